@@ -1,0 +1,74 @@
+//! The board and its solutions: sizes, drawing, listing, and the published counts.
+
+mod published;
+mod solution;
+mod solutions;
+
+pub use published::{Check, published_count};
+pub(crate) use published::{verify, verify_distinct};
+pub use solution::Solution;
+pub use solutions::{Solutions, first_solution, solutions};
+
+use crate::Error;
+
+/// The largest board. Its rows fill a `u32`, and the diagonals of one color a `u64`.
+pub const MAX_N: u32 = 32;
+
+/// The side of a board, at most [`MAX_N`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Size(u32);
+
+impl Size {
+    pub fn new(n: u32) -> Result<Self, Error> {
+        if n <= MAX_N { Ok(Self(n)) } else { Err(Error::BoardTooLarge { n }) }
+    }
+
+    pub fn get(self) -> u32 {
+        self.0
+    }
+
+    pub fn is_odd(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    /// A mask with a bit for each row, or for each column.
+    pub fn all_lines(self) -> u32 {
+        u32::MAX.unbounded_shr(MAX_N - self.0)
+    }
+}
+
+/// The positions of the ones in a mask, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mask: impl Into<u64>) -> impl Iterator<Item = u32> + Clone {
+    let mut rest = mask.into();
+    std::iter::from_fn(move || {
+        let lowest = (rest != 0).then_some(rest.trailing_zeros());
+        rest &= rest.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// What the queens of the earlier columns attack in the next one, as masks of rows.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Attacks {
+    pub rows: u32,
+    pub falling: u32,
+    pub rising: u32,
+}
+
+impl Attacks {
+    /// The attacks one column further on, once a queen stands in this column at `row`.
+    pub fn after(self, row: u32) -> Self {
+        let queen = 1 << row;
+        Self {
+            rows: self.rows | queen,
+            falling: (self.falling | queen) << 1,
+            rising: (self.rising | queen) >> 1,
+        }
+    }
+
+    /// The rows still safe `ahead` columns past the next one.
+    pub fn safe_rows(self, size: Size, ahead: u32) -> u32 {
+        size.all_lines() & !(self.rows | self.falling << ahead | self.rising >> ahead)
+    }
+}

@@ -1,0 +1,131 @@
+//! Published counts. They check answers and never supply one.
+
+use crate::Error;
+
+/// Q(n): OEIS A000170 up to n=27. Q(28) is reported by both SergeyChere/colorsplit-nqueens and
+/// peterallenwebb/pnqueens, and Q(29) by pnqueens alone.
+const SOLUTIONS: [u128; 30] = [
+    1,
+    1,
+    0,
+    0,
+    2,
+    10,
+    4,
+    40,
+    92,
+    352,
+    724,
+    2_680,
+    14_200,
+    73_712,
+    365_596,
+    2_279_184,
+    14_772_512,
+    95_815_104,
+    666_090_624,
+    4_968_057_848,
+    39_029_188_884,
+    314_666_222_712,
+    2_691_008_701_644,
+    24_233_937_684_440,
+    227_514_171_973_736,
+    2_207_893_435_808_352,
+    22_317_699_616_364_044,
+    234_907_967_154_122_528,
+    2_564_269_152_506_723_832,
+    28_898_919_943_828_158_328,
+];
+
+/// The board whose count has had no second computation, so that either side may be wrong.
+const SINGLE_SOURCE: u32 = 29;
+
+/// Solutions that differ under rotation and reflection: OEIS A002562, after the empty board.
+const DISTINCT: [u128; 28] = [
+    1,
+    1,
+    0,
+    0,
+    1,
+    2,
+    1,
+    6,
+    12,
+    46,
+    92,
+    341,
+    1_787,
+    9_233,
+    45_752,
+    285_053,
+    1_846_955,
+    11_977_939,
+    83_263_591,
+    621_012_754,
+    4_878_666_808,
+    39_333_324_973,
+    336_376_244_042,
+    3_029_242_658_210,
+    28_439_272_956_934,
+    275_986_683_743_434,
+    2_789_712_466_510_289,
+    29_363_495_934_315_694,
+];
+
+/// How a finished count compares with the published one.
+///
+/// A count that contradicts a confirmed value is no result but an [`Error::Mismatch`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Check {
+    /// It is the published count.
+    Matches,
+    /// Nothing is published to compare it with.
+    Unpublished,
+    /// It differs from this published count, which has only been computed once.
+    Disputes(u128),
+}
+
+/// The published number of solutions for a board, if there is one.
+///
+/// ```
+/// assert_eq!(nq_par::published_count(8), Some(92));
+/// assert_eq!(nq_par::published_count(32), None);
+/// ```
+pub fn published_count(n: u32) -> Option<u128> {
+    SOLUTIONS.get(n as usize).copied()
+}
+
+pub(crate) fn verify(n: u32, counted: u128) -> Result<Check, Error> {
+    match published_count(n) {
+        None => Ok(Check::Unpublished),
+        Some(published) if published == counted => Ok(Check::Matches),
+        Some(published) if n == SINGLE_SOURCE => Ok(Check::Disputes(published)),
+        Some(published) => Err(Error::Mismatch { n, counted, published }),
+    }
+}
+
+pub(crate) fn verify_distinct(n: u32, counted: u128) -> Result<(), Error> {
+    match DISTINCT.get(n as usize) {
+        Some(&published) if published != counted => Err(Error::Mismatch { n, counted, published }),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_count_fails_and_names_both_numbers() {
+        let message = verify(8, 91).unwrap_err().to_string();
+        assert!(message.contains("91") && message.contains("92"), "{message}");
+        assert!(verify_distinct(8, 11).is_err());
+    }
+
+    #[test]
+    fn a_count_with_one_source_is_only_disputed() {
+        assert_eq!(verify(29, 1).unwrap(), Check::Disputes(SOLUTIONS[29]));
+        assert_eq!(verify(30, 1).unwrap(), Check::Unpublished);
+    }
+}

@@ -1,0 +1,178 @@
+//! Everything that can go wrong.
+
+use std::path::PathBuf;
+
+use bytesize::ByteSize;
+
+use crate::checkpoint::{Fault, Origin};
+use crate::{MAX_N, MAX_THREADS, Method, Simd, Stop};
+
+/// Why a call gave no result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The board is larger than [`MAX_N`].
+    #[error("n={n} is too large: n must be from 0 to {MAX_N}")]
+    #[non_exhaustive]
+    BoardTooLarge {
+        /// The size asked for.
+        n: u32,
+    },
+
+    /// More than [`MAX_THREADS`] were asked for.
+    #[error("{threads} threads are too many: the most is {MAX_THREADS}")]
+    #[non_exhaustive]
+    TooManyThreads {
+        /// The number asked for.
+        threads: usize,
+    },
+
+    /// The text names no [`Method`] or [`Simd`].
+    #[error("'{name}' is no {kind}: expected one of {}", known.join(", "))]
+    #[non_exhaustive]
+    UnknownName {
+        /// What it should have named.
+        kind: &'static str,
+        /// The text.
+        name: String,
+        /// The names there are.
+        known: &'static [&'static str],
+    },
+
+    /// This CPU lacks the instructions asked for.
+    #[error("this CPU does not support {simd}: use auto or portable")]
+    #[non_exhaustive]
+    SimdUnavailable {
+        /// The back end asked for.
+        simd: Simd,
+    },
+
+    /// The method cannot do what was asked.
+    #[error("{task} needs the method {methods}, not {method}")]
+    #[non_exhaustive]
+    WrongMethod {
+        /// The method asked for.
+        method: Method,
+        /// What it cannot do.
+        task: &'static str,
+        /// The methods that can.
+        methods: &'static str,
+    },
+
+    /// Distinct solutions were asked of a slice or a shard.
+    #[error("distinct solutions can only be counted for a whole board, not for a slice or a shard")]
+    DistinctOfPart,
+
+    /// A slice names a row that the board lacks.
+    #[error("row {row} is not on the board: rows count from 0 and must be below {n}")]
+    #[non_exhaustive]
+    RowOutOfRange {
+        /// The row.
+        row: u32,
+        /// The size of the board.
+        n: u32,
+    },
+
+    /// A slice names a row twice.
+    #[error("row {row} is given twice: each row holds one queen")]
+    #[non_exhaustive]
+    RowRepeated {
+        /// The row.
+        row: u32,
+    },
+
+    /// There is no such shard.
+    #[error(
+        "expected a shard I/K, with I from 1 to K and K at most {}",
+        crate::checkpoint::Shard::MAX_COUNT
+    )]
+    InvalidShard,
+
+    /// A merge or an audit was given no checkpoint that has been begun.
+    #[error("there is no checkpoint to read: no file was given, or all are empty")]
+    NoCheckpoint,
+
+    /// The count does not fit. Nothing large has been allocated.
+    #[error("this count needs at least {} of memory, but may use only {}", ByteSize(*needed).display().iec(), ByteSize(*allowed).display().iec())]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The least that would do, in bytes.
+        needed: u64,
+        /// The budget, or what the machine or its container has free, in bytes.
+        allowed: u64,
+    },
+
+    /// The system would not start the threads.
+    #[error("cannot start the threads")]
+    Threads(#[source] std::io::Error),
+
+    /// The count was cancelled or ran out of time.
+    #[error("{0}")]
+    Stopped(Stop),
+
+    /// A counter was full, so the count was abandoned. No board up to [`MAX_N`] should do this.
+    #[error("a counter was full, so the count was abandoned")]
+    Overflow,
+
+    /// The count contradicts a published one.
+    #[error("wrong count for n={n}: counted {counted}, but the published value is {published}")]
+    #[non_exhaustive]
+    Mismatch {
+        /// The size of the board.
+        n: u32,
+        /// What was counted.
+        counted: u128,
+        /// What is published.
+        published: u128,
+    },
+
+    /// A sum that the board's symmetries make divisible is not, so a part of it is wrong.
+    #[error("wrong count: the sum {sum} must be a multiple of {divisor}, and is not")]
+    #[non_exhaustive]
+    Indivisible {
+        /// The sum.
+        sum: u128,
+        /// What must divide it.
+        divisor: u32,
+    },
+
+    /// A checkpoint file cannot be used.
+    #[error("{}: {fault}", path.display())]
+    #[non_exhaustive]
+    Checkpoint {
+        /// The file.
+        path: PathBuf,
+        /// What is the matter with it.
+        fault: Fault,
+    },
+
+    /// Two records give one unit different subtotals.
+    #[error("conflict over unit {unit}: {first}, but {second}")]
+    #[non_exhaustive]
+    Conflict {
+        /// The unit.
+        unit: u64,
+        /// The earlier record.
+        first: Box<Origin>,
+        /// The later record.
+        second: Box<Origin>,
+    },
+}
+
+impl Error {
+    /// Whether the arguments were at fault, so that no retry with the same ones can succeed.
+    pub fn is_usage(&self) -> bool {
+        matches!(
+            self,
+            Self::BoardTooLarge { .. }
+                | Self::TooManyThreads { .. }
+                | Self::UnknownName { .. }
+                | Self::SimdUnavailable { .. }
+                | Self::WrongMethod { .. }
+                | Self::DistinctOfPart
+                | Self::RowOutOfRange { .. }
+                | Self::RowRepeated { .. }
+                | Self::InvalidShard
+        )
+    }
+}

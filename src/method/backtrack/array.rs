@@ -1,0 +1,39 @@
+//! The textbook method. Start reading here.
+//!
+//! No two queens share a column, so a board is an array `x`, where `x[column]` is the row of that
+//! column's queen. Fill it from the left, and step back whenever a column has no safe square.
+
+use crate::method::{Halt, Watch};
+
+/// The solutions of the n×n board whose array begins with `prefix`.
+pub fn count(n: usize, prefix: &[u8], watch: Watch) -> Result<u128, Halt> {
+    let mut x: Vec<usize> = prefix.iter().map(|&row| row.into()).collect();
+    x.resize(n, 0);
+    place_queens(&mut x, n, prefix.len(), watch)
+}
+
+/// The ways to fill columns `k..n`, given safe queens in columns `0..k`.
+fn place_queens(x: &mut [usize], n: usize, k: usize, watch: Watch) -> Result<u128, Halt> {
+    if k == n {
+        return Ok(1);
+    }
+    watch.check()?; // Give up if the user has asked to.
+    let mut solutions = 0;
+    for row in 0..n {
+        if is_safe(x, k, row) {
+            x[k] = row;
+            solutions += place_queens(x, n, k + 1, watch)?;
+        }
+    }
+    Ok(solutions)
+}
+
+/// Whether no queen in columns `0..k` attacks the square in column `k` and `row`.
+fn is_safe(x: &[usize], k: usize, row: usize) -> bool {
+    (0..k).all(|column| {
+        let same_row = x[column] == row;
+        // Along a diagonal, rows and columns change by the same amount.
+        let same_diagonal = x[column].abs_diff(row) == k - column;
+        !same_row && !same_diagonal
+    })
+}

@@ -1,0 +1,124 @@
+//! Backtracking over bit masks, eight nodes to a vector.
+//!
+//! A scalar search spends its time on mispredicted branches. Here no branch depends on the board:
+//! nodes wait on a stack, and each step pops a batch, tries one square of every node, and pushes
+//! back those that still have a square to try.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u32x8;
+
+use crate::board::{Attacks, Size};
+use crate::method::{Halt, Watch};
+use crate::simd::{Backend, vectorized};
+
+const LANES: usize = 8;
+
+/// Nodes popped at once. A larger batch hides the wait for the previous step's stores, until it
+/// no longer fits the registers.
+const BATCH: usize = 4 * LANES;
+
+/// Steps between polls. A lane counts at most 4 solutions a step, so its `u32` cannot wrap.
+const STEPS_PER_POLL: usize = 4096;
+
+/// The solutions that complete a board on which the queens so far make these attacks.
+pub fn count(backend: Backend, size: Size, attacks: Attacks, watch: Watch) -> Result<u128, Halt> {
+    if attacks.rows == size.all_lines() {
+        return Ok(1);
+    }
+    let mut stack = Stack::new(attacks, attacks.safe_rows(size, 0));
+    let mut solutions = 0;
+    while stack.top > BATCH {
+        watch.check()?;
+        solutions += u128::from(vectorized!(backend, simd => search(simd, size, &mut stack)));
+    }
+    Ok(solutions)
+}
+
+/// Advances the search by some steps, and returns the solutions found.
+#[inline(always)]
+fn search<S: Simd>(simd: S, size: Size, stack: &mut Stack) -> u32 {
+    let all = u32x8::splat(simd, size.all_lines());
+    let zero = u32x8::splat(simd, 0);
+    let mut found = zero;
+    for _ in 0..STEPS_PER_POLL {
+        if stack.top == BATCH {
+            break;
+        }
+        let (batch, mut pusher) = stack.pop(simd);
+        for &[rows, falling, rising, untried] in &batch {
+            let queen = untried & (zero - untried);
+            pusher.push([rows, falling, rising, untried ^ queen]);
+
+            let (rows, falling, rising) =
+                (rows | queen, (falling | queen) << 1, (rising | queen) >> 1);
+            // A blank lane has no queen, and must have no child.
+            let safe = queen.simd_eq(zero).select(zero, all & !(rows | falling | rising));
+            found = rows.simd_eq(all).select(found + 1, found);
+            pusher.push([rows, falling, rising, safe]);
+        }
+        stack.top += pusher.pushed;
+    }
+    found.reduce_sum()
+}
+
+/// Eight nodes: the three masks of [`Attacks`], and the rows still to try in the next column.
+type Nodes<S> = [u32x8<S>; 4];
+
+/// Nodes, as one array for each of their four words. The bottom `BATCH` are blank and are never
+/// overwritten, so that a whole batch can always be popped.
+struct Stack {
+    words: [Vec<u32>; 4],
+    top: usize,
+}
+
+/// A step pushes at most two nodes for each one popped, and always stores a whole vector.
+const ROOM: usize = 2 * BATCH + LANES;
+
+impl Stack {
+    fn new(attacks: Attacks, untried: u32) -> Self {
+        let words = [attacks.rows, attacks.falling, attacks.rising, untried].map(|word| {
+            let mut words = vec![0; 8 * ROOM];
+            words[BATCH] = word;
+            words
+        });
+        Self { words, top: BATCH + 1 }
+    }
+
+    /// Takes the top batch, and returns it with the room above what is left.
+    #[inline(always)]
+    fn pop<S: Simd>(&mut self, simd: S) -> ([Nodes<S>; BATCH / LANES], Pusher<'_>) {
+        let base = self.top - BATCH;
+        let mut batch = [[u32x8::splat(simd, 0); 4]; BATCH / LANES];
+        self.top = base.max(BATCH);
+        for (word, words) in self.words.iter_mut().enumerate() {
+            if words.len() < self.top + ROOM {
+                words.resize(2 * words.len(), 0);
+            }
+            for (nodes, lanes) in batch.iter_mut().zip(words[base..][..BATCH].chunks_exact(LANES)) {
+                nodes[word] = u32x8::from_slice(simd, lanes);
+            }
+        }
+        let top = self.top;
+        let room = top..top + ROOM;
+        let [a, b, c, d] = &mut self.words;
+        let room = [&mut a[room.clone()], &mut b[room.clone()], &mut c[room.clone()], &mut d[room]];
+        (batch, Pusher { room, pushed: 0 })
+    }
+}
+
+struct Pusher<'a> {
+    room: [&'a mut [u32]; 4],
+    pushed: usize,
+}
+
+impl Pusher<'_> {
+    /// Pushes the nodes that have a row to try.
+    #[inline(always)]
+    fn push<S: Simd>(&mut self, nodes: Nodes<S>) {
+        let alive = nodes[3].simd_ne(0);
+        for (room, word) in self.room.iter_mut().zip(&nodes) {
+            word.compress(alive).store_slice(&mut room[self.pushed..][..LANES]);
+        }
+        self.pushed += alive.to_bitmask().count_ones() as usize;
+    }
+}

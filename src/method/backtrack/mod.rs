@@ -1,0 +1,167 @@
+//! The two methods that place queens column by column.
+//!
+//! Both cut the search tree at its first columns. Each subtree below the cut is a unit.
+
+mod array;
+mod bitmask;
+
+use super::{Halt, Probe, Sample, Watch, Work, timed};
+use crate::board::{Attacks, Size, ones};
+use crate::simd::Backend;
+
+/// The cut goes deeper until each thread has this many units. More of them even out the end of
+/// the run and smooth the progress; fewer keep the vectors full.
+const UNITS_PER_THREAD: usize = 256;
+
+/// The cut goes no deeper once there are this many units, which bounds their memory.
+const ENOUGH_UNITS: usize = 1 << 15;
+
+/// A subtree with so few columns takes microseconds, and is not worth cutting.
+const FEWEST_COLUMNS: u32 = 9;
+
+/// A sample searches a subtree with this many columns: milliseconds of work.
+const SAMPLE_COLUMNS: u32 = 13;
+
+/// The kernel that searches a subtree.
+#[derive(Clone, Copy, Debug)]
+pub enum Kernel {
+    Array,
+    Bitmask(Backend),
+}
+
+/// The queens of the first columns: the root of a subtree.
+#[derive(Clone, Debug)]
+struct Prefix {
+    rows: Vec<u8>,
+    attacks: Attacks,
+    /// 2 if it also stands for its mirror image, else 1.
+    weight: u8,
+}
+
+impl Prefix {
+    fn empty_columns(&self, size: Size) -> u32 {
+        size.get() - self.rows.len() as u32
+    }
+
+    /// The prefixes that are one queen longer.
+    ///
+    /// The mirror swaps top and bottom. A prefix of weight 1 is its own image, being empty or one
+    /// queen on the middle row. So its children in the lower half are the images of those in the
+    /// upper half, which count for both.
+    fn children(&self, size: Size, mirror: bool) -> impl Iterator<Item = Self> {
+        let halve = mirror && self.weight == 1;
+        ones(self.attacks.safe_rows(size, 0)).filter_map(move |row| {
+            let image = size.get() - 1 - row;
+            (!halve || row <= image).then(|| Self {
+                rows: [&self.rows[..], &[row as u8]].concat(),
+                attacks: self.attacks.after(row),
+                weight: if halve && row < image { 2 } else { self.weight },
+            })
+        })
+    }
+}
+
+/// A whole count by backtracking. Subtotals are numbers of solutions.
+pub struct Backtrack {
+    size: Size,
+    kernel: Kernel,
+    prefixes: Vec<Prefix>,
+}
+
+impl Backtrack {
+    pub fn new(size: Size, kernel: Kernel, mirror: bool, threads: usize) -> Self {
+        let wanted = (threads * UNITS_PER_THREAD).min(ENOUGH_UNITS);
+        let mut prefixes = vec![Prefix { rows: vec![], attacks: Attacks::default(), weight: 1 }];
+        for column in 0..size.get() {
+            let too_small = size.get() - column <= FEWEST_COLUMNS;
+            if column >= 2 && (prefixes.len() >= wanted || too_small) {
+                break;
+            }
+            prefixes = prefixes.iter().flat_map(|prefix| prefix.children(size, mirror)).collect();
+        }
+        Self { size, kernel, prefixes }
+    }
+
+    /// The solutions that begin with `prefix`.
+    fn search(&self, prefix: &Prefix, watch: Watch) -> Result<u128, Halt> {
+        match self.kernel {
+            Kernel::Array => array::count(self.size.get() as usize, &prefix.rows, watch),
+            Kernel::Bitmask(backend) => bitmask::count(backend, self.size, prefix.attacks, watch),
+        }
+    }
+}
+
+impl Work for Backtrack {
+    fn units(&self) -> u64 {
+        self.prefixes.len() as u64
+    }
+
+    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
+        let prefix = &self.prefixes[unit as usize];
+        let solutions = self.search(prefix, watch)?;
+        watch.finish();
+        Ok(solutions * u128::from(prefix.weight))
+    }
+}
+
+impl Sample for Backtrack {
+    /// Knuth's estimate: a random path down the tree stands for all the branches that it passes.
+    fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt> {
+        let mut prefix = self.prefixes[unit as usize].clone();
+        let mut branches = 1.0;
+        while prefix.empty_columns(self.size) > SAMPLE_COLUMNS {
+            let children: Vec<_> = prefix.children(self.size, false).collect();
+            branches *= children.len() as f64;
+            let Some(child) = probe.random.choice(children) else { return Ok(0.0) };
+            prefix = child;
+        }
+        Ok(timed(|| self.search(&prefix, probe.watch))?.1 * branches)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::method::Meter;
+    use crate::testing::seeded;
+
+    #[test]
+    fn the_mirror_halves_the_units_of_even_and_odd_boards() {
+        for n in [8, 9] {
+            let units =
+                |mirror| Backtrack::new(Size::new(n).unwrap(), Kernel::Array, mirror, 1).units();
+            assert_eq!(units(false), u64::from((n - 1) * (n - 2)));
+            assert_eq!(units(true) * 2, units(false));
+        }
+    }
+
+    #[test]
+    fn more_threads_get_a_deeper_cut() {
+        let units =
+            |threads| Backtrack::new(Size::new(18).unwrap(), Kernel::Array, true, threads).units();
+        assert!(units(64) >= 64 * UNITS_PER_THREAD as u64 && units(1) < units(64));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn the_vector_kernel_agrees_with_the_array_below_any_prefix(n in 1..=32u32, seed: u64) {
+            let size = Size::new(n).unwrap();
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut prefix = Prefix { rows: vec![], attacks: Attacks::default(), weight: 1 };
+            while prefix.empty_columns(size) > 8 + n / 6 {
+                let children: Vec<_> = prefix.children(size, false).collect();
+                let Some(child) = random.choice(children) else { break };
+                prefix = child;
+            }
+            let meter = Meter::default();
+            let search = |kernel| Backtrack { size, kernel, prefixes: vec![] }.search(&prefix, meter.watch(1.0));
+            for backend in Backend::available() {
+                prop_assert_eq!(search(Kernel::Bitmask(backend)), search(Kernel::Array));
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A block: as many terms as one stream of the heavier color can serve.
+//!
+//! That stream is the costly one, so it is as large as may be and is built once. The lighter
+//! color's tallies must be kept until they are multiplied. To bound their memory, the heavier
+//! color's tables go in bands, and each band has a lighter stream of its own.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::budget::{Budget, even_chunks};
+use super::pool::{Lanes, Pool, partners};
+use super::tally::Tallies;
+use crate::method::color::lines::{Column, spread};
+use crate::method::color::terms::{Choice, Terms};
+use crate::method::{Halt, Probe, Watch, timed};
+use crate::profile;
+use crate::scatter::Scatter;
+use crate::simd::Backend;
+
+pub struct Block<'a> {
+    backend: Backend,
+    terms: Terms<'a>,
+    bands: Vec<Terms<'a>>,
+    /// The choices of C. A table costs what its longest lane does, so like sizes go together.
+    columns: Vec<Choice<Column>>,
+    lanes: usize,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(backend: Backend, terms: Terms<'a>, budget: Budget) -> Self {
+        let heavier = terms.heavier_color();
+        let tables = even_chunks(terms.table_rows(heavier), budget.band(terms));
+        let bands = tables.map(|rows| terms.with_table_rows(heavier, rows)).collect();
+        let mut columns = terms.c.to_vec();
+        columns.sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
+        Self { backend, terms, bands, columns, lanes: budget.lanes(terms) }
+    }
+
+    /// The sets of lanes, cheap and dear ones mixed so that progress is steady.
+    fn lane_sets(&self) -> Vec<&Lanes> {
+        let sets = self.columns.chunks(self.lanes).collect_vec();
+        Scatter::new(sets.len() as u64).map(|index| sets[index as usize]).collect()
+    }
+
+    /// The weighted sum of the terms, in thirds. Idle threads share the work.
+    pub fn subtotal(&self, watch: Watch) -> Result<u128, Halt> {
+        let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
+        let slices = |rows, lanes| partners(self.terms, color, rows, lanes).len();
+        let tables = self.terms.table_rows(color).iter().cartesian_product(&lane_sets);
+        let watch = watch.one_of(tables.map(|(rows, lanes)| slices(rows, lanes)).sum());
+
+        let heavier = Pool::new(self.backend, self.terms, color, watch)?;
+        let mut kept =
+            self.terms.stream_rows(color).iter().map(|_| Tallies::default()).collect_vec();
+        let mut sum = 0;
+        for &band in &self.bands {
+            let lighter = Pool::new(self.backend, band, color.other(), watch)?;
+            for lanes in &lane_sets {
+                let tables = kept.par_iter_mut().zip(lighter.tables()).with_max_len(1);
+                tables.try_for_each(|(tallies, rows)| {
+                    let _job = profile::job(0);
+                    lighter.tally(rows, lanes, tallies, watch)
+                })?;
+                profile::barrier();
+                let tables = band.table_rows(color).par_iter().enumerate().with_max_len(1);
+                let sums = tables.map(|(place, rows)| {
+                    let _job = profile::job(0);
+                    let mut tallies = Tallies::default();
+                    heavier.tally(rows, lanes, &mut tallies, watch)?;
+                    watch.part(slices(rows, lanes) as f64).finish();
+                    Ok(heavier.weigh(rows, lanes, &tallies, &kept, place))
+                });
+                sum += sums.sum::<Result<u128, Halt>>()?;
+                profile::barrier();
+            }
+        }
+        Ok(sum)
+    }
+
+    /// Estimates the seconds of [`subtotal`](Self::subtotal) from one band and a few tables.
+    pub fn sample(&self, probe: &mut Probe) -> Result<f64, Halt> {
+        const TABLES: usize = 12;
+        let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
+        let band = self.bands[probe.random.usize(..self.bands.len())];
+        let mut seconds = 0.0;
+        for (terms, color, repeats) in
+            [(self.terms, color, 1), (band, color.other(), self.bands.len())]
+        {
+            let (pool, building) = timed(|| Pool::new(self.backend, terms, color, probe.watch))?;
+            let (mut tallies, mut joining) = (Tallies::default(), 0.0);
+            // Tables spread evenly over the rows, and scattered over the sets of lanes.
+            let (offset, first_set) = (probe.random.f64(), probe.random.usize(..lane_sets.len()));
+            for (table, lanes) in (0..TABLES).zip(lane_sets.iter().cycle().skip(first_set)) {
+                let place = (table as f64 + offset) / TABLES as f64 * pool.tables().len() as f64;
+                let rows = &pool.tables()[(place as usize).min(pool.tables().len() - 1)];
+                joining += timed(|| pool.tally(rows, lanes, &mut tallies, probe.watch))?.1;
+            }
+            let tables = pool.tables().len() * lane_sets.len();
+            seconds += (building + joining / TABLES as f64 * tables as f64) * repeats as f64;
+        }
+        Ok(seconds)
+    }
+}

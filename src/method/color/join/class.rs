@@ -1,0 +1,71 @@
+//! Lists a class: the placements of queens on given rows and columns of one half board.
+
+use super::diagonals::{Diagonals, Geometry};
+use crate::method::color::lines::{Columns, Rows};
+use crate::method::{Halt, Watch};
+
+/// Queens on the first rows of a class.
+#[derive(Clone, Copy, Default)]
+struct Partial {
+    diagonals: Diagonals,
+    free_columns: u32,
+}
+
+/// Lists the classes of one row set, and keeps its buffers from one to the next.
+pub struct Lister<'a> {
+    geometry: &'a Geometry,
+    rows: Vec<u32>,
+    partial: Vec<Partial>,
+    longer: Vec<Partial>,
+}
+
+impl<'a> Lister<'a> {
+    pub fn new(geometry: &'a Geometry, rows: Rows) -> Self {
+        Self { geometry, rows: rows.central_first(geometry.size), partial: vec![], longer: vec![] }
+    }
+
+    /// The placements with one queen in each row and in each of `columns`, no two on a diagonal.
+    ///
+    /// The search is breadth first. All placements of one length then have equally many columns
+    /// left to try, and a clash only decides whether the end of the list moves: no branch
+    /// depends on the board.
+    pub fn list(
+        &mut self,
+        columns: Columns,
+        watch: Watch,
+    ) -> Result<impl Iterator<Item = Diagonals> + Clone, Halt> {
+        /// Placements extended between two checks of the room and of the watch.
+        const BATCH: usize = 4096;
+        debug_assert_eq!(columns.len() as usize, self.rows.len());
+
+        self.partial.resize(self.partial.len().max(1), Partial::default());
+        self.partial[0] = Partial { diagonals: Diagonals(0), free_columns: columns.bits() };
+        let mut len = 1;
+        for (&row, choices) in self.rows.iter().zip((1..=self.rows.len()).rev()) {
+            let squares = self.geometry.row(row);
+            let mut end = 0;
+            for batch in self.partial[..len].chunks(BATCH) {
+                watch.check()?;
+                let room = end + batch.len() * choices;
+                self.longer.resize(self.longer.len().max(room), Partial::default());
+                let longer = &mut self.longer[..];
+                for &Partial { diagonals, free_columns } in batch {
+                    let mut untried = free_columns;
+                    for _ in 0..choices {
+                        let column = untried.trailing_zeros() % 32;
+                        untried &= untried - 1;
+                        let square = squares[column as usize];
+                        longer[end] = Partial {
+                            diagonals: Diagonals(diagonals.0 | square.0),
+                            free_columns: free_columns ^ 1 << column,
+                        };
+                        end += usize::from(diagonals.0 & square.0 == 0);
+                    }
+                }
+            }
+            std::mem::swap(&mut self.partial, &mut self.longer);
+            len = end;
+        }
+        Ok(self.partial[..len].iter().map(|placement| placement.diagonals))
+    }
+}

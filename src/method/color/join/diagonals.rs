@@ -1,0 +1,73 @@
+//! The diagonals of one color, numbered so that a placement is a single word.
+
+use crate::board::{Size, ones};
+use crate::method::color::lines::Parity;
+
+/// A mask is looked up in this many fields of 16 bits. Three would save a load for each stream
+/// placement, but take three times the values, and making their lookups costs more.
+pub const FIELDS: usize = 4;
+
+/// A set of diagonals of one color: all that the join needs to know of a placement.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Diagonals(pub u64);
+
+impl Diagonals {
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        ones(self.0).map(|diagonal| diagonal as usize)
+    }
+
+    pub fn fields(self) -> [u16; FIELDS] {
+        std::array::from_fn(|field| (self.0 >> (16 * field)) as u16)
+    }
+
+    pub fn from_fields(fields: [u16; FIELDS]) -> Self {
+        Self(fields.iter().rev().fold(0, |mask, &field| mask << 16 | u64::from(field)))
+    }
+}
+
+/// The numbering for one color of one board.
+///
+/// A color has at most n diagonals each way, so at most 64. They are dealt to the fields in order
+/// of length, which gives every field its share of the busy central ones.
+pub struct Geometry {
+    pub size: Size,
+    /// The two diagonals through each square, by row and column.
+    squares: [[Diagonals; 32]; 32],
+    /// The number of squares on each diagonal.
+    pub lengths: [u32; 64],
+}
+
+impl Geometry {
+    pub fn new(size: Size, color: Parity) -> Self {
+        let n = size.get();
+        let mut lines = vec![vec![]; 2 * n as usize];
+        for row in 0..n {
+            for column in (0..n).filter(|column| Parity::of(row + column) == color) {
+                for line in [(row + column) / 2, n + (row + n - 1 - column) / 2] {
+                    lines[line as usize].push((row as usize, column as usize));
+                }
+            }
+        }
+        lines.sort_by_key(|squares| std::cmp::Reverse(squares.len()));
+
+        let mut geometry = Self { size, squares: Default::default(), lengths: [0; 64] };
+        for (rank, squares) in lines.iter().enumerate() {
+            let diagonal = rank % FIELDS * 16 + rank / FIELDS;
+            geometry.lengths[diagonal] = squares.len() as u32;
+            for &(row, column) in squares {
+                geometry.squares[row][column].0 |= 1 << diagonal;
+            }
+        }
+        geometry
+    }
+
+    /// The diagonals through each square of a row.
+    pub fn row(&self, row: u32) -> &[Diagonals; 32] {
+        &self.squares[row as usize]
+    }
+
+    /// The bits in use in each field.
+    pub fn field_bits(&self) -> u32 {
+        (2 * self.size.get()).div_ceil(FIELDS as u32)
+    }
+}

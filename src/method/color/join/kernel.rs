@@ -1,0 +1,335 @@
+//! The kernel: one table against one stream. Most of a count's time is spent in [`meet`].
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i8x32, u8x32};
+
+use super::lookups::{self, Lookups, MOST_TILES, Recipe};
+use super::stream::{Item, MAX_CLASSES, Step, Stream};
+use super::table::{LANES, Table};
+use super::tally::{ByteRow, SPILL_AT, Spills, Tallies};
+use super::tile::{SLOTS, Tile};
+use crate::method::{Halt, Watch};
+use crate::profile::{self, Stage};
+use crate::simd::{apart, prefetch};
+
+/// Items between two looks for bytes that must spill.
+const BATCH: usize = 4;
+
+// Before a batch every byte is below `SPILL_AT`. An item adds at most one for each slot of each
+// tile, so no byte can wrap, even if the whole batch is of one class.
+const _: () = assert!(SPILL_AT as usize + BATCH * MOST_TILES * SLOTS <= 256);
+
+/// How many batches ahead an item's tallies are fetched. They outgrow the L2 cache.
+const PREFETCH_AHEAD: usize = 4;
+
+/// A row of bytes for every `u16`, so that the hot loop needs no bounds check.
+type Rows = [ByteRow; MAX_CLASSES];
+
+/// A thread's working memory.
+struct Scratch {
+    /// The table at each depth of the stream's tree.
+    tables: Vec<Table>,
+    tiles: [Tile; MOST_TILES],
+    lookups: Vec<u8>,
+    rows: Vec<u8>,
+}
+
+const CACHE_LINE: usize = 64;
+
+thread_local! {
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
+        tables: vec![],
+        tiles: Default::default(),
+        lookups: vec![0; lookups::BYTES + CACHE_LINE],
+        rows: vec![0; size_of::<Rows>() + CACHE_LINE],
+    }));
+}
+
+/// The part of a buffer that starts on a cache line.
+fn aligned(bytes: &mut [u8]) -> &mut [u8] {
+    let padding = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+    &mut bytes[padding..]
+}
+
+/// Sets `tallies` to the disjoint pairs of each lane of the table with some `classes` of the stream.
+pub fn join<S: Simd>(
+    simd: S,
+    table: Table,
+    stream: &Stream,
+    classes: Range<usize>,
+    tallies: &mut Tallies,
+    watch: Watch,
+) -> Result<(), Halt> {
+    SCRATCH.with_borrow_mut(|scratch| {
+        let Scratch { tables, tiles, lookups, rows } = &mut **scratch;
+        *tables = vec![table];
+        let rows: &mut Rows = aligned(rows).as_chunks_mut().0.first_chunk_mut().expect("padded");
+        rows[classes.clone()].fill([0; LANES]);
+        let lookups = aligned(lookups).first_chunk_mut().expect("padded");
+        let mut pass = Pass { simd, tiles, lookups, rows, spills: Spills::default() };
+
+        for step in &stream.steps {
+            match *step {
+                Step::Narrow { depth, pivot } => {
+                    let _stage = profile::stage(Stage::Narrow);
+                    tables.resize_with(tables.len().max(depth + 2), Table::default);
+                    let (wider, narrower) = tables.split_at_mut(depth + 1);
+                    apart!(simd, narrower[0].narrow(simd, &wider[depth], pivot));
+                }
+                Step::Meet { depth, ref items, ref recipes } => {
+                    let items = within(&stream.items[items.clone()], &classes, stream.classes);
+                    pass.run(&tables[depth], items, recipes, watch)?;
+                }
+            }
+        }
+        tables.clear();
+        profile::pairs(|| {
+            pass.rows[classes.clone()].as_flattened().iter().map(|&byte| u64::from(byte)).sum()
+        });
+        tallies.bytes.clear();
+        tallies.bytes.reserve_exact(classes.end);
+        tallies.bytes.extend_from_slice(&pass.rows[..classes.end]);
+        tallies.spills = pass.spills;
+        Ok(())
+    })
+}
+
+/// The items of a run that are in `wanted`, out of `all` classes. A search misses the cache, so
+/// there is none for an end that excludes nothing.
+fn within<'a>(items: &'a [Item], wanted: &Range<usize>, all: usize) -> &'a [Item] {
+    let place = |class| items.partition_point(|item| usize::from(item.class) < class);
+    let start = if wanted.start == 0 { 0 } else { place(wanted.start) };
+    let end = if wanted.end >= all { items.len() } else { place(wanted.end) };
+    &items[start..end]
+}
+
+/// What a pass over a run reads and writes.
+struct Pass<'a, S> {
+    simd: S,
+    tiles: &'a mut [Tile; MOST_TILES],
+    lookups: &'a mut [u8; lookups::BYTES],
+    rows: &'a mut Rows,
+    spills: Spills,
+}
+
+impl<S: Simd> Pass<'_, S> {
+    /// Meets a run with all the tiles of a table, a few at a time.
+    fn run(
+        &mut self,
+        table: &Table,
+        items: &[Item],
+        recipes: &[Recipe],
+        watch: Watch,
+    ) -> Result<(), Halt> {
+        if items.is_empty() {
+            return Ok(());
+        }
+        let simd = self.simd;
+        let stage = profile::stage(Stage::Slice);
+        let extents = apart!(simd, table.extents());
+        drop(stage);
+        let tiles = extents.longest.div_ceil(SLOTS);
+        profile::steps(items.len(), tiles);
+        for first in (0..tiles).step_by(MOST_TILES) {
+            watch.check()?;
+            for (index, tile) in (first..tiles).zip(self.tiles.iter_mut()) {
+                let _stage = profile::stage(Stage::Slice);
+                apart!(simd, tile.slice(simd, table, &extents, index));
+            }
+            match tiles - first {
+                1 => self.with_tiles::<1>(items, recipes),
+                2 => self.with_tiles::<2>(items, recipes),
+                3 => self.with_tiles::<3>(items, recipes),
+                _ => self.with_tiles::<MOST_TILES>(items, recipes),
+            }?;
+        }
+        Ok(())
+    }
+
+    fn with_tiles<const TILES: usize>(
+        &mut self,
+        items: &[Item],
+        recipes: &[Recipe],
+    ) -> Result<(), Halt> {
+        let Self { simd, tiles, lookups, rows, spills } = self;
+        let simd = *simd;
+        let stage = profile::stage(Stage::Fill);
+        apart!(simd, Lookups(lookups).fill::<S, TILES>(simd, tiles, recipes));
+        drop(stage);
+        let _stage = profile::stage(Stage::Meet);
+        apart!(simd, meet::<S, TILES>(simd, Lookups(lookups), items, rows, spills))
+    }
+}
+
+/// Tests each item against `TILES` × 256 table placements, and counts the survivors by lane.
+#[inline(always)]
+fn meet<S: Simd, const TILES: usize>(
+    simd: S,
+    mut lookups: Lookups,
+    items: &[Item],
+    rows: &mut Rows,
+    spills: &mut Spills,
+) -> Result<(), Halt> {
+    let (batches, rest) = items.as_chunks::<BATCH>();
+    for (index, batch) in batches.iter().enumerate() {
+        for item in batches.get(index + PREFETCH_AHEAD).unwrap_or(batch) {
+            prefetch(simd, &rows[usize::from(item.class)]);
+        }
+        let [a, b, c, d] = batch;
+        let bits = tally::<S, TILES>(simd, &mut lookups, a, rows)
+            | tally::<S, TILES>(simd, &mut lookups, b, rows)
+            | tally::<S, TILES>(simd, &mut lookups, c, rows)
+            | tally::<S, TILES>(simd, &mut lookups, d, rows);
+        // A byte has reached `SPILL_AT` exactly when its sign bit is set.
+        if bits.bitcast::<i8x32<S>>().simd_lt(0).any_true() {
+            spill(batch, rows, spills)?;
+        }
+    }
+    for item in rest {
+        tally::<S, TILES>(simd, &mut lookups, item, rows);
+    }
+    spill(rest, rows, spills)
+}
+
+/// Adds one item's disjoint pairs to its row of bytes, and returns the row.
+#[inline(always)]
+fn tally<S: Simd, const TILES: usize>(
+    simd: S,
+    lookups: &mut Lookups,
+    item: &Item,
+    rows: &mut Rows,
+) -> u8x32<S> {
+    let row = &mut rows[usize::from(item.class)];
+    let mut sums = u8x32::load_array_ref(simd, row);
+    for tile in 0..TILES {
+        sums += lookups.disjoint(simd, &item.fields, tile).count_ones();
+    }
+    sums.store_array(row);
+    sums
+}
+
+/// Spills those rows of the items that need it.
+#[cold]
+#[inline(never)]
+fn spill(items: &[Item], rows: &mut Rows, spills: &mut Spills) -> Result<(), Halt> {
+    for item in items {
+        let row = &mut rows[usize::from(item.class)];
+        if row.iter().fold(0, |largest, &byte| byte.max(largest)) >= SPILL_AT {
+            profile::pairs(|| row.iter().map(|&byte| u64::from(byte)).sum());
+            spills.take(item.class.into(), row)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::super::class::Lister;
+    use super::super::diagonals::Geometry;
+    use super::super::stream::Classes;
+    use super::*;
+    use crate::board::{Size, ones};
+    use crate::method::Meter;
+    use crate::method::color::lines::{Columns, Lines, Parity};
+    use crate::simd::{Backend, vectorized};
+    use crate::testing::seeded;
+
+    /// Joins random classes on every back end and pair by pair. Returns the largest tally.
+    fn check(n: u32, queens: (usize, usize), lanes: usize, classes: usize, seed: u64) -> u64 {
+        fn lines<Axis>(random: &mut fastrand::Rng, mask: u32, count: usize) -> Lines<Axis> {
+            Lines::from_bits(
+                random.choose_multiple(ones(mask), count).iter().map(|line| 1 << line).sum(),
+            )
+        }
+        let (size, meter, random) =
+            (Size::new(n).unwrap(), Meter::default(), &mut fastrand::Rng::with_seed(seed));
+        let (watch, color) = (meter.watch(1.0), Parity::of(random.u32(0..2)));
+        let geometry = Geometry::new(size, color);
+        let table_rows = lines(random, color.lines(size), queens.0);
+        let stream_rows = lines(random, color.other().lines(size), queens.1);
+        let lanes: Vec<Option<Columns>> = (0..lanes)
+            .map(|lane| (lane % 7 != 3).then(|| lines(random, Parity::Even.lines(size), queens.0)))
+            .collect();
+        let columns: Vec<Columns> =
+            (0..classes).map(|_| lines(random, Parity::Odd.lines(size), queens.1)).collect();
+
+        let masks = |rows, columns| -> Vec<u64> {
+            Lister::new(&geometry, rows).list(columns, watch).unwrap().map(|mask| mask.0).collect()
+        };
+        let table_masks: Vec<_> =
+            lanes.iter().map(|lane| lane.map_or(vec![], |lane| masks(table_rows, lane))).collect();
+        let wanted =
+            random.usize(0..classes.div_ceil(4))..classes - random.usize(0..classes.div_ceil(4));
+        let naive: Vec<[u64; LANES]> = columns[wanted.clone()]
+            .iter()
+            .map(|&columns| {
+                let mut row = [0; LANES];
+                for mask in masks(stream_rows, columns) {
+                    for (tally, lane) in row.iter_mut().zip(&table_masks) {
+                        *tally += lane.iter().filter(|&&other| mask & other == 0).count() as u64;
+                    }
+                }
+                row
+            })
+            .collect();
+
+        let stream = Stream::new(
+            &geometry,
+            &[Classes { first: 0, rows: stream_rows, columns: &columns }],
+            watch,
+        )
+        .unwrap();
+        for backend in Backend::available() {
+            let table = Table::new(&geometry, table_rows, lanes.iter().copied(), watch).unwrap();
+            let mut tallies = Tallies::default();
+            vectorized!(backend, simd => join(simd, table, &stream, wanted.clone(), &mut tallies, watch)).unwrap();
+            assert_eq!(
+                wanted.clone().map(|class| tallies.exact(class)).collect::<Vec<_>>(),
+                naive,
+                "{backend:?}"
+            );
+        }
+        naive.into_iter().flatten().max().unwrap_or(0)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+
+        #[test]
+        fn the_join_counts_what_testing_every_pair_does(
+            n in 12..=32u32, queens in (0..=5usize, 0..=5usize), lanes in 1..=LANES, classes in 1..300usize, seed: u64,
+        ) {
+            check(n, queens, lanes, classes, seed);
+        }
+    }
+
+    #[test]
+    fn tallies_past_8_and_16_bits_stay_exact() {
+        assert!(check(32, (7, 7), 3, 3, 1) > 1 << 16);
+    }
+
+    #[test]
+    fn a_stream_large_enough_to_share_between_threads_stays_exact() {
+        assert!(check(32, (3, 6), 9, 900, 2) > 1 << 8);
+    }
+
+    #[test]
+    fn a_class_number_past_16_bits_fails_instead_of_wrapping() {
+        let (geometry, meter) =
+            (Geometry::new(Size::new(8).unwrap(), Parity::Even), Meter::default());
+        let classes = Classes {
+            first: MAX_CLASSES,
+            rows: Lines::from_bits(2),
+            columns: &[Lines::from_bits(2)],
+        };
+        assert_eq!(
+            Stream::new(&geometry, &[classes], meter.watch(1.0)).err(),
+            Some(Halt::Overflow)
+        );
+    }
+}

@@ -1,0 +1,112 @@
+//! The table: the placements of one row set with up to 32 column sets, one class to a lane.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u32x8;
+
+use super::class::Lister;
+use super::diagonals::Geometry;
+use crate::method::color::lines::{Columns, Rows};
+use crate::method::{Halt, Watch};
+use crate::profile::{self, Stage};
+
+/// The most classes in a table: the bytes of a vector.
+pub const LANES: usize = 32;
+
+/// Words in a vector.
+const WORDS: usize = 8;
+
+/// Placements in order of their lanes, as one array for each of their three words.
+#[derive(Default)]
+pub struct Table {
+    /// The low and the high half of the diagonal mask, and the lane. All three have room for a
+    /// whole vector past `len`, where the words mean nothing.
+    words: [Vec<u32>; 3],
+    len: usize,
+}
+
+/// Where the lanes of a table are.
+pub struct Extents {
+    /// Lane i runs from `bounds[i]` to `bounds[i + 1]`.
+    pub bounds: [u32; LANES + 1],
+    pub longest: usize,
+}
+
+impl Table {
+    /// The classes of `rows` with each column set. `None` leaves a lane empty.
+    pub fn new(
+        geometry: &Geometry,
+        rows: Rows,
+        lanes: impl Iterator<Item = Option<Columns>>,
+        watch: Watch,
+    ) -> Result<Self, Halt> {
+        let _stage = profile::stage(Stage::ListTable);
+        let mut lister = Lister::new(geometry, rows);
+        let mut table = Self::default();
+        for (lane, columns) in (0..).zip(lanes) {
+            let Some(columns) = columns else { continue };
+            let class = lister.list(columns, watch)?;
+            let [low, high, lanes] = &mut table.words;
+            low.extend(class.clone().map(|diagonals| diagonals.0 as u32));
+            high.extend(class.map(|diagonals| (diagonals.0 >> 32) as u32));
+            lanes.resize(low.len(), lane);
+        }
+        table.len = table.words[0].len();
+        u32::try_from(table.len).map_err(|_| Halt::Overflow)?; // For `Extents`.
+        table.make_room(table.len);
+        Ok(table)
+    }
+
+    fn make_room(&mut self, placements: usize) {
+        for words in &mut self.words {
+            words.resize(words.len().max(placements + WORDS), 0);
+        }
+    }
+
+    /// The low halves of the masks and the high halves, each with its padding.
+    pub fn halves(&self) -> &[Vec<u32>] {
+        &self.words[..2]
+    }
+
+    #[inline(always)]
+    pub fn extents(&self) -> Extents {
+        let mut bounds = [0; LANES + 1];
+        for (end, &lane) in (1..).zip(&self.words[2][..self.len]) {
+            bounds[lane as usize % LANES + 1] = end;
+        }
+        // An empty lane ends where the one before it does.
+        let (mut end, mut longest) = (0, 0);
+        for bound in &mut bounds {
+            *bound = end.max(*bound);
+            (end, longest) = (*bound, longest.max(*bound - end));
+        }
+        Extents { bounds, longest: longest as usize }
+    }
+
+    /// Becomes the placements of `wider` that avoid the diagonal `pivot`.
+    #[inline(always)]
+    pub fn narrow<S: Simd>(&mut self, simd: S, wider: &Self, pivot: u8) {
+        self.make_room(wider.len);
+        let bit = u32x8::splat(simd, 1 << (pivot % 32));
+        let vectors = wider.len.div_ceil(WORDS);
+        let source = |word: usize| &wider.words[word].as_chunks::<WORDS>().0[..vectors];
+        let (sources, tested) =
+            ([source(0), source(1), source(2)], source(usize::from(pivot / 32)));
+        let [low, high, lanes] = &mut self.words;
+        let room = ..wider.len + WORDS;
+        let targets = [&mut low[room], &mut high[room], &mut lanes[room]];
+
+        let (mut end, mut last_kept) = (0, 0);
+        for vector in 0..vectors {
+            let keep = (u32x8::load_array_ref(simd, &tested[vector]) & bit).simd_eq(0);
+            for word in 0..3 {
+                let kept = u32x8::load_array_ref(simd, &sources[word][vector]).compress(keep);
+                kept.store_slice(&mut targets[word][end..end + WORDS]);
+            }
+            last_kept = keep.to_bitmask();
+            end += last_kept.count_ones() as usize;
+        }
+        // The last vector may have run past the end. What it kept from there came last.
+        let past_end = last_kept >> (wider.len + WORDS - vectors * WORDS);
+        self.len = end - past_end.count_ones() as usize;
+    }
+}

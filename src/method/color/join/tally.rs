@@ -1,0 +1,117 @@
+//! Tallies: for each stream class and each lane, the number of disjoint pairs.
+//!
+//! The kernel adds to bytes. Soon after one reaches 128 its whole row spills into 32-bit counters,
+//! and those are checked. So a tally is exact, or the count fails.
+
+use std::ops::Range;
+
+use super::table::LANES;
+use crate::method::Halt;
+
+/// A byte at or above this makes its row spill.
+pub const SPILL_AT: u8 = 128;
+
+/// A stream class's tallies, one for each lane.
+pub type ByteRow = [u8; LANES];
+
+/// A tally is its byte, below [`SPILL_AT`], plus what has spilled.
+#[derive(Default)]
+pub struct Tallies {
+    pub bytes: Vec<ByteRow>,
+    pub spills: Spills,
+}
+
+/// The wide counters of the few rows that need them.
+#[derive(Default)]
+pub struct Spills {
+    /// For each class, 0 or one more than its place in `rows`. Empty until the first spill.
+    places: Vec<u32>,
+    rows: Vec<[u32; LANES]>,
+}
+
+impl Spills {
+    /// Moves a row of bytes into its wide counters.
+    pub fn take(&mut self, class: usize, bytes: &mut ByteRow) -> Result<(), Halt> {
+        self.places.resize(self.places.len().max(class + 1), 0);
+        if self.places[class] == 0 {
+            self.rows.push([0; LANES]);
+            self.places[class] = self.rows.len() as u32; // At most one for each `u16` class.
+        }
+        let row = &mut self.rows[self.places[class] as usize - 1];
+        let mut wrapped = false;
+        for (wide, byte) in row.iter_mut().zip(std::mem::take(bytes)) {
+            *wide = wide.wrapping_add(byte.into());
+            wrapped |= *wide < byte.into();
+        }
+        if wrapped { Err(Halt::Overflow) } else { Ok(()) }
+    }
+
+    fn get(&self, class: usize) -> Option<&[u32; LANES]> {
+        let place = self.places.get(class)?.checked_sub(1)?;
+        Some(&self.rows[place as usize])
+    }
+}
+
+impl Tallies {
+    pub fn exact(&self, class: usize) -> [u64; LANES] {
+        let spilled = self.spills.get(class).unwrap_or(&[0; LANES]);
+        std::array::from_fn(|lane| u64::from(spilled[lane]) + u64::from(self.bytes[class][lane]))
+    }
+
+    /// For each lane, the sum of products of our tallies for `classes` with those of `other` for
+    /// as many classes from `other_first` on.
+    #[inline(always)]
+    pub fn dot(&self, classes: Range<usize>, other: &Self, other_first: usize) -> [u128; LANES] {
+        // At most 2¹⁶ products, each below 2¹⁴: neither they nor their sums can wrap.
+        let mut narrow = [0u32; LANES];
+        let mut sums = [0; LANES];
+        for (ours, theirs) in classes.zip(other_first..) {
+            if self.spills.get(ours).is_none() && other.spills.get(theirs).is_none() {
+                let (x, y) = (&self.bytes[ours], &other.bytes[theirs]);
+                for lane in 0..LANES {
+                    narrow[lane] += u32::from(u16::from(x[lane]) * u16::from(y[lane]));
+                }
+            } else {
+                let (x, y) = (self.exact(ours), other.exact(theirs));
+                for lane in 0..LANES {
+                    sums[lane] += u128::from(x[lane]) * u128::from(y[lane]);
+                }
+            }
+        }
+        std::array::from_fn(|lane| sums[lane] + u128::from(narrow[lane]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Tallies whose every row is `byte`, after a spill of 255 on top of `wide`.
+    fn tallies(classes: usize, byte: u8, wide: Option<u32>) -> Result<Tallies, Halt> {
+        let mut tallies = Tallies { bytes: vec![[byte; LANES]; classes], ..Tallies::default() };
+        for (class, wide) in (0..classes).filter_map(|class| Some((class, wide?))) {
+            tallies.spills.take(class, &mut ByteRow::default())?;
+            tallies.spills.rows[class] = [wide; LANES];
+            tallies.spills.take(class, &mut [255; LANES])?;
+        }
+        Ok(tallies)
+    }
+
+    #[test]
+    fn a_full_wide_counter_fails_instead_of_wrapping() {
+        let fullest = tallies(1, 127, Some(u32::MAX - 255)).unwrap();
+        assert_eq!(fullest.exact(0), [u64::from(u32::MAX) + 127; LANES]);
+        assert_eq!(tallies(1, 0, Some(u32::MAX - 254)).err(), Some(Halt::Overflow));
+    }
+
+    #[test]
+    fn the_dot_product_is_exact_at_the_limit_of_every_width() {
+        let classes = 1 << 16;
+        let narrow = tallies(classes, SPILL_AT - 1, None).unwrap();
+        let wide = tallies(classes, SPILL_AT - 1, Some(u32::MAX - 255)).unwrap();
+        let (small, large) = (127, u128::from(u32::MAX) + 127);
+        assert_eq!(narrow.dot(0..classes, &narrow, 0), [(small * small) << 16; LANES]);
+        assert_eq!(narrow.dot(0..classes, &wide, 0), [(small * large) << 16; LANES]);
+        assert_eq!(wide.dot(0..classes, &wide, 0), [(large * large) << 16; LANES]);
+    }
+}

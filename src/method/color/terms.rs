@@ -1,0 +1,120 @@
+//! The sum that both color methods compute.
+//!
+//! A term fixes the lines of the queens on even squares: even rows A, odd rows B, even columns C
+//! and odd columns D. Its value is the number of ways to fill the even squares, times the number
+//! of ways to fill the odd squares on the lines that are left.
+
+use super::lines::{Column, Lines, Parity, Row};
+use crate::board::Size;
+
+/// Subtotals count thirds of a solution, because a term's weight can be 8/3.
+pub const THIRDS: u32 = 3;
+
+/// One value of A, B, C or D.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice<Axis> {
+    /// The lines of this parity that go to the even squares, and those that go to the odd ones.
+    pub(super) lines: [Lines<Axis>; 2],
+    /// Its rank for breaking the symmetries. `None`, below every rank, if it takes no part.
+    pub key: Option<u32>,
+    /// Its factor in the weight of a term.
+    pub factor: u32,
+}
+
+impl<Axis: Copy> Choice<Axis> {
+    /// Gives the lines in the mask `even` to the even squares, and the others of that parity to
+    /// the odd squares.
+    pub fn new(size: Size, parity: Parity, even: u32) -> Self {
+        let lines = [even, parity.lines(size) & !even].map(Lines::from_bits);
+        Self { lines, key: None, factor: 1 }
+    }
+
+    /// The lines that it gives to the squares of one color.
+    pub fn lines(&self, color: Parity) -> Lines<Axis> {
+        self.lines[color as usize]
+    }
+}
+
+impl Choice<Row> {
+    /// Whether a term with this A may have the `other` choice. If not, the term has no weight:
+    /// one of its images under the symmetries counts for it.
+    pub fn admits<Axis>(&self, other: &Choice<Axis>) -> bool {
+        other.key <= self.key
+    }
+}
+
+/// The choices of a list that may go with this A.
+pub fn admitted<'a, Axis>(a: &Choice<Row>, list: &'a [Choice<Axis>]) -> &'a [Choice<Axis>] {
+    &list[..list.partition_point(|choice| a.admits(choice))]
+}
+
+/// A term's weight, in thirds. The images that tie for the largest key share the weight equally.
+pub fn weight(a: &Choice<Row>, b: &Choice<Row>, c: &Choice<Column>, d: &Choice<Column>) -> u32 {
+    if !(a.admits(b) && a.admits(c) && a.admits(d)) {
+        return 0;
+    }
+    let ties = [b.key, c.key, d.key].iter().filter(|key| key.is_some() && **key == a.key).count();
+    a.factor * c.factor / (1 + ties as u32)
+}
+
+/// Every term that takes one choice from each list. No list is empty, and keys ascend in each.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms<'a> {
+    pub size: Size,
+    pub a: &'a [Choice<Row>],
+    pub b: &'a [Choice<Row>],
+    pub c: &'a [Choice<Column>],
+    pub d: &'a [Choice<Column>],
+}
+
+impl<'a> Terms<'a> {
+    /// The same sum, without the choices that no A admits. `None` if that leaves no term.
+    pub fn trimmed(self) -> Option<Self> {
+        let a = self.a.last()?;
+        let terms =
+            Self { b: admitted(a, self.b), c: admitted(a, self.c), d: admitted(a, self.d), ..self };
+        (!terms.b.is_empty() && !terms.c.is_empty() && !terms.d.is_empty()).then_some(terms)
+    }
+
+    /// A color's row choices whose queens stand in the columns of C.
+    pub fn table_rows(&self, color: Parity) -> &'a [Choice<Row>] {
+        if color == Parity::Even { self.a } else { self.b }
+    }
+
+    /// A color's row choices whose queens stand in the columns of D.
+    pub fn stream_rows(&self, color: Parity) -> &'a [Choice<Row>] {
+        self.table_rows(color.other())
+    }
+
+    pub fn with_table_rows(self, color: Parity, rows: &'a [Choice<Row>]) -> Self {
+        if color == Parity::Even { Self { a: rows, ..self } } else { Self { b: rows, ..self } }
+    }
+
+    /// The number of queens on a color.
+    pub fn queens(&self, color: Parity) -> u32 {
+        self.a[0].lines(color).len() + self.b[0].lines(color).len()
+    }
+
+    /// The color with more queens. The other one, the lighter, has at most 16.
+    pub fn heavier_color(&self) -> Parity {
+        if self.queens(Parity::Even) > self.queens(Parity::Odd) {
+            Parity::Even
+        } else {
+            Parity::Odd
+        }
+    }
+
+    /// The number of slices that have a weight.
+    pub fn slices(&self) -> u64 {
+        self.a.iter().map(|a| admitted(a, self.b).len() as u64).sum()
+    }
+
+    /// The number of terms that have a weight.
+    pub fn count(&self) -> u64 {
+        let terms = |a| {
+            admitted(a, self.b).len() as u64
+                * (admitted(a, self.c).len() * admitted(a, self.d).len()) as u64
+        };
+        self.a.iter().map(terms).sum()
+    }
+}

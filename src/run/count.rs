@@ -1,0 +1,134 @@
+//! Counting a whole board or a slice, and checking the total.
+
+use std::time::Duration;
+
+use super::{Job, Options, Setup, Supervisor};
+use crate::board::{Size, verify, verify_distinct};
+use crate::method::color::Units;
+use crate::method::symmetric::Turn;
+use crate::{Check, Error};
+
+/// A finished count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// The number of solutions.
+    pub solutions: u128,
+    /// Those that differ under rotation and reflection, if [`Options::distinct`] asked for them.
+    pub distinct: Option<u128>,
+    /// How it compares with the published count.
+    pub check: Check,
+    /// The time it took, including the earlier runs of a checkpoint.
+    pub elapsed: Duration,
+    /// How it ran.
+    pub setup: Setup,
+}
+
+/// Counts the solutions of the n×n board.
+///
+/// ```
+/// let count = nq_par::count(8, &nq_par::Options::new())?;
+/// assert_eq!((count.solutions, count.check), (92, nq_par::Check::Matches));
+/// # Ok::<(), nq_par::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Stopped`] if it is cancelled or runs out of time, [`Error::OutOfMemory`] if it would
+/// not fit, and [`Error::Mismatch`] if the total contradicts a published one.
+pub fn count(n: u32, options: &Options) -> Result<Count, Error> {
+    let size = Size::new(n)?;
+    let supervisor = Supervisor::new(options, options.setup(n)?);
+    let job = Job::whole(size, supervisor.setup, options)?;
+    let solutions = exact_quotient(supervisor.sum(&job, 0.0)?, job.scale)?;
+    Count::checked(size, solutions, &supervisor)
+}
+
+/// Counts the solutions whose queens on even squares (row + column even) stand in exactly these
+/// rows, with the kernels of a full count. The slices of all row sets add up to the whole.
+///
+/// ```
+/// let slice = nq_par::count_slice(12, &[1, 2, 4, 7, 9, 10], &nq_par::Options::new())?;
+/// assert_eq!(slice.solutions, 45);
+/// # Ok::<(), nq_par::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`count`], and if a row is repeated or off the board, or the method is no color method.
+pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Error> {
+    let size = Size::new(n)?;
+    let mask = rows.iter().try_fold(0, |mask, &row| match row {
+        _ if row >= n => Err(Error::RowOutOfRange { row, n }),
+        _ if mask >> row & 1 == 1 => Err(Error::RowRepeated { row }),
+        _ => Ok(mask | 1 << row),
+    })?;
+    if options.distinct {
+        return Err(Error::DistinctOfPart);
+    }
+    let setup = options.color_setup("a slice")?;
+    let supervisor = Supervisor::new(options, setup);
+    let job = Job::of_units(Units::slice(size, mask), setup, options)?;
+    let solutions = exact_quotient(supervisor.sum(&job, 0.0)?, job.scale)?;
+    Ok(Count {
+        solutions,
+        distinct: None,
+        check: Check::Unpublished,
+        elapsed: supervisor.elapsed(),
+        setup,
+    })
+}
+
+impl Count {
+    /// Checks the total of a whole board, and adds the distinct solutions if they are wanted.
+    pub(crate) fn checked(
+        size: Size,
+        solutions: u128,
+        supervisor: &Supervisor,
+    ) -> Result<Self, Error> {
+        let check = verify(size.get(), solutions)?;
+        let distinct = supervisor
+            .options()
+            .distinct
+            .then(|| distinct(size, solutions, supervisor))
+            .transpose()?;
+        Ok(Self {
+            solutions,
+            distinct,
+            check,
+            elapsed: supervisor.elapsed(),
+            setup: supervisor.setup,
+        })
+    }
+}
+
+/// By Burnside's lemma, the number of families is the mean number of solutions that a symmetry
+/// fixes. Beyond n=1 a reflection fixes none, since a queen would attack her own image.
+fn distinct(size: Size, solutions: u128, supervisor: &Supervisor) -> Result<u128, Error> {
+    if size.get() <= 1 {
+        return Ok(solutions);
+    }
+    let fixed_by = |turn| {
+        supervisor.sum(&Job::symmetric(size, turn, supervisor.setup, supervisor.options())?, 0.99)
+    };
+    let families =
+        exact_quotient(solutions + 2 * fixed_by(Turn::Quarter)? + fixed_by(Turn::Half)?, 8)?;
+    verify_distinct(size.get(), families)?;
+    Ok(families)
+}
+
+pub(crate) fn exact_quotient(sum: u128, divisor: u32) -> Result<u128, Error> {
+    let wide = u128::from(divisor);
+    if sum.is_multiple_of(wide) { Ok(sum / wide) } else { Err(Error::Indivisible { sum, divisor }) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_total_that_the_symmetries_do_not_divide_is_a_failure() {
+        let options = Options::new();
+        let supervisor = Supervisor::new(&options, options.setup(8).unwrap());
+        let outcome = distinct(Size::new(8).unwrap(), 94, &supervisor);
+        assert!(matches!(outcome, Err(Error::Indivisible { sum: 98, divisor: 8 })), "{outcome:?}");
+    }
+}

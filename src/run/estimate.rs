@@ -1,0 +1,188 @@
+//! Predicts a count's time by running random parts of it.
+//!
+//! Units are drawn in proportion to their expected cost, and each sample is scaled up by that
+//! share. So a poor cost model widens the range, but does not bias the estimate.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::memory::Allotment;
+use super::{Finished, Job, Options, Scope, Setup, StopCause, Supervisor};
+use crate::board::Size;
+use crate::method::{Halt, Probe, Sample, Watch, Work};
+use crate::scatter::GOLDEN;
+use crate::{Error, Method};
+
+/// Sampling ends once the standard error is this small a share of the mean.
+const PRECISE: f64 = 0.02;
+
+/// Fewer samples say too little about their own spread.
+const FEWEST_SAMPLES: usize = 24;
+
+/// The error that no sample shows: the machine's noise, and threads idling at the end.
+const UNSEEN_ERROR: f64 = 0.15;
+
+/// The error of a cost model, for each step from a sampled board to a larger one.
+const ERROR_PER_STEP: f64 = 0.25;
+
+/// Units are drawn from at most so many, evenly spaced.
+const CANDIDATES: u64 = 1 << 14;
+
+/// What a count would take.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The wall time on this machine, where threads beyond its CPUs gain nothing.
+    pub seconds: f64,
+    /// The wall times that would be no surprise.
+    pub seconds_range: RangeInclusive<f64>,
+    /// The time on one core.
+    pub core_seconds: f64,
+    /// The peak memory.
+    pub memory_bytes: u64,
+    /// The board that was sampled, if this one was too large to be, and a model bridged the gap.
+    pub extrapolated_from: Option<u32>,
+    /// The number of samples.
+    pub samples: usize,
+    /// How the count would run.
+    pub setup: Setup,
+}
+
+/// Predicts the time and memory of a [`count`](crate::count), from a sample of its real work.
+///
+/// It takes at most 12 seconds up to n=22 and 50 seconds beyond, or the options' time limit.
+///
+/// ```
+/// let estimate = nq_par::estimate(14, &nq_par::Options::new())?;
+/// assert!(estimate.seconds_range.contains(&estimate.seconds));
+/// # Ok::<(), nq_par::Error>(())
+/// ```
+///
+/// # Errors
+/// As for a count. It is [`Error::Stopped`] by the time limit only if no sample had ended.
+pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
+    let setup = options.setup(n)?;
+    let job = Job::whole(Size::new(n)?, setup, options)?;
+    // Beyond these, a single sample would take too much of the time.
+    let sampled = match setup.method {
+        Method::ColorSearch => n.min(23),
+        Method::ColorJoin => n.min(28),
+        _ => n,
+    };
+    let longest = Duration::from_secs(if n <= 22 { 12 } else { 50 });
+    let limit = options.time_limit.map_or(longest, |limit| limit.min(longest));
+    let smaller = Job::whole(Size::new(sampled)?, setup, options)?;
+    let rates = sample(smaller, setup, &options.clone().time_limit(limit), limit)?;
+
+    let core_seconds = rates.mean() * job.work.total_cost();
+    let seconds = core_seconds / job.allotment.threads.min(num_cpus::get()) as f64;
+    let sampling_error = 2.0 * rates.relative_error();
+    let doubt = (1.0 + sampling_error.hypot(UNSEEN_ERROR))
+        * (1.0 + ERROR_PER_STEP).powi((n - sampled) as i32);
+    Ok(Estimate {
+        seconds,
+        seconds_range: seconds / doubt..=seconds * doubt,
+        core_seconds,
+        memory_bytes: job.allotment.bytes,
+        extrapolated_from: (sampled < n).then_some(sampled),
+        samples: rates.count,
+        setup,
+    })
+}
+
+/// Samples of the seconds for one unit of cost.
+#[derive(Default)]
+struct Rates {
+    count: usize,
+    sum: f64,
+    squares: f64,
+}
+
+impl Rates {
+    fn add(&mut self, rate: f64) {
+        *self = Self {
+            count: self.count + 1,
+            sum: self.sum + rate,
+            squares: self.squares + rate * rate,
+        };
+    }
+
+    fn mean(&self) -> f64 {
+        self.sum / self.count.max(1) as f64
+    }
+
+    /// The standard error as a share of the mean. With one sample, that is anyone's guess.
+    fn relative_error(&self) -> f64 {
+        let count = self.count as f64;
+        let variance = (self.squares * count / self.sum.powi(2) - 1.0) / (count - 1.0);
+        if variance.is_finite() { variance.max(0.0).sqrt() } else { 0.5 }
+    }
+}
+
+fn sample(job: Job, setup: Setup, options: &Options, limit: Duration) -> Result<Rates, Error> {
+    let start = Instant::now();
+    let sampler = Sampler::new(job.work);
+    let (draws, total_cost) = (sampler.units(), sampler.work.total_cost());
+    // As many threads as samples, so that none is helped and each measures one core.
+    let threads = job.allotment.units_at_once.min(num_cpus::get());
+    let allotment = Allotment { threads, units_at_once: threads, ..job.allotment };
+    let job = Job { work: Box::new(sampler), allotment, scale: 1 };
+
+    // Samples in flight get time to end, or the slow ones would be missed.
+    let (mut rates, enough) = (Rates::default(), AtomicBool::new(false));
+    let draws = (0..draws).take_while(|&draw| {
+        draw == 0 || !enough.load(Ordering::Relaxed) && start.elapsed() < limit * 3 / 4
+    });
+    let mut record = |finished: Finished| {
+        rates.add(f64::from_bits(finished.subtotal as u64));
+        let outlasts_the_count = start.elapsed().as_secs_f64() > 4.0 * rates.mean() * total_cost;
+        if rates.count >= FEWEST_SAMPLES && (outlasts_the_count || rates.relative_error() < PRECISE)
+        {
+            enough.store(true, Ordering::Relaxed);
+        }
+    };
+    let scope = Scope { units: draws, total_cost: f64::INFINITY, done: 0.0 };
+    match Supervisor::new(options, setup).run(&job, scope, &mut record) {
+        Err(Error::Stopped(stop)) if stop.cause == StopCause::TimeLimit && rates.count > 0 => {
+            Ok(rates)
+        }
+        outcome => outcome.map(|()| rates),
+    }
+}
+
+/// Work whose units are draws from other work. A "subtotal" is the bits of a sampled rate.
+struct Sampler {
+    work: Box<dyn Sample>,
+    /// Units to draw from, each with the sum of the costs up to and including its own.
+    candidates: Vec<(u64, f64)>,
+}
+
+impl Sampler {
+    fn new(work: Box<dyn Sample>) -> Self {
+        let (units, count) = (work.units(), work.units().min(CANDIDATES));
+        let mut sum = 0.0;
+        let candidate = |index| {
+            let unit = index * units / count;
+            sum += work.cost(unit);
+            (unit, sum)
+        };
+        let candidates = (0..count).map(candidate).collect();
+        Self { work, candidates }
+    }
+}
+
+impl Work for Sampler {
+    fn units(&self) -> u64 {
+        if self.candidates.is_empty() { 0 } else { u64::MAX }
+    }
+
+    fn subtotal(&self, draw: u64, watch: Watch) -> Result<u128, Halt> {
+        let all = self.candidates[self.candidates.len() - 1].1;
+        let point = (0.5 + draw as f64 * GOLDEN).fract() * all;
+        let unit = self.candidates[self.candidates.partition_point(|&(_, sum)| sum < point)].0;
+        let seconds =
+            self.work.sample(unit, &mut Probe { random: fastrand::Rng::with_seed(draw), watch })?;
+        Ok((seconds / self.work.cost(unit)).to_bits().into())
+    }
+}

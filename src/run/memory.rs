@@ -1,0 +1,145 @@
+//! How much memory there is, and how a count shares it out among threads and units.
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::Error;
+use crate::method::color::{Budget, Units};
+
+const MIB: u64 = 1 << 20;
+
+/// The program itself, its lists of row sets and the allocator's slack.
+const BASE: u64 = 12 * MIB;
+
+/// By default, the join's blocks together get this much, and [`BLOCKS_PER_THREAD`] for each thread.
+/// With a thread's own memory that keeps boards up to n=22 within 256 MB plus 48 MB a thread.
+const BLOCKS: u64 = 190 * MIB;
+const BLOCKS_PER_THREAD: u64 = 32 * MIB;
+
+/// A block is worth this much memory before a second one is started. Threads share a block almost
+/// for free, and halving a stream costs about a tenth of the speed.
+const ROOMY_BLOCK: u64 = 120 * MIB;
+
+/// The threads and the memory that a count gets.
+#[derive(Clone, Copy, Debug)]
+pub struct Allotment {
+    pub threads: usize,
+    /// Units in progress at once. The other threads help with those.
+    pub units_at_once: usize,
+    /// The expected peak.
+    pub bytes: u64,
+}
+
+impl Allotment {
+    /// For work that needs so many bytes for each thread, and nothing else.
+    pub fn per_thread(bytes: u64, threads: usize, allowed: u64) -> Result<Self, Error> {
+        let needed = BASE + bytes;
+        if needed > allowed {
+            return Err(Error::OutOfMemory { needed, allowed });
+        }
+        let threads = ((allowed - BASE) / bytes).min(threads as u64);
+        Ok(Self {
+            threads: threads as usize,
+            units_at_once: threads as usize,
+            bytes: BASE + threads * bytes,
+        })
+    }
+
+    /// For the join. Threads get at most half of what is `allowed`, and blocks the rest.
+    pub fn for_join(
+        units: &Units,
+        threads: usize,
+        cpus: usize,
+        allowed: u64,
+    ) -> Result<(Self, Budget), Error> {
+        let least = units.join_memory(None);
+        let needed = BASE + least.block + least.thread;
+        if needed > allowed {
+            return Err(Error::OutOfMemory { needed, allowed });
+        }
+        let (spare, busy) = (allowed - needed, threads.min(cpus) as u64);
+        // On the largest boards a block should still pool some tens of classes.
+        let roomy = ROOMY_BLOCK.max(8 * least.block);
+        let wanted = (BLOCKS + busy * BLOCKS_PER_THREAD).max(roomy);
+
+        let likely =
+            Budget { block: roomy.min(least.block + spare / 2), thread: least.thread + spare / 2 };
+        let thread = units.join_memory(Some(likely)).thread.clamp(least.thread, likely.thread);
+        let threads = (likely.thread / thread.max(1)).min(threads as u64);
+        let blocks = wanted.min(allowed - BASE - threads * thread);
+        let at_once = (blocks / roomy).clamp(1, threads.min(busy));
+
+        let budget = Budget { block: blocks / at_once, thread: likely.thread / threads };
+        let bytes = BASE
+            + threads * thread
+            + at_once.min(units.len()) * units.join_memory(Some(budget)).block;
+        Ok((Self { threads: threads as usize, units_at_once: at_once as usize, bytes }, budget))
+    }
+}
+
+/// The bytes that a count may use: the caller's budget, or most of what is free if that is less.
+pub fn allowed(budget: Option<u64>) -> u64 {
+    let limits = free_on_machine().into_iter().chain(free_address_space());
+    limits.map(|free| free / 10 * 9).chain(budget).min().unwrap_or(u64::MAX)
+}
+
+/// What the machine has free, or the process's container or batch job if that is less.
+fn free_on_machine() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    let process = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let nothing = ProcessRefreshKind::nothing().without_tasks();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+        system.process(pid)?.cgroup_limits()
+    });
+    // A control group's page cache is given up on demand, so only its resident memory is taken.
+    let groups = process.or_else(|| system.cgroup_limits());
+    let in_group = groups.map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    Some(system.available_memory()).filter(|&bytes| bytes > 0).into_iter().chain(in_group).min()
+}
+
+/// A third of the limit that `ulimit -v` sets, since allocators reserve far more than they use.
+fn free_address_space() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return rustix::process::getrlimit(rustix::process::Resource::As)
+        .current
+        .map(|limit| limit / 3);
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::method::color::Plan;
+
+    fn allot(n: u32, threads: usize, allowed: u64) -> Result<Allotment, Error> {
+        let units = Units::new(Plan::for_speed(Size::new(n).unwrap(), threads));
+        Allotment::for_join(&units, threads, threads, allowed).map(|(allotment, _)| allotment)
+    }
+
+    #[test]
+    fn the_default_stays_within_the_documented_limits() {
+        for (n, threads) in itertools::iproduct!(19..=22, [1, 2, 16, 64]) {
+            let allotment = allot(n, threads, u64::MAX).unwrap();
+            assert_eq!(allotment.threads, threads);
+            assert!(
+                allotment.bytes <= (256 + 48 * threads as u64) * 1_000_000,
+                "n={n} {allotment:?}"
+            );
+        }
+        assert!(allot(28, 2, u64::MAX).unwrap().bytes <= 4 << 30);
+    }
+
+    #[test]
+    fn the_memory_that_a_refusal_names_is_enough() {
+        for n in [0, 2, 14, 22, 27, 32] {
+            let Err(Error::OutOfMemory { needed, .. }) = allot(n, 8, MIB) else {
+                panic!("n={n} fits")
+            };
+            for allowed in [needed, needed + 1, 2 * needed, 9 * needed] {
+                assert!(allot(n, 8, allowed).unwrap().bytes <= allowed, "n={n} in {allowed}");
+            }
+        }
+    }
+}

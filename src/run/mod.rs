@@ -1,0 +1,19 @@
+//! Running a count: options, threads and memory, progress, cancellation and estimates.
+
+mod count;
+mod estimate;
+mod job;
+mod memory;
+mod options;
+mod progress;
+mod supervisor;
+
+pub(crate) use count::exact_quotient;
+pub use count::{Count, count, count_slice};
+pub use estimate::{Estimate, estimate};
+pub(crate) use job::Job;
+pub use options::{Cancel, MAX_THREADS, Options, Setup};
+pub use progress::{Progress, Stop, StopCause};
+pub(crate) use supervisor::{Finished, Recorder, Scope, Supervisor};
+#[cfg(feature = "profile")]
+pub(crate) use {memory::Allotment, supervisor::thread_pool};

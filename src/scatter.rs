@@ -1,0 +1,49 @@
+//! An order of the numbers below a limit in which every stretch is spread over the whole range.
+//!
+//! Work taken in this order is of a typical mix from the start, so its pace predicts the rest.
+
+/// The fractional part of the golden ratio: the step whose multiples bunch least.
+pub const GOLDEN: f64 = 0.618_033_988_749_895;
+
+/// Yields each of `0..len` once, in constant memory.
+#[derive(Clone, Debug)]
+pub struct Scatter {
+    len: u64,
+    step: u64,
+    current: u64,
+    left: u64,
+}
+
+impl Scatter {
+    pub fn new(len: u64) -> Self {
+        fn gcd(a: u64, b: u64) -> u64 {
+            if b == 0 { a } else { gcd(b, a % b) }
+        }
+        // A step with no factor in common with `len` visits every number before it repeats.
+        let step =
+            ((len as f64 * GOLDEN) as u64..len).find(|&step| gcd(len, step) == 1).unwrap_or(1);
+        Self { len, step, current: 0, left: len }
+    }
+}
+
+impl Iterator for Scatter {
+    type Item = u64;
+
+    fn next(&mut self) -> Option<u64> {
+        self.left = self.left.checked_sub(1)?;
+        self.current = (self.current + self.step) % self.len;
+        Some(self.current)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    #[test]
+    fn every_number_comes_exactly_once() {
+        for len in 0..300 {
+            assert!(super::Scatter::new(len).sorted().eq(0..len), "{len}");
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The vector back ends, chosen at run time.
+//!
+//! Each kernel is written once over `fearless_simd`. A back end's token can only be had on a CPU
+//! that supports it, which is why this crate needs no `unsafe`.
+
+use fearless_simd::{Fallback, Level};
+
+use crate::Error;
+use crate::names::named;
+
+/// A set of vector instructions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Simd {
+    /// The fastest that this CPU has.
+    #[default]
+    Auto,
+    /// AVX2 and the rest of x86-64-v3.
+    Avx2,
+    /// NEON, on 64-bit ARM.
+    Neon,
+    /// Plain Rust, for any CPU.
+    Portable,
+}
+
+named!(Simd, "back end", Auto = "auto", Avx2 = "avx2", Neon = "neon", Portable = "portable");
+
+impl Simd {
+    /// Whether this CPU can run it.
+    pub fn is_available(self) -> bool {
+        Backend::new(self).is_ok()
+    }
+}
+
+/// A set of vector instructions that this CPU has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    Portable(Fallback),
+}
+
+impl Backend {
+    pub fn new(simd: Simd) -> Result<Self, Error> {
+        Self::available()
+            .find(|backend| simd == Simd::Auto || simd == backend.simd())
+            .ok_or(Error::SimdUnavailable { simd })
+    }
+
+    /// Every back end of this CPU, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let backends = [
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Level::new().as_neon().map(Self::Neon),
+            Some(Self::Portable(Fallback::new())),
+        ];
+        backends.into_iter().flatten()
+    }
+
+    pub fn simd(self) -> Simd {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Simd::Avx2,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => Simd::Neon,
+            Self::Portable(_) => Simd::Portable,
+        }
+    }
+}
+
+/// Evaluates `$body` with the back end's instructions enabled and its token bound to `$simd`.
+///
+/// Only inlined code gets those instructions, hence the `#[inline(always)]` on the kernels.
+macro_rules! vectorized {
+    ($backend:expr, $simd:ident => $body:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx2($simd) => $crate::simd::apart!($simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Backend::Neon($simd) => $crate::simd::apart!($simd, $body),
+            $crate::simd::Backend::Portable($simd) => $crate::simd::apart!($simd, $body),
+        }
+    };
+}
+
+/// Compiles `$body` as a function of its own, with the instructions of the token `$simd`.
+/// A hot loop then has all the registers to itself, and its own line in a profile.
+macro_rules! apart {
+    ($simd:expr, $body:expr) => {
+        $crate::simd::call_apart(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+pub(crate) use {apart, vectorized};
+
+#[inline(never)]
+pub(crate) fn call_apart<S: fearless_simd::Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}
+
+/// Asks for memory that will be needed soon. Only AVX2 acts on it.
+#[inline(always)]
+pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, target: &T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn prefetch(_avx2: Avx2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        prefetch(avx2, std::ptr::from_ref(target).cast());
+    }
+    let _ = (simd, target);
+}
