@@ -1,6 +1,6 @@
 //! Where the time of `color-join` goes, by layer and by stage, on one thread:
 //!
-//!     cargo bench --features profile --bench breakdown -- [N [UNITS]]
+//!     cargo bench --target-dir target/profile --features profile --bench breakdown -- [N [UNITS]]
 //!
 //! It runs `UNITS` units of each layer (default 2) of the N×N board (default 21), and scales them
 //! up to the whole layer. A step tests one stream placement against one tile of 256.

@@ -1,6 +1,6 @@
 //! Simulates how busy `color-join` keeps many cores:
 //!
-//!     cargo bench --features profile --bench schedule -- [N [THREADS...]]
+//!     cargo bench --target-dir target/profile --features profile --bench schedule -- [N [THREADS...]]
 //!
 //! For each thread count (default 16 and 64) it runs the plan for the N×N board (default 21) on
 //! one thread, records the time of every job, and replays the jobs on that many ideal cores. It

@@ -23,8 +23,10 @@ pub struct Merged {
     pub units: u64,
     /// Those that have a record.
     pub units_done: u64,
-    /// The shards that still lack a unit, if all files have the same number of shards.
-    pub unfinished: Option<Vec<Shard>>,
+    /// The number of shards, if all files have the same.
+    pub shards: Option<u32>,
+    /// Those of them that still lack a unit.
+    pub unfinished: Vec<Shard>,
     /// The wall times of the runs that wrote the files, added up.
     pub time_spent: Duration,
 }
@@ -42,17 +44,25 @@ pub fn merge(paths: &[impl AsRef<Path>], options: &Options) -> Result<Merged, Er
     let Combined { header, ledger, shares_count, time_spent } = Combined::read(paths, &supervisor)?;
     let (size, units) = (header.plan.size, header.plan.units());
 
-    let unfinished = shares_count.then(|| {
-        let lacks_a_unit = |shard: &Shard| {
-            let mut own = (0..shard.rounds(units)).filter_map(|round| shard.unit(round, units));
-            own.any(|unit| ledger.get(unit).is_none())
-        };
-        let count = header.shard.count();
-        (1..=count).filter_map(|index| Shard::new(index, count).ok()).filter(lacks_a_unit).collect()
-    });
+    let shards = shares_count.then_some(header.shard.count());
+    let lacks_a_unit = |shard: &Shard| {
+        let mut own = (0..shard.rounds(units)).filter_map(|round| shard.unit(round, units));
+        own.any(|unit| ledger.get(unit).is_none())
+    };
+    let count = shards.unwrap_or(0);
+    let unfinished =
+        (1..=count).flat_map(|index| Shard::new(index, count)).filter(lacks_a_unit).collect();
     let total = || Count::checked(size, exact_quotient(ledger.sum(), THIRDS)?, &supervisor);
     let count = (ledger.filled() == units).then(total).transpose()?;
-    Ok(Merged { n: size.get(), count, units, units_done: ledger.filled(), unfinished, time_spent })
+    Ok(Merged {
+        n: size.get(),
+        count,
+        units,
+        units_done: ledger.filled(),
+        shards,
+        unfinished,
+        time_spent,
+    })
 }
 
 /// The records of many files.

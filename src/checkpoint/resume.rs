@@ -69,13 +69,22 @@ impl Checkpoint {
         Self { repair, ..self }
     }
 
+    /// What the options come to for a count that is saved. [`Method::Auto`](crate::Method::Auto)
+    /// takes `color-join` on every board.
+    ///
+    /// # Errors
+    /// Those for which [`Error::is_usage`] holds, as when the method is no color method.
+    pub fn setup(options: &Options) -> Result<Setup, Error> {
+        options.color_setup("a checkpoint or a shard")
+    }
+
     /// Counts the n×n board, or what the file still lacks of it.
     ///
     /// # Errors
     /// As for [`count`](crate::count), and [`Error::Checkpoint`] or [`Error::Conflict`].
     pub fn count(&self, n: u32, options: &Options) -> Result<Count, Error> {
         let size = Size::new(n)?;
-        let mut supervisor = Supervisor::new(options, options.color_setup("a checkpoint")?);
+        let mut supervisor = Supervisor::new(options, Self::setup(options)?);
         let share = self.run(size, Shard::WHOLE, &mut supervisor)?;
         Count::checked(size, exact_quotient(share.thirds, THIRDS)?, &supervisor)
     }
@@ -88,11 +97,7 @@ impl Checkpoint {
         if options.distinct {
             return Err(Error::DistinctOfPart);
         }
-        self.run(
-            Size::new(n)?,
-            shard,
-            &mut Supervisor::new(options, options.color_setup("a shard")?),
-        )
+        self.run(Size::new(n)?, shard, &mut Supervisor::new(options, Self::setup(options)?))
     }
 
     fn run(&self, size: Size, shard: Shard, supervisor: &mut Supervisor) -> Result<Share, Error> {

@@ -56,6 +56,11 @@ pub(crate) trait Work: Sync {
         self.units() as f64
     }
 
+    /// Whether a cost is about the unit's seconds on one core.
+    fn costs_seconds(&self) -> bool {
+        false
+    }
+
     /// A unit's subtotal. Unless it fails, it has reported all of `watch` as done.
     fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt>;
 }

@@ -64,14 +64,16 @@ pub struct Estimate {
 pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
     let setup = options.setup(n)?;
     let job = Job::whole(Size::new(n)?, setup, options)?;
-    // Beyond these, a single sample would take too much of the time.
-    let sampled = match setup.method {
-        Method::ColorSearch => n.min(23),
-        Method::ColorJoin => n.min(28),
-        _ => n,
-    };
     let longest = Duration::from_secs(if n <= 22 { 12 } else { 50 });
     let limit = options.time_limit.map_or(longest, |limit| limit.min(longest));
+    // On larger boards than these, a single sample would take too much of the time.
+    let sampled = n.min(match (setup.method, limit.as_secs()) {
+        (Method::ColorSearch | Method::ColorJoin, 0..3) => 20,
+        (Method::ColorSearch | Method::ColorJoin, 3..20) => 22,
+        (Method::ColorSearch, _) => 24,
+        (Method::ColorJoin, _) => 28,
+        _ => n,
+    });
     let smaller = Job::whole(Size::new(sampled)?, setup, options)?;
     let rates = sample(smaller, setup, &options.clone().time_limit(limit), limit)?;
 

@@ -17,6 +17,34 @@ pub struct Progress {
     pub remaining: Option<Duration>,
 }
 
+/// What is known of a run's speed. Work done by earlier runs says nothing of it, since they may
+/// have had other hardware.
+#[derive(Default)]
+pub(super) struct Pace {
+    /// The share that was done before this run.
+    pub before: f64,
+    /// The share done since, in so many seconds.
+    pub since: f64,
+    pub seconds: f64,
+    /// The seconds that a cost model expects for the whole.
+    pub predicted: Option<f64>,
+}
+
+impl Pace {
+    pub fn progress(&self, elapsed: Duration) -> Progress {
+        // A run starts by building lists and shows no progress. The prediction bridges that: it
+        // counts as a short stretch of the run, which the real pace soon outweighs.
+        let predicted = self.predicted.filter(|&seconds| seconds > 0.0);
+        let (seconds, share) = predicted.map_or((0.0, 0.0), |whole| {
+            let stretch = (whole / 100.0).min(10.0);
+            (stretch, stretch / whole)
+        });
+        let fraction = (self.before + self.since).min(1.0);
+        let remaining = (1.0 - fraction) * (self.seconds + seconds) / (self.since + share);
+        Progress { fraction, elapsed, remaining: Duration::try_from_secs_f64(remaining).ok() }
+    }
+}
+
 /// A count that ended early. It has no partial sum, which could be taken for a result.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -48,5 +76,27 @@ impl fmt::Display for Stop {
         // Rounded down, so that an unfinished count never reads as 100%.
         let percent = (self.progress.fraction * 1e4).floor().min(9999.0) / 100.0;
         write!(f, "{cause} after {:.1} s, {percent:.2}% done", self.progress.elapsed.as_secs_f64())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seconds_left(before: f64, since: f64, seconds: f64, predicted: Option<f64>) -> Option<u64> {
+        let progress = Pace { before, since, seconds, predicted }.progress(Duration::ZERO);
+        progress.remaining.map(|remaining| remaining.as_secs())
+    }
+
+    #[test]
+    fn the_time_left_after_a_resume_follows_the_new_pace() {
+        assert_eq!(seconds_left(0.5, 0.25, 10.0, None), Some(10));
+        assert_eq!(seconds_left(0.5, 0.0, 10.0, None), None);
+    }
+
+    #[test]
+    fn a_prediction_starts_the_time_left_off_and_soon_gives_way() {
+        assert_eq!(seconds_left(0.0, 0.0, 0.0, Some(100.0)), Some(100));
+        assert_eq!(seconds_left(0.0, 0.1, 20.0, Some(100.0)), Some(171));
     }
 }

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Job, Options, Progress, Setup, Stop, StopCause};
+use super::progress::Pace;
+use super::{Job, Options, Setup, Stop, StopCause};
 use crate::Error;
 use crate::method::{Halt, Meter, Work};
 use crate::scatter::Scatter;
@@ -111,7 +112,17 @@ impl<'a> Supervisor<'a> {
     ) -> Result<(), Error> {
         let Scope { units, total_cost, done } = scope;
         let (meter, units, begun) = (&Meter::default(), &Mutex::new(units), Instant::now());
-        let progress = || self.progress(done, meter.done(), begun.elapsed());
+        let cores = job.allotment.threads.min(num_cpus::get()) as f64;
+        let predicted = job.work.costs_seconds().then_some(total_cost / cores);
+        let progress = || {
+            let pace = Pace {
+                before: done,
+                since: meter.done(),
+                seconds: begun.elapsed().as_secs_f64(),
+                predicted,
+            };
+            pace.progress(self.elapsed())
+        };
         let next_unit = || units.lock().unwrap_or_else(PoisonError::into_inner).next();
         let (sender, results) = mpsc::channel();
 
@@ -168,7 +179,7 @@ impl<'a> Supervisor<'a> {
     pub fn check(&self) -> Result<(), Error> {
         let stop = |cause| Stop {
             cause,
-            progress: self.progress(0.0, 0.0, Duration::ZERO),
+            progress: Pace::default().progress(self.elapsed()),
             setup: self.setup,
         };
         self.stop_cause().map_or(Ok(()), |cause| Err(Error::Stopped(stop(cause))))
@@ -178,14 +189,6 @@ impl<'a> Supervisor<'a> {
         let is_late = self.options.time_limit.is_some_and(|limit| self.start.elapsed() >= limit);
         let cancelled = self.options.cancel.is_triggered().then_some(StopCause::Cancelled);
         cancelled.or(is_late.then_some(StopCause::TimeLimit))
-    }
-
-    /// The pace is that of this run alone: what was done `before` may have had other hardware.
-    fn progress(&self, before: f64, since: f64, running: Duration) -> Progress {
-        let fraction = (before + since).min(1.0);
-        let remaining =
-            Duration::try_from_secs_f64(running.as_secs_f64() * (1.0 - fraction) / since);
-        Progress { fraction, elapsed: self.elapsed(), remaining: remaining.ok() }
     }
 }
 
@@ -221,14 +224,5 @@ mod tests {
         let job = Job { work: Box::new(Overflowing), allotment, scale: 1 };
         let outcome = Supervisor::new(&options, options.setup(8).unwrap()).sum(&job, 0.0);
         assert!(matches!(outcome, Err(Error::Overflow)), "{outcome:?}");
-    }
-
-    #[test]
-    fn the_time_left_after_a_resume_follows_the_new_pace() {
-        let options = Options::new();
-        let supervisor = Supervisor::new(&options, options.setup(8).unwrap());
-        let progress = supervisor.progress(0.5, 0.25, Duration::from_secs(10));
-        assert_eq!((progress.fraction, progress.remaining), (0.75, Some(Duration::from_secs(10))));
-        assert_eq!(supervisor.progress(0.5, 0.0, Duration::from_secs(10)).remaining, None);
     }
 }

@@ -53,12 +53,12 @@ pub fn join_term(layer: Terms) -> f64 {
     0.5e-9 + color(Parity::Even) + color(Parity::Odd)
 }
 
-/// The nodes that `color-search` visits for a slice, roughly.
+/// About the seconds that `color-search` takes for a slice: a few nanoseconds for each node.
 pub fn search_slice(layer: Terms) -> f64 {
     let lines = layer.size.get().div_ceil(2);
     let safe = 1.0 - 1.45 / f64::from(lines + 1);
     let nodes = |color| {
         arrangements((0..layer.queens(color)).map(|queen| lines - queen / 2), safe).sum::<f64>()
     };
-    1.0 + nodes(Parity::Even) + nodes(Parity::Odd)
+    1e-6 + 5e-9 * (nodes(Parity::Even) + nodes(Parity::Odd))
 }

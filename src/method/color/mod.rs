@@ -93,7 +93,7 @@ impl Units {
 pub struct ColorSplit {
     units: Units,
     kernel: Kernel,
-    /// For each layer, the cost of a term or of a slice, whichever the kernel's time follows.
+    /// For each layer, the seconds of a term or of a slice, whichever the kernel's time follows.
     rates: Vec<f64>,
 }
 
@@ -136,6 +136,10 @@ impl Work for ColorSplit {
             .enumerate()
             .map(|(index, layer)| self.cost_of(layer.terms(), index))
             .sum()
+    }
+
+    fn costs_seconds(&self) -> bool {
+        true
     }
 
     fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {

@@ -46,10 +46,11 @@ pub struct Cell {
 }
 
 impl Plan {
-    /// The plan for a count in one go. Its units are as large as a stream can be, except where
-    /// that would leave some of the `threads` without work.
+    /// The plan for a count in one go. Its units are as large as a stream can be, with two
+    /// exceptions. Many `threads` need more units. And for even n, much of a large unit's stream
+    /// has too high a key for most of its tables.
     pub fn for_speed(size: Size, threads: usize) -> Self {
-        let fewest_cells = if threads > 8 { threads.isqrt() / 2 + 1 } else { 2 };
+        let fewest_cells = (threads.isqrt() / 2 + 1).max(if size.is_odd() { 1 } else { 3 });
         Self::with_sides(size, fewest_cells, |layer| (MAX_CLASSES / layer.terms().d.len()).max(32))
     }
 

@@ -10,13 +10,15 @@ use crate::board::Size;
 /// Subtotals count thirds of a solution, because a term's weight can be 8/3.
 pub const THIRDS: u32 = 3;
 
+/// A choice's rank for breaking the symmetries. `None`, below every rank, if it takes no part.
+pub type Key = Option<u32>;
+
 /// One value of A, B, C or D.
 #[derive(Clone, Copy, Debug)]
 pub struct Choice<Axis> {
     /// The lines of this parity that go to the even squares, and those that go to the odd ones.
     pub(super) lines: [Lines<Axis>; 2],
-    /// Its rank for breaking the symmetries. `None`, below every rank, if it takes no part.
-    pub key: Option<u32>,
+    pub key: Key,
     /// Its factor in the weight of a term.
     pub factor: u32,
 }

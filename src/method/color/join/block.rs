@@ -11,7 +11,7 @@ use super::budget::{Budget, even_chunks};
 use super::pool::{Lanes, Pool, partners};
 use super::tally::Tallies;
 use crate::method::color::lines::{Column, spread};
-use crate::method::color::terms::{Choice, Terms};
+use crate::method::color::terms::{Choice, Terms, admitted};
 use crate::method::{Halt, Probe, Watch, timed};
 use crate::profile;
 use crate::scatter::Scatter;
@@ -22,6 +22,7 @@ pub struct Block<'a> {
     terms: Terms<'a>,
     bands: Vec<Terms<'a>>,
     /// The choices of C. A table costs what its longest lane does, so like sizes go together.
+    /// Those that only some A admit stay in the order of keys, so that the others skip them.
     columns: Vec<Choice<Column>>,
     lanes: usize,
 }
@@ -32,7 +33,8 @@ impl<'a> Block<'a> {
         let tables = even_chunks(terms.table_rows(heavier), budget.band(terms));
         let bands = tables.map(|rows| terms.with_table_rows(heavier, rows)).collect();
         let mut columns = terms.c.to_vec();
-        columns.sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
+        let for_every_a = admitted(&terms.a[0], terms.c).len();
+        columns[..for_every_a].sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
         Self { backend, terms, bands, columns, lanes: budget.lanes(terms) }
     }
 
@@ -59,16 +61,17 @@ impl<'a> Block<'a> {
                 let tables = kept.par_iter_mut().zip(lighter.tables()).with_max_len(1);
                 tables.try_for_each(|(tallies, rows)| {
                     let _job = profile::job(0);
-                    lighter.tally(rows, lanes, tallies, watch)
+                    lighter.tally(rows, lanes, watch, |fresh| tallies.keep(fresh))
                 })?;
                 profile::barrier();
                 let tables = band.table_rows(color).par_iter().enumerate().with_max_len(1);
                 let sums = tables.map(|(place, rows)| {
                     let _job = profile::job(0);
-                    let mut tallies = Tallies::default();
-                    heavier.tally(rows, lanes, &mut tallies, watch)?;
+                    let weigh =
+                        |tallies: &Tallies| heavier.weigh(rows, lanes, tallies, &kept, place);
+                    let sum = heavier.tally(rows, lanes, watch, weigh)?;
                     watch.part(slices(rows, lanes) as f64).finish();
-                    Ok(heavier.weigh(rows, lanes, &tallies, &kept, place))
+                    Ok(sum)
                 });
                 sum += sums.sum::<Result<u128, Halt>>()?;
                 profile::barrier();
@@ -93,7 +96,8 @@ impl<'a> Block<'a> {
             for (table, lanes) in (0..TABLES).zip(lane_sets.iter().cycle().skip(first_set)) {
                 let place = (table as f64 + offset) / TABLES as f64 * pool.tables().len() as f64;
                 let rows = &pool.tables()[(place as usize).min(pool.tables().len() - 1)];
-                joining += timed(|| pool.tally(rows, lanes, &mut tallies, probe.watch))?.1;
+                joining +=
+                    timed(|| pool.tally(rows, lanes, probe.watch, |fresh| tallies.keep(fresh)))?.1;
             }
             let tables = pool.tables().len() * lane_sets.len();
             seconds += (building + joining / TABLES as f64 * tables as f64) * repeats as f64;

@@ -142,7 +142,7 @@ impl Sizes {
         classes as f64 * self.heavier_stream * ITEM + band as f64 * for_a_table
     }
 
-    /// A thread's table and two sets of tallies, beside a block of at most `block` bytes.
+    /// A thread's table and tallies, beside a block of at most `block` bytes.
     fn thread_bytes(&self, lanes: usize, block: u64) -> u64 {
         let classes =
             (block as f64 / (self.heavier_stream * ITEM + self.tally_row)).min(MAX_CLASSES as f64);

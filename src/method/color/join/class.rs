@@ -11,37 +11,42 @@ struct Partial {
     free_columns: u32,
 }
 
-/// Lists the classes of one row set, and keeps its buffers from one to the next.
+/// Lists classes, and keeps its buffers from one to the next.
 pub struct Lister<'a> {
     geometry: &'a Geometry,
-    rows: Vec<u32>,
+    /// The rows of the last class, and the order in which to fill them.
+    rows: (Rows, Vec<u32>),
     partial: Vec<Partial>,
     longer: Vec<Partial>,
 }
 
 impl<'a> Lister<'a> {
-    pub fn new(geometry: &'a Geometry, rows: Rows) -> Self {
-        Self { geometry, rows: rows.central_first(geometry.size), partial: vec![], longer: vec![] }
+    pub fn new(geometry: &'a Geometry) -> Self {
+        Self { geometry, rows: (Rows::from_bits(0), vec![]), partial: vec![], longer: vec![] }
     }
 
-    /// The placements with one queen in each row and in each of `columns`, no two on a diagonal.
+    /// The placements with one queen in each of the rows and columns, no two on a diagonal.
     ///
     /// The search is breadth first. All placements of one length then have equally many columns
     /// left to try, and a clash only decides whether the end of the list moves: no branch
     /// depends on the board.
     pub fn list(
         &mut self,
+        rows: Rows,
         columns: Columns,
         watch: Watch,
     ) -> Result<impl Iterator<Item = Diagonals> + Clone, Halt> {
         /// Placements extended between two checks of the room and of the watch.
         const BATCH: usize = 4096;
-        debug_assert_eq!(columns.len() as usize, self.rows.len());
+        debug_assert_eq!(rows.len(), columns.len());
+        if self.rows.0 != rows {
+            self.rows = (rows, rows.central_first(self.geometry.size));
+        }
 
         self.partial.resize(self.partial.len().max(1), Partial::default());
         self.partial[0] = Partial { diagonals: Diagonals(0), free_columns: columns.bits() };
         let mut len = 1;
-        for (&row, choices) in self.rows.iter().zip((1..=self.rows.len()).rev()) {
+        for (&row, choices) in self.rows.1.iter().zip((1..=rows.len() as usize).rev()) {
             let squares = self.geometry.row(row);
             let mut end = 0;
             for batch in self.partial[..len].chunks(BATCH) {

@@ -1,7 +1,7 @@
 //! The kernel: one table against one stream. Most of a count's time is spent in [`meet`].
 
 use std::cell::RefCell;
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, u8x32};
@@ -11,6 +11,7 @@ use super::stream::{Item, MAX_CLASSES, Step, Stream};
 use super::table::{LANES, Table};
 use super::tally::{ByteRow, SPILL_AT, Spills, Tallies};
 use super::tile::{SLOTS, Tile};
+use crate::method::color::terms::Key;
 use crate::method::{Halt, Watch};
 use crate::profile::{self, Stage};
 use crate::simd::{apart, prefetch};
@@ -54,20 +55,21 @@ fn aligned(bytes: &mut [u8]) -> &mut [u8] {
     &mut bytes[padding..]
 }
 
-/// Sets `tallies` to the disjoint pairs of each lane of the table with some `classes` of the stream.
-pub fn join<S: Simd>(
+/// Counts the disjoint pairs of each lane of the table with each class of the stream that has one
+/// of the `keys`, and hands the tallies to `read`.
+pub fn join<S: Simd, T>(
     simd: S,
     table: Table,
     stream: &Stream,
-    classes: Range<usize>,
-    tallies: &mut Tallies,
+    keys: RangeInclusive<Key>,
     watch: Watch,
-) -> Result<(), Halt> {
+    read: impl FnOnce(&Tallies) -> T,
+) -> Result<T, Halt> {
     SCRATCH.with_borrow_mut(|scratch| {
         let Scratch { tables, tiles, lookups, rows } = &mut **scratch;
         *tables = vec![table];
         let rows: &mut Rows = aligned(rows).as_chunks_mut().0.first_chunk_mut().expect("padded");
-        rows[classes.clone()].fill([0; LANES]);
+        rows[..stream.classes()].fill([0; LANES]);
         let lookups = aligned(lookups).first_chunk_mut().expect("padded");
         let mut pass = Pass { simd, tiles, lookups, rows, spills: Spills::default() };
 
@@ -80,30 +82,15 @@ pub fn join<S: Simd>(
                     apart!(simd, narrower[0].narrow(simd, &wider[depth], pivot));
                 }
                 Step::Meet { depth, ref items, ref recipes } => {
-                    let items = within(&stream.items[items.clone()], &classes, stream.classes);
-                    pass.run(&tables[depth], items, recipes, watch)?;
+                    pass.run(&tables[depth], stream.run(items.clone(), &keys), recipes, watch)?;
                 }
             }
         }
         tables.clear();
-        profile::pairs(|| {
-            pass.rows[classes.clone()].as_flattened().iter().map(|&byte| u64::from(byte)).sum()
-        });
-        tallies.bytes.clear();
-        tallies.bytes.reserve_exact(classes.end);
-        tallies.bytes.extend_from_slice(&pass.rows[..classes.end]);
-        tallies.spills = pass.spills;
-        Ok(())
+        let bytes = &pass.rows[..stream.classes()];
+        profile::pairs(|| bytes.as_flattened().iter().map(|&byte| u64::from(byte)).sum());
+        Ok(read(&Tallies { bytes: bytes.into(), spills: pass.spills }))
     })
-}
-
-/// The items of a run that are in `wanted`, out of `all` classes. A search misses the cache, so
-/// there is none for an end that excludes nothing.
-fn within<'a>(items: &'a [Item], wanted: &Range<usize>, all: usize) -> &'a [Item] {
-    let place = |class| items.partition_point(|item| usize::from(item.class) < class);
-    let start = if wanted.start == 0 { 0 } else { place(wanted.start) };
-    let end = if wanted.end >= all { items.len() } else { place(wanted.end) };
-    &items[start..end]
 }
 
 /// What a pass over a run reads and writes.
@@ -231,7 +218,7 @@ mod tests {
 
     use super::super::class::Lister;
     use super::super::diagonals::Geometry;
-    use super::super::stream::Classes;
+    use super::super::stream::Class;
     use super::*;
     use crate::board::{Size, ones};
     use crate::method::Meter;
@@ -259,40 +246,37 @@ mod tests {
             (0..classes).map(|_| lines(random, Parity::Odd.lines(size), queens.1)).collect();
 
         let masks = |rows, columns| -> Vec<u64> {
-            Lister::new(&geometry, rows).list(columns, watch).unwrap().map(|mask| mask.0).collect()
+            Lister::new(&geometry).list(rows, columns, watch).unwrap().map(|mask| mask.0).collect()
         };
         let table_masks: Vec<_> =
             lanes.iter().map(|lane| lane.map_or(vec![], |lane| masks(table_rows, lane))).collect();
-        let wanted =
-            random.usize(0..classes.div_ceil(4))..classes - random.usize(0..classes.div_ceil(4));
-        let naive: Vec<[u64; LANES]> = columns[wanted.clone()]
-            .iter()
-            .map(|&columns| {
-                let mut row = [0; LANES];
-                for mask in masks(stream_rows, columns) {
-                    for (tally, lane) in row.iter_mut().zip(&table_masks) {
-                        *tally += lane.iter().filter(|&&other| mask & other == 0).count() as u64;
-                    }
+        let keys: Vec<Key> = (0..classes).map(|class| Some(class as u32 * 7 % 10)).collect();
+        let wanted = Some(random.u32(0..2))..=Some(random.u32(7..11));
+        let pair_by_pair = |(&columns, key)| {
+            let mut row = [0; LANES];
+            for mask in masks(stream_rows, columns).into_iter().filter(|_| wanted.contains(key)) {
+                for (tally, lane) in row.iter_mut().zip(&table_masks) {
+                    *tally += lane.iter().filter(|&&other| mask & other == 0).count() as u64;
                 }
-                row
-            })
-            .collect();
+            }
+            row
+        };
+        let naive: Vec<[u64; LANES]> = columns.iter().zip(&keys).map(pair_by_pair).collect();
 
-        let stream = Stream::new(
-            &geometry,
-            &[Classes { first: 0, rows: stream_rows, columns: &columns }],
-            watch,
-        )
-        .unwrap();
+        let class = |number| Class {
+            number,
+            key: keys[number],
+            rows: stream_rows,
+            columns: columns[number],
+        };
+        let stream =
+            Stream::new(&geometry, (0..classes).map(class).collect(), classes, watch).unwrap();
+        let read =
+            |tallies: &Tallies| (0..classes).map(|class| tallies.exact(class)).collect::<Vec<_>>();
         for backend in Backend::available() {
             let table = Table::new(&geometry, table_rows, lanes.iter().copied(), watch).unwrap();
-            let mut tallies = Tallies::default();
-            vectorized!(backend, simd => join(simd, table, &stream, wanted.clone(), &mut tallies, watch)).unwrap();
-            assert_eq!(
-                wanted.clone().map(|class| tallies.exact(class)).collect::<Vec<_>>(),
-                naive,
-                "{backend:?}"
-            );
+            let joined = vectorized!(backend, simd => join(simd, table, &stream, wanted.clone(), watch, read));
+            assert_eq!(joined.unwrap(), naive, "{backend:?}");
         }
         naive.into_iter().flatten().max().unwrap_or(0)
     }
@@ -322,14 +306,7 @@ mod tests {
     fn a_class_number_past_16_bits_fails_instead_of_wrapping() {
         let (geometry, meter) =
             (Geometry::new(Size::new(8).unwrap(), Parity::Even), Meter::default());
-        let classes = Classes {
-            first: MAX_CLASSES,
-            rows: Lines::from_bits(2),
-            columns: &[Lines::from_bits(2)],
-        };
-        assert_eq!(
-            Stream::new(&geometry, &[classes], meter.watch(1.0)).err(),
-            Some(Halt::Overflow)
-        );
+        let stream = Stream::new(&geometry, vec![], MAX_CLASSES + 1, meter.watch(1.0));
+        assert_eq!(stream.err(), Some(Halt::Overflow));
     }
 }

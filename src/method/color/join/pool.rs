@@ -9,26 +9,23 @@
 //!
 //! With C in the lanes of both, the two colors' tallies line up, and multiply lane by lane.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::diagonals::Geometry;
 use super::kernel;
-use super::stream::{Classes, Stream};
+use super::stream::{Class, Stream};
 use super::table::Table;
 use super::tally::Tallies;
 use crate::method::color::lines::{Column, Parity, Row};
-use crate::method::color::terms::{Choice, Terms, admitted, weight};
+use crate::method::color::terms::{Choice, Key, Terms, admitted, weight};
 use crate::method::{Halt, Watch};
 use crate::profile::{self, Stage};
 use crate::simd::{Backend, vectorized};
 
 /// The choices of C that share a table.
 pub type Lanes = [Choice<Column>];
-
-/// Classes listed as one job. Fewer spread a small stream over more threads.
-const CLASSES_PER_JOB: usize = 128;
 
 /// One color of some terms. The class of the s-th row set of the stream with the d-th choice of D
 /// has the number s × |D| + d.
@@ -48,16 +45,16 @@ impl<'a> Pool<'a> {
         watch: Watch,
     ) -> Result<Self, Halt> {
         let geometry = Geometry::new(terms.size, color);
-        let columns = terms.d.iter().map(|d| d.lines(color)).collect_vec();
-        let mut classes = vec![];
-        for (index, rows) in terms.stream_rows(color).iter().enumerate() {
-            let needed = if color == Parity::Odd { admitted(rows, terms.d) } else { terms.d };
-            let jobs = columns[..needed.len()].chunks(CLASSES_PER_JOB);
-            for (first, columns) in (index * columns.len()..).step_by(CLASSES_PER_JOB).zip(jobs) {
-                classes.push(Classes { first, rows: rows.lines(color), columns });
-            }
-        }
-        let stream = Stream::new(&geometry, &classes, watch)?;
+        let classes = iproduct!(terms.stream_rows(color), terms.d).enumerate();
+        let classes = classes.filter(|(_, (rows, d))| color == Parity::Even || rows.admits(d));
+        let class = |(number, (rows, d)): (usize, (&Choice<Row>, &Choice<Column>))| Class {
+            number,
+            key: rows.key.max(d.key),
+            rows: rows.lines(color),
+            columns: d.lines(color),
+        };
+        let numbers = terms.stream_rows(color).len() * terms.d.len();
+        let stream = Stream::new(&geometry, classes.map(class).collect(), numbers, watch)?;
         Ok(Self { backend, color, terms, geometry, stream })
     }
 
@@ -66,23 +63,28 @@ impl<'a> Pool<'a> {
         self.terms.table_rows(self.color)
     }
 
-    /// Joins the table of these rows and lanes with its partners in the stream.
-    pub fn tally(
+    /// Joins the table of these rows and lanes with the classes that share a weighted term with
+    /// it, and hands the tallies to `read`.
+    pub fn tally<T>(
         &self,
         rows: &Choice<Row>,
         lanes: &Lanes,
-        tallies: &mut Tallies,
         watch: Watch,
-    ) -> Result<(), Halt> {
+        read: impl FnOnce(&Tallies) -> T,
+    ) -> Result<T, Halt> {
         let partners = partners(self.terms, self.color, rows, lanes);
         if partners.is_empty() {
-            return Ok(());
+            return Ok(read(&Tallies::default()));
         }
+        // A's key must be the largest. The even color has A in its table, the odd in its stream.
+        let keys: RangeInclusive<Key> = match self.color {
+            Parity::Even => None..=rows.key,
+            Parity::Odd => self.terms.a[partners.start].key..=Some(u32::MAX),
+        };
         let is_needed = |c| self.color == Parity::Odd || rows.admits(c);
         let columns = lanes.iter().map(|c| is_needed(c).then(|| c.lines(self.color)));
         let table = Table::new(&self.geometry, rows.lines(self.color), columns, watch)?;
-        let classes = partners.start * self.terms.d.len()..partners.end * self.terms.d.len();
-        vectorized!(self.backend, simd => kernel::join(simd, table, &self.stream, classes, tallies, watch))
+        vectorized!(self.backend, simd => kernel::join(simd, table, &self.stream, keys, watch, read))
     }
 
     /// The weighted sum, in thirds, of the terms that a table's tallies are for. The other color

@@ -7,7 +7,7 @@
 //! The tree does not depend on the table. It is built once, as a list of [`Step`]s that hundreds
 //! of tables then follow.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
@@ -15,6 +15,7 @@ use super::class::Lister;
 use super::diagonals::{Diagonals, FIELDS, Geometry};
 use super::lookups::{Numbering, Recipe};
 use crate::method::color::lines::{Columns, Rows};
+use crate::method::color::terms::Key;
 use crate::method::{Halt, Watch};
 use crate::profile::{self, Stage};
 
@@ -28,6 +29,9 @@ const SMALLEST_GROUP: usize = 1000;
 
 /// The placements looked at to choose a pivot.
 const SAMPLE: usize = 256;
+
+/// The pieces in which idle threads may help to list classes.
+const LISTING_JOBS: usize = 64;
 
 /// A subtree with more placements than this is offered to idle threads.
 const SHARED_ABOVE: usize = 1 << 16;
@@ -45,54 +49,92 @@ pub struct Item {
 pub enum Step {
     /// Make the copy at `depth + 1` from the placements at `depth` that avoid `pivot`.
     Narrow { depth: usize, pivot: u8 },
-    /// Meet a run of items, whose classes ascend, with the copy at `depth`.
+    /// Meet a run of items, whose keys ascend, with the copy at `depth`.
     Meet { depth: usize, items: Range<usize>, recipes: Box<[Recipe]> },
 }
 
 pub struct Stream {
-    /// One more than the highest class number.
-    pub classes: usize,
-    pub items: Vec<Item>,
+    items: Vec<Item>,
     pub steps: Vec<Step>,
+    /// The key of each class, by number.
+    keys: Vec<Key>,
+    /// The lowest and the highest of them.
+    key_range: (Key, Key),
 }
 
-/// The classes of one row set, numbered from `first` on.
-pub struct Classes<'a> {
-    pub first: usize,
+/// A class to pool.
+pub struct Class {
+    pub number: usize,
+    /// Items are kept in the order of these, so that a table can meet a range of them.
+    pub key: Key,
     pub rows: Rows,
-    pub columns: &'a [Columns],
+    pub columns: Columns,
 }
 
 impl Stream {
-    /// Pools some classes, whose numbers ascend.
-    pub fn new(geometry: &Geometry, classes: &[Classes], watch: Watch) -> Result<Self, Halt> {
-        // A batch at a time, so that the pool is never held twice.
+    /// Pools some classes, whose numbers are below `numbers`.
+    pub fn new(
+        geometry: &Geometry,
+        mut classes: Vec<Class>,
+        numbers: usize,
+        watch: Watch,
+    ) -> Result<Self, Halt> {
+        if numbers > MAX_CLASSES {
+            return Err(Halt::Overflow);
+        }
+        let mut keys = vec![None; numbers];
+        classes.iter().for_each(|class| keys[class.number] = class.key);
+        classes.sort_by_key(|class| class.key);
+        let key_range = (
+            classes.first().and_then(|class| class.key),
+            classes.last().and_then(|class| class.key),
+        );
+
+        // A quarter at a time, so that the pool is never held twice.
         let mut items = vec![];
-        for batch in classes.chunks(classes.len().div_ceil(4).max(1)) {
-            let lists = batch.par_iter().map(|classes| list(geometry, classes, watch));
-            let lists: Vec<Vec<Item>> = lists.collect::<Result<_, _>>()?;
+        for quarter in classes.chunks(classes.len().div_ceil(4).max(1)) {
+            let jobs = quarter.par_chunks(quarter.len().div_ceil(LISTING_JOBS));
+            let lists: Vec<_> =
+                jobs.map(|classes| list(geometry, classes, watch)).collect::<Result<_, _>>()?;
             profile::barrier();
             let _job = (profile::job(0), profile::stage(Stage::ListStream));
             items.reserve_exact(lists.iter().map(Vec::len).sum());
             lists.iter().for_each(|list| items.extend_from_slice(list));
         }
         profile::barrier();
-        let root = Group { pool: &mut items, start: 0, depth: 0 };
-        let steps = Tree { geometry, watch }.shared(root, 0)?;
+        let steps =
+            Tree { geometry, watch }.shared(Group { pool: &mut items, start: 0, depth: 0 }, 0)?;
         profile::barrier();
-        let classes = classes.last().map_or(0, |last| last.first + last.columns.len());
-        Ok(Self { classes, items, steps })
+        Ok(Self { items, steps, keys, key_range })
+    }
+
+    /// The number of classes, counting those that were left out.
+    pub fn classes(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// The items of a run that have one of these keys. A search misses the cache, so there is
+    /// none for an end that excludes nothing.
+    pub fn run(&self, items: Range<usize>, keys: &RangeInclusive<Key>) -> &[Item] {
+        let key = |item: &Item| self.keys[usize::from(item.class)];
+        let mut items = &self.items[items];
+        if *keys.start() > self.key_range.0 {
+            items = &items[items.partition_point(|item| key(item) < *keys.start())..];
+        }
+        if *keys.end() < self.key_range.1 {
+            items = &items[..items.partition_point(|item| key(item) <= *keys.end())];
+        }
+        items
     }
 }
 
-fn list(geometry: &Geometry, classes: &Classes, watch: Watch) -> Result<Vec<Item>, Halt> {
+fn list(geometry: &Geometry, classes: &[Class], watch: Watch) -> Result<Vec<Item>, Halt> {
     let _job = (profile::job(1), profile::stage(Stage::ListStream));
-    let mut lister = Lister::new(geometry, classes.rows);
+    let mut lister = Lister::new(geometry);
     let mut items = vec![];
-    for (class, &columns) in (classes.first..).zip(classes.columns) {
-        let class = u16::try_from(class).map_err(|_| Halt::Overflow)?;
-        items
-            .extend(lister.list(columns, watch)?.map(|mask| Item { fields: mask.fields(), class }));
+    for &Class { number, rows, columns, .. } in classes {
+        let item = |mask: Diagonals| Item { fields: mask.fields(), class: number as u16 };
+        items.extend(lister.list(rows, columns, watch)?.map(item));
     }
     Ok(items)
 }

@@ -40,11 +40,11 @@ impl Table {
         watch: Watch,
     ) -> Result<Self, Halt> {
         let _stage = profile::stage(Stage::ListTable);
-        let mut lister = Lister::new(geometry, rows);
+        let mut lister = Lister::new(geometry);
         let mut table = Self::default();
         for (lane, columns) in (0..).zip(lanes) {
             let Some(columns) = columns else { continue };
-            let class = lister.list(columns, watch)?;
+            let class = lister.list(rows, columns, watch)?;
             let [low, high, lanes] = &mut table.words;
             low.extend(class.clone().map(|diagonals| diagonals.0 as u32));
             high.extend(class.map(|diagonals| (diagonals.0 >> 32) as u32));

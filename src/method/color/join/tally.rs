@@ -3,6 +3,7 @@
 //! The kernel adds to bytes. Soon after one reaches 128 its whole row spills into 32-bit counters,
 //! and those are checked. So a tally is exact, or the count fails.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::table::LANES;
@@ -16,13 +17,13 @@ pub type ByteRow = [u8; LANES];
 
 /// A tally is its byte, below [`SPILL_AT`], plus what has spilled.
 #[derive(Default)]
-pub struct Tallies {
-    pub bytes: Vec<ByteRow>,
+pub struct Tallies<'a> {
+    pub bytes: Cow<'a, [ByteRow]>,
     pub spills: Spills,
 }
 
 /// The wide counters of the few rows that need them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Spills {
     /// For each class, 0 or one more than its place in `rows`. Empty until the first spill.
     places: Vec<u32>,
@@ -52,7 +53,13 @@ impl Spills {
     }
 }
 
-impl Tallies {
+impl Tallies<'_> {
+    /// Becomes a copy of `other`, in the memory that it has if that is enough.
+    pub fn keep(&mut self, other: &Tallies) {
+        other.bytes[..].clone_into(self.bytes.to_mut());
+        self.spills = other.spills.clone();
+    }
+
     pub fn exact(&self, class: usize) -> [u64; LANES] {
         let spilled = self.spills.get(class).unwrap_or(&[0; LANES]);
         std::array::from_fn(|lane| u64::from(spilled[lane]) + u64::from(self.bytes[class][lane]))
@@ -61,7 +68,7 @@ impl Tallies {
     /// For each lane, the sum of products of our tallies for `classes` with those of `other` for
     /// as many classes from `other_first` on.
     #[inline(always)]
-    pub fn dot(&self, classes: Range<usize>, other: &Self, other_first: usize) -> [u128; LANES] {
+    pub fn dot(&self, classes: Range<usize>, other: &Tallies, other_first: usize) -> [u128; LANES] {
         // At most 2¹⁶ products, each below 2¹⁴: neither they nor their sums can wrap.
         let mut narrow = [0u32; LANES];
         let mut sums = [0; LANES];
@@ -87,8 +94,9 @@ mod tests {
     use super::*;
 
     /// Tallies whose every row is `byte`, after a spill of 255 on top of `wide`.
-    fn tallies(classes: usize, byte: u8, wide: Option<u32>) -> Result<Tallies, Halt> {
-        let mut tallies = Tallies { bytes: vec![[byte; LANES]; classes], ..Tallies::default() };
+    fn tallies(classes: usize, byte: u8, wide: Option<u32>) -> Result<Tallies<'static>, Halt> {
+        let mut tallies =
+            Tallies { bytes: vec![[byte; LANES]; classes].into(), ..Tallies::default() };
         for (class, wide) in (0..classes).filter_map(|class| Some((class, wide?))) {
             tallies.spills.take(class, &mut ByteRow::default())?;
             tallies.spills.rows[class] = [wide; LANES];

@@ -1,0 +1,49 @@
+//! Shell completions and the man page, both made from the arguments.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, bold, roman};
+
+use super::args::{Cli, EXAMPLES, EXIT_STATUS};
+use super::{Status, output};
+
+pub fn completions(shell: Shell) -> anyhow::Result<Status> {
+    let mut script = vec![];
+    clap_complete::generate(shell, &mut Cli::command(), "nq-par", &mut script);
+    output::write(script)?;
+    Ok(Status::Done)
+}
+
+/// One page for all commands, so that there is only one file to install.
+pub fn man_page() -> anyhow::Result<Status> {
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    cli.build();
+    let (man, mut page) = (Man::new(cli.clone()), vec![]);
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+
+    let mut roff = Roff::new();
+    roff.control("SH", ["EXAMPLES"]);
+    for (command, purpose) in EXAMPLES {
+        roff.control("TP", []).text([bold(command)]).text([roman(purpose)]);
+    }
+    roff.control("SH", ["EXIT STATUS"]).text([roman(EXIT_STATUS)]).to_writer(&mut page)?;
+    man.render_options_section(&mut page)?;
+
+    for command in cli
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set() && command.get_name() != "count")
+    {
+        let title = format!("NQ-PAR {}", command.get_name().to_uppercase());
+        let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+        Roff::new().control("SH", [title.as_str()]).text([roman(about)]).to_writer(&mut page)?;
+        let (man, mut sections) = (Man::new(command.clone()), vec![]);
+        man.render_synopsis_section(&mut sections)?;
+        man.render_options_section(&mut sections)?;
+        page.extend(String::from_utf8(sections)?.replace("\n.SH ", "\n.SS ").bytes());
+    }
+    output::write(page)?;
+    Ok(Status::Done)
+}

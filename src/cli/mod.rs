@@ -1,0 +1,46 @@
+//! The command line: one file for each command, and a few for what they share.
+
+mod args;
+mod audit;
+mod count;
+mod estimate;
+mod list;
+mod manual;
+mod merge;
+mod output;
+mod parse;
+mod progress;
+mod push;
+mod signals;
+mod slice;
+mod status;
+mod sweep;
+mod text;
+
+use args::{Cli, Command};
+use status::Status;
+
+pub fn run() -> Status {
+    match Cli::from_arguments() {
+        Ok(command) => dispatch(command).unwrap_or_else(|error| Status::report(&error)),
+        Err(error) => Status::report_usage(&error),
+    }
+}
+
+fn dispatch(command: Command) -> anyhow::Result<Status> {
+    signals::survive_file_size_limit()?;
+    match command {
+        Command::Count(args) => count::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Push(args) => push::run(&args),
+        Command::Estimate(args) => estimate::run(&args),
+        Command::Slice(args) => slice::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Audit(args) => audit::run(&args),
+        Command::Sweep(args) => sweep::run(&args),
+        Command::Report(args) => sweep::report::run(&args),
+        Command::Measure(args) => sweep::measure::run(&args),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man_page(),
+    }
+}

@@ -1,0 +1,41 @@
+//! Printing that never panics: results to standard output, and status to standard error.
+
+use std::io::{self, Write};
+
+/// Standard output would not take the result.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write to standard output")]
+pub struct OutputError(#[from] pub io::Error);
+
+impl OutputError {
+    /// Whether the reader has had enough, as `head` does. That is no failure.
+    pub fn is_reader_gone(&self) -> bool {
+        self.0.kind() == io::ErrorKind::BrokenPipe
+    }
+}
+
+pub fn write(bytes: impl AsRef<[u8]>) -> Result<(), OutputError> {
+    let mut stdout = io::stdout().lock();
+    Ok(stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush())?)
+}
+
+pub fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(write(serde_json::to_string(value)? + "\n")?)
+}
+
+/// Prints a line of the result.
+macro_rules! say {
+    ($($format:tt)*) => {
+        $crate::cli::output::write(format!($($format)*) + "\n")
+    };
+}
+
+/// Prints a line of status. If that fails there is nowhere left to say so.
+macro_rules! note {
+    ($($format:tt)*) => {{
+        let line = format!($($format)*) + "\n";
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
+    }};
+}
+
+pub(super) use {note, say};

@@ -1,0 +1,156 @@
+//! Values as people type them. Each error says what is allowed, and clap adds the value.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
+use nq_par::checkpoint::Shard;
+use nq_par::{MAX_N, MAX_THREADS};
+use unicode_normalization::UnicodeNormalization;
+
+/// Without surrounding spaces, and with what a Japanese input method types turned into ASCII.
+pub fn plain(text: &str) -> String {
+    // Only the full-width forms are normalized: 2² is not 22.
+    let narrow = |character| match character {
+        '\u{ff01}'..='\u{ff5e}' => std::iter::once(character).nfkc().next().unwrap_or(character),
+        'ー' | '−' | '–' | '〜' => '-',
+        '、' => ',',
+        '。' => '.',
+        other => other,
+    };
+    text.trim().chars().map(narrow).collect()
+}
+
+pub fn number_in<T>(text: &str, range: RangeInclusive<T>) -> Result<T, String>
+where
+    T: FromStr + PartialOrd + std::fmt::Display,
+{
+    let number = plain(text).parse().ok().filter(|number| range.contains(number));
+    number
+        .ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+}
+
+pub fn size(text: &str) -> Result<u32, String> {
+    number_in(text, 0..=MAX_N)
+}
+
+pub fn threads(text: &str) -> Result<usize, String> {
+    number_in(text, 0..=MAX_THREADS)
+}
+
+pub fn any_count(text: &str) -> Result<u64, String> {
+    number_in(text, 0..=u64::MAX)
+}
+
+pub fn positive(text: &str) -> Result<u32, String> {
+    number_in(text, 1..=1_000_000_000)
+}
+
+/// A bare number is seconds. Units may be in either case, so that `5M` is not five months.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let text = plain(text).to_lowercase();
+    let duration = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(&text).ok(),
+    };
+    let duration = duration.filter(|duration| !duration.is_zero());
+    duration.ok_or_else(|| "expected a time above zero, such as 300, 90s, 5m or 1h30m".to_owned())
+}
+
+pub fn bytes(text: &str) -> Result<u64, String> {
+    let bytes =
+        plain(text).parse().ok().map(|size: ByteSize| size.as_u64()).filter(|&bytes| bytes > 0);
+    bytes.ok_or_else(|| "expected a size above zero, such as 500M, 4G or 2GiB".to_owned())
+}
+
+pub fn shard(text: &str) -> Result<Shard, nq_par::Error> {
+    plain(text).parse()
+}
+
+/// One of the `values`, which the help and the completions also list.
+pub fn one_of<T>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + FromStr<Err = nq_par::Error> + Send + Sync,
+{
+    PossibleValuesParser::new(values.iter().copied().map(name)).try_map(|text| text.parse())
+}
+
+/// Values with commas between them. It is a type of its own, or clap would expect many arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub struct List<T>(pub Vec<T>);
+
+fn list<T>(text: &str, item: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
+    plain(text)
+        .split(',')
+        .map(|part| item(part).map_err(|error| format!("at '{}': {error}", part.trim())))
+        .collect()
+}
+
+/// Rows, of which there may be none. The library checks them against the board.
+pub fn rows(text: &str) -> Result<List<u32>, String> {
+    let rows = if plain(text).is_empty() {
+        vec![]
+    } else {
+        list(text, |row| number_in(row, 0..=MAX_N - 1))?
+    };
+    Ok(List(rows))
+}
+
+/// Numbers and ranges such as `8,14-20`, in ascending order and without repeats.
+pub fn ranges(text: &str, allowed: RangeInclusive<u32>) -> Result<List<u32>, String> {
+    let range = |text: &str| {
+        let (first, last) = text.split_once(['-', '~']).unwrap_or((text, text));
+        let (first, last) = (number_in(first, allowed.clone())?, number_in(last, allowed.clone())?);
+        (first <= last)
+            .then_some(first..=last)
+            .ok_or(format!("the range runs backward; write {last}-{first}"))
+    };
+    Ok(List(list(text, range)?.into_iter().flatten().sorted().dedup().collect()))
+}
+
+pub fn methods(text: &str) -> Result<List<nq_par::Method>, String> {
+    let method = |name: &str| name.trim().parse().map_err(|error: nq_par::Error| error.to_string());
+    plain(text).split(',').map(method).try_collect().map(List)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_are_read_as_typed() {
+        for (text, seconds) in [
+            ("300", 300.0),
+            ("90s", 90.0),
+            ("5M", 300.0),
+            ("1h30m", 5400.0),
+            ("０．５", 0.5),
+            ("1.5h", 5400.0),
+        ] {
+            assert_eq!(duration(text), Ok(Duration::from_secs_f64(seconds)), "{text}");
+        }
+        for text in ["", "0", "0s", "-5", "soon", "nan", "inf", "1e99", "5 parsecs"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn full_width_digits_are_digits_and_superscripts_are_not() {
+        assert_eq!(size("\u{3000}１６ "), Ok(16));
+        assert!(size("2²").is_err());
+    }
+
+    #[test]
+    fn ranges_are_sorted_and_checked() {
+        assert_eq!(ranges("１４ー１６、8, 15", 0..=32), Ok(List(vec![8, 14, 15, 16])));
+        for text in ["", "20-14", "14-", "8,,9", "30-33"] {
+            assert!(ranges(text, 0..=32).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Progress on standard error: a bar on a terminal, and a plain line now and then in a log.
+//!
+//! Nothing here has color, so `NO_COLOR` is respected.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use nq_par::{Options, Progress};
+
+use super::output::note;
+use super::text::rough_time;
+
+/// A run shows no bar until it has lasted this long.
+const BAR_AFTER: Duration = Duration::from_millis(400);
+
+/// A log gets a line after the first of these, and then at doubling gaps up to the second.
+const LOG_GAPS: (Duration, Duration) = (Duration::from_secs(3), Duration::from_secs(600));
+
+const BAR_STEPS: f64 = 1000.0;
+
+/// A count that is to take longer than this is worth a checkpoint.
+const LONG: Duration = Duration::from_secs(600);
+
+/// How to show one run.
+#[derive(Default)]
+pub struct Display {
+    pub label: String,
+    pub is_hidden: bool,
+    /// A line to print once, if the run turns out to be long.
+    pub advice_if_long: Option<&'static str>,
+}
+
+impl Display {
+    pub fn new(label: impl Into<String>, is_hidden: bool) -> Self {
+        Self { label: label.into(), is_hidden, advice_if_long: None }
+    }
+
+    /// Calls `run` with options that show its progress, and clears the bar afterwards.
+    pub fn during<T>(self, options: &Options, run: impl FnOnce(&Options) -> T) -> T {
+        if self.is_hidden {
+            return run(options);
+        }
+        let shown =
+            Shown { display: self, start: Instant::now(), bar: None, next_line: LOG_GAPS.0 };
+        let shown = Arc::new(Mutex::new(shown));
+        let show = move |progress: &Progress| {
+            shown.lock().unwrap_or_else(PoisonError::into_inner).show(progress)
+        };
+        run(&options.clone().on_progress(show))
+    }
+}
+
+struct Shown {
+    display: Display,
+    start: Instant,
+    bar: Option<ProgressBar>,
+    next_line: Duration,
+}
+
+impl Shown {
+    fn show(&mut self, progress: &Progress) {
+        let running = self.start.elapsed();
+        if running < BAR_AFTER {
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}")
+                .expect("a valid template");
+            let bar =
+                ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::stderr());
+            bar.with_style(style).with_prefix(self.display.label.clone())
+        });
+
+        // With not one of hundreds of units done by the first line, the whole is long too.
+        let is_long = progress
+            .remaining
+            .map_or(running >= LOG_GAPS.0, |left| running + left.min(LONG) > LONG);
+        if let Some(advice) = self.display.advice_if_long.take_if(|_| is_long) {
+            bar.suspend(|| note!("{advice}"));
+        }
+
+        let percent = (1000.0 * progress.fraction).floor().min(999.0) / 10.0;
+        let left = progress.remaining.map_or("?".to_owned(), |left| rough_time(left.as_secs_f64()));
+        let status =
+            format!("{percent:.1}% in {}, {left} left", rough_time(progress.elapsed.as_secs_f64()));
+        if !bar.is_hidden() {
+            bar.set_message(status);
+            bar.set_position((progress.fraction * BAR_STEPS) as u64);
+        } else if running >= self.next_line {
+            self.next_line = running + running.min(LOG_GAPS.1);
+            note!("{}: {status}", self.display.label);
+        }
+    }
+}
+
+impl Drop for Shown {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,56 @@
+//! `nq-par slice N --rows ...`: one piece of a count, to check against another program.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::Status;
+use super::args::{Board, Engine, Style};
+use super::count::{RunJson, timing};
+use super::output::{self, say};
+use super::parse::{self, List};
+use super::progress::Display;
+use super::text::grouped;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    board: Board,
+    /// The rows, from 0, whose queens stand where row + column is even: 0,3,7,8
+    #[arg(long, value_parser = parse::rows, allow_hyphen_values = true)]
+    rows: List<u32>,
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    engine: Engine,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    n: u32,
+    rows: &'a [u32],
+    solutions: Option<String>,
+    complete: bool,
+    #[serde(flatten)]
+    run: RunJson,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let (n, rows) = (args.board.n(), &args.rows.0.iter().copied().sorted().collect_vec());
+    let display = Display::new(format!("slice of n={n}"), args.style.quiet);
+    let outcome =
+        display.during(&args.engine.options()?, |options| nq_par::count_slice(n, rows, options));
+    if args.style.json
+        && let Some(run) = RunJson::of(&outcome, |count| (count.elapsed, count.setup))
+    {
+        let solutions = outcome.as_ref().ok().map(|count| count.solutions.to_string());
+        output::json(&Json { n, rows, complete: solutions.is_some(), solutions, run })?;
+    }
+    let count = outcome?;
+    if args.style.is_text() {
+        say!("Slice {{{}}} of n={n}: {}", rows.iter().join(", "), grouped(count.solutions))?;
+        say!("{}", timing(count.elapsed, count.setup))?;
+    } else if !args.style.json {
+        say!("{}", count.solutions)?;
+    }
+    Ok(Status::Done)
+}

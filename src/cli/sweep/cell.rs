@@ -1,0 +1,160 @@
+//! The cells of a CSV file that has been through a spreadsheet. Where a number could be read in
+//! two ways, or has lost digits, the answer is an error and never a guess.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, bail};
+use itertools::Itertools;
+
+/// What may stand between groups of thousands, besides a point or a comma.
+const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\'', '’', '_'];
+
+/// What starts a formula.
+const FORMULA: [char; 4] = ['=', '+', '-', '@'];
+
+/// What a file has between the whole part and the fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecimalMark {
+    Point,
+    Comma,
+    /// It has both, or no number that shows which.
+    Unknown,
+}
+
+impl DecimalMark {
+    /// The mark of the cells that can be read in one way only. If there is no such cell, a file
+    /// with commas between its cells has points.
+    pub fn of<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Self {
+        let shown = |cell| match (read(cell, '.'), read(cell, ',')) {
+            (Some(_), None) => Some(Self::Point),
+            (None, Some(_)) => Some(Self::Comma),
+            _ => None,
+        };
+        match cells.filter_map(shown).dedup().at_most_one() {
+            Ok(Some(mark)) => mark,
+            Ok(None) if delimiter == b',' => Self::Point,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// Six decimals, which cannot be taken for a group of thousands.
+    pub fn write(self, number: f64) -> String {
+        format!("{number:.6}").replace('.', if self == Self::Comma { "," } else { "." })
+    }
+}
+
+/// The text as a plain number, if it is one with this decimal mark.
+fn read(text: &str, mark: char) -> Option<String> {
+    let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
+    let groups = whole.split(|c| SPACERS.contains(&c) || c == '.' || c == ',').collect_vec();
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_grouped_well = groups.len() == 1
+        || (1..=3).contains(&groups[0].len())
+            && !groups[0].starts_with('0')
+            && groups[1..].iter().all(|group| group.len() == 3);
+    let is_number =
+        is_grouped_well && groups.iter().all(|group| is_digits(group)) && is_digits(fraction);
+    (is_number && whole.len() + fraction.len() > 0)
+        .then(|| format!("0{}.{fraction}", groups.concat()))
+}
+
+/// A time, which is never negative.
+pub fn decimal(text: &str, mark: DecimalMark) -> anyhow::Result<f64> {
+    let value = |mark| read(text, mark).and_then(|number| number.parse::<f64>().ok());
+    let value = match (value('.'), value(','), mark) {
+        _ if text.contains(['e', 'E']) => text.replace(',', ".").parse().ok(),
+        (Some(point), Some(comma), DecimalMark::Unknown) if point != comma => {
+            bail!(
+                "that could be {point} or {comma}; write it without a thousands separator and with four decimals"
+            );
+        }
+        (Some(_), Some(comma), DecimalMark::Comma) => Some(comma),
+        // As 1.234567 comes back from a spreadsheet that expected a decimal comma.
+        (None, Some(_), _) if text.matches('.').count() > 1 && !text.contains(',') => {
+            bail!(
+                "a spreadsheet has taken the decimal point for a thousands separator; restore it or delete the row"
+            );
+        }
+        (point, comma, _) => point.or(comma),
+    };
+    value.filter(|value| value.is_finite() && *value >= 0.0).context("expected a number of seconds")
+}
+
+/// A whole number in `range`. `likely` settles a doubt such as 92.000, and is never made up.
+pub fn whole(
+    text: &str,
+    range: RangeInclusive<u128>,
+    likely: Option<u128>,
+) -> anyhow::Result<u128> {
+    if text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok() {
+        bail!(
+            "a spreadsheet has rounded it to scientific notation, so digits are lost; restore them or delete the row"
+        );
+    }
+    let value = |mark| read(text, mark)?.trim_end_matches('0').strip_suffix('.')?.parse().ok();
+    let readings =
+        ['.', ','].into_iter().filter_map(value).filter(|value| range.contains(value)).dedup();
+    match readings.collect_vec()[..] {
+        [value] => Ok(value),
+        [a, b] => likely
+            .filter(|&likely| likely == a || likely == b)
+            .with_context(|| format!("that could be {a} or {b}; write it as plain digits")),
+        _ if *range.end() > u32::MAX.into() => bail!("expected a whole number"),
+        _ => bail!("expected a whole number from {} to {}", range.start(), range.end()),
+    }
+}
+
+/// Text that a spreadsheet will not run as a formula.
+pub fn guarded(text: &str) -> String {
+    if text.starts_with(FORMULA) { format!("'{text}") } else { text.to_owned() }
+}
+
+/// A cell's text on one line, without the guard.
+pub fn text(cell: &str) -> String {
+    let cell = cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA)).unwrap_or(cell);
+    cell.split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DecimalMark::{Comma, Point, Unknown};
+    use super::*;
+
+    #[test]
+    fn times_are_read_in_any_notation_or_refused() {
+        for (text, mark, value) in [
+            ("0,125", Unknown, 0.125),
+            ("1,234", Comma, 1.234),
+            ("1,234", Point, 1234.0),
+            ("1.234,5", Unknown, 1234.5),
+            ("1,2E-04", Comma, 1.2e-4),
+            ("7", Unknown, 7.0),
+            (".5", Point, 0.5),
+        ] {
+            assert_eq!(decimal(text, mark).unwrap(), value, "{text}");
+        }
+        for text in ["1,234", "1.234.567", "-1", "nan", "1e999", "soon", "1,2,3", "."] {
+            assert!(decimal(text, Unknown).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn counts_are_read_in_any_grouping_or_refused() {
+        for text in ["14772512", "14,772,512", "14.772.512", "14\u{a0}772\u{a0}512", "14772512.00"]
+        {
+            assert_eq!(whole(text, 0..=u128::MAX, None).unwrap(), 14_772_512, "{text}");
+        }
+        assert_eq!(whole("92.000", 0..=u128::MAX, Some(92)).unwrap(), 92);
+        for text in ["92.000", "2.69E+12", "8.5", "14,77,2512", "-3"] {
+            assert!(whole(text, 0..=u128::MAX, None).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn text_is_never_written_as_a_formula() {
+        assert_eq!(guarded("=1+1"), "'=1+1");
+        assert_eq!(text(&guarded("=1+1")), "=1+1");
+    }
+}

@@ -1,0 +1,59 @@
+//! Numbers as people read them.
+
+use itertools::Itertools;
+
+/// `14,772,512`
+pub fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// `1 unit`, `2,000 units`
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// A time to two or three figures, in the unit that suits it: `0.031 s`, `9.5 min`, `140 days`.
+pub fn rough_time(seconds: f64) -> String {
+    const UNITS: [(f64, f64, &str); 3] =
+        [(100.0, 1.0, "s"), (6000.0, 60.0, "min"), (48.0 * 3600.0, 3600.0, "h")];
+    const DAY: f64 = 86_400.0;
+    let long = if seconds < 730.0 * DAY { (DAY, "days") } else { (365.25 * DAY, "years") };
+    let (scale, unit) =
+        UNITS.iter().find(|unit| seconds < unit.0).map_or(long, |unit| (unit.1, unit.2));
+    match seconds / scale {
+        value @ ..0.1 => format!("{value:.3} {unit}"),
+        value @ ..1.0 => format!("{value:.2} {unit}"),
+        value @ ..10.0 => format!("{value:.1} {unit}"),
+        value => format!("{} {unit}", grouped(value.round() as u128)),
+    }
+}
+
+/// `213.4 MiB`
+pub fn memory(bytes: u64) -> String {
+    bytesize::ByteSize(bytes).display().iec().to_string()
+}
+
+/// Ascending numbers, with runs as ranges: `1-3,7`.
+pub fn ranges(numbers: impl Iterator<Item = u32>) -> String {
+    let runs = numbers.map(|number| (number, number)).coalesce(|run, next| {
+        if run.1 + 1 == next.0 { Ok((run.0, next.1)) } else { Err((run, next)) }
+    });
+    runs.map(
+        |(first, last)| if first == last { first.to_string() } else { format!("{first}-{last}") },
+    )
+    .join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!([0u32, 999, 1000, 14_772_512].map(grouped), ["0", "999", "1,000", "14,772,512"]);
+        let times = [0.0314, 5.0, 570.0, 9000.0, 1e6, 1e11].map(rough_time);
+        assert_eq!(times, ["0.031 s", "5.0 s", "9.5 min", "2.5 h", "12 days", "3,169 years"]);
+        assert_eq!(ranges([1, 2, 3, 7, 9, 10].into_iter()), "1-3,7,9-10");
+    }
+}
