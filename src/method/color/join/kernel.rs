@@ -56,7 +56,7 @@ fn aligned(bytes: &mut [u8]) -> &mut [u8] {
 }
 
 /// Counts the disjoint pairs of each lane of the table with each class of the stream that has one
-/// of the `keys`, and hands the tallies to `read`.
+/// of the `keys`, and hands the tallies to `read`. Those of other classes mean nothing.
 pub fn join<S: Simd, T>(
     simd: S,
     table: Table,
@@ -69,7 +69,7 @@ pub fn join<S: Simd, T>(
         let Scratch { tables, tiles, lookups, rows } = &mut **scratch;
         *tables = vec![table];
         let rows: &mut Rows = aligned(rows).as_chunks_mut().0.first_chunk_mut().expect("padded");
-        rows[..stream.classes()].fill([0; LANES]);
+        rows[..stream.classes].fill([0; LANES]);
         let lookups = aligned(lookups).first_chunk_mut().expect("padded");
         let mut pass = Pass { simd, tiles, lookups, rows, spills: Spills::default() };
 
@@ -87,7 +87,7 @@ pub fn join<S: Simd, T>(
             }
         }
         tables.clear();
-        let bytes = &pass.rows[..stream.classes()];
+        let bytes = &pass.rows[..stream.classes];
         profile::pairs(|| bytes.as_flattened().iter().map(|&byte| u64::from(byte)).sum());
         Ok(read(&Tallies { bytes: bytes.into(), spills: pass.spills }))
     })
@@ -252,16 +252,17 @@ mod tests {
             lanes.iter().map(|lane| lane.map_or(vec![], |lane| masks(table_rows, lane))).collect();
         let keys: Vec<Key> = (0..classes).map(|class| Some(class as u32 * 7 % 10)).collect();
         let wanted = Some(random.u32(0..2))..=Some(random.u32(7..11));
-        let pair_by_pair = |(&columns, key)| {
+        let pair_by_pair = |class: usize| {
             let mut row = [0; LANES];
-            for mask in masks(stream_rows, columns).into_iter().filter(|_| wanted.contains(key)) {
+            for mask in masks(stream_rows, columns[class]) {
                 for (tally, lane) in row.iter_mut().zip(&table_masks) {
                     *tally += lane.iter().filter(|&&other| mask & other == 0).count() as u64;
                 }
             }
             row
         };
-        let naive: Vec<[u64; LANES]> = columns.iter().zip(&keys).map(pair_by_pair).collect();
+        let compared = || (0..classes).filter(|&class| wanted.contains(&keys[class]));
+ let naive: Vec<[u64; LANES]> = compared().map(pair_by_pair).collect();
 
         let class = |number| Class {
             number,
@@ -272,7 +273,7 @@ mod tests {
         let stream =
             Stream::new(&geometry, (0..classes).map(class).collect(), classes, watch).unwrap();
         let read =
-            |tallies: &Tallies| (0..classes).map(|class| tallies.exact(class)).collect::<Vec<_>>();
+            |tallies: &Tallies| compared().map(|class| tallies.exact(class)).collect::<Vec<_>>();
         for backend in Backend::available() {
             let table = Table::new(&geometry, table_rows, lanes.iter().copied(), watch).unwrap();
             let joined = vectorized!(backend, simd => join(simd, table, &stream, wanted.clone(), watch, read));

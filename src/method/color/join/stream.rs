@@ -33,6 +33,9 @@ const SAMPLE: usize = 256;
 /// The pieces in which idle threads may help to list classes.
 const LISTING_JOBS: usize = 64;
 
+/// The items between two whose key is noted.
+const MARK_EVERY: usize = 64;
+
 /// A subtree with more placements than this is offered to idle threads.
 const SHARED_ABOVE: usize = 1 << 16;
 
@@ -56,10 +59,10 @@ pub enum Step {
 pub struct Stream {
     items: Vec<Item>,
     pub steps: Vec<Step>,
-    /// The key of each class, by number.
-    keys: Vec<Key>,
-    /// The lowest and the highest of them.
-    key_range: (Key, Key),
+    /// The number of classes, counting those that were left out.
+    pub classes: usize,
+    /// The key of every [`MARK_EVERY`]th item. Searching the items themselves would miss the cache.
+    marks: Vec<Key>,
 }
 
 /// A class to pool.
@@ -85,10 +88,6 @@ impl Stream {
         let mut keys = vec![None; numbers];
         classes.iter().for_each(|class| keys[class.number] = class.key);
         classes.sort_by_key(|class| class.key);
-        let key_range = (
-            classes.first().and_then(|class| class.key),
-            classes.last().and_then(|class| class.key),
-        );
 
         // A quarter at a time, so that the pool is never held twice.
         let mut items = vec![];
@@ -105,26 +104,18 @@ impl Stream {
         let steps =
             Tree { geometry, watch }.shared(Group { pool: &mut items, start: 0, depth: 0 }, 0)?;
         profile::barrier();
-        Ok(Self { items, steps, keys, key_range })
+        let marks = items.iter().step_by(MARK_EVERY).map(|item| keys[usize::from(item.class)]).collect();
+        Ok(Self { items, steps, classes: numbers, marks })
     }
 
-    /// The number of classes, counting those that were left out.
-    pub fn classes(&self) -> usize {
-        self.keys.len()
-    }
-
-    /// The items of a run that have one of these keys. A search misses the cache, so there is
-    /// none for an end that excludes nothing.
+    /// The items of a run that have one of these keys, and perhaps a few on either side.
     pub fn run(&self, items: Range<usize>, keys: &RangeInclusive<Key>) -> &[Item] {
-        let key = |item: &Item| self.keys[usize::from(item.class)];
-        let mut items = &self.items[items];
-        if *keys.start() > self.key_range.0 {
-            items = &items[items.partition_point(|item| key(item) < *keys.start())..];
-        }
-        if *keys.end() < self.key_range.1 {
-            items = &items[..items.partition_point(|item| key(item) <= *keys.end())];
-        }
-        items
+        let first = items.start.div_ceil(MARK_EVERY);
+        let marks = &self.marks[first..items.end.div_ceil(MARK_EVERY)];
+        let too_low = marks.partition_point(|key| key < keys.start());
+        let not_too_high = marks.partition_point(|key| key <= keys.end());
+        let start = ((first + too_low).saturating_sub(1) * MARK_EVERY).max(items.start);
+        &self.items[start..((first + not_too_high) * MARK_EVERY).min(items.end)]
     }
 }
 
@@ -147,7 +138,7 @@ struct Group<'a> {
 }
 
 impl Group<'_> {
-    /// Parts the items that take `pivot` from the rest, keeping the order of both.
+    /// Parts the items that avoid `pivot` from those that take it, keeping the order of both.
     fn split(self, pivot: u8) -> (Self, Self) {
         const BATCH: usize = 512;
         let Self { pool, start, depth } = self;
@@ -170,7 +161,7 @@ impl Group<'_> {
         let (rest, tail) = pool.split_at_mut(pool.len() - takers.len());
         tail.copy_from_slice(&takers);
         let takers = Self { pool: tail, start: start + rest.len(), depth: depth + 1 };
-        (takers, Self { pool: rest, start, depth })
+        (Self { pool: rest, start, depth }, takers)
     }
 }
 
@@ -188,25 +179,26 @@ impl Tree<'_> {
         let mut steps = vec![];
         match self.best_pivot(group.pool).filter(|_| group.pool.len() > SHARED_ABOVE) {
             Some(pivot) => {
-                steps.push(Step::Narrow { depth: group.depth, pivot });
-                let (takers, rest) = group.split(pivot);
+                let narrow = Step::Narrow { depth: group.depth, pivot };
+                let (rest, takers) = group.split(pivot);
                 drop(job);
-                let (takers, rest) =
-                    rayon::join(|| self.shared(takers, level + 1), || self.shared(rest, level + 1));
-                steps.extend(takers?.into_iter().chain(rest?));
+                let (rest, takers) = rayon::join(|| self.shared(rest, level + 1), || self.shared(takers, level + 1));
+                steps.extend(rest?.into_iter().chain([narrow]).chain(takers?));
             }
             None => self.alone(group, &mut Numbering::new(self.geometry), &mut steps),
         }
         Ok(steps)
     }
 
-    /// Carves groups out of this one while one is large enough. The rest stays at its depth.
-    fn alone(self, mut group: Group, numbering: &mut Numbering, steps: &mut Vec<Step>) {
-        while let Some(pivot) = self.best_pivot(group.pool) {
-            steps.push(Step::Narrow { depth: group.depth, pivot });
-            let (takers, rest) = group.split(pivot);
-            self.alone(takers, numbering, steps);
-            group = rest;
+    /// Splits the group while a pivot gathers enough. The steps follow the items' order in memory,
+    /// so that a table reads the stream from one end to the other.
+    fn alone(self, group: Group, numbering: &mut Numbering, steps: &mut Vec<Step>) {
+        if let Some(pivot) = self.best_pivot(group.pool) {
+            let narrow = Step::Narrow { depth: group.depth, pivot };
+            let (rest, takers) = group.split(pivot);
+            self.alone(rest, numbering, steps);
+            steps.push(narrow);
+            return self.alone(takers, numbering, steps);
         }
         let Group { mut pool, mut start, depth } = group;
         while !pool.is_empty() {
