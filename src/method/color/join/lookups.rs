@@ -17,21 +17,19 @@ pub const MOST_TILES: usize = 4;
 /// The most lookups for one run and tile.
 const MOST_LOOKUPS: usize = 1024;
 
-/// A lookup's place is a `u16` count of words of this many bytes: a scale that an address gets
-/// for free.
-const WORD: usize = 8;
+/// The bytes of a lookup. Its place is its offset in bytes, so that the hot loop need not scale it.
 const VECTOR: usize = 32;
 
 /// The bytes between the lookups of two tiles. The extra KiB spreads them over the cache's sets.
 const PLANE: usize = MOST_LOOKUPS * VECTOR + 1024;
 
 /// So many bytes that every `u16` is a place in bounds. The compiler sees that, so the hot loop
-/// has no bounds check and needs no `unsafe`. Only the pages in use are ever touched.
-pub const BYTES: usize = (WORD << 16) + MOST_TILES * PLANE;
+/// has no bounds check and needs no `unsafe`.
+pub const BYTES: usize = (1 << 16) + MOST_TILES * PLANE;
 
 fn place(index: usize) -> u16 {
-    const { assert!(MOST_LOOKUPS * VECTOR / WORD <= 1 << 16) };
-    (index * (VECTOR / WORD)) as u16
+    const { assert!(MOST_LOOKUPS * VECTOR <= 1 << 16) };
+    (index * VECTOR) as u16
 }
 
 /// How to make a lookup: from an earlier one, and one more diagonal. Lookup 0 is for the empty
@@ -101,7 +99,7 @@ pub struct Lookups<'a>(pub &'a mut [u8; BYTES]);
 impl Lookups<'_> {
     #[inline(always)]
     fn bytes(&mut self, place: u16, tile: usize) -> &mut [u8; VECTOR] {
-        self.0[usize::from(place) * WORD + tile * PLANE..].first_chunk_mut().expect("see BYTES")
+        self.0[usize::from(place) + tile * PLANE..].first_chunk_mut().expect("see BYTES")
     }
 
     #[inline(always)]
