@@ -3,7 +3,7 @@
 //! Each kernel is written once over `fearless_simd`. A back end's token can only be had on a CPU
 //! that supports it, which is why this crate needs no `unsafe`.
 
-use fearless_simd::{Fallback, Level};
+use fearless_simd::{Fallback, Level, SimdBase, SimdInt, u8x32};
 
 use crate::Error;
 use crate::names::named;
@@ -104,6 +104,25 @@ pub(crate) use {apart, vectorized};
 #[inline(never)]
 pub(crate) fn call_apart<S: fearless_simd::Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
     simd.vectorize(body)
+}
+
+/// The ones in the low half of each byte, and those in the high half.
+#[inline(always)]
+pub(crate) fn count_ones_by_half<S: fearless_simd::Simd>(
+    simd: S,
+    bytes: u8x32<S>,
+) -> (u8x32<S>, u8x32<S>) {
+    let (low, high) = (bytes & 0x0F, bytes >> 4);
+    if simd.level().is_fallback() {
+        // Without a shuffle instruction, arithmetic is what the compiler can vectorize.
+        return (low.count_ones(), high.count_ones());
+    }
+    let counts = u8x32::from_fn(
+        simd,
+        #[inline(always)]
+        |index| (index % 16).count_ones() as u8,
+    );
+    (counts.swizzle_dyn_within_blocks(low), counts.swizzle_dyn_within_blocks(high))
 }
 
 /// Asks for memory that will be needed soon. Only AVX2 acts on it.

@@ -21,7 +21,7 @@ const TABLE_PLACEMENT: f64 = 60.0;
 const LISTED_PLACEMENT: f64 = 400.0;
 
 /// Bytes for a row of tallies that has spilled, in a list that grows by doubling.
-const SPILLED_ROW: f64 = 200.0;
+const SPILLED_ROW: f64 = 400.0;
 
 /// With so many pairs of placements to a term, many rows of tallies spill.
 const SPILLING_PAIRS: f64 = 1500.0;

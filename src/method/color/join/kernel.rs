@@ -14,7 +14,7 @@ use super::tile::{SLOTS, Tile};
 use crate::method::color::terms::Key;
 use crate::method::{Halt, Watch};
 use crate::profile::{self, Stage};
-use crate::simd::{apart, prefetch};
+use crate::simd::{apart, count_ones_by_half, prefetch};
 
 /// Items between two looks for bytes that must spill.
 const BATCH: usize = 4;
@@ -130,6 +130,8 @@ impl<S: Simd> Pass<'_, S> {
                 1 => self.with_tiles::<1>(items, recipes),
                 2 => self.with_tiles::<2>(items, recipes),
                 3 => self.with_tiles::<3>(items, recipes),
+                4 => self.with_tiles::<4>(items, recipes),
+                5 => self.with_tiles::<5>(items, recipes),
                 _ => self.with_tiles::<MOST_TILES>(items, recipes),
             }?;
         }
@@ -181,7 +183,7 @@ fn meet<S: Simd, const TILES: usize>(
     spill(rest, rows, spills)
 }
 
-/// Adds one item's disjoint pairs to its row of bytes, and returns the row.
+/// Adds one item's disjoint pairs to its row of bytes, and returns the bits set in any of them.
 #[inline(always)]
 fn tally<S: Simd, const TILES: usize>(
     simd: S,
@@ -189,13 +191,15 @@ fn tally<S: Simd, const TILES: usize>(
     item: &Item,
     rows: &mut Rows,
 ) -> u8x32<S> {
-    let row = &mut rows[usize::from(item.class)];
-    let mut sums = u8x32::load_array_ref(simd, row);
+    let (low_lanes, high_lanes) = rows[usize::from(item.class)].split_at_mut(LANES / 2);
+    let mut sums = (u8x32::from_slice(simd, low_lanes), u8x32::from_slice(simd, high_lanes));
     for tile in 0..TILES {
-        sums += lookups.disjoint(simd, &item.fields, tile).count_ones();
+        let (low, high) = count_ones_by_half(simd, lookups.disjoint(simd, &item.fields, tile));
+        sums = (sums.0 + low, sums.1 + high);
     }
-    sums.store_array(row);
-    sums
+    sums.0.store_slice(low_lanes);
+    sums.1.store_slice(high_lanes);
+    sums.0 | sums.1
 }
 
 /// Spills those rows of the items that need it.
@@ -262,7 +266,7 @@ mod tests {
             row
         };
         let compared = || (0..classes).filter(|&class| wanted.contains(&keys[class]));
- let naive: Vec<[u64; LANES]> = compared().map(pair_by_pair).collect();
+        let naive: Vec<[u64; LANES]> = compared().map(pair_by_pair).collect();
 
         let class = |number| Class {
             number,

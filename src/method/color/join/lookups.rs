@@ -12,7 +12,7 @@ use super::tile::Tile;
 
 /// The most tiles that meet a run in one pass. More tiles share the cost of reading an item and
 /// updating its tallies, until their lookups outgrow the L1 cache.
-pub const MOST_TILES: usize = 4;
+pub const MOST_TILES: usize = 6;
 
 /// The most lookups for one run and tile.
 const MOST_LOOKUPS: usize = 1024;
@@ -20,8 +20,8 @@ const MOST_LOOKUPS: usize = 1024;
 /// The bytes of a lookup. Its place is its offset in bytes, so that the hot loop need not scale it.
 const VECTOR: usize = 32;
 
-/// The bytes between the lookups of two tiles. The extra KiB spreads them over the cache's sets.
-const PLANE: usize = MOST_LOOKUPS * VECTOR + 1024;
+/// The bytes between the lookups of two tiles. The odd size spreads them over the cache's sets.
+const PLANE: usize = MOST_LOOKUPS * VECTOR + 704;
 
 /// So many bytes that every `u16` is a place in bounds. The compiler sees that, so the hot loop
 /// has no bounds check and needs no `unsafe`.

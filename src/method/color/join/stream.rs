@@ -104,7 +104,8 @@ impl Stream {
         let steps =
             Tree { geometry, watch }.shared(Group { pool: &mut items, start: 0, depth: 0 }, 0)?;
         profile::barrier();
-        let marks = items.iter().step_by(MARK_EVERY).map(|item| keys[usize::from(item.class)]).collect();
+        let marks =
+            items.iter().step_by(MARK_EVERY).map(|item| keys[usize::from(item.class)]).collect();
         Ok(Self { items, steps, classes: numbers, marks })
     }
 
@@ -182,7 +183,8 @@ impl Tree<'_> {
                 let narrow = Step::Narrow { depth: group.depth, pivot };
                 let (rest, takers) = group.split(pivot);
                 drop(job);
-                let (rest, takers) = rayon::join(|| self.shared(rest, level + 1), || self.shared(takers, level + 1));
+                let (rest, takers) =
+                    rayon::join(|| self.shared(rest, level + 1), || self.shared(takers, level + 1));
                 steps.extend(rest?.into_iter().chain([narrow]).chain(takers?));
             }
             None => self.alone(group, &mut Numbering::new(self.geometry), &mut steps),

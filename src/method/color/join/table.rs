@@ -1,4 +1,4 @@
-//! The table: the placements of one row set with up to 32 column sets, one class to a lane.
+//! The table: the placements of one row set with up to 64 column sets, one class to a lane.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
@@ -9,8 +9,8 @@ use crate::method::color::lines::{Columns, Rows};
 use crate::method::{Halt, Watch};
 use crate::profile::{self, Stage};
 
-/// The most classes in a table: the bytes of a vector.
-pub const LANES: usize = 32;
+/// The most classes in a table: the half bytes of a vector.
+pub const LANES: usize = 64;
 
 /// Words in a vector.
 const WORDS: usize = 8;

@@ -40,7 +40,7 @@ impl Spills {
         }
         let row = &mut self.rows[self.places[class] as usize - 1];
         let mut wrapped = false;
-        for (wide, byte) in row.iter_mut().zip(std::mem::take(bytes)) {
+        for (wide, byte) in row.iter_mut().zip(std::mem::replace(bytes, [0; LANES])) {
             *wide = wide.wrapping_add(byte.into());
             wrapped |= *wide < byte.into();
         }
@@ -98,7 +98,7 @@ mod tests {
         let mut tallies =
             Tallies { bytes: vec![[byte; LANES]; classes].into(), ..Tallies::default() };
         for (class, wide) in (0..classes).filter_map(|class| Some((class, wide?))) {
-            tallies.spills.take(class, &mut ByteRow::default())?;
+            tallies.spills.take(class, &mut [0; LANES])?;
             tallies.spills.rows[class] = [wide; LANES];
             tallies.spills.take(class, &mut [255; LANES])?;
         }

@@ -1,15 +1,18 @@
-//! A tile: eight placements of each lane, bit-sliced so that a vector holds one diagonal of all.
+//! A tile: four placements of each lane, bit-sliced so that a vector holds one diagonal of all.
 //!
-//! Bit j of byte i stands for the j-th placement of lane i. Counting bits byte by byte then counts
-//! placements class by class.
+//! Lane i is the low half of byte i, and lane 32 + i the high half. Counting the bits of each half
+//! then counts placements class by class.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x4, u32x8};
 
 use super::table::{Extents, LANES, Table};
 
-/// Placements to a lane: the bits of a byte.
-pub const SLOTS: usize = 8;
+/// Placements to a lane: the bits of half a byte.
+pub const SLOTS: usize = 4;
+
+/// The bytes of a vector.
+const BYTES: usize = LANES / 2;
 
 /// Eight 32×32 matrices of bits, one in each word of 32 vectors.
 type Matrices = [[u32; 8]; 32];
@@ -20,12 +23,12 @@ pub struct Tile {
     /// For each diagonal of the low and of the high half of a mask, the placements that take it.
     takers: [Matrices; 2],
     /// The placements that exist. The other bits of `takers` mean nothing.
-    present: [u8; LANES],
+    present: [u8; BYTES],
 }
 
 impl Default for Tile {
     fn default() -> Self {
-        Self { takers: [[[0; 8]; 32]; 2], present: [0; LANES] }
+        Self { takers: [[[0; 8]; 32]; 2], present: [0; BYTES] }
     }
 }
 
@@ -41,28 +44,28 @@ impl Tile {
             .bitcast()
     }
 
-    /// Becomes the `index`-th eight placements of each lane of the table.
+    /// Becomes the `index`-th four placements of each lane of the table.
     ///
-    /// A word has the bits of four lanes. Their 32 half masks are laid out as the rows of that
+    /// A word has the bits of eight lanes. Their 32 half masks are laid out as the rows of that
     /// word's matrix, which is then transposed.
     #[inline(always)]
     pub fn slice<S: Simd>(&mut self, simd: S, table: &Table, extents: &Extents, index: usize) {
-        let mut starts = [0; LANES];
-        for (lane, start) in starts.iter_mut().enumerate() {
+        let (mut starts, mut present) = ([0; LANES], [0; LANES]);
+        for lane in 0..LANES {
             let end = extents.bounds[lane + 1];
-            *start = end.min(extents.bounds[lane].saturating_add((index * SLOTS) as u32));
-            self.present[lane] = ((1u32 << (end - *start).min(SLOTS as u32)) - 1) as u8;
+            starts[lane] = end.min(extents.bounds[lane].saturating_add((index * SLOTS) as u32));
+            present[lane] = (1u32 << (end - starts[lane]).min(SLOTS as u32)) - 1;
+        }
+        for (byte, bits) in self.present.iter_mut().enumerate() {
+            *bits = (present[byte] | present[byte + BYTES] << SLOTS) as u8;
         }
         for (matrices, halves) in self.takers.iter_mut().zip(table.halves()) {
-            for (byte, rows) in matrices.as_chunks_mut::<SLOTS>().0.iter_mut().enumerate() {
-                let lane_in_word = if cfg!(target_endian = "little") { byte } else { 3 - byte };
-                let mut lanes = [&[0; SLOTS]; 8];
-                for (word, lane) in lanes.iter_mut().enumerate() {
-                    let start = starts[4 * word + lane_in_word] as usize;
-                    *lane = halves[start..].first_chunk().expect("a table is padded");
-                }
+            for (byte, rows) in matrices.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let lane = if cfg!(target_endian = "little") { byte } else { 3 - byte };
+                let [a, b, c, d] = by_slot(simd, halves, &starts, lane);
+                let [e, f, g, h] = by_slot(simd, halves, &starts, lane + BYTES);
                 // Three of the five rounds fit the registers here, and the other two below.
-                let mut slots = by_slot(simd, lanes);
+                let mut slots = [a, b, c, d, e, f, g, h];
                 swap_corners::<S, 8, 1>(&mut slots, 1, 0x5555_5555);
                 swap_corners::<S, 8, 2>(&mut slots, 2, 0x3333_3333);
                 swap_corners::<S, 8, 4>(&mut slots, 4, 0x0F0F_0F0F);
@@ -70,44 +73,46 @@ impl Tile {
                     slot.store_array(row);
                 }
             }
-            for slot in 0..SLOTS {
+            for bit in 0..8 {
                 let mut bytes = [u32x8::splat(simd, 0); 4];
                 for (byte, row) in bytes.iter_mut().enumerate() {
-                    *row = u32x8::load_array_ref(simd, &matrices[byte * SLOTS + slot]);
+                    *row = u32x8::load_array_ref(simd, &matrices[byte * 8 + bit]);
                 }
                 swap_corners::<S, 4, 1>(&mut bytes, 8, 0x00FF_00FF);
                 swap_corners::<S, 4, 2>(&mut bytes, 16, 0x0000_FFFF);
                 for (byte, row) in bytes.iter().enumerate() {
-                    row.store_array(&mut matrices[byte * SLOTS + slot]);
+                    row.store_array(&mut matrices[byte * 8 + bit]);
                 }
             }
         }
     }
 }
 
-/// Turns the slots of eight lanes into one vector for each slot. It works on half vectors side by
-/// side, because AVX2 is slow to move words between the halves.
+/// Turns the slots of the eight lanes `first`, `first + 4` and so on into one vector for each slot.
+/// It works on half vectors side by side, because AVX2 is slow to move words between the halves.
 #[inline(always)]
-fn by_slot<S: Simd>(simd: S, lanes: [&[u32; SLOTS]; 8]) -> [u32x8<S>; SLOTS] {
+fn by_slot<S: Simd>(
+    simd: S,
+    words: &[u32],
+    starts: &[u32; LANES],
+    first: usize,
+) -> [u32x8<S>; SLOTS] {
     #[inline(always)]
     fn zip<S: Simd>(simd: S, x: u32x8<S>, y: u32x8<S>) -> (u32x8<S>, u32x8<S>) {
         let (x, y) = (simd.split_u32x8(x), simd.split_u32x8(y));
         let low = simd.combine_u32x4(x.0.zip_low(y.0), x.1.zip_low(y.1));
         (low, simd.combine_u32x4(x.0.zip_high(y.0), x.1.zip_high(y.1)))
     }
-    let mut slots = [u32x8::splat(simd, 0); SLOTS];
-    for first in (0..SLOTS).step_by(4) {
-        let mut pairs = [u32x8::splat(simd, 0); 4];
-        for (lane, pair) in pairs.iter_mut().enumerate() {
-            let low = u32x4::from_slice(simd, &lanes[lane][first..first + 4]);
-            let high = u32x4::from_slice(simd, &lanes[lane + 4][first..first + 4]);
-            *pair = simd.combine_u32x4(low, high);
-        }
-        let (even, odd) = (zip(simd, pairs[0], pairs[2]), zip(simd, pairs[1], pairs[3]));
-        (slots[first], slots[first + 1]) = zip(simd, even.0, odd.0);
-        (slots[first + 2], slots[first + 3]) = zip(simd, even.1, odd.1);
+    let mut pairs = [u32x8::splat(simd, 0); 4];
+    for (word, pair) in pairs.iter_mut().enumerate() {
+        let (low, high) =
+            (starts[first + 4 * word] as usize, starts[first + 4 * word + 16] as usize);
+        let (low, high) = (&words[low..low + SLOTS], &words[high..high + SLOTS]);
+        *pair = simd.combine_u32x4(u32x4::from_slice(simd, low), u32x4::from_slice(simd, high));
     }
-    slots
+    let (even, odd) = (zip(simd, pairs[0], pairs[2]), zip(simd, pairs[1], pairs[3]));
+    let (first_two, last_two) = (zip(simd, even.0, odd.0), zip(simd, even.1, odd.1));
+    [first_two.0, first_two.1, last_two.0, last_two.1]
 }
 
 /// One round of a transposition. Of every two rows `APART`, the first trades the upper `bits` of
