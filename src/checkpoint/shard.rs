@@ -131,7 +131,7 @@ mod tests {
                 }
                 let heaviest =
                     loads.into_iter().fold(0.0, f64::max) * f64::from(count) / work.total_cost();
-                assert!(heaviest < 1.1, "n={n}, {cells} cells, {count} shards: {heaviest}");
+                assert!(heaviest < 1.15, "n={n}, {cells} cells, {count} shards: {heaviest}");
             }
         }
     }

@@ -64,7 +64,7 @@ impl Allotment {
         let likely =
             Budget { block: roomy.min(least.block + spare / 2), thread: least.thread + spare / 2 };
         let thread = units.join_memory(Some(likely)).thread.clamp(least.thread, likely.thread);
-        let threads = (likely.thread / thread.max(1)).min(threads as u64);
+        let threads = likely.thread.checked_div(thread).unwrap_or(1).min(threads as u64);
         let blocks = wanted.min(allowed - BASE - threads * thread);
         let at_once = (blocks / roomy).clamp(1, threads.min(busy));
 

@@ -4,6 +4,8 @@
 //! nodes wait on a stack, and each step pops a batch, tries one square of every node, and pushes
 //! back those that still have a square to try.
 
+use std::iter::zip;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
@@ -13,11 +15,11 @@ use crate::simd::{Backend, vectorized};
 
 const LANES: usize = 8;
 
-/// Nodes popped at once. A larger batch hides the wait for the previous step's stores, until it
-/// no longer fits the registers.
-const BATCH: usize = 4 * LANES;
+/// Nodes popped at once. A larger batch hides the wait for the previous step's stores, but runs
+/// half empty for longer at the start and the end of a subtree.
+const BATCH: usize = 8 * LANES;
 
-/// Steps between polls. A lane counts at most 4 solutions a step, so its `u32` cannot wrap.
+/// Steps between polls. A lane counts at most 8 solutions a step, so no `u32` here can wrap.
 const STEPS_PER_POLL: usize = 4096;
 
 /// The solutions that complete a board on which the queens so far make these attacks.
@@ -39,13 +41,18 @@ pub fn count(backend: Backend, size: Size, attacks: Attacks, watch: Watch) -> Re
 fn search<S: Simd>(simd: S, size: Size, stack: &mut Stack) -> u32 {
     let all = u32x8::splat(simd, size.all_lines());
     let zero = u32x8::splat(simd, 0);
-    let mut found = zero;
+    let (mut found, mut batch) = (zero, Batch::default());
     for _ in 0..STEPS_PER_POLL {
         if stack.top == BATCH {
             break;
         }
-        let (batch, mut pusher) = stack.pop(simd);
-        for &[rows, falling, rising, untried] in &batch {
+        let mut pusher = stack.pop(&mut batch);
+        let [rows, falling, rising, untried] = &batch;
+        for ((rows, falling), (rising, untried)) in zip(zip(rows, falling), zip(rising, untried)) {
+            let rows = u32x8::load_array_ref(simd, rows);
+            let falling = u32x8::load_array_ref(simd, falling);
+            let rising = u32x8::load_array_ref(simd, rising);
+            let untried = u32x8::load_array_ref(simd, untried);
             let queen = untried & (zero - untried);
             pusher.push([rows, falling, rising, untried ^ queen]);
 
@@ -63,6 +70,9 @@ fn search<S: Simd>(simd: S, size: Size, stack: &mut Stack) -> u32 {
 
 /// Eight nodes: the three masks of [`Attacks`], and the rows still to try in the next column.
 type Nodes<S> = [u32x8<S>; 4];
+
+/// The nodes of one step, word by word.
+type Batch = [[[u32; LANES]; BATCH / LANES]; 4];
 
 /// Nodes, as one array for each of their four words. The bottom `BATCH` are blank and are never
 /// overwritten, so that a whole batch can always be popped.
@@ -84,25 +94,22 @@ impl Stack {
         Self { words, top: BATCH + 1 }
     }
 
-    /// Takes the top batch, and returns it with the room above what is left.
+    /// Takes the top batch, and returns the room above what is left.
     #[inline(always)]
-    fn pop<S: Simd>(&mut self, simd: S) -> ([Nodes<S>; BATCH / LANES], Pusher<'_>) {
+    fn pop(&mut self, batch: &mut Batch) -> Pusher<'_> {
         let base = self.top - BATCH;
-        let mut batch = [[u32x8::splat(simd, 0); 4]; BATCH / LANES];
         self.top = base.max(BATCH);
-        for (word, words) in self.words.iter_mut().enumerate() {
+        for (words, batch) in self.words.iter_mut().zip(batch) {
             if words.len() < self.top + ROOM {
                 words.resize(2 * words.len(), 0);
             }
-            for (nodes, lanes) in batch.iter_mut().zip(words[base..][..BATCH].chunks_exact(LANES)) {
-                nodes[word] = u32x8::from_slice(simd, lanes);
-            }
+            batch.as_flattened_mut().copy_from_slice(&words[base..base + BATCH]);
         }
         let top = self.top;
         let room = top..top + ROOM;
         let [a, b, c, d] = &mut self.words;
         let room = [&mut a[room.clone()], &mut b[room.clone()], &mut c[room.clone()], &mut d[room]];
-        (batch, Pusher { room, pushed: 0 })
+        Pusher { room, pushed: 0 }
     }
 }
 

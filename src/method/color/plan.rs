@@ -50,7 +50,7 @@ impl Plan {
     /// exceptions. Many `threads` need more units. And for even n, much of a large unit's stream
     /// has too high a key for most of its tables.
     pub fn for_speed(size: Size, threads: usize) -> Self {
-        let fewest_cells = (threads.isqrt() / 2 + 1).max(if size.is_odd() { 1 } else { 3 });
+        let fewest_cells = (threads.isqrt() / 2 + 1).max(if size.is_odd() { 1 } else { 2 });
         Self::with_sides(size, fewest_cells, |layer| (MAX_CLASSES / layer.terms().d.len()).max(32))
     }
 

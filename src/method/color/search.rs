@@ -110,52 +110,71 @@ struct Search<'a> {
     watch: Watch<'a>,
 }
 
-/// The lines that the queens so far hold.
+/// Queens in the first rows: the lines that they hold, and the columns to try in the next row.
 #[derive(Clone, Copy, Default)]
-struct Taken {
+struct Node {
     columns: u32,
     sums: u64,
     differences: u64,
+    untried: u32,
 }
+
+/// The nodes that are gathered before the search goes a row deeper.
+const BATCH: usize = 128;
 
 impl Search<'_> {
     /// Calls `found` with the columns of each placement.
     fn run(&self, found: &mut impl FnMut(u32)) -> Result<(), Halt> {
-        self.place(&self.rows, &[Taken::default()], &mut vec![vec![]; self.rows.len()], found)
+        let Some(&row) = self.rows.first() else {
+            found(0);
+            return Ok(());
+        };
+        let root = Node { untried: self.squares[row as usize % 2], ..Node::default() };
+        let mut batches = vec![[root; 2 * BATCH]; self.rows.len()];
+        self.place(&self.rows, &mut batches, usize::from(root.untried != 0), found)
     }
 
-    /// Extends each of the `partial` placements by a queen in the next row. Taking them in
-    /// batches spares the call and most of the mispredicted branches of a node-by-node recursion.
+    /// Fills the `rows` below each of the first `len` nodes of the first batch.
+    ///
+    /// It is the usual recursion, for a batch of nodes at once. A dead end then only decides
+    /// whether a list grows, which spares the mispredicted branch that it would cost alone.
     fn place(
         &self,
         rows: &[u32],
-        partial: &[Taken],
-        spare: &mut [Vec<Taken>],
+        batches: &mut [[Node; 2 * BATCH]],
+        mut len: usize,
         found: &mut impl FnMut(u32),
     ) -> Result<(), Halt> {
-        const BATCH: usize = 64;
-        let (Some((&row, rows)), Some((longer, spare))) =
-            (rows.split_first(), spare.split_first_mut())
-        else {
-            partial.iter().for_each(|taken| found(taken.columns));
+        let ([row, next_row, ..], [nodes, deeper @ ..]) = (rows, &mut *batches) else {
+            for node in &batches[0][..len] {
+                ones(node.untried).for_each(|column| found(node.columns | 1 << column));
+            }
             return Ok(());
         };
         self.watch.check()?;
-        let rows_below = self.size.get() - 1 - row;
-        for batch in partial.chunks(BATCH) {
-            longer.clear();
-            for taken in batch {
+        let (last, squares) = (self.size.get() - 1, self.squares[*next_row as usize % 2]);
+        let mut born = 0;
+        while len > 0 {
+            // Each of the last nodes tries one column. That adds at most `BATCH` children.
+            let (children, mut kept) = (&mut deeper[0], len.saturating_sub(BATCH));
+            for index in len.saturating_sub(BATCH)..len {
+                let node = nodes[index];
+                let queen = node.untried & node.untried.wrapping_neg();
+                let columns = node.columns | queen;
+                let sums = node.sums | u64::from(queen) << row;
+                let differences = node.differences | u64::from(queen) << (last - row);
                 let attacked =
-                    taken.columns | (taken.sums >> row | taken.differences >> rows_below) as u32;
-                for column in ones(self.squares[row as usize % 2] & !attacked) {
-                    longer.push(Taken {
-                        columns: taken.columns | 1 << column,
-                        sums: taken.sums | 1 << (column + row),
-                        differences: taken.differences | 1 << (column + rows_below),
-                    });
-                }
+                    columns | (sums >> next_row | differences >> (last - next_row)) as u32;
+
+                children[born] = Node { columns, sums, differences, untried: squares & !attacked };
+                born += usize::from(squares & !attacked != 0);
+                nodes[kept] = Node { untried: node.untried ^ queen, ..node };
+                kept += usize::from(node.untried != queen);
             }
-            self.place(rows, longer, spare, found)?;
+            len = kept;
+            if born >= BATCH || len == 0 {
+                self.place(&rows[1..], deeper, std::mem::take(&mut born), found)?;
+            }
         }
         Ok(())
     }

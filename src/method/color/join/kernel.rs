@@ -299,7 +299,7 @@ mod tests {
 
     #[test]
     fn tallies_past_8_and_16_bits_stay_exact() {
-        assert!(check(32, (7, 7), 3, 3, 1) > 1 << 16);
+        assert!(check(32, (8, 6), 3, 4, 1) > 1 << 16);
     }
 
     #[test]

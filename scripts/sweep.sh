@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Builds nq-par if needed and runs `nq-par sweep` with these arguments: see `scripts/sweep.sh --help`.
+# With none it does a night's work, into ./results.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
+
+program=$(build_release "$root")
+exec "$program" sweep "$@"

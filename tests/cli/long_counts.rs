@@ -1,0 +1,102 @@
+use std::fs;
+
+use serde_json::json;
+use tempfile::tempdir;
+
+use super::*;
+
+fn length(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |metadata| metadata.len())
+}
+
+#[test]
+fn a_count_that_is_killed_again_and_again_reaches_the_exact_total() {
+    let folder = tempdir().unwrap();
+    let (path, mut random) = (folder.path().join("q.nq"), fastrand::Rng::with_seed(8));
+    let mut kills = 0;
+    for round in 0..40 {
+        let method = ["color-join", "color-search"][round % 2];
+        let arguments =
+            format!("17 --checkpoint q.nq --grid 40 -t {} --method {method}", random.u32(1..4));
+        let mut child = command(folder.path(), &arguments).spawn().unwrap();
+        // Some are killed as they start, and the others once the file has grown by so much.
+        let goal = length(&path) + random.u64(0..3000).saturating_sub(500);
+        wait_until(|| length(&path) >= goal || child.try_wait().unwrap().is_some());
+        std::thread::sleep(Duration::from_micros(random.u64(0..5000)));
+        child.kill().unwrap();
+        kills += u32::from(!child.wait().unwrap().success());
+    }
+    assert!(kills > 1);
+    assert_eq!(run_in(folder.path(), "17 --checkpoint q.nq -q").out(0), "95815104\n");
+    assert_eq!(run_in(folder.path(), "merge q.nq -q").out(0), "95815104\n");
+}
+
+#[test]
+fn shards_give_subtotals_and_only_a_whole_merge_gives_a_count() {
+    let folder = tempdir().unwrap();
+    let run = |arguments| run_in(folder.path(), arguments);
+    let out = run("14 --shard 2/4 --checkpoint 2.nq").out(0);
+    assert!(out.contains("subtotal") && !out.contains("Q("), "{out}");
+    let shard = run("14 --shard 1/4 --checkpoint 1.nq --json").json(0);
+    assert_eq!((&shard["solutions"], &shard["shard_complete"]), (&json!(null), &json!(true)));
+
+    let out = run("merge 1.nq 2.nq").out(3);
+    assert!(out.contains("Unfinished shards, of 4: 3-4") && !out.contains("Q("), "{out}");
+    assert_eq!(run("merge 1.nq 2.nq -q").out(3), "");
+    assert_eq!(run("merge 2.nq --json").json(3)["unfinished_shards"], json!([1, 3, 4]));
+
+    assert!(run("14 --shard 3/4 --checkpoint 3.nq -q").out(0).ends_with("/3\n"));
+    run("14 --shard 4/4 --checkpoint 4.nq").out(0);
+    assert!(run("merge 1.nq 2.nq 3.nq 4.nq 1.nq").out(0).starts_with("Q(14) = 365,596\n"));
+    assert_eq!(run("merge 1.nq 2.nq 3.nq 4.nq --distinct -q").out(0), "45752\n");
+    let audit = run("audit 1.nq 2.nq --sample 7 --seed 5").out(0);
+    assert!(
+        audit.contains("--seed 5")
+            && audit.contains("Recomputed 7 of")
+            && audit.contains("0 wrong"),
+        "{audit}"
+    );
+    run("merge 1.nq 5.nq").says(1, &["5.nq", "cannot open"]);
+}
+
+#[test]
+fn damage_is_reported_with_a_way_on() {
+    let folder = tempdir().unwrap();
+    let finished = include_str!("../fixtures/format-1/12-finished.nq");
+    fs::write(
+        folder.path().join("q.nq"),
+        finished.replace(finished.lines().nth(8).unwrap(), "oops"),
+    )
+    .unwrap();
+    assert_eq!(
+        run_in(folder.path(), "12 --checkpoint q.nq -q").says(1, &["q.nq", "line 9", "--repair"]),
+        ""
+    );
+    assert_eq!(run_in(folder.path(), "12 --checkpoint q.nq --repair -q").out(0), "14200\n");
+}
+
+#[test]
+fn a_second_process_on_the_same_file_is_refused() {
+    let folder = tempdir().unwrap();
+    let mut first = command(folder.path(), "25 --checkpoint q.nq -t 1").spawn().unwrap();
+    wait_until(|| length(&folder.path().join("q.nq")) > 0);
+    let (second, status) =
+        (run_in(folder.path(), "25 --checkpoint q.nq"), run_in(folder.path(), "merge q.nq"));
+    first.kill().unwrap();
+    ended(first);
+    second.says(1, &["another process"]);
+    assert!(status.out(3).contains("incomplete"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_cannot_grow_stops_the_run_and_still_resumes() {
+    let folder = tempdir().unwrap();
+    let script = "ulimit -f 2; exec \"$0\" 15 --checkpoint q.nq -q";
+    let output = Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_nq-par")])
+        .current_dir(&folder)
+        .output();
+    assert_eq!(Ended::from(output.unwrap()).says(1, &["q.nq", "cannot write", "resumes"]), "");
+    assert_eq!(run_in(folder.path(), "15 --checkpoint q.nq -q").out(0), "2279184\n");
+}

@@ -1,0 +1,79 @@
+//! The real program, run as a user would.
+
+mod count;
+mod long_counts;
+mod sweep;
+mod timing;
+
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
+
+/// The program with these arguments, separated by spaces.
+fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_nq-par"));
+    command.current_dir(folder).args(arguments.split_whitespace());
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// How a run ended.
+#[derive(Debug)]
+struct Ended {
+    status: Option<i32>,
+    out: String,
+    err: String,
+}
+
+impl From<Output> for Ended {
+    fn from(Output { status, stdout, stderr }: Output) -> Self {
+        let (out, err) = (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
+        assert!(!err.contains("panicked") && !err.contains('\x1b'), "{err}");
+        Self { status: status.code(), out, err }
+    }
+}
+
+impl Ended {
+    /// Its standard output, given that it had this status.
+    #[track_caller]
+    fn out(self, status: i32) -> String {
+        assert_eq!(self.status, Some(status), "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    fn json(self, status: i32) -> serde_json::Value {
+        serde_json::from_str(&self.out(status)).unwrap()
+    }
+
+    /// Asserts the status, and that standard error has all the `words`.
+    #[track_caller]
+    fn says(self, status: i32, words: &[&str]) -> String {
+        assert!(words.iter().all(|word| self.err.contains(word)), "{words:?} in {self:?}");
+        self.out(status)
+    }
+}
+
+fn run_in(folder: &Path, arguments: &str) -> Ended {
+    command(folder, arguments).output().unwrap().into()
+}
+
+fn run(arguments: &str) -> Ended {
+    run_in(&std::env::temp_dir(), arguments)
+}
+
+fn ended(child: Child) -> Ended {
+    child.wait_with_output().unwrap().into()
+}
+
+/// Waits for something to happen. The minutes allowed are against a hang, and measure nothing.
+#[track_caller]
+fn wait_until(mut has_happened: impl FnMut() -> bool) {
+    let mut polls = (0..120_000).inspect(|_| std::thread::sleep(Duration::from_millis(1)));
+    assert!(polls.any(|_| has_happened()), "it never happened");
+}
+
+#[cfg(unix)]
+fn signal(child: &Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}

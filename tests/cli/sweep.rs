@@ -1,0 +1,133 @@
+use std::fs;
+
+use itertools::Itertools;
+use tempfile::{TempDir, tempdir};
+
+use super::*;
+
+/// Made-up times, chosen so that the statistics are easy to check.
+const RUNS: &str = "\
+n,method,simd,threads,repeat,status,solutions,seconds,cpu_seconds,peak_memory_bytes,version,cores,cpu_model
+12,color-search,portable,1,1,ok,14200,4.000000,4.000000,5242880,0.1.0,2,Test CPU
+12,color-search,portable,1,2,ok,14200,5.000000,5.000000,5242880,0.1.0,2,Test CPU
+12,color-search,portable,1,3,ok,14200,3.500000,3.500000,5242880,0.1.0,2,Test CPU
+12,color-search,portable,4,1,ok,14200,2.500000,5.000000,5242880,0.1.0,2,Test CPU
+22,color-search,portable,1,1,ok,2691008701644,1234.567000,1234.000000,5242880,0.1.0,2,Test CPU
+";
+
+const ONE_MORE: &str = "sweep --sizes 12 --threads 4 --methods color-search --repeats 2 --out .";
+
+fn folder_with(runs: impl AsRef<[u8]>) -> TempDir {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("runs.csv"), runs).unwrap();
+    folder
+}
+
+fn report(runs: impl AsRef<[u8]>) -> Ended {
+    run_in(folder_with(runs).path(), "report .")
+}
+
+/// The columns from `n` to `status` of each row.
+fn runs_in(folder: &Path) -> Vec<String> {
+    let text = fs::read_to_string(folder.join("results/runs.csv")).unwrap_or_default();
+    text.lines().skip(1).map(|row| row.split(',').take(6).join(" ")).collect()
+}
+
+#[test]
+fn a_report_has_medians_spread_speed_up_and_plots() {
+    let folder = folder_with(RUNS);
+    let table = run_in(folder.path(), "report .").out(0).replace(' ', "");
+    assert!(table.contains("|12|1|3|4.0000|38%|1.00|100%|5.0MiB|"), "{table}");
+    assert!(table.contains("|12|4*|1|2.5000||1.60|40%|5.0MiB|"), "{table}");
+    for (name, text) in
+        [("report.md", "time.svg"), ("time.svg", "log scale"), ("speedup.svg", "ideal")]
+    {
+        assert!(fs::read_to_string(folder.path().join(name)).unwrap().contains(text), "{name}");
+    }
+}
+
+#[test]
+fn a_file_saved_by_a_spreadsheet_reads_the_same_and_takes_new_rows() {
+    let german = RUNS.replace(',', ";").replace('.', ",").replace("0,1,0", "0.1.0");
+    let reordered = RUNS.lines().map(|row| row.split(',').rev().join(",") + ",note\n").join("");
+    let utf16 = format!("\u{feff}{}", RUNS.replace(',', "\t"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let variants: [Vec<u8>; 7] = [
+        format!("\u{feff}sep=;\r\nMy sweep;;\r\n;;\r\n{}", german.replace('\n', "\r\n\r\n")).into(),
+        reordered.into(),
+        utf16,
+        RUNS.trim_end().into(),
+        RUNS.replace("14200", "\"14,200\"").replace("000,", ",").into(),
+        format!("{RUNS}12,color-search,portable,4,2,ok,14200,0.0").into(),
+        [b"Messung f\xfcr heute\n", RUNS.as_bytes()].concat(),
+    ];
+    let original = report(RUNS).out(0);
+    for (index, variant) in variants.iter().enumerate() {
+        assert_eq!(report(variant).out(0), original, "variant {index}");
+        let folder = folder_with(variant);
+        let resumed = run_in(folder.path(), ONE_MORE).says(0, &["Up to 1 run to do"]);
+        assert!(resumed.replace(' ', "").contains("|12|4*|2|"), "variant {index}: {resumed}");
+        assert_eq!(run_in(folder.path(), "report .").out(0), resumed, "variant {index}");
+    }
+}
+
+#[test]
+fn what_is_lost_or_ambiguous_is_named_by_line_and_cause() {
+    for (runs, words) in [
+        (RUNS.replace("2691008701644", "2.69E+12"), ["line 6", "scientific notation"]),
+        (RUNS.replace("2691008701644", "2691008700000"), ["line 6", "2691008701644"]),
+        (RUNS.replace("3.500000,", "3,500000,"), ["line 4", "more cells"]),
+        (RUNS.replace("2.500000", "fast"), ["line 5", "seconds is 'fast'"]),
+        (RUNS.replace("2,ok,14200", "2,wrong,14201"), ["line 3", "wrong count"]),
+        (RUNS.replacen("Test CPU", "\"Test CPU", 1), ["line 2", "quotation mark"]),
+        (RUNS.replace(",status", ",state"), ["line 1", "lacks status"]),
+        (RUNS.lines().sorted().join("\n"), ["line 1", "above the header"]),
+    ] {
+        report(&runs).says(1, &words);
+        let folder = folder_with(&runs);
+        run_in(folder.path(), ONE_MORE).says(1, &words);
+        assert_eq!(fs::read_to_string(folder.path().join("runs.csv")).unwrap(), runs);
+    }
+}
+
+#[test]
+fn text_from_the_file_stays_text() {
+    let out = report(RUNS.replace("Test CPU", "<b>[a](b)|*c*")).out(0);
+    assert!(out.contains(r"&lt;b&gt;\[a\](b)\|\*c\*"), "{out}");
+}
+
+#[test]
+fn a_killed_sweep_carries_on_in_interleaved_order_and_repeats_nothing() {
+    let folder = tempdir().unwrap();
+    let sweep =
+        "sweep --sizes 8-9 --threads 1,2 --methods array,bitmask --simd portable --repeats 2";
+    for rows in [1, 6] {
+        let mut child = command(folder.path(), sweep).spawn().unwrap();
+        wait_until(|| runs_in(folder.path()).len() >= rows);
+        child.kill().unwrap();
+        ended(child);
+    }
+    run_in(folder.path(), sweep).says(0, &["results/runs.csv"]);
+    let all = itertools::iproduct!(1..=2, 8..=9, ["array", "bitmask"], 1..=2);
+    let expected = all
+        .map(|(repeat, n, method, threads)| format!("{n} {method} portable {threads} {repeat} ok"));
+    assert_eq!(runs_in(folder.path()), expected.collect_vec());
+}
+
+#[test]
+fn a_timeout_is_recorded_and_larger_boards_are_skipped() {
+    let folder = tempdir().unwrap();
+    for _ in 0..2 {
+        run_in(folder.path(), "sweep --sizes 24-26 --threads 1 --methods array --time-limit 0.2")
+            .out(0);
+        assert_eq!(runs_in(folder.path()), ["24 array portable 1 1 timeout"]);
+    }
+}
+
+#[test]
+fn an_unwritable_folder_fails_before_any_work() {
+    run_in(folder_with(RUNS).path(), "sweep --out runs.csv/below")
+        .says(1, &["cannot write", "runs.csv/below"]);
+}
