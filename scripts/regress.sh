@@ -17,15 +17,15 @@ export LC_ALL=C
 
 # Short runs, since the machine's speed drifts less between the two of a pair.
 cases=(
-  "12 --method array --threads 1"
-  "15 --method bitmask --threads 1"
-  "15 --method color-search --threads 1"
-  "17 --method color-join --threads 1"
-  "18 --method color-join --threads 2"
+  "11 --method array --threads 1"
+  "14 --method bitmask --threads 1"
+  "14 --method color-search --threads 1"
+  "16 --method color-join --threads 1"
+  "17 --method color-join --threads 2"
 )
 # A case gets more pairs, a batch at a time, while its interval still holds the threshold.
-batch=15
-most_pairs=90
+batch=20
+most_pairs=100
 
 base='' threshold=10 report_only=false
 work=${CARGO_TARGET_DIR:-$root/target}/regress
@@ -75,11 +75,18 @@ program=$(build_release "$root") || fail 1 "the working tree does not build"
 cp "$program" "$scratch/new"
 
 # The base is unpacked beside the checkout, and touched, or cargo would take it for the last base.
-mkdir "$scratch/source"
-git -C "$root" archive "$commit" | tar -xm -C "$scratch/source"
-program=$(build_release "$scratch/source" --target-dir "$work/base") ||
-  skip "the base, ${commit:0:12}, does not build: see cargo's messages."
-cp "$program" "$scratch/old"
+# Its program is kept for the next comparison with the same commit and compiler.
+built="$commit $(cd "$root" && rustc --version) ${RUSTFLAGS-}"
+if [[ $(cat "$work/built" 2>/dev/null) != "$built" ]]; then
+  rm -f "$work/built"
+  mkdir "$scratch/source"
+  git -C "$root" archive "$commit" | tar -xm -C "$scratch/source"
+  program=$(build_release "$scratch/source" --target-dir "$work/base") ||
+    skip "the base, ${commit:0:12}, does not build: see cargo's messages."
+  cp "$program" "$work/old"
+  echo "$built" >"$work/built"
+fi
+cp "$work/old" "$scratch/old"
 
 # time_case PROGRAM CASE: prints the count and the seconds. The program checks the count itself.
 time_case() {

@@ -19,6 +19,11 @@ const BLOCKS_PER_THREAD: u64 = 32 * MIB;
 /// for free, and halving a stream costs about a tenth of the speed.
 const ROOMY_BLOCK: u64 = 120 * MIB;
 
+/// Past this board the amounts above are multiplied by [`WIDE_TALLIES`]: many tallies there spill,
+/// and a stream of the same size takes that much more memory.
+const LARGEST_LEAN_BOARD: u32 = 22;
+const WIDE_TALLIES: u64 = 4;
+
 /// The threads and the memory that a count gets.
 #[derive(Clone, Copy, Debug)]
 pub struct Allotment {
@@ -57,9 +62,10 @@ impl Allotment {
             return Err(Error::OutOfMemory { needed, allowed });
         }
         let (spare, busy) = (allowed - needed, threads.min(cpus) as u64);
+        let scale = if units.size().get() > LARGEST_LEAN_BOARD { WIDE_TALLIES } else { 1 };
         // On the largest boards a block should still pool some tens of classes.
-        let roomy = ROOMY_BLOCK.max(8 * least.block);
-        let wanted = (BLOCKS + busy * BLOCKS_PER_THREAD).max(roomy);
+        let roomy = (scale * ROOMY_BLOCK).max(8 * least.block);
+        let wanted = (scale * (BLOCKS + busy * BLOCKS_PER_THREAD)).max(roomy);
 
         let likely =
             Budget { block: roomy.min(least.block + spare / 2), thread: least.thread + spare / 2 };

@@ -37,6 +37,7 @@ struct Message {
     outcome: Outcome,
     solutions: Option<u128>,
     seconds: f64,
+    peak_memory: Option<u64>,
 }
 
 /// The child's side. It stops when its standard input closes, so it never outlives the sweep.
@@ -59,8 +60,16 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         Err(Error::Stopped(stop)) => return Ok(Status::of_stop(&stop)),
         Err(error) => return Err(error.into()),
     };
-    output::json(&Message { outcome, solutions, seconds: start.elapsed().as_secs_f64() })?;
+    let seconds = start.elapsed().as_secs_f64();
+    output::json(&Message { outcome, solutions, seconds, peak_memory: own_peak_memory() })?;
     Ok(Status::Done)
+}
+
+/// On Linux. What `wait4` reports there starts from the peak of the parent.
+fn own_peak_memory() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(1024 * line.trim().strip_suffix(" kB")?.parse::<u64>().ok()?)
 }
 
 /// Where the runs take place.
@@ -109,13 +118,15 @@ impl Machine {
         };
         let mut text = String::new();
         child.stdout.take().map(|mut stdout| stdout.read_to_string(&mut text)).transpose()?;
-        let Message { outcome, solutions, seconds } = match serde_json::from_str(&text) {
+        let Message { outcome, solutions, seconds, peak_memory } = match serde_json::from_str(&text)
+        {
             Ok(message) => message,
             Err(_) if cancel.is_triggered() => return Ok(None),
             Err(_) => Message {
                 outcome: Outcome::Failed,
                 solutions: None,
                 seconds: start.elapsed().as_secs_f64(),
+                peak_memory: None,
             },
         };
         Ok(Some(Row {
@@ -125,7 +136,7 @@ impl Machine {
             solutions,
             seconds,
             cpu_seconds: Some((usage.utime + usage.stime).as_secs_f64()),
-            peak_memory: Some(usage.maxrss),
+            peak_memory: peak_memory.or(Some(usage.maxrss)),
             version: Some(env!("CARGO_PKG_VERSION").to_owned()),
             cores: Some(num_cpus::get() as u32),
             cpu: Some(self.cpu.clone()),

@@ -48,7 +48,7 @@ pub fn join_term(layer: Terms) -> f64 {
         let queens = layer.stream_rows(color)[0].lines(color).len();
         let crowding = f64::from(queens) / f64::from(layer.size.get().max(1));
         let left = (0..queens).fold(table, |left, _| left * (1.0 - 1.45 * crowding).max(0.2));
-        stream * (0.085e-9 + 0.011e-9 * left)
+        stream * (0.11e-9 + 0.005e-9 * left)
     };
     0.5e-9 + color(Parity::Even) + color(Parity::Odd)
 }
@@ -60,5 +60,5 @@ pub fn search_slice(layer: Terms) -> f64 {
     let nodes = |color| {
         arrangements((0..layer.queens(color)).map(|queen| lines - queen / 2), safe).sum::<f64>()
     };
-    1e-6 + 5e-9 * (nodes(Parity::Even) + nodes(Parity::Odd))
+    1e-6 + 3e-9 * (nodes(Parity::Even) + nodes(Parity::Odd))
 }

@@ -51,6 +51,10 @@ impl Units {
         Self { plan: Plan { size, grids: layers.iter().map(grid).collect() }, layers }
     }
 
+    pub fn size(&self) -> Size {
+        self.plan.size
+    }
+
     pub fn len(&self) -> u64 {
         self.plan.units()
     }
