@@ -44,7 +44,8 @@ fi
 # The jobs run a copy, so that a rebuild can neither break them nor change the plan midway.
 if [[ ! -x $out/nq-par ]]; then
   program=${NQ_PAR:-$(build_release "$root")} || fail 1 "nq-par does not build"
-  cp "$(command -v "$program")" "$out/nq-par.new" && mv "$out/nq-par.new" "$out/nq-par"
+  cp "$(command -v "$program")" "$out/nq-par.new" || fail 1 "cannot copy $program to $out"
+  mv "$out/nq-par.new" "$out/nq-par"
 fi
 cd "$folder"
 echo "$settings" >settings
@@ -55,7 +56,10 @@ if [[ -n $(find . -maxdepth 1 -name '*.nq' -size +0 | head -n 1) ]]; then
   status=0
   json=$(./nq-par merge --json -- *.nq) || status=$?
   case $status in
-    0) ./nq-par merge -- *.nq | tee result.txt && exit ;;
+    0)
+      ./nq-par merge -- *.nq | tee result.txt
+      exit
+      ;;
     3) unfinished=$(json_field unfinished_shards <<<"$json" | tr , '\n') ;;
     *) fail 1 "the checkpoints in $out do not merge, so nothing was submitted" ;;
   esac

@@ -25,10 +25,7 @@ fn lock(file: &File) -> Result<(), Fault> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(Fault::Locked),
         // Some cluster file systems have no locks. That is no reason to refuse the count.
-        Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => {
-            Err(Fault::Read(error))
-        }
-        _ => Ok(()),
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
     }
 }
 

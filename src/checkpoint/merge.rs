@@ -96,7 +96,7 @@ impl Combined {
             while let Some(record) =
                 reader.next().and_then(Option::transpose).map_err(|fault| fault.at(path))?
             {
-                supervisor.check()?;
+                reader.poll(supervisor)?;
                 if all.ledger.enter(record.unit, record.thirds) != record.thirds {
                     let first = origins(paths, &[record.unit])?.remove(0).into();
                     return Err(Error::Conflict {

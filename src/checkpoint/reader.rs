@@ -7,6 +7,7 @@ use std::path::Path;
 use super::format::{Header, LONGEST_HEADER, LONGEST_LINE, Record, is_cut_short};
 use super::{Fault, Origin};
 use crate::Error;
+use crate::run::Supervisor;
 
 /// A line after the header: a record, or [`Fault::DamagedRecord`].
 pub type Entry = Result<Record, Fault>;
@@ -74,6 +75,12 @@ impl<R: Read> Reader<R> {
                 Ok((!is_torn).then_some(Err(Fault::DamagedRecord { line, reason })))
             }
         }
+    }
+
+    /// Fails if it is time to stop. It looks only now and then, so a small file is always read
+    /// whole, and a stop can tell how far its count has come.
+    pub fn poll(&self, supervisor: &Supervisor) -> Result<(), Error> {
+        if self.line_of_entry.is_multiple_of(1 << 18) { supervisor.check() } else { Ok(()) }
     }
 
     /// Where the record that was read last stands.

@@ -165,7 +165,7 @@ impl Checkpoint {
         let mut ledger = Ledger::new(shard.rounds(header.plan.units()));
         let (mut clock, mut is_damaged, mut disputed) = (Duration::ZERO, false, HashSet::new());
         while let Some(entry) = reader.next().map_err(at)? {
-            supervisor.check()?;
+            reader.poll(supervisor)?;
             match entry {
                 Ok(record)
                     if ledger.enter(shard.round_of(record.unit), record.thirds)

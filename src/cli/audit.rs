@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use nq_par::Error;
-use nq_par::checkpoint::{self, WrongUnit};
+use nq_par::checkpoint::{self, Audit, WrongUnit};
 use serde::Serialize;
 
 use super::args::{Limits, Style};
@@ -57,8 +57,30 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             checkpoint::audit(&args.files, args.sample as usize, seed, options)
         })?;
 
+    let (wrong, recorded, stopped) = (audit.wrong.len() as u64, audit.recorded, audit.stopped);
+    // A wrong unit fails the audit even if nobody reads the output.
+    let printed = print(audit, seed, args.style);
+    if wrong > 0 {
+        note!(
+            "error: the audit with seed {seed} found {}; delete the lines named and resume",
+            counted(wrong, "wrong unit")
+        );
+        return Ok(Status::Failure);
+    }
+    printed?;
+    match stopped {
+        Some(stop) => Err(Error::Stopped(stop).into()),
+        None if recorded == 0 => {
+            note!("There is nothing to audit yet: no unit has a record.");
+            Ok(Status::Incomplete)
+        }
+        None => Ok(Status::Done),
+    }
+}
+
+fn print(audit: Audit, seed: u64, style: Style) -> anyhow::Result<()> {
     let (checked, wrong) = (audit.checked.len() as u64, audit.wrong.len() as u64);
-    if args.style.json {
+    if style.json {
         let json = |WrongUnit { unit, recorded, thirds, .. }: WrongUnit| WrongJson {
             unit,
             file: recorded.path.display().to_string(),
@@ -80,7 +102,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             say!("Unit {unit} is wrong: {recorded}, but color-search gives {thirds}")?;
         }
     }
-    if args.style.is_text() {
+    if style.is_text() {
         let recorded = counted(audit.recorded, "recorded unit");
         say!(
             "Recomputed {} of {recorded} of n={}: {} wrong",
@@ -89,15 +111,5 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             grouped(wrong)
         )?;
     }
-    if wrong > 0 {
-        note!(
-            "error: the audit with seed {seed} found {}; delete the lines named and resume",
-            counted(wrong, "wrong unit")
-        );
-        return Ok(Status::Failure);
-    }
-    match audit.stopped {
-        Some(stop) => Err(Error::Stopped(stop).into()),
-        None => Ok(Status::Done),
-    }
+    Ok(())
 }

@@ -54,6 +54,8 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     let text = plain(text).to_lowercase();
     let duration = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        // `humantime` panics on a sum just short of 2⁶⁴ seconds, which takes a longer text.
+        Err(_) if text.len() > 20 => None,
         Err(_) => humantime::parse_duration(&text).ok(),
     };
     let duration = duration.filter(|duration| !duration.is_zero());
@@ -138,6 +140,12 @@ mod tests {
         for text in ["", "0", "0s", "-5", "soon", "nan", "inf", "1e99", "5 parsecs"] {
             assert!(duration(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn an_enormous_duration_is_refused() {
+        assert!(duration("18446744073709551615s 1000ms").is_err());
+        assert!(duration("999999999999999y").is_err());
     }
 
     #[test]

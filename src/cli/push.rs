@@ -62,7 +62,8 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let (start, mut answer, mut last, mut status) =
         (Instant::now(), Answer::default(), None, Status::Done);
     for n in args.from..=MAX_N {
-        match attempt(n, &options, || args.time_left(start), last, args.style.quiet) {
+        let begun = Instant::now();
+        match attempt(n, &options, || args.time_left(start, begun), last, args.style.quiet) {
             Ok(Attempt::Counted(count)) => {
                 if args.style.is_text() {
                     say!("{}", row(n, &count, last))?;
@@ -93,11 +94,13 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 impl Args {
-    /// The time that a board may take if it starts now.
-    fn time_left(&self, start: Instant) -> Duration {
+    /// The time left for a board that was `begun` after the `start` of them all. Its forecast
+    /// counts against it, except for the shortest one, which would eat up a small budget.
+    fn time_left(&self, start: Instant, begun: Instant) -> Duration {
+        let own = self.budget.saturating_sub(begun.elapsed().saturating_sub(FORECAST_TIME.0));
         let shared =
             self.total.then_some(self.budget).into_iter().chain(self.engine.limits.time_limit);
-        shared.map(|limit| limit.saturating_sub(start.elapsed())).fold(self.budget, Duration::min)
+        shared.map(|limit| limit.saturating_sub(start.elapsed())).fold(own, Duration::min)
     }
 }
 
@@ -157,9 +160,12 @@ fn row(n: u32, count: &Count, last: Option<Duration>) -> String {
 
 fn conclusion(args: &Args, answer: &Answer, status: Status) -> String {
     let budget = humantime::format_duration(args.budget);
-    let within = match status {
-        Status::Done if args.total => format!("within {budget} in total"),
-        Status::Done => format!("within {budget}"),
+    let within = match (status, args.engine.limits.time_limit) {
+        (Status::Done, Some(limit)) => {
+            format!("within {budget} and a limit of {}", humantime::format_duration(limit))
+        }
+        (Status::Done, _) if args.total => format!("within {budget} in total"),
+        (Status::Done, _) => format!("within {budget}"),
         _ => "before the interruption".to_owned(),
     };
     let (verdict, next) = match answer.largest {

@@ -43,6 +43,7 @@ impl Status {
         note!("error: {error:#}");
         match library {
             Some(error) if error.is_usage() => return Self::Usage,
+            Some(Error::NoCheckpoint) => return Self::Incomplete,
             Some(Error::Checkpoint { fault: Fault::DamagedRecord { .. }, .. }) => {
                 note!(
                     "Run that file's count again with --repair, to keep the sound records and redo the rest."

@@ -54,7 +54,8 @@ fn a_file_saved_by_a_spreadsheet_reads_the_same_and_takes_new_rows() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let variants: [Vec<u8>; 7] = [
+    let variants: [Vec<u8>; 8] = [
+        RUNS.replace("cpu_model", "cpu_model,note").trim_end().into(),
         format!("\u{feff}sep=;\r\nMy sweep;;\r\n;;\r\n{}", german.replace('\n', "\r\n\r\n")).into(),
         reordered.into(),
         utf16,
@@ -79,6 +80,7 @@ fn what_is_lost_or_ambiguous_is_named_by_line_and_cause() {
         (RUNS.replace("2691008701644", "2.69E+12"), ["line 6", "scientific notation"]),
         (RUNS.replace("2691008701644", "2691008700000"), ["line 6", "2691008701644"]),
         (RUNS.replace("3.500000,", "3,500000,"), ["line 4", "more cells"]),
+        (RUNS.replace("2.500000", "0.00"), ["line 5", "rounded"]),
         (RUNS.replace("2.500000", "fast"), ["line 5", "seconds is 'fast'"]),
         (RUNS.replace("2,ok,14200", "2,wrong,14201"), ["line 3", "wrong count"]),
         (RUNS.replacen("Test CPU", "\"Test CPU", 1), ["line 2", "quotation mark"]),

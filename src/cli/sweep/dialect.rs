@@ -5,7 +5,7 @@ use anyhow::{Context, bail};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use itertools::Itertools;
 
-use super::row::{OPTIONAL, REQUIRED};
+use super::row::{OPTIONAL, REQUIRED, is_column};
 use crate::cli::parse::plain;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -91,11 +91,7 @@ impl Dialect {
         if !missing.is_empty() {
             bail!("line {}: the header lacks {}", header.line, missing.join(", "));
         }
-        if let Some(twice) = columns
-            .iter()
-            .duplicates()
-            .find(|name| REQUIRED.contains(&name.as_str()) || OPTIONAL.contains(&name.as_str()))
-        {
+        if let Some(twice) = columns.iter().duplicates().find(|name| is_column(name)) {
             bail!("line {}: the header has {twice} twice", header.line);
         }
         if let Some(above) =

@@ -137,7 +137,7 @@ impl Args {
         !rows.iter().filter(|row| row.run.setting == run.setting).any(|row| match row.outcome {
             Outcome::Ok => row.run == *run,
             Outcome::Timeout => {
-                row.run.n <= run.n && row.seconds >= 0.9 * self.time_limit.as_secs_f64()
+                row.run.n <= run.n && row.seconds >= 0.99 * self.time_limit.as_secs_f64()
             }
             Outcome::Wrong | Outcome::Failed => false,
         })

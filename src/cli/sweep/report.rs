@@ -61,6 +61,10 @@ pub fn write(folder: &Path, runs: &Runs) -> anyhow::Result<()> {
     if runs.rows.is_empty() {
         bail!("{} has no runs yet", runs.path.display());
     }
+    let finished = runs.rows.iter().filter(|row| row.outcome == Outcome::Ok);
+    for Row { line, run, .. } in finished.duplicates_by(|row| row.run) {
+        note!("warning: line {line} has a run that an earlier line has too, and both count: {run}");
+    }
     let points = points(&runs.rows);
     let table = markdown(&runs.rows, &points)?;
     let page = format!(

@@ -20,6 +20,11 @@ pub const OPTIONAL: [&str; 5] =
 /// The columns that hold fractions.
 pub const DECIMAL: [&str; 2] = ["seconds", "cpu_seconds"];
 
+/// Whether a column is ours, and not one that a user has added.
+pub fn is_column(name: &str) -> bool {
+    REQUIRED.contains(&name) || OPTIONAL.contains(&name)
+}
+
 /// What is timed at each size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Setting {
@@ -116,6 +121,12 @@ impl Row {
             Outcome::from_str(text, true).ok().context("expected ok, timeout, wrong or failed")
         })?;
         let count = |text: &str| cell::whole(text, 0..=u128::MAX, nq_par::published_count(n));
+        let seconds = decimal("seconds")?;
+        if seconds == 0.0 {
+            bail!(
+                "seconds is zero, so a spreadsheet has rounded it away; restore it or delete the row"
+            );
+        }
         let has_count = matches!(outcome, Outcome::Ok | Outcome::Wrong);
         Ok(Self {
             line,
@@ -124,7 +135,7 @@ impl Row {
             solutions: has_count
                 .then(|| within("solutions", cell("solutions"), count))
                 .transpose()?,
-            seconds: decimal("seconds")?,
+            seconds,
             cpu_seconds: filled("cpu_seconds").map(decimal).transpose()?,
             peak_memory: filled("peak_memory_bytes")
                 .map(|column| whole(column, 0, u64::MAX.into()))

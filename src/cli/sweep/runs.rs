@@ -5,11 +5,12 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use encoding_rs::Encoding;
 use itertools::Itertools;
 
 use super::cell::DecimalMark;
 use super::dialect::{Dialect, Record, decode};
-use super::row::{DECIMAL, Row};
+use super::row::{DECIMAL, Row, is_column};
 use crate::cli::output::note;
 
 const NAME: &str = "runs.csv";
@@ -75,23 +76,12 @@ impl Runs {
         }
 
         let (dialect, mut records) = Dialect::detect(&text, encoding)?;
-        let is_ended = text.ends_with(['\r', '\n']);
-        let (mut sound_length, mut lead_in) =
-            (bytes.len(), if is_ended { "" } else { dialect.newline });
-        let is_cut_short = |last: &mut Record| {
-            last.cells.len() < dialect.columns.len()
-                || text[last.offset..].matches('"').count() % 2 == 1
-        };
-        if let Some(torn) = records.pop_if(|last| {
-            !is_ended && !text[last.offset..].contains(['\r', '\n']) && is_cut_short(last)
-        }) {
-            note!(
-                "warning: line {} of {} was cut short, and is left out",
-                torn.line,
-                path.display()
-            );
-            sound_length = sound_length.saturating_sub(dialect.encode(&text[torn.offset..]).len());
-            lead_in = "";
+        let (mut sound_length, mut lead_in) = (bytes.len(), "");
+        if let Some(torn) = take_torn_row(&mut records, &dialect, &text, &path) {
+            let mark = Encoding::for_bom(&bytes).map_or(0, |(_, length)| length);
+            sound_length = mark + dialect.encode(&text[..torn.offset]).len();
+        } else if !text.ends_with(['\r', '\n']) {
+            lead_in = dialect.newline;
         }
 
         let cell = |record: &'_ Record, column: &str| {
@@ -151,4 +141,37 @@ impl Runs {
         self.file.write_all(&bytes)?;
         self.file.sync_data()
     }
+}
+
+/// Takes off a last row that an interrupted write has left without some of our columns.
+fn take_torn_row(
+    records: &mut Vec<Record>,
+    dialect: &Dialect,
+    text: &str,
+    path: &Path,
+) -> Option<Record> {
+    let last = records.last()?;
+    let (line, rest) = (last.line, &text[last.offset..]);
+    if rest.contains(['\r', '\n']) {
+        return None;
+    }
+    let mut lacking = dialect.columns.iter().skip(last.cells.len());
+    if lacking.any(|column| is_column(column)) || rest.matches('"').count() % 2 == 1 {
+        note!(
+            "warning: line {line} of {} was cut short, and is left out: {rest:?}",
+            path.display()
+        );
+        return records.pop();
+    }
+    if dialect
+        .columns
+        .get(last.cells.len() - 1)
+        .is_some_and(|column| DECIMAL.contains(&column.as_str()))
+    {
+        note!(
+            "warning: line {line} of {} has no line ending: check that its last number is whole",
+            path.display()
+        );
+    }
+    None
 }
