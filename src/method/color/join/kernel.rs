@@ -230,8 +230,16 @@ mod tests {
     use crate::simd::{Backend, vectorized};
     use crate::testing::seeded;
 
-    /// Joins random classes on every back end and pair by pair. Returns the largest tally.
-    fn check(n: u32, queens: (usize, usize), lanes: usize, classes: usize, seed: u64) -> u64 {
+    /// Joins random classes on every back end and pair by pair, with so many `copies` of each
+    /// stream placement. Returns the largest tally.
+    fn check(
+        n: u32,
+        queens: (usize, usize),
+        lanes: usize,
+        classes: usize,
+        copies: usize,
+        seed: u64,
+    ) -> u64 {
         fn lines<Axis>(random: &mut fastrand::Rng, mask: u32, count: usize) -> Lines<Axis> {
             Lines::from_bits(
                 random.choose_multiple(ones(mask), count).iter().map(|line| 1 << line).sum(),
@@ -260,7 +268,8 @@ mod tests {
             let mut row = [0; LANES];
             for mask in masks(stream_rows, columns[class]) {
                 for (tally, lane) in row.iter_mut().zip(&table_masks) {
-                    *tally += lane.iter().filter(|&&other| mask & other == 0).count() as u64;
+                    *tally += lane.iter().filter(|&&other| mask & other == 0).count() as u64
+                        * copies as u64;
                 }
             }
             row
@@ -274,8 +283,13 @@ mod tests {
             rows: stream_rows,
             columns: columns[number],
         };
-        let stream =
-            Stream::new(&geometry, (0..classes).map(class).collect(), classes, watch).unwrap();
+        let stream = Stream::new(
+            &geometry,
+            (0..classes).cycle().take(classes * copies).map(class).collect(),
+            classes,
+            watch,
+        )
+        .unwrap();
         let read =
             |tallies: &Tallies| compared().map(|class| tallies.exact(class)).collect::<Vec<_>>();
         for backend in Backend::available() {
@@ -293,18 +307,18 @@ mod tests {
         fn the_join_counts_what_testing_every_pair_does(
             n in 12..=32u32, queens in (0..=5usize, 0..=5usize), lanes in 1..=LANES, classes in 1..300usize, seed: u64,
         ) {
-            check(n, queens, lanes, classes, seed);
+            check(n, queens, lanes, classes, 1, seed);
         }
     }
 
     #[test]
     fn tallies_past_8_and_16_bits_stay_exact() {
-        assert!(check(32, (8, 6), 3, 4, 1) > 1 << 16);
+        assert!(check(32, (6, 5), 3, 8, 200, 1) > 1 << 16);
     }
 
     #[test]
     fn a_stream_large_enough_to_share_between_threads_stays_exact() {
-        assert!(check(32, (3, 6), 9, 900, 2) > 1 << 8);
+        assert!(check(32, (3, 6), 9, 900, 1, 2) > 1 << 8);
     }
 
     #[test]
