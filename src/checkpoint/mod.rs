@@ -18,6 +18,7 @@
 //! `docs/checkpoints.md` specifies the file format.
 
 mod audit;
+mod estimate;
 mod fault;
 mod format;
 mod journal;
@@ -28,6 +29,7 @@ mod resume;
 mod shard;
 
 pub use audit::{Audit, WrongUnit, audit};
+pub use estimate::estimate;
 pub use fault::{Fault, Origin};
 pub use merge::{Merged, merge};
 pub use resume::{Checkpoint, Share};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use itertools::Itertools;
 use nq_par::{MAX_N, Method, Options, Simd};
@@ -81,7 +81,7 @@ impl Cli {
         if let Some(first) = std::env::args_os().nth(1) {
             refuse_unknown_word(&first.to_string_lossy())?;
         }
-        let cli = Self::try_parse()?;
+        let cli = Self::try_parse().map_err(reword_stray_word)?;
         Ok(cli.command.unwrap_or(Command::Count(cli.count)))
     }
 }
@@ -107,6 +107,17 @@ fn refuse_unknown_word(word: &str) -> Result<(), clap::Error> {
         names.join(", ")
     );
     Err(cli.error(ErrorKind::InvalidSubcommand, message))
+}
+
+/// After the arguments of a count, clap takes any further word for a subcommand that conflicts.
+fn reword_stray_word(error: clap::Error) -> clap::Error {
+    match (error.kind(), error.get(ContextKind::InvalidSubcommand)) {
+        (ErrorKind::ArgumentConflict, Some(word)) => Cli::command().error(
+            ErrorKind::UnknownArgument,
+            format!("unexpected '{word}': a count takes one board size, and a command comes first"),
+        ),
+        _ => error,
+    }
 }
 
 #[derive(Args)]

@@ -1,17 +1,23 @@
 //! `nq-par estimate N`: what a count would cost.
 
+use nq_par::Method;
+use nq_par::checkpoint::{self, Checkpoint};
 use serde::Serialize;
 
 use super::Status;
 use super::args::{Board, Engine, Style};
 use super::count::RunJson;
 use super::output::{self, say};
+use super::progress::LONG;
 use super::text::{counted, grouped, memory, rough_time};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     board: Board,
+    /// Predict a count with --checkpoint, or all of its shards together
+    #[arg(long)]
+    checkpointed: bool,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
@@ -35,9 +41,11 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let n = args.board.n();
     let options = args.engine.options()?;
     if args.style.is_text() {
-        say!("Sampling n={n} ({})", options.setup(n)?)?;
+        let setup = if args.checkpointed { Checkpoint::setup(&options) } else { options.setup(n) };
+        say!("Sampling n={n} ({})", setup?)?;
     }
-    let estimate = nq_par::estimate(n, &options)?;
+    let predict = if args.checkpointed { checkpoint::estimate } else { nq_par::estimate };
+    let estimate = predict(n, &options)?;
     let nq_par::Estimate { seconds, core_seconds, memory_bytes, samples, setup, .. } = estimate;
     let (seconds_low, seconds_high) = estimate.seconds_range.into_inner();
 
@@ -79,6 +87,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             say!("Extrapolated from {samples} of n={smaller}: this board is too large to sample.")?
         }
         None => say!("From {samples} of real work.")?,
+    }
+    if !args.checkpointed && setup.method == Method::ColorJoin && seconds > LONG.as_secs_f64() {
+        say!("With a checkpoint or in shards it takes longer: --checkpointed predicts that.")?;
     }
     let cpus = num_cpus::get();
     if setup.threads > cpus {

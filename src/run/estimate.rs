@@ -63,7 +63,17 @@ pub struct Estimate {
 /// As for a count. It is [`Error::Stopped`] by the time limit only if no sample had ended.
 pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
     let setup = options.setup(n)?;
-    let job = Job::whole(Size::new(n)?, setup, options)?;
+    estimate_job(n, setup, options, |size| Job::whole(size, setup, options))
+}
+
+/// The estimate for a count that does `job_for` its board.
+pub fn estimate_job(
+    n: u32,
+    setup: Setup,
+    options: &Options,
+    job_for: impl Fn(Size) -> Result<Job, Error>,
+) -> Result<Estimate, Error> {
+    let job = job_for(Size::new(n)?)?;
     let longest = Duration::from_secs(if n <= 22 { 12 } else { 50 });
     let limit = options.time_limit.map_or(longest, |limit| limit.min(longest));
     // On larger boards than these, a single sample would take too much of the time.
@@ -74,7 +84,7 @@ pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
         (Method::ColorJoin, _) => 28,
         _ => n,
     });
-    let smaller = Job::whole(Size::new(sampled)?, setup, options)?;
+    let smaller = job_for(Size::new(sampled)?)?;
     let rates = sample(smaller, setup, &options.clone().time_limit(limit), limit)?;
 
     let core_seconds = rates.mean() * job.work.total_cost();

@@ -10,6 +10,7 @@ mod supervisor;
 
 pub(crate) use count::exact_quotient;
 pub use count::{Count, count, count_slice};
+pub(crate) use estimate::estimate_job;
 pub use estimate::{Estimate, estimate};
 pub(crate) use job::Job;
 pub use options::{Cancel, MAX_THREADS, Options, Setup};

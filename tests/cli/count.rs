@@ -75,6 +75,7 @@ fn bad_input_names_the_value_and_what_is_allowed() {
         ("8 --method quick", ["'quick'", "color-join"]),
         ("8 --no-mirror --method color-join", ["mirror", "bitmask"]),
         (absent, ["does not support", "portable"]),
+        ("8 9", ["'9'", "one board size"]),
         ("lsit 4", ["'lsit'", "did you mean 'list'"]),
         ("list 33", ["'33'", "0 to 32"]),
         ("slice 8 --rows 1,8", ["row 8", "below 8"]),

@@ -44,3 +44,10 @@ fn an_estimate_has_a_range_and_says_when_it_extrapolates() {
         run("estimate 30 --method color-search --time-limit 2.5").out(0).contains("Extrapolated")
     );
 }
+
+#[test]
+fn an_estimate_of_a_saved_count_takes_the_methods_that_a_checkpoint_does() {
+    let json = run("estimate 10 --checkpointed --json").json(0);
+    assert!(json["method"] == "color-join" && json["seconds"].as_f64().unwrap() > 0.0, "{json}");
+    run("estimate 10 --checkpointed --method bitmask").says(2, &["checkpoint", "bitmask"]);
+}
