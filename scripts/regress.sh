@@ -64,7 +64,7 @@ skip() {
 if ! commit=$(git -C "$root" rev-parse --quiet --verify "${base:-HEAD^}^{commit}" 2>/dev/null); then
   reason="this checkout has no revision '${base:-HEAD^}'."
   if [[ $(git -C "$root" rev-parse --is-shallow-repository 2>/dev/null) == true ]]; then
-    reason+=" It is a shallow clone: fetch more with 'git fetch --deepen 1'."
+    reason+=" It is a shallow clone: fetch ${base:-"the parent with 'git fetch --deepen 1'"}."
   fi
   skip "$reason"
 fi
@@ -97,6 +97,7 @@ time_case() {
 }
 
 say "Working tree against ${commit:0:12}. A ratio above 1 is a slowdown, and the threshold is $threshold%."
+say "Seconds are medians of the runs, and a ratio is the median of the pairs' ratios."
 say ""
 say "| count | pairs | old s | new s | ratio | 99% interval | verdict |"
 say "|---|--:|--:|--:|--:|--:|---|"

@@ -79,11 +79,12 @@ impl Journal {
     }
 
     /// Copies the file to the first free name of `FILE.damaged`, `FILE.damaged-2` and so on.
-    pub fn back_up(&self) -> Result<(), Fault> {
+    pub fn back_up(&self) -> Result<PathBuf, Fault> {
         let name = |copy| if copy == 1 { "damaged".to_owned() } else { format!("damaged-{copy}") };
         let mut names = (1..).map(|copy: u64| self.path.with_added_extension(name(copy)));
         let free = names.find(|path| !path.exists()).expect("the names never end");
-        std::fs::copy(&self.path, free).map(drop).map_err(Fault::Write)
+        std::fs::copy(&self.path, &free).map_err(Fault::Write)?;
+        Ok(free)
     }
 
     /// Drops whatever follows the first `length` bytes, and ends their last line.

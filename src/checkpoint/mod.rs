@@ -32,5 +32,5 @@ pub use audit::{Audit, WrongUnit, audit};
 pub use estimate::estimate;
 pub use fault::{Fault, Origin};
 pub use merge::{Merged, merge};
-pub use resume::{Checkpoint, Share};
+pub use resume::{Checkpoint, Resumed, Share};
 pub use shard::Shard;

@@ -1,7 +1,9 @@
 //! Counting into a checkpoint, from wherever it had got to.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::format::{Header, Record};
@@ -19,6 +21,8 @@ use crate::{Count, Error, Options, Setup};
 /// Progress is measured against the costs of at most so many units, which stand for the rest.
 const COSTED_UNITS: usize = 1 << 16;
 
+type Callback = dyn Fn(&Resumed) + Send + Sync;
+
 /// A file that a count is saved to and resumed from.
 ///
 /// ```
@@ -29,12 +33,35 @@ const COSTED_UNITS: usize = 1 << 16;
 /// assert_eq!(count.solutions, 14_200);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Checkpoint {
     path: PathBuf,
     grid: usize,
     repair: bool,
+    on_resume: Option<Arc<Callback>>,
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint")
+            .field("path", &self.path)
+            .field("grid", &self.grid)
+            .field("repair", &self.repair)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a count found in a file that an earlier run had begun.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resumed {
+    /// The units that need not be done again.
+    pub units: u64,
+    /// The time of the earlier runs.
+    pub elapsed: Duration,
+    /// The copy of the file as it was, if it has just been repaired.
+    pub damaged_copy: Option<PathBuf>,
 }
 
 /// A finished shard. Only a [`merge`](super::merge) of all shards gives a number of solutions.
@@ -54,7 +81,7 @@ pub struct Share {
 impl Checkpoint {
     /// A checkpoint at this path. A missing or empty file begins a new count.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), grid: 0, repair: false }
+        Self { path: path.into(), grid: 0, repair: false, on_resume: None }
     }
 
     /// Gives a new file at least so many cells along each side of a layer, for more and smaller
@@ -67,6 +94,11 @@ impl Checkpoint {
     /// The file is first copied to `FILE.damaged`.
     pub fn repair(self, repair: bool) -> Self {
         Self { repair, ..self }
+    }
+
+    /// Calls `callback` before the count carries on, unless the file is new.
+    pub fn on_resume(self, callback: impl Fn(&Resumed) + Send + Sync + 'static) -> Self {
+        Self { on_resume: Some(Arc::new(callback)), ..self }
     }
 
     /// What the options come to for a count that is saved. [`Method::Auto`](crate::Method::Auto)
@@ -103,18 +135,24 @@ impl Checkpoint {
     fn run(&self, size: Size, shard: Shard, supervisor: &mut Supervisor) -> Result<Share, Error> {
         let at = |fault: Fault| fault.at(&self.path);
         let mut journal = Journal::open(&self.path).map_err(at)?;
-        if journal.reader().map_err(at)?.is_none() {
+        let is_new = journal.reader().map_err(at)?.is_none();
+        if is_new {
             let text = Header::new(Plan::for_saving(size, self.grid), shard).text();
             journal
                 .replace(|_, file| file.write_all(text.as_bytes()).map_err(Fault::Write))
                 .map_err(at)?;
         }
         let mut saved = self.read(&journal, size, shard, supervisor)?;
+        let mut damaged_copy = None;
         if saved.is_damaged {
+            damaged_copy = Some(journal.back_up().map_err(at)?);
             saved.rewrite(&mut journal).map_err(at)?;
             saved = self.read(&journal, size, shard, supervisor)?;
         }
         supervisor.earlier = saved.clock;
+        if !is_new && let Some(callback) = &self.on_resume {
+            callback(&Resumed { units: saved.ledger.filled(), elapsed: saved.clock, damaged_copy });
+        }
 
         let units = saved.header.plan.units();
         let job = Job::of_units(
@@ -222,9 +260,8 @@ struct Saved {
 }
 
 impl Saved {
-    /// Replaces the file by its sound records, and keeps a copy of it as it was.
+    /// Replaces the file by its sound records.
     fn rewrite(&self, journal: &mut Journal) -> Result<(), Fault> {
-        journal.back_up()?;
         journal.replace(|journal, file| {
             let mut reader = journal.reader()?.ok_or(Fault::NotACheckpoint)?;
             file.write_all(self.header.text().as_bytes()).map_err(Fault::Write)?;

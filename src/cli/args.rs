@@ -58,7 +58,7 @@ pub enum Command {
     Slice(slice::Args),
     /// Add up checkpoints, or show what they still lack
     Merge(merge::Args),
-    /// Recompute random units of checkpoints by another method
+    /// Recompute random units of checkpoints by color-search
     Audit(audit::Args),
     /// Time sizes × threads × methods, into a CSV file and a report
     Sweep(sweep::Args),

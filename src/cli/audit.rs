@@ -1,4 +1,4 @@
-//! `nq-par audit FILE...`: recomputes random units by another method.
+//! `nq-par audit FILE...`: recomputes random units by `color-search`.
 
 use std::path::PathBuf;
 

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use nq_par::checkpoint::{Checkpoint, Shard, Share};
+use nq_par::checkpoint::{Checkpoint, Resumed, Shard, Share};
 use nq_par::{Check, Count, Error, Options, Setup, first_solution};
 use serde::Serialize;
 
 use super::args::{Board, Engine, Style, TUNING};
 use super::output::{self, note, say};
 use super::progress::Display;
-use super::text::{counted, grouped};
+use super::text::{counted, grouped, rough_time};
 use super::{Status, list, parse};
 
 const LONG_COUNTS: &str = "Long counts";
@@ -43,12 +43,27 @@ pub struct Args {
     grid: Option<u32>,
 }
 
+impl Args {
+    fn checkpoint(&self) -> Option<Checkpoint> {
+        let checkpoint = Checkpoint::new(self.checkpoint.as_ref()?)
+            .grid(self.grid.unwrap_or(0) as usize)
+            .repair(self.repair);
+        let grid = if self.grid.is_some() { " The file keeps its own grid." } else { "" };
+        let announce = move |Resumed { units, elapsed, damaged_copy, .. }: &Resumed| {
+            if let Some(copy) = damaged_copy {
+                note!("Repaired. The file as it was is kept as {}.", copy.display());
+            }
+            let (units, time) = (counted(*units, "unit"), rough_time(elapsed.as_secs_f64()));
+            note!("Resuming with {units} saved. Times include the {time} spent so far.{grid}");
+        };
+        Some(if self.style.quiet { checkpoint } else { checkpoint.on_resume(announce) })
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let (n, style) = (args.board.n(), args.style);
     let options = args.engine.options()?.distinct(args.distinct);
-    let grid = args.grid.unwrap_or(0) as usize;
-    let checkpoint =
-        args.checkpoint.as_ref().map(|path| Checkpoint::new(path).grid(grid).repair(args.repair));
+    let checkpoint = args.checkpoint();
     // Bad options are refused before anything is printed.
     if checkpoint.is_some() { Checkpoint::setup(&options) } else { options.setup(n) }?;
 

@@ -80,19 +80,22 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         format!(" ({} s)", grouped(core_seconds as u128))
     };
     say!("core time  {}{in_seconds}", rough_time(core_seconds))?;
-    say!("memory     up to {}", memory(memory_bytes))?;
+    say!("memory     about {}", memory(memory_bytes))?;
     let samples = counted(samples as u64, "sample");
     match estimate.extrapolated_from {
-        Some(smaller) => {
-            say!("Extrapolated from {samples} of n={smaller}: this board is too large to sample.")?
-        }
+        Some(smaller) => say!(
+            "Extrapolated from {samples} of n={smaller}: this board is too large to sample in the time."
+        )?,
         None => say!("From {samples} of real work.")?,
     }
     if !args.checkpointed && setup.method == Method::ColorJoin && seconds > LONG.as_secs_f64() {
         say!("With a checkpoint or in shards it takes longer: --checkpointed predicts that.")?;
     }
     let cpus = num_cpus::get();
-    if setup.threads > cpus {
+    let busy = (core_seconds / seconds).round() as usize;
+    if (1..setup.threads.min(cpus)).contains(&busy) {
+        say!("There is memory for only {}.", counted(busy as u64, "thread"))?;
+    } else if setup.threads > cpus {
         let ideal = rough_time(core_seconds / setup.threads as f64);
         say!(
             "This machine has {}. On {} such cores it would take {ideal} at best.",

@@ -49,6 +49,11 @@ impl Status {
                     "Run that file's count again with --repair, to keep the sound records and redo the rest."
                 );
             }
+            Some(Error::Checkpoint { fault: Fault::OtherPlan { .. }, .. }) => {
+                note!(
+                    "They were begun with another --grid or release. Count one of them again, into a new file."
+                );
+            }
             Some(Error::Conflict { .. }) => {
                 note!("Delete those two lines and resume, to have the unit redone.")
             }

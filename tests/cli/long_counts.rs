@@ -72,7 +72,18 @@ fn damage_is_reported_with_a_way_on() {
         run_in(folder.path(), "12 --checkpoint q.nq -q").says(1, &["q.nq", "line 9", "--repair"]),
         ""
     );
-    assert_eq!(run_in(folder.path(), "12 --checkpoint q.nq --repair -q").out(0), "14200\n");
+    let repaired = run_in(folder.path(), "12 --checkpoint q.nq --repair");
+    assert!(repaired.says(0, &["q.nq.damaged", "Resuming"]).contains("Q(12) = 14,200"));
+}
+
+#[test]
+fn a_shard_begun_on_another_grid_is_explained() {
+    let folder = tempdir().unwrap();
+    let run = |arguments| run_in(folder.path(), arguments);
+    assert_eq!(run("14 --shard 1/2 --checkpoint 1.nq --grid 20").err.find("Resuming"), None);
+    run("14 --shard 2/2 --checkpoint 2.nq").out(0);
+    run("14 --shard 2/2 --checkpoint 2.nq --grid 20").says(0, &["keeps its own grid"]);
+    run("merge 1.nq 2.nq").says(1, &["plan differs", "--grid", "new file"]);
 }
 
 #[test]
