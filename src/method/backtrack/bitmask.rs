@@ -122,6 +122,16 @@ impl Pusher<'_> {
     /// Pushes the nodes that have a row to try.
     #[inline(always)]
     fn push<S: Simd>(&mut self, nodes: Nodes<S>) {
+        if nodes[3].simd.level().is_fallback() {
+            // Without a shuffle instruction, moving one node at a time is several times faster.
+            for lane in 0..LANES {
+                for (room, word) in self.room.iter_mut().zip(&nodes) {
+                    room[self.pushed] = word[lane];
+                }
+                self.pushed += usize::from(nodes[3][lane] != 0);
+            }
+            return;
+        }
         let alive = nodes[3].simd_ne(0);
         for (room, word) in self.room.iter_mut().zip(&nodes) {
             word.compress(alive).store_slice(&mut room[self.pushed..][..LANES]);
