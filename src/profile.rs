@@ -110,7 +110,7 @@ mod recorder {
     /// Runs on one thread up to `most` units of each layer of the count that `threads` would do.
     /// Also returns how many units that count has in progress at once.
     pub fn record(n: u32, threads: usize, most: u64) -> Result<(Vec<Log>, usize), Error> {
-        let plan = Plan::for_speed(Size::new(n)?, threads);
+        let plan = Plan::for_speed(crate::board::Board::free(Size::new(n)?), threads);
         let units = Units::new(plan.clone());
         let (allotment, budget) = Allotment::for_join(&units, threads, threads, u64::MAX)?;
         let work = ColorSplit::new(units, Kernel::Join(Backend::new(Simd::Auto)?, budget));

@@ -3,11 +3,13 @@
 mod published;
 mod solution;
 mod solutions;
+mod squares;
 
 pub use published::{Check, published_count};
 pub(crate) use published::{verify, verify_distinct};
 pub use solution::Solution;
 pub use solutions::{Solutions, first_solution, solutions};
+pub(crate) use squares::Board;
 
 use crate::Error;
 

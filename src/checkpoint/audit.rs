@@ -53,7 +53,7 @@ pub fn audit(
 ) -> Result<Audit, Error> {
     let supervisor = Supervisor::new(options, options.setup_with(Method::ColorSearch)?);
     let Combined { header, ledger, .. } = Combined::read(paths, &supervisor)?;
-    let (n, recorded) = (header.plan.size.get(), ledger.filled());
+    let (n, recorded) = (header.plan.size().get(), ledger.filled());
     let units = ledger.entries().map(|(unit, _)| unit);
     let units =
         fastrand::Rng::with_seed(seed).choose_multiple(units, sample.min(recorded as usize));

@@ -13,6 +13,8 @@ use crate::{Error, Estimate, Options};
 /// As for [`crate::estimate`] and [`Checkpoint::setup`].
 pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
     let setup = Checkpoint::setup(options)?;
-    let job_for = |size| Job::of_units(Units::new(Plan::for_saving(size, 0)), setup, options);
+    let job_for = |size: crate::board::Size| {
+        Job::of_units(Units::new(Plan::for_saving(options.board(size.get())?, 0)), setup, options)
+    };
     estimate_job(n, setup, options, job_for)
 }

@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::plan_text::{self, Unreadable};
 use super::{Fault, Shard};
-use crate::board::Size;
-use crate::method::color::{Grid, ORDER, Plan};
+use crate::method::color::Plan;
 
 pub const VERSION: u32 = 1;
 
 /// The most bytes in a line, its ending included. The longest that we write has under 100.
 pub const LONGEST_LINE: usize = 256;
 
-/// The most lines in a header: a board has at most 17 layers.
-pub const LONGEST_HEADER: usize = 24;
+/// The most lines in a header.
+pub const LONGEST_HEADER: usize = plan_text::MOST_LINES + 3;
 
 const MAGIC: &str = "nq-par checkpoint ";
 const END: &str = "end ";
@@ -57,9 +57,8 @@ impl Header {
     }
 
     fn body(&self) -> String {
-        let layer = |grid: &Grid| format!("layer {} {} {}\n", grid.k, grid.a_cells, grid.b_cells);
-        let (n, layers) = (self.plan.size.get(), self.plan.grids.iter().map(layer).join(""));
-        format!("{MAGIC}{VERSION}\nn {n}\norder {ORDER}\n{layers}shard {}\n", self.shard)
+        let plan = plan_text::write(&self.plan, VERSION);
+        format!("{MAGIC}{VERSION}\n{plan}shard {}\n", self.shard)
     }
 
     pub fn text(&self) -> String {
@@ -83,21 +82,15 @@ impl Header {
         let damaged =
             |index: usize, reason| Fault::DamagedHeader { line: index as u64 + 1, reason };
         let value = |index: usize, key| lines.get(index)?.strip_prefix(key);
-        let size = value(1, "n ").and_then(|n| Size::new(n.parse().ok()?).ok());
-        let size = size.ok_or(damaged(1, "expected the size of the board"))?;
-        if value(2, "order ") != Some(ORDER) {
-            return Err(damaged(2, "expected an order of keys that this release knows"));
-        }
-        let grid = |index| {
-            let (k, a, b) = value(index, "layer ")?.split(' ').collect_tuple()?;
-            Some(Grid { k: k.parse().ok()?, a_cells: a.parse().ok()?, b_cells: b.parse().ok()? })
-        };
-        let grids = (3..).map_while(grid).collect_vec();
-        let next = 3 + grids.len();
+        let (plan, taken) = plan_text::read(&lines[1..], VERSION).map_err(|error| match error {
+            Unreadable::Damaged { index, reason } => damaged(index + 1, reason),
+            Unreadable::UnknownOrder { index, .. } => {
+                damaged(index + 1, "expected an order of keys that this release knows")
+            }
+        })?;
+        let next = 1 + taken;
         let shard = value(next, "shard ").and_then(|shard| shard.parse().ok());
         let shard = shard.ok_or(damaged(next, "expected a layer or the shard"))?;
-        let plan =
-            Plan::checked(size, grids).ok_or(damaged(3, "the layers do not cover the board"))?;
         let header = Self::new(plan, shard);
         let is_sealed = header.text().lines().eq(lines);
         is_sealed

@@ -42,7 +42,7 @@ pub struct Merged {
 pub fn merge(paths: &[impl AsRef<Path>], options: &Options) -> Result<Merged, Error> {
     let supervisor = Supervisor::new(options, options.setup_with(Method::ColorSearch)?);
     let Combined { header, ledger, shares_count, time_spent } = Combined::read(paths, &supervisor)?;
-    let (size, units) = (header.plan.size, header.plan.units());
+    let (size, units) = (header.plan.size(), header.plan.units());
 
     let shards = shares_count.then_some(header.shard.count());
     let lacks_a_unit = |shard: &Shard| {
@@ -83,7 +83,7 @@ impl Combined {
             let Some(mut reader) = Reader::open(path)? else { continue };
             let (first_path, all) =
                 combined.get_or_insert_with(|| (path, Self::new(reader.header.clone())));
-            let (found, expected) = (reader.header.plan.size.get(), all.header.plan.size.get());
+            let (found, expected) = (reader.header.plan.size().get(), all.header.plan.size().get());
             if found != expected {
                 return Err(Fault::OtherBoard { found, expected }.at(path));
             }

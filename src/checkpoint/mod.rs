@@ -24,6 +24,7 @@ mod format;
 mod journal;
 mod ledger;
 mod merge;
+mod plan_text;
 mod reader;
 mod resume;
 mod shard;

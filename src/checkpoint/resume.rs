@@ -137,7 +137,11 @@ impl Checkpoint {
         let mut journal = Journal::open(&self.path).map_err(at)?;
         let is_new = journal.reader().map_err(at)?.is_none();
         if is_new {
-            let text = Header::new(Plan::for_saving(size, self.grid), shard).text();
+            let text = Header::new(
+                Plan::for_saving(supervisor.options().board(size.get())?, self.grid),
+                shard,
+            )
+            .text();
             journal
                 .replace(|_, file| file.write_all(text.as_bytes()).map_err(Fault::Write))
                 .map_err(at)?;
@@ -191,9 +195,9 @@ impl Checkpoint {
         let mut reader =
             journal.reader().and_then(|reader| reader.ok_or(Fault::NotACheckpoint)).map_err(at)?;
         let header = reader.header.clone();
-        if header.plan.size != size {
+        if header.plan.size() != size {
             return Err(at(Fault::OtherBoard {
-                found: header.plan.size.get(),
+                found: header.plan.size().get(),
                 expected: size.get(),
             }));
         }

@@ -1,124 +1,13 @@
-//! The commands, and the arguments that several of them share.
+//! The arguments that several commands share.
 
 use std::time::Duration;
 
-use clap::error::{ContextKind, ErrorKind};
-use clap::{Args, CommandFactory, Parser, Subcommand};
-use itertools::Itertools;
-use nq_par::{MAX_N, Method, Options, Simd};
+use clap::Args;
+use nq_par::{Method, Options, Simd};
 
-use super::{audit, count, estimate, list, merge, parse, push, signals, slice, sweep};
+use super::{parse, signals};
 
 pub const TUNING: &str = "Tuning";
-
-const ABOUT: &str = "Counts the solutions of the n-queens problem";
-
-pub const EXAMPLES: [(&str, &str); 6] = [
-    ("nq-par 16 --threads 8", "first solution and count"),
-    ("nq-par list 4", "every solution"),
-    ("nq-par push", "largest n in five minutes"),
-    ("nq-par estimate 24", "time and memory it would take"),
-    ("nq-par 24 --checkpoint q24.nq", "a count that can resume"),
-    ("nq-par merge shard-*.nq", "add up a cluster's shards"),
-];
-
-pub const EXIT_STATUS: &str =
-    "0 done, 1 failure, 2 bad usage, 3 incomplete, 130 Ctrl-C, 143 SIGTERM";
-
-fn help_template() -> String {
-    let examples =
-        EXAMPLES.iter().map(|(command, purpose)| format!("  {command:31}{purpose}\n")).join("");
-    format!(
-        "{{about}}\n\nExamples:\n{examples}\n{{usage-heading}} {{usage}}\n\n{{all-args}}\n\nExit status: {EXIT_STATUS}"
-    )
-}
-
-#[derive(Parser)]
-#[command(name = "nq-par", version, about = ABOUT, long_about = None, help_template = help_template())]
-#[command(max_term_width = 100, arg_required_else_help = true)]
-#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
-pub struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    count: count::Args,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Show the first solution and count them all (the default)
-    Count(count::Args),
-    /// Print every solution, in lexicographic order
-    List(list::Args),
-    /// Count ever larger boards until one no longer fits a time budget
-    Push(push::Args),
-    /// Predict the time and memory of a count
-    Estimate(estimate::Args),
-    /// Count the solutions whose queens on even squares stand in given rows
-    Slice(slice::Args),
-    /// Add up checkpoints, or show what they still lack
-    Merge(merge::Args),
-    /// Recompute random units of checkpoints by color-search
-    Audit(audit::Args),
-    /// Time sizes × threads × methods, into a CSV file and a report
-    Sweep(sweep::Args),
-    /// Make the table and the plots of a sweep again
-    Report(sweep::report::Args),
-    /// One run of a sweep. Internal
-    #[command(hide = true)]
-    Measure(sweep::measure::Args),
-    /// Print a completion script for a shell
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
-    /// Print the man page
-    Man,
-}
-
-impl Cli {
-    pub fn from_arguments() -> Result<Command, clap::Error> {
-        if let Some(first) = std::env::args_os().nth(1) {
-            refuse_unknown_word(&first.to_string_lossy())?;
-        }
-        let cli = Self::try_parse().map_err(reword_stray_word)?;
-        Ok(cli.command.unwrap_or(Command::Count(cli.count)))
-    }
-}
-
-/// A first word that is no command would otherwise be reported as a bad N, or not at all.
-fn refuse_unknown_word(word: &str) -> Result<(), clap::Error> {
-    let mut cli = Cli::command();
-    if !word.starts_with(char::is_alphabetic)
-        || word == "help"
-        || cli.find_subcommand(word).is_some()
-    {
-        return Ok(());
-    }
-    let names =
-        cli.get_subcommands().filter(|command| !command.is_hide_set()).map(clap::Command::get_name);
-    let names = names.collect_vec();
-    let similar = names
-        .iter()
-        .find(|name| strsim::damerau_levenshtein(name, &word.to_lowercase()) <= name.len() / 3);
-    let tip = similar.map_or(String::new(), |name| format!("\n\n  tip: did you mean '{name}'?"));
-    let message = format!(
-        "'{word}' is neither a board size from 0 to {MAX_N} nor a command ({}){tip}",
-        names.join(", ")
-    );
-    Err(cli.error(ErrorKind::InvalidSubcommand, message))
-}
-
-/// After the arguments of a count, clap takes any further word for a subcommand that conflicts.
-fn reword_stray_word(error: clap::Error) -> clap::Error {
-    match (error.kind(), error.get(ContextKind::InvalidSubcommand)) {
-        (ErrorKind::ArgumentConflict, Some(word)) => Cli::command().error(
-            ErrorKind::UnknownArgument,
-            format!("unexpected '{word}': a count takes one board size, and a command comes first"),
-        ),
-        _ => error,
-    }
-}
 
 #[derive(Args)]
 pub struct Board {
@@ -193,22 +82,5 @@ pub struct Style {
 impl Style {
     pub fn is_text(self) -> bool {
         !self.quiet && !self.json
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_arguments_are_consistent() {
-        Cli::command().debug_assert();
-    }
-
-    #[test]
-    fn every_example_parses() {
-        for (example, _) in EXAMPLES {
-            assert!(Cli::try_parse_from(example.split(' ')).is_ok(), "{example}");
-        }
     }
 }

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::Status;
 use super::args::{Board, Engine, Style};
-use super::count::RunJson;
 use super::output::{self, say};
 use super::progress::LONG;
+use super::result::RunJson;
 use super::text::{counted, grouped, memory, rough_time};
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::args::{Cli, EXAMPLES, EXIT_STATUS};
+use super::commands::{Cli, EXAMPLES, EXIT_STATUS};
 use super::{Status, output};
 
 pub fn completions(shell: Shell) -> anyhow::Result<Status> {

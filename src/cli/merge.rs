@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::Status;
 use super::args::{Limits, Style};
-use super::count::print_total;
 use super::output::{self, say};
 use super::progress::Display;
+use super::result::print_total;
 use super::text::{counted, grouped, ranges, rough_time};
 
 #[derive(clap::Args)]

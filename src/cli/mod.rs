@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod commands;
 mod count;
 mod estimate;
 mod list;
@@ -11,13 +12,16 @@ mod output;
 mod parse;
 mod progress;
 mod push;
+mod result;
+mod saved;
 mod signals;
 mod slice;
 mod status;
 mod sweep;
 mod text;
+mod timing;
 
-use args::{Cli, Command};
+use commands::{Cli, Command};
 use status::Status;
 
 pub fn run() -> Status {
@@ -37,9 +41,7 @@ fn dispatch(command: Command) -> anyhow::Result<Status> {
         Command::Slice(args) => slice::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Audit(args) => audit::run(&args),
-        Command::Sweep(args) => sweep::run(&args),
-        Command::Report(args) => sweep::report::run(&args),
-        Command::Measure(args) => sweep::measure::run(&args),
+        Command::Timing(command) => timing::run(&command),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man_page(),
     }

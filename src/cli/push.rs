@@ -9,7 +9,7 @@ use super::args::{Engine, Style};
 use super::output::{self, note, say};
 use super::progress::Display;
 use super::text::{grouped, rough_time};
-use super::{Status, count, parse};
+use super::{Status, parse, result};
 
 /// No method takes this many times longer for the next board, odd or even. If even that would fit
 /// the budget, there is no need for a forecast.
@@ -43,7 +43,7 @@ struct Answer {
     largest: Option<u32>,
     /// What the board after the largest would take.
     next_seconds: Option<f64>,
-    runs: Vec<count::Json>,
+    runs: Vec<result::Json>,
 }
 
 enum Attempt {
@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
                 if args.style.is_text() {
                     say!("{}", row(n, &count, last))?;
                 }
-                answer.runs.extend(count::Json::of(n, &Ok(count))?);
+                answer.runs.extend(result::Json::of(n, &Ok(count))?);
                 (answer.largest, last) = (Some(n), Some(count.elapsed));
                 continue;
             }

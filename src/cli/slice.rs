@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::Status;
 use super::args::{Board, Engine, Style};
-use super::count::{RunJson, timing};
 use super::output::{self, say};
 use super::parse::{self, List};
 use super::progress::Display;
+use super::result::{RunJson, timing};
 use super::text::grouped;
 
 #[derive(clap::Args)]

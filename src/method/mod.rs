@@ -24,8 +24,10 @@ pub enum Method {
     Bitmask,
     /// The color split with plain backtracking: the second opinion.
     ColorSearch,
-    /// The color split with vector joins: the fastest.
+    /// The color split with vector joins.
     ColorJoin,
+    /// The color split with the star search.
+    ColorStars,
 }
 
 named!(
@@ -36,6 +38,7 @@ named!(
     Bitmask = "bitmask",
     ColorSearch = "color-search",
     ColorJoin = "color-join",
+    ColorStars = "color-stars",
 );
 
 /// A count, cut into units that any thread may take in any order.
@@ -54,6 +57,11 @@ pub(crate) trait Work: Sync {
     /// The sum of all costs.
     fn total_cost(&self) -> f64 {
         self.units() as f64
+    }
+
+    /// The color method that counts a unit. It can differ from layer to layer.
+    fn method_of(&self, _unit: u64) -> Option<Method> {
+        None
     }
 
     /// Whether a cost is about the unit's seconds on one core.

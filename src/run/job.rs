@@ -1,17 +1,16 @@
 //! Turns a setup into work: the method's units, with the threads and the memory to run them.
 
-use super::memory::{self, Allotment};
+use super::memory::Allotment;
 use super::{Options, Setup};
 use crate::board::Size;
 use crate::method::backtrack::{self, Backtrack};
-use crate::method::color::{self, ColorSplit, Plan, THIRDS, Units};
 use crate::method::symmetric::{Symmetric, Turn};
 use crate::method::{Sample, Work};
 use crate::simd::Backend;
 use crate::{Error, Method};
 
 /// The memory of a thread that backtracks: its stack, and its share of the units.
-const BACKTRACKING_BYTES: u64 = 1 << 17;
+pub(super) const BACKTRACKING_BYTES: u64 = 1 << 17;
 
 /// Work that is ready to run.
 pub struct Job<W: Work + ?Sized = dyn Sample> {
@@ -22,7 +21,7 @@ pub struct Job<W: Work + ?Sized = dyn Sample> {
 }
 
 /// The threads worth starting. See [`Options::threads`].
-fn useful_threads(setup: Setup) -> usize {
+pub(super) fn useful_threads(setup: Setup) -> usize {
     setup.threads.min((4 * num_cpus::get()).max(64))
 }
 
@@ -42,10 +41,7 @@ impl Job {
             Method::Bitmask => {
                 (backtrack::Kernel::Bitmask(Backend::new(setup.simd)?), !options.no_mirror)
             }
-            _ => {
-                let plan = Plan::for_speed(size, setup.threads.min(num_cpus::get()));
-                return Self::of_units(Units::new(plan), setup, options);
-            }
+            _ => return Self::by_color(options.board(size.get())?, setup, options),
         };
         let allotment = for_backtracking(setup, options)?;
         Ok(Self {
@@ -53,26 +49,6 @@ impl Job {
             allotment,
             scale: 1,
         })
-    }
-
-    /// The count of some units, by one of the color methods.
-    pub fn of_units(units: Units, setup: Setup, options: &Options) -> Result<Self, Error> {
-        let (threads, allowed) = (useful_threads(setup), memory::allowed(options.memory));
-        let (allotment, kernel) = if setup.method == Method::ColorSearch {
-            (
-                Allotment::per_thread(
-                    units.search_memory() + BACKTRACKING_BYTES,
-                    threads,
-                    allowed,
-                )?,
-                color::Kernel::Search,
-            )
-        } else {
-            let (allotment, budget) =
-                Allotment::for_join(&units, threads, num_cpus::get(), allowed)?;
-            (allotment, color::Kernel::Join(Backend::new(setup.simd)?, budget))
-        };
-        Ok(Self { work: Box::new(ColorSplit::new(units, kernel)), allotment, scale: THIRDS })
     }
 }
 

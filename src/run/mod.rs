@@ -1,7 +1,9 @@
 //! Running a count: options, threads and memory, progress, cancellation and estimates.
 
+mod color;
 mod count;
 mod estimate;
+mod free_memory;
 mod job;
 mod memory;
 mod options;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::Progress;
-use crate::board::Size;
+use crate::board::{Board, Size};
 use crate::simd::Backend;
 use crate::{Error, Method, Simd};
 
@@ -112,14 +112,23 @@ impl Options {
         })
     }
 
+    /// The n×n board, as these options constrain it.
+    pub(crate) fn board(&self, n: u32) -> Result<Board, Error> {
+        Ok(Board::free(Size::new(n)?))
+    }
+
     /// The setup for a `task` that only the color methods can do.
     pub(crate) fn color_setup(&self, task: &'static str) -> Result<Setup, Error> {
         match self.method {
             Method::Auto => self.setup_with(Method::ColorJoin),
-            Method::ColorJoin | Method::ColorSearch => self.setup_with(self.method),
-            method => {
-                Err(Error::WrongMethod { method, task, methods: "color-join or color-search" })
+            Method::ColorJoin | Method::ColorStars | Method::ColorSearch => {
+                self.setup_with(self.method)
             }
+            method => Err(Error::WrongMethod {
+                method,
+                task,
+                methods: "color-stars, color-join or color-search",
+            }),
         }
     }
 
@@ -137,7 +146,8 @@ impl Options {
             threads => return Err(Error::TooManyThreads { threads }),
         };
         let available = Backend::new(self.simd)?.simd();
-        let has_vectors = matches!(method, Method::Bitmask | Method::ColorJoin);
+        let has_vectors =
+            matches!(method, Method::Bitmask | Method::ColorJoin | Method::ColorStars);
         Ok(Setup { method, simd: if has_vectors { available } else { Simd::Portable }, threads })
     }
 }

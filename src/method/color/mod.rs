@@ -21,7 +21,7 @@ use self::layer::Layer;
 use self::lines::Rows;
 use self::terms::Terms;
 use super::{Halt, Probe, Sample, Watch, Work};
-use crate::board::Size;
+use crate::board::{Board, Size};
 use crate::simd::Backend;
 
 /// The kernel that gives a unit's subtotal.
@@ -39,7 +39,7 @@ pub struct Units {
 
 impl Units {
     pub fn new(plan: Plan) -> Self {
-        let layers = plan.grids.iter().map(|grid| Layer::new(plan.size, grid.k)).collect();
+        let layers = plan.grids.iter().map(|grid| Layer::new(plan.size(), grid.k)).collect();
         Self { plan, layers }
     }
 
@@ -48,11 +48,14 @@ impl Units {
     pub fn slice(size: Size, rows: u32) -> Self {
         let layers = Vec::from_iter(Layer::slice(size, Rows::from_bits(rows)));
         let grid = |layer: &Layer| Grid { k: layer.k(), a_cells: 1, b_cells: 1 };
-        Self { plan: Plan { size, grids: layers.iter().map(grid).collect() }, layers }
+        Self {
+            plan: Plan { board: Board::free(size), grids: layers.iter().map(grid).collect() },
+            layers,
+        }
     }
 
     pub fn size(&self) -> Size {
-        self.plan.size
+        self.plan.size()
     }
 
     pub fn len(&self) -> u64 {
@@ -140,6 +143,13 @@ impl Work for ColorSplit {
             .enumerate()
             .map(|(index, layer)| self.cost_of(layer.terms(), index))
             .sum()
+    }
+
+    fn method_of(&self, _unit: u64) -> Option<super::Method> {
+        Some(match self.kernel {
+            Kernel::Search => super::Method::ColorSearch,
+            Kernel::Join(..) => super::Method::ColorJoin,
+        })
     }
 
     fn costs_seconds(&self) -> bool {

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::cost;
 use super::join::MAX_CLASSES;
 use super::layer::{self, Layer};
-use crate::board::Size;
+use crate::board::{Board, Size};
 
 /// The predicted seconds of a unit that is to be saved. A third of the minute that a crash may
 /// cost, which leaves room for slower machines and for units above the mean.
@@ -23,7 +23,7 @@ const FEWEST_SAVED_CELLS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
-    pub size: Size,
+    pub board: Board,
     pub grids: Vec<Grid>,
 }
 
@@ -49,13 +49,23 @@ impl Plan {
     /// The plan for a count in one go. Its units are as large as a stream can be, with two
     /// exceptions. Many `threads` need more units. And for even n, much of a large unit's stream
     /// has too high a key for most of its tables.
-    pub fn for_speed(size: Size, threads: usize) -> Self {
+    pub fn for_speed(board: Board, threads: usize) -> Self {
+        let size = board.size();
         let fewest_cells = (threads.isqrt() / 2 + 1).max(if size.is_odd() { 1 } else { 2 });
         Self::with_sides(size, fewest_cells, |layer| (MAX_CLASSES / layer.terms().d.len()).max(32))
     }
 
     /// The plan for a count that is saved, with at least `cells` along each side of a layer.
-    pub fn for_saving(size: Size, cells: usize) -> Self {
+    pub fn for_saving(board: Board, cells: usize) -> Self {
+        Self::of_format_1(board.size(), cells)
+    }
+
+    pub fn size(&self) -> Size {
+        self.board.size()
+    }
+
+    /// The plan that a count of checkpoint format 1 has.
+    pub fn of_format_1(size: Size, cells: usize) -> Self {
         Self::with_sides(size, cells.max(FEWEST_SAVED_CELLS), |layer| {
             let terms = layer.terms();
             let slice_seconds = cost::join_term(terms) * (terms.c.len() * terms.d.len()) as f64;
@@ -72,11 +82,12 @@ impl Plan {
                 |positions: usize| positions.div_ceil(side).max(fewest_cells).min(positions);
             Grid { k, a_cells: cells(a), b_cells: cells(b) }
         };
-        Self { size, grids: layer::needed(size).map(grid).collect() }
+        Self { board: Board::free(size), grids: layer::needed(size).map(grid).collect() }
     }
 
     /// A plan from outside. `None` unless its units cover every term exactly once.
-    pub fn checked(size: Size, grids: Vec<Grid>) -> Option<Self> {
+    pub fn checked(board: Board, grids: Vec<Grid>) -> Option<Self> {
+        let size = board.size();
         let fits = |grid: &Grid| {
             let (a, b) = Layer::new(size, grid.k).positions();
             let is_square = size.is_odd() || grid.a_cells == grid.b_cells;
@@ -84,12 +95,12 @@ impl Plan {
         };
         let is_sound =
             grids.iter().map(|grid| grid.k).eq(layer::needed(size)) && grids.iter().all(fits);
-        is_sound.then_some(Self { size, grids })
+        is_sound.then_some(Self { board, grids })
     }
 
     fn units_in(&self, grid: &Grid) -> u64 {
         let (a, b) = (grid.a_cells as u64, grid.b_cells as u64);
-        if self.size.is_odd() { a * b } else { a * (a + 1) / 2 }
+        if self.size().is_odd() { a * b } else { a * (a + 1) / 2 }
     }
 
     pub fn units(&self) -> u64 {
@@ -114,7 +125,7 @@ impl Plan {
             .find_position(|units| unit < units.end)
             .expect("a unit of this plan");
         let rest = unit - units.start;
-        let (a, first_of_row) = if self.size.is_odd() {
+        let (a, first_of_row) = if self.size().is_odd() {
             let width = self.grids[layer].b_cells as u64;
             (rest / width, rest / width * width)
         } else {

@@ -20,7 +20,7 @@ fn subtotals(units: Units, kernel: Kernel) -> Vec<u128> {
 #[test]
 fn every_unit_has_one_subtotal_by_either_method_on_every_back_end() {
     for n in 0..=15 {
-        let size = Size::new(n).unwrap();
+        let size = Board::free(Size::new(n).unwrap());
         for plan in
             [Plan::for_speed(size, 1), Plan::for_saving(size, 0), Plan::for_saving(size, 1000)]
         {
@@ -37,7 +37,7 @@ fn every_unit_has_one_subtotal_by_either_method_on_every_back_end() {
 #[test]
 fn sampled_units_of_large_boards_agree_too() {
     for n in 19..=22 {
-        let plan = Plan::for_saving(Size::new(n).unwrap(), 150);
+        let plan = Plan::for_saving(Board::free(Size::new(n).unwrap()), 150);
         let meter = Meter::default();
         let subtotal = |unit, kernel| {
             ColorSplit::new(Units::new(plan.clone()), kernel).subtotal(unit, meter.watch(0.0))
@@ -80,7 +80,7 @@ fn every_slice_holds_the_listed_solutions_with_its_rows() {
 #[test]
 fn default_plans_are_sound_on_every_board() {
     for n in 0..=32 {
-        let size = Size::new(n).unwrap();
+        let size = Board::free(Size::new(n).unwrap());
         for plan in [Plan::for_speed(size, 64), Plan::for_saving(size, 0)] {
             assert_eq!(Plan::checked(size, plan.grids.clone()), Some(plan));
         }
@@ -89,7 +89,7 @@ fn default_plans_are_sound_on_every_board() {
 
 #[test]
 fn a_plan_that_would_lose_or_repeat_terms_is_refused() {
-    let Plan { size, grids } = Plan::for_saving(Size::new(12).unwrap(), 0);
+    let Plan { board: size, grids } = Plan::for_saving(Board::free(Size::new(12).unwrap()), 0);
     let with_last = |last| [&grids[..grids.len() - 1], &[last]].concat();
     let last = grids[grids.len() - 1];
     assert_eq!(Plan::checked(size, grids[1..].to_vec()), None);
@@ -105,7 +105,7 @@ proptest! {
 
     #[test]
     fn no_budget_changes_a_subtotal(n in 8..=14u32, block_bits in 7..20u32, spare in 0..30_000u64) {
-        let plan = Plan::for_speed(Size::new(n).unwrap(), 1);
+        let plan = Plan::for_speed(Board::free(Size::new(n).unwrap()), 1);
         let backend = Backend::available().next().unwrap();
         let tight = Budget { block: 1 << block_bits, thread: (1 << 20) + spare };
         prop_assert_eq!(

@@ -1,0 +1,93 @@
+//! The options and the messages of a count that is saved to a checkpoint.
+
+use std::path::PathBuf;
+
+use nq_par::Options;
+use nq_par::checkpoint::{Checkpoint, Resumed, Shard, Share};
+use serde::Serialize;
+
+use super::args::{Style, TUNING};
+use super::output::{self, note, say};
+use super::progress::Display;
+use super::result::{Json, RunJson, timing};
+use super::text::{counted, grouped, rough_time};
+use super::{Status, parse};
+
+const LONG_COUNTS: &str = "Long counts";
+
+#[derive(clap::Args)]
+pub struct Saved {
+    /// Save progress to this file, and resume from it
+    #[arg(long, value_name = "FILE", help_heading = LONG_COUNTS)]
+    checkpoint: Option<PathBuf>,
+    /// Do only share I of K; `nq-par merge` adds the shares up
+    #[arg(long, value_name = "I/K", value_parser = parse::shard, requires = "checkpoint", help_heading = LONG_COUNTS)]
+    pub shard: Option<Shard>,
+    /// Keep the sound records of a damaged checkpoint, and redo the rest
+    #[arg(long, requires = "checkpoint", help_heading = LONG_COUNTS)]
+    repair: bool,
+    /// Give a new checkpoint at least CELLS × CELLS to a layer, for more and smaller units
+    #[arg(long, value_name = "CELLS", value_parser = parse::positive, requires = "checkpoint", help_heading = TUNING)]
+    grid: Option<u32>,
+}
+
+impl Saved {
+    pub fn checkpoint(&self, style: Style) -> Option<Checkpoint> {
+        let checkpoint = Checkpoint::new(self.checkpoint.as_ref()?)
+            .grid(self.grid.unwrap_or(0) as usize)
+            .repair(self.repair);
+        let grid = if self.grid.is_some() { " The file keeps its own grid." } else { "" };
+        let announce = move |Resumed { units, elapsed, damaged_copy, .. }: &Resumed| {
+            if let Some(copy) = damaged_copy {
+                note!("Repaired. The file as it was is kept as {}.", copy.display());
+            }
+            let (units, time) = (counted(*units, "unit"), rough_time(elapsed.as_secs_f64()));
+            note!("Resuming with {units} saved. Times include the {time} spent so far.{grid}");
+        };
+        Some(if style.quiet { checkpoint } else { checkpoint.on_resume(announce) })
+    }
+}
+
+pub fn run_shard(
+    n: u32,
+    checkpoint: &Checkpoint,
+    shard: Shard,
+    options: &Options,
+    style: Style,
+) -> anyhow::Result<Status> {
+    let display = Display::new(format!("n={n} shard {shard}"), style.quiet);
+    let outcome = display.during(options, |options| checkpoint.count_shard(n, shard, options));
+    if style.json
+        && let Some(run) = RunJson::of(&outcome, |share| (share.elapsed, share.setup))
+    {
+        let thirds = outcome.as_ref().ok().map(|share| share.thirds.to_string());
+        let count = Json::unfinished(n, run)?;
+        output::json(&ShardJson {
+            count,
+            shard: shard.to_string(),
+            shard_complete: thirds.is_some(),
+            subtotal_thirds: thirds,
+        })?;
+    }
+    let Share { thirds, units, elapsed, setup, .. } = outcome?;
+    if style.is_text() {
+        say!(
+            "Shard {shard} of n={n} is done: {}, subtotal {} thirds",
+            counted(units, "unit"),
+            grouped(thirds)
+        )?;
+        say!("{}", timing(elapsed, setup))?;
+    } else if !style.json {
+        say!("{thirds}/3")?;
+    }
+    Ok(Status::Done)
+}
+
+#[derive(Serialize)]
+struct ShardJson {
+    #[serde(flatten)]
+    count: Json,
+    shard: String,
+    shard_complete: bool,
+    subtotal_thirds: Option<String>,
+}
