@@ -2,6 +2,6 @@
 
 mod cli;
 
-fn main() -> std::process::ExitCode {
-    cli::run().into()
+fn main() {
+    cli::run().exit()
 }

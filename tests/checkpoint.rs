@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use nq_par::checkpoint::{Checkpoint, Fault, Shard, audit, merge};
-use nq_par::{Error, Method, Options};
+use nq_par::checkpoint::{Change, Checkpoint, Fault, Format, Shard, audit, audit_units, merge};
+use nq_par::{Cancel, Error, Method, Options};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
@@ -51,14 +51,31 @@ fn fault<T: std::fmt::Debug>(outcome: Result<T, Error>) -> Fault {
     }
 }
 
-/// The text with a line's subtotal raised by 3 and a valid checksum, made as the manual says.
-fn forged(text: &str, line: usize) -> String {
+/// The text with a line's fields changed, and a valid checksum made as the manual says.
+fn resealed(text: &str, line: usize, change: impl Fn(&mut Vec<String>)) -> String {
     let seal = text.lines().find_map(|line| line.strip_prefix("end ")).unwrap();
     let old = text.lines().nth(line - 1).unwrap();
-    let (unit, thirds, took, clock, _) = old.split(' ').collect_tuple().unwrap();
-    let fields = format!("{unit} {} {took} {clock}", thirds.parse::<u64>().unwrap() + 3);
-    let checksum = crc32fast::hash(format!("{seal} {fields}").as_bytes());
-    text.replace(old, &format!("{fields} {checksum:08x}"))
+    let mut fields = old.split(' ').dropping_back(1).map(str::to_owned).collect_vec();
+    change(&mut fields);
+    let checksum = crc32fast::hash(format!("{seal} {}", fields.join(" ")).as_bytes());
+    text.replace(old, &format!("{} {checksum:08x}", fields.join(" ")))
+}
+
+/// The text with a line's subtotal raised by 3.
+fn forged(text: &str, line: usize) -> String {
+    resealed(text, line, |fields| fields[1] = (fields[1].parse::<u64>().unwrap() + 3).to_string())
+}
+
+/// The text of a new, finished shard.
+fn counted(n: u32, shard: &str, options: &Options) -> String {
+    let folder = Folder::new();
+    let path = folder.with("a", "");
+    Checkpoint::new(&path).count_shard(n, shard.parse().unwrap(), options).unwrap();
+    fs::read_to_string(path).unwrap()
+}
+
+fn without_last_line(text: &str) -> &str {
+    &text[..=text.trim_end().rfind('\n').unwrap()]
 }
 
 #[test]
@@ -104,7 +121,10 @@ fn a_file_cut_at_any_byte_resumes_to_the_total_or_names_its_header() {
         let path = folder.with("a", &FINISHED[..length]);
         if length == 0 || length >= header {
             let is_whole = length >= FINISHED.len() - 1;
-            assert_eq!(merged(&[&path]).unwrap_or(None), is_whole.then_some(14200), "{length}");
+            match merged(&[&path]) {
+                Err(Error::NoCheckpoint) => assert_eq!(length, 0),
+                total => assert_eq!(total.unwrap(), is_whole.then_some(14200), "{length}"),
+            }
             assert_eq!(resume(&path, 12).unwrap(), 14200, "{length}");
             assert_eq!(merged(&[&path]).unwrap(), Some(14200), "{length}");
         } else {
@@ -185,8 +205,8 @@ fn foreign_files_are_refused_and_left_untouched() {
     assert!(matches!(refusal(FINISHED, 13), Fault::OtherBoard { found: 12, expected: 13, .. }));
     assert!(matches!(refusal(SHARDS[0], 14), Fault::OtherShard { .. }));
     assert!(matches!(
-        refusal("nq-par checkpoint 2\nwho knows", 12),
-        Fault::NewerFormat { version: 2, .. }
+        refusal("nq-par checkpoint 3\nwho knows", 12),
+        Fault::NewerFormat { version: 3, .. }
     ));
     assert!(matches!(refusal("Dear diary,\n", 12), Fault::NotACheckpoint));
 }
@@ -212,7 +232,7 @@ fn shards_of_different_counts_merge_and_different_plans_do_not() {
     assert_eq!(merged(&more_shards_than_units).unwrap(), Some(352));
 
     let finer = folder.with("finer", "");
-    Checkpoint::new(&finer).grid(99).count(12, &options()).unwrap();
+    Checkpoint::new(&finer).format(Format::V1).grid(99).count(12, &options()).unwrap();
     assert!(matches!(fault(merged(&[finer, folder.with("a", FINISHED)])), Fault::OtherPlan { .. }));
 }
 
@@ -251,4 +271,172 @@ fn an_audit_follows_its_seed() {
     let checked = |seed| audit(&files, 5, seed, &options()).unwrap().checked;
     assert_eq!((checked(1).len(), checked(1)), (5, checked(1)));
     assert_ne!(checked(1), checked(2));
+}
+
+#[test]
+fn a_new_shard_of_format_1_joins_a_count_of_the_first_release() {
+    let folder = Folder::new();
+    let files = [folder.with("1", SHARDS[0]), folder.with("2", "")];
+    let second = Shard::new(2, 2).unwrap();
+    Checkpoint::new(&files[1]).format(Format::V1).count_shard(14, second, &options()).unwrap();
+    let text = fs::read_to_string(&files[1]).unwrap();
+    assert!(text.lines().take(7).eq(SHARDS[1].lines().take(7)), "{text}");
+    assert!(text.lines().skip(7).all(|line| line.split(' ').count() == 5), "{text}");
+    assert_eq!(merged(&files).unwrap(), Some(365596));
+}
+
+#[test]
+fn every_record_leads_to_its_run_and_its_kernel() {
+    let folder = Folder::new();
+    let first = counted(10, "1/1", &options().method(Method::ColorJoin));
+    assert!(first.starts_with("nq-par checkpoint 2\n"), "{first}");
+    let path = folder.with("a", without_last_line(&first));
+    Checkpoint::new(&path).count(10, &options().method(Method::ColorSearch)).unwrap();
+
+    let merged = merge(&[&path], &options()).unwrap();
+    let runs = merged.runs.iter().map(|run| {
+        let note = run.note.as_ref().unwrap();
+        assert_eq!((&*note.release, note.threads), (env!("CARGO_PKG_VERSION"), 1));
+        assert!(!note.cpu.is_empty() && note.started.elapsed().is_ok() && run.core_time.is_some());
+        (&*note.method, run.records.clone())
+    });
+    assert_eq!(
+        runs.sorted_by_key(|run| run.0).collect_vec(),
+        [
+            ("color-join", vec![(Some(Method::ColorJoin), merged.units - 1)]),
+            ("color-search", vec![(Some(Method::ColorSearch), 1)])
+        ]
+    );
+    assert_eq!(merged.units_confirmed, 0);
+    assert_eq!(merge(&[path, folder.with("b", first)], &options()).unwrap().units_confirmed, 1);
+}
+
+#[test]
+fn a_file_of_format_2_cut_after_its_header_resumes_even_with_a_line_ending_added() {
+    let (folder, text) = (Folder::new(), counted(6, "1/1", &options()));
+    let records = text.find("\nrun ").unwrap();
+    for (length, ending) in (records..text.len().min(records + 220)).cartesian_product(["", "\r\n"])
+    {
+        let path = folder.with("a", format!("{}{ending}", &text[..length]));
+        assert_eq!(resume(&path, 6).unwrap(), 4, "{length}");
+    }
+}
+
+#[test]
+fn an_unknown_order_is_a_newer_format_only_under_a_true_checksum() {
+    let folder = Folder::new();
+    let altered = FINISHED.replace("spread", "future");
+    assert!(matches!(fault(merged(&[folder.with("a", &altered)])), Fault::DamagedHeader { .. }));
+    let body = &altered[..altered.find("end ").unwrap()];
+    let sealed = format!("{body}end {:08x}\n", crc32fast::hash(body.as_bytes()));
+    let fault = fault(merged(&[folder.with("a", sealed)]));
+    assert!(matches!(fault, Fault::NewerFormat { order: Some(order), .. } if order == "future"));
+}
+
+#[test]
+fn joined_files_merge_resume_and_keep_every_sound_record_through_a_repair() {
+    let [first, second] = ["1/2", "2/2"].map(|shard| counted(10, shard, &options()));
+    let resume = |path: &Path, repair| {
+        Checkpoint::new(path).repair(repair).count_shard(10, "1/2".parse().unwrap(), &options())
+    };
+    let (short, torn) = (without_last_line(&first), &first[..first.len() - 5]);
+    for start in [&first, first.trim_end(), short, torn, &format!("{short}oops\n")] {
+        let folder = Folder::new();
+        let path = folder.with("both", format!("{start}{second}"));
+        assert_eq!(resume(&path, false).is_err(), start.contains("oops"), "{start}");
+        resume(&path, true).unwrap();
+        assert_eq!(merged(&[&path]).unwrap(), Some(724), "{start}");
+    }
+
+    let folder = Folder::new();
+    let text = first.clone() + &second.replace("nq-par check", "nq-par chuck");
+    let path = folder.with("both", &text);
+    assert!(matches!(fault(resume(&path, true)), Fault::DamagedHeader { .. }));
+    assert_eq!(fs::read_to_string(path).unwrap(), text);
+}
+
+#[test]
+fn a_file_given_twice_or_with_an_older_copy_adds_no_time() {
+    for text in [FINISHED, &counted(12, "1/1", &options())] {
+        let folder = Folder::new();
+        let (path, copy) = (folder.with("a", text), folder.with("b", without_last_line(text)));
+        let [once, thrice] =
+            [&[&path][..], &[&copy, &path, &path]].map(|files| merge(files, &options()).unwrap());
+        assert_eq!((once.time_spent, once.runs), (thrice.time_spent, thrice.runs));
+    }
+}
+
+/// Counts the rest of a file, which suffers `meddling` once the count has read it.
+#[cfg(unix)]
+fn meddled_with(path: &Path, meddling: fn(&Path)) -> Fault {
+    let own = path.to_owned();
+    fault(Checkpoint::new(path).on_resume(move |_| meddling(&own)).count(13, &options()))
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_loses_its_name_fails_the_count_and_is_rescued() {
+    let remove: fn(&Path) = |path| fs::remove_file(path).unwrap();
+    let replace: fn(&Path) = |path| {
+        fs::copy(path, path.with_extension("new")).unwrap();
+        fs::rename(path.with_extension("new"), path).unwrap();
+    };
+    for (meddling, expected) in [(remove, Change::Removed), (replace, Change::Replaced)] {
+        let folder = Folder::new();
+        let fault = meddled_with(&folder.with("a", HALF_FINISHED), meddling);
+        let Fault::Changed { change, rescued: Some(copy), .. } = fault else { panic!("{fault}") };
+        assert_eq!(change, expected);
+        assert!(fs::read_to_string(&copy).unwrap().starts_with(HALF_FINISHED));
+        assert_eq!(resume(&copy, 13).unwrap(), 73712);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_writer_that_ignores_the_lock_is_noticed_and_the_file_still_resumes() {
+    let empty: fn(&Path) = |path| fs::write(path, "").unwrap();
+    let append: fn(&Path) = |path| {
+        let again = HALF_FINISHED.lines().last().unwrap();
+        fs::write(path, format!("{HALF_FINISHED}{again}\n")).unwrap();
+    };
+    let blank: fn(&Path) = |path| {
+        let line = HALF_FINISHED.lines().nth(20).unwrap();
+        fs::write(path, HALF_FINISHED.replace(line, &" ".repeat(line.len()))).unwrap();
+    };
+    for (meddling, expected) in
+        [(empty, Change::Shortened), (append, Change::Extended), (blank, Change::Overwritten)]
+    {
+        let folder = Folder::new();
+        let path = folder.with("a", HALF_FINISHED);
+        let fault = meddled_with(&path, meddling);
+        assert!(matches!(fault, Fault::Changed { change, .. } if change == expected), "{fault}");
+        assert_eq!(resume(&path, 13).unwrap(), 73712);
+    }
+}
+
+#[test]
+fn an_audit_takes_the_kernel_that_the_record_does_not_name_unless_it_is_told() {
+    let (folder, text) = (Folder::new(), counted(10, "1/1", &options()));
+    let last = text.lines().count();
+    let unit = text.lines().last().unwrap().split(' ').next().unwrap().parse().unwrap();
+    let files =
+        [folder.with("a", resealed(&text, last, |fields| fields[6] = "color-stars".into()))];
+    for (asked, taken) in
+        [(Method::Auto, Method::ColorJoin), (Method::ColorSearch, Method::ColorSearch)]
+    {
+        let audit = audit_units(&files, &[unit, unit], &options().method(asked)).unwrap();
+        let found = audit.recomputed.into_iter().exactly_one().unwrap();
+        assert_eq!((found.unit, found.method), (unit, taken));
+        assert_eq!((found.made_by, audit.wrong), (vec![Method::ColorStars], vec![]));
+    }
+    let missing = audit_units(&files, &[u64::MAX], &options());
+    assert!(matches!(fault(missing), Fault::NoRecord { unit: u64::MAX, .. }));
+}
+
+#[test]
+fn a_merge_of_many_small_files_can_be_stopped() {
+    let (folder, cancel) = (Folder::new(), Cancel::new());
+    cancel.trigger();
+    let outcome = merge(&vec![folder.with("a", FINISHED); 3], &options().cancel(cancel));
+    assert!(matches!(outcome, Err(Error::Stopped(stop)) if !stop.is_saved), "{outcome:?}");
 }

@@ -1,56 +1,121 @@
-//! The subtotals seen so far, at eight bytes each.
+//! The subtotals seen so far, and the methods that gave them, at ten bytes each.
 
-/// Slots in a page. Pages come into being as they are needed, since a plan may have a hundred
-/// million units and a file only a few.
-const PAGE: usize = 512;
+use crate::method::Method;
 
-/// Marks an empty slot. A subtotal is below 2⁶³.
-const EMPTY: u64 = u64::MAX;
+/// Slots in a page. A page holds only those that are filled, since a plan may have a hundred
+/// million units and a file only one in a thousand.
+const PAGE: u64 = 1 << u8::BITS;
+
+/// The methods that are known to have given a subtotal. Format 1 names none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Makers(u8);
+
+impl Makers {
+    pub fn with(self, method: Option<Method>) -> Self {
+        Self(self.0 | method.map_or(0, |method| 1 << method as u8))
+    }
+
+    pub fn contains(self, method: Method) -> bool {
+        self.with(Some(method)) == self
+    }
+
+    pub fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    pub fn to_vec(self) -> Vec<Method> {
+        Method::ALL.iter().copied().filter(|&method| self.contains(method)).collect()
+    }
+}
+
+const _: () = assert!(Method::ALL.len() <= u8::BITS as usize);
+
+#[derive(Clone, Copy)]
+struct Slot {
+    place: u8,
+    makers: Makers,
+    /// Bytes need no padding.
+    thirds: [u8; 8],
+}
 
 /// Numbered slots, each of which takes one subtotal.
 pub struct Ledger {
-    pages: Vec<Option<Box<[u64; PAGE]>>>,
+    /// Each is sorted by place.
+    pages: Vec<Vec<Slot>>,
     filled: u64,
 }
 
 impl Ledger {
     pub fn new(slots: u64) -> Self {
-        Self { pages: vec![None; slots.div_ceil(PAGE as u64) as usize], filled: 0 }
+        Self { pages: vec![vec![]; slots.div_ceil(PAGE) as usize], filled: 0 }
     }
 
-    /// Fills an empty slot. Returns what the slot holds, which differs if there is a conflict.
-    pub fn enter(&mut self, slot: u64, thirds: u64) -> u64 {
-        let page = self.pages[slot as usize / PAGE].get_or_insert_with(|| Box::new([EMPTY; PAGE]));
-        let entry = &mut page[slot as usize % PAGE];
-        if *entry == EMPTY {
-            *entry = thirds;
+    /// Enters a subtotal, unless the slot holds a different one. Tells whether it did.
+    pub fn enter(&mut self, slot: u64, thirds: u64, method: Option<Method>) -> bool {
+        let (page, place) = (&mut self.pages[(slot / PAGE) as usize], (slot % PAGE) as u8);
+        let thirds = thirds.to_ne_bytes();
+        let index = page.binary_search_by_key(&place, |slot| slot.place).unwrap_or_else(|index| {
+            page.insert(index, Slot { place, makers: Makers::default(), thirds });
             self.filled += 1;
-        }
-        *entry
+            index
+        });
+        let slot = &mut page[index];
+        slot.makers = slot.makers.with(method.filter(|_| slot.thirds == thirds));
+        slot.thirds == thirds
     }
 
-    pub fn get(&self, slot: u64) -> Option<u64> {
-        let page = self.pages[slot as usize / PAGE].as_ref()?;
-        Some(page[slot as usize % PAGE]).filter(|&thirds| thirds != EMPTY)
+    pub fn get(&self, slot: u64) -> Option<(u64, Makers)> {
+        let page = self.pages.get(usize::try_from(slot / PAGE).ok()?)?;
+        let slot = page[page.binary_search_by_key(&(slot as u8), |slot| slot.place).ok()?];
+        Some((u64::from_ne_bytes(slot.thirds), slot.makers))
     }
 
     pub fn filled(&self) -> u64 {
         self.filled
     }
 
-    /// The filled slots, in order, with their subtotals.
-    pub fn entries(&self) -> impl Iterator<Item = (u64, u64)> {
-        let pages = (0..)
-            .step_by(PAGE)
-            .zip(&self.pages)
-            .filter_map(|(first, page)| Some((first, page.as_ref()?)));
-        pages
-            .flat_map(|(first, page)| (first..).zip(page.iter().copied()))
-            .filter(|entry| entry.1 != EMPTY)
+    /// The filled slots, in order, with their subtotals and makers.
+    pub fn entries(&self) -> impl Iterator<Item = (u64, u64, Makers)> {
+        self.pages.iter().zip(0..).flat_map(|(page, index)| {
+            page.iter().map(move |slot| {
+                (index * PAGE + u64::from(slot.place), u64::from_ne_bytes(slot.thirds), slot.makers)
+            })
+        })
     }
 
     /// Fewer than 2⁶⁴ subtotals, each below 2⁶⁴, so the sum cannot wrap.
     pub fn sum(&self) -> u128 {
-        self.entries().map(|(_, thirds)| u128::from(thirds)).sum()
+        self.entries().map(|(_, thirds, _)| u128::from(thirds)).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn a_ledger_agrees_with_a_map() {
+        let (mut ledger, mut map) = (Ledger::new(2000), BTreeMap::new());
+        let mut random = fastrand::Rng::with_seed(8);
+        for _ in 0..3000 {
+            let (slot, thirds) = (random.u64(..2000), random.u64(..2) << 62);
+            let agrees = *map.entry(slot).or_insert(thirds) == thirds;
+            assert_eq!(ledger.enter(slot, thirds, None), agrees);
+        }
+        assert!(ledger.entries().map(|(slot, thirds, _)| (slot, thirds)).eq(map.clone()));
+        for slot in 0..3000 {
+            assert_eq!(ledger.get(slot).map(|found| found.0), map.get(&slot).copied());
+        }
+        assert_eq!(ledger.filled(), map.len() as u64);
+    }
+
+    #[test]
+    fn scattered_records_take_memory_in_proportion() {
+        let mut ledger = Ledger::new(512_000);
+        (0..1000).for_each(|record| assert!(ledger.enter(512 * record, 1, None)));
+        let slots: usize = ledger.pages.iter().map(Vec::capacity).sum();
+        assert!(slots * size_of::<Slot>() <= 64 * 1000, "{slots}");
     }
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::format::Header;
+use super::combined::Combined;
 use super::ledger::Ledger;
-use super::reader::{Reader, origins};
-use super::{Fault, Shard};
+use super::{Run, Shard};
+use crate::error::Error;
+use crate::method::Method;
 use crate::method::color::THIRDS;
-use crate::run::{Supervisor, exact_quotient};
-use crate::{Count, Error, Method, Options};
+use crate::run::{Count, Options, Supervisor, exact_quotient};
 
 /// What some checkpoints hold together.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,18 +17,36 @@ use crate::{Count, Error, Method, Options};
 pub struct Merged {
     /// The size of the board.
     pub n: u32,
+    /// The row and column of each square that may hold no queen. With any, the count is not Q(n).
+    pub closed_squares: Vec<(u32, u32)>,
+    /// The plan, as the lines of a header.
+    pub plan: String,
     /// The result, only if every unit is there. Its time and setup are those of the merge.
     pub count: Option<Count>,
     /// The units of the plan.
     pub units: u64,
     /// Those that have a record.
     pub units_done: u64,
+    /// Those that have records by two different methods.
+    pub units_confirmed: u64,
     /// The number of shards, if all files have the same.
     pub shards: Option<u32>,
     /// Those of them that still lack a unit.
     pub unfinished: Vec<Shard>,
     /// The wall times of the runs that wrote the files, added up.
     pub time_spent: Duration,
+    /// The runs that made the records.
+    pub runs: Vec<Run>,
+}
+
+/// What the files say of one unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Recorded {
+    /// Its subtotal, in thirds of a solution.
+    pub thirds: u128,
+    /// The methods that gave it. Format 1 names none.
+    pub methods: Vec<Method>,
 }
 
 /// Adds up checkpoints of one plan. Files that are still being written may be among them.
@@ -40,84 +58,51 @@ pub struct Merged {
 /// [`Error::Checkpoint`] for a file that is damaged or of another plan, [`Error::Conflict`] if
 /// records disagree, and [`Error::Mismatch`] if the total contradicts a published one.
 pub fn merge(paths: &[impl AsRef<Path>], options: &Options) -> Result<Merged, Error> {
-    let supervisor = Supervisor::new(options, options.setup_with(Method::ColorSearch)?);
-    let Combined { header, ledger, shares_count, time_spent } = Combined::read(paths, &supervisor)?;
-    let (size, units) = (header.plan.size(), header.plan.units());
+    merge_showing(paths, &[], options).map(|(merged, _)| merged)
+}
 
-    let shards = shares_count.then_some(header.shard.count());
-    let lacks_a_unit = |shard: &Shard| {
-        let mut own = (0..shard.rounds(units)).filter_map(|round| shard.unit(round, units));
-        own.any(|unit| ledger.get(unit).is_none())
-    };
-    let count = shards.unwrap_or(0);
-    let unfinished =
-        (1..=count).flat_map(|index| Shard::new(index, count)).filter(lacks_a_unit).collect();
-    let total = || Count::checked(size, exact_quotient(ledger.sum(), THIRDS)?, &supervisor);
-    let count = (ledger.filled() == units).then(total).transpose()?;
-    Ok(Merged {
-        n: size.get(),
-        count,
+/// A [`merge`] that also shows the records of these units, to compare with earlier audits.
+///
+/// # Errors
+/// As for a merge.
+pub fn merge_showing(
+    paths: &[impl AsRef<Path>],
+    shown: &[u64],
+    options: &Options,
+) -> Result<(Merged, Vec<Option<Recorded>>), Error> {
+    let supervisor = Supervisor::new(options, options.setup_with(Method::ColorSearch)?);
+    let Combined { header, ledger, shares_count, runs, .. } = Combined::read(paths, &supervisor)?;
+    let (board, units) = (header.plan.board, header.units);
+    if options.distinct && !board.is_free() {
+        return Err(Error::DistinctOfPart);
+    }
+    let total = || Count::checked(board.size(), exact_quotient(ledger.sum(), THIRDS)?, &supervisor);
+    let n = board.size().get();
+    let squares = itertools::iproduct!(0..n, 0..n);
+    let merged = Merged {
+        n,
+        closed_squares: squares.filter(|&(row, column)| !board.is_open(row, column)).collect(),
+        plan: header.plan_text(),
+        count: (ledger.filled() == units).then(total).transpose()?,
         units,
         units_done: ledger.filled(),
-        shards,
-        unfinished,
-        time_spent,
-    })
+        units_confirmed: ledger.entries().filter(|(.., makers)| makers.len() > 1).count() as u64,
+        shards: shares_count.then_some(header.shard.count()),
+        unfinished: if shares_count { unfinished(&ledger, header.shard, units) } else { vec![] },
+        time_spent: runs.wall_time(),
+        runs: runs.sorted(),
+    };
+    let show = |&unit| {
+        let (thirds, makers) = ledger.get(unit)?;
+        Some(Recorded { thirds: thirds.into(), methods: makers.to_vec() })
+    };
+    Ok((merged, shown.iter().map(show).collect()))
 }
 
-/// The records of many files.
-pub(super) struct Combined {
-    /// That of the first file.
-    pub header: Header,
-    /// Subtotals by unit.
-    pub ledger: Ledger,
-    /// Whether all files have the same number of shards.
-    shares_count: bool,
-    time_spent: Duration,
-}
-
-impl Combined {
-    pub fn read(paths: &[impl AsRef<Path>], supervisor: &Supervisor) -> Result<Self, Error> {
-        let mut combined = None;
-        for path in paths.iter().map(AsRef::as_ref) {
-            let Some(mut reader) = Reader::open(path)? else { continue };
-            let (first_path, all) =
-                combined.get_or_insert_with(|| (path, Self::new(reader.header.clone())));
-            let (found, expected) = (reader.header.plan.size().get(), all.header.plan.size().get());
-            if found != expected {
-                return Err(Fault::OtherBoard { found, expected }.at(path));
-            }
-            if reader.header.plan != all.header.plan {
-                return Err(Fault::OtherPlan { other: first_path.to_owned() }.at(path));
-            }
-            all.shares_count &= reader.header.shard.count() == all.header.shard.count();
-
-            let mut clock = Duration::ZERO;
-            while let Some(record) =
-                reader.next().and_then(Option::transpose).map_err(|fault| fault.at(path))?
-            {
-                reader.poll(supervisor)?;
-                if all.ledger.enter(record.unit, record.thirds) != record.thirds {
-                    let first = origins(paths, &[record.unit])?.remove(0).into();
-                    return Err(Error::Conflict {
-                        unit: record.unit,
-                        first,
-                        second: reader.origin(path, record).into(),
-                    });
-                }
-                clock = clock.max(record.clock);
-            }
-            all.time_spent = all.time_spent.saturating_add(clock);
-        }
-        combined.map(|(_, all)| all).ok_or(Error::NoCheckpoint)
-    }
-
-    fn new(header: Header) -> Self {
-        Self {
-            ledger: Ledger::new(header.plan.units()),
-            header,
-            shares_count: true,
-            time_spent: Duration::ZERO,
-        }
-    }
+/// The shards that lack a unit, among as many as `any` is one of.
+fn unfinished(ledger: &Ledger, any: Shard, units: u64) -> Vec<Shard> {
+    let mut done = vec![0; any.count() as usize];
+    ledger.entries().for_each(|(unit, ..)| done[any.owner(unit).index() as usize - 1] += 1);
+    let shards = (1..=any.count()).flat_map(|index| Shard::new(index, any.count()));
+    shards.filter(|shard| done[shard.index() as usize - 1] < shard.share_of(units)).collect()
 }

@@ -18,20 +18,31 @@
 //! `docs/checkpoints.md` specifies the file format.
 
 mod audit;
+mod combined;
 mod estimate;
+mod exclusive;
 mod fault;
-mod format;
+mod header;
 mod journal;
 mod ledger;
+mod lines;
 mod merge;
 mod plan_text;
 mod reader;
+mod record;
 mod resume;
+mod runs;
+mod saved;
 mod shard;
+mod source;
+mod writer;
 
-pub use audit::{Audit, WrongUnit, audit};
-pub use estimate::estimate;
-pub use fault::{Fault, Origin};
-pub use merge::{Merged, merge};
+pub use audit::{Audit, Recomputed, WrongUnit, audit, audit_units};
+pub use estimate::{Attempt, attempt, estimate};
+pub use fault::{Change, Fault, Origin};
+pub use header::Format;
+pub use merge::{Merged, Recorded, merge, merge_showing};
+pub use record::Note;
 pub use resume::{Checkpoint, Resumed, Share};
+pub use runs::Run;
 pub use shard::Shard;

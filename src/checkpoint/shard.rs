@@ -7,7 +7,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Error;
+use crate::error::Error;
 
 /// One of K equal shares of a count. It is written `I/K`, with I from 1 to K.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +49,12 @@ impl Shard {
     /// The rounds it takes to deal so many units.
     pub(super) fn rounds(self, units: u64) -> u64 {
         units.div_ceil(self.count.into())
+    }
+
+    /// How many of so many units it gets.
+    pub(super) fn share_of(self, units: u64) -> u64 {
+        let full_rounds = units / u64::from(self.count);
+        full_rounds + u64::from(self.unit(full_rounds, units).is_some())
     }
 
     pub(super) fn round_of(self, unit: u64) -> u64 {
@@ -100,10 +106,12 @@ mod tests {
         fn every_unit_goes_to_exactly_one_shard(units in 0..500u64, count in 1..80u32) {
             let mut dealt = vec![];
             for shard in (1..=count).map(|index| Shard::new(index, count).unwrap()) {
+                let before = dealt.len();
                 for unit in (0..shard.rounds(units)).filter_map(|round| shard.unit(round, units)) {
                     prop_assert_eq!(shard.owner(unit), shard);
                     dealt.push(unit);
                 }
+                prop_assert_eq!(shard.share_of(units), (dealt.len() - before) as u64);
             }
             dealt.sort_unstable();
             prop_assert!(dealt.into_iter().eq(0..units));

@@ -1,76 +1,74 @@
-//! `nq-par audit FILE...`: recomputes random units by `color-search`.
+//! `nq-par audit FILE...`: recomputes recorded units by another kernel.
 
 use std::path::PathBuf;
 
-use nq_par::Error;
 use nq_par::checkpoint::{self, Audit, WrongUnit};
-use serde::Serialize;
+use nq_par::{Error, Method};
 
 use super::args::{Limits, Style};
+use super::findings::Findings;
+use super::keep::Destination;
 use super::output::{self, note, say};
 use super::progress::Display;
 use super::text::{counted, grouped};
 use super::{Status, parse};
+
+const METHODS: &[Method] =
+    &[Method::Auto, Method::ColorStars, Method::ColorJoin, Method::ColorSearch];
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The checkpoints, finished or not
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The number of units to recompute with color-search
+    /// The number of random units to recompute
     #[arg(long, value_name = "M", default_value = "10", value_parser = parse::positive, allow_negative_numbers = true)]
     sample: u32,
     /// Choose the same units as an earlier audit; random by default
     #[arg(long, value_parser = parse::any_count, allow_negative_numbers = true)]
     seed: Option<u64>,
+    /// Recompute these units instead of random ones: 7,12
+    #[arg(long = "unit", value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, conflicts_with_all = ["sample", "seed"])]
+    units: Vec<u64>,
+    /// How to recompute; auto takes the fast kernel that did not make the record
+    #[arg(long, default_value = "auto", value_parser = parse::one_of(METHODS, Method::name))]
+    method: Method,
+    /// Keep the findings in this file, for merge --report
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
     limits: Limits,
 }
 
-#[derive(Serialize)]
-struct Json {
-    n: u32,
-    seed: String,
-    complete: bool,
-    checked: Vec<u64>,
-    wrong: Vec<WrongJson>,
-}
-
-#[derive(Serialize)]
-struct WrongJson {
-    unit: u64,
-    file: String,
-    line: u64,
-    recorded_thirds: String,
-    recomputed_thirds: String,
-}
-
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    if args.style.is_text() {
-        say!("Auditing with --seed {seed}")?;
+    let options = args.limits.options()?.method(args.method);
+    let out = args.out.as_deref().map(|path| Destination::new(path, &[&args.files])).transpose()?;
+    let seed = args.units.is_empty().then(|| args.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+    if let Some(seed) = seed.filter(|_| args.style.is_text()) {
+        output::even_if_unread(say!("Auditing with --seed {seed}"))?;
     }
-    let audit = Display::new("audit", args.style.quiet)
-        .during(&args.limits.options()?, |options| {
-            checkpoint::audit(&args.files, args.sample as usize, seed, options)
-        })?;
+    let audit = Display::new("audit", args.style.quiet).during(&options, |options| match seed {
+        Some(seed) => checkpoint::audit(&args.files, args.sample as usize, seed, options),
+        None => checkpoint::audit_units(&args.files, &args.units, options),
+    })?;
 
-    let (wrong, recorded, stopped) = (audit.wrong.len() as u64, audit.recorded, audit.stopped);
-    // A wrong unit fails the audit even if nobody reads the output.
-    let printed = print(audit, seed, args.style);
-    if wrong > 0 {
-        note!(
-            "error: the audit with seed {seed} found {}; delete the lines named and resume",
-            counted(wrong, "wrong unit")
-        );
-        return Ok(Status::Failure);
+    let findings = Findings::new(&audit, seed);
+    let printed = output::even_if_unread(print(&audit, &findings, args.style));
+    if !audit.wrong.is_empty() {
+        let seed = seed.map_or(String::new(), |seed| format!(" with seed {seed}"));
+        let wrong = counted(audit.wrong.len() as u64, "wrong unit");
+        note!("error: the audit{seed} found {wrong}; delete the lines named and resume");
+    }
+    if let Some(out) = out {
+        out.write(&(serde_json::to_string(&findings)? + "\n"))?;
     }
     printed?;
-    match stopped {
+    match audit.stopped {
+        _ if !audit.wrong.is_empty() => Ok(Status::Failure),
         Some(stop) => Err(Error::Stopped(stop).into()),
-        None if recorded == 0 => {
+        None if audit.recorded == 0 && audit.units > 0 => {
             note!("There is nothing to audit yet: no unit has a record.");
             Ok(Status::Incomplete)
         }
@@ -78,38 +76,20 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     }
 }
 
-fn print(audit: Audit, seed: u64, style: Style) -> anyhow::Result<()> {
-    let (checked, wrong) = (audit.checked.len() as u64, audit.wrong.len() as u64);
+fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()> {
     if style.json {
-        let json = |WrongUnit { unit, recorded, thirds, .. }: WrongUnit| WrongJson {
-            unit,
-            file: recorded.path.display().to_string(),
-            line: recorded.line,
-            recorded_thirds: recorded.thirds.to_string(),
-            recomputed_thirds: thirds.to_string(),
-        };
-        let (complete, wrong) =
-            (audit.stopped.is_none(), audit.wrong.into_iter().map(json).collect());
-        output::json(&Json {
-            n: audit.n,
-            seed: seed.to_string(),
-            complete,
-            checked: audit.checked,
-            wrong,
-        })?;
-    } else {
-        for WrongUnit { unit, recorded, thirds, .. } in &audit.wrong {
-            say!("Unit {unit} is wrong: {recorded}, but color-search gives {thirds}")?;
-        }
+        return output::json(findings);
+    }
+    for WrongUnit { unit, recorded, thirds, method, .. } in &audit.wrong {
+        say!("Unit {unit} is wrong: {recorded}, but {method} gives {thirds}")?;
     }
     if style.is_text() {
+        let [checked, wrong] = [audit.checked.len(), audit.wrong.len()].map(|n| grouped(n as u64));
         let recorded = counted(audit.recorded, "recorded unit");
-        say!(
-            "Recomputed {} of {recorded} of n={}: {} wrong",
-            grouped(checked),
-            audit.n,
-            grouped(wrong)
-        )?;
+        say!("Recomputed {checked} of {recorded} of n={}: {wrong} wrong", audit.n)?;
+        if !audit.checked.is_empty() {
+            say!("By {}. {}", findings.methods(), findings.conclusions().join("\n"))?;
+        }
     }
     Ok(())
 }

@@ -1,15 +1,21 @@
 //! `nq-par estimate N`: what a count would cost.
 
-use nq_par::Method;
-use nq_par::checkpoint::{self, Checkpoint};
+use std::time::Duration;
+
+use nq_par::checkpoint::{self, Attempt, Checkpoint};
+use nq_par::{Estimate, Method};
 use serde::Serialize;
 
-use super::Status;
 use super::args::{Board, Engine, Style};
+use super::findings::sample_for;
 use super::output::{self, say};
 use super::progress::LONG;
 use super::result::RunJson;
 use super::text::{counted, grouped, memory, rough_time};
+use super::{Status, parse};
+
+/// The audit that is costed shows that fewer than one unit in so many is wrong.
+const AUDIT_ONE_IN: u32 = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,6 +24,9 @@ pub struct Args {
     /// Predict a count with --checkpoint, or all of its shards together
     #[arg(long)]
     checkpointed: bool,
+    /// Say how many shards it takes if each is a job of this length on --threads: 12h
+    #[arg(long, value_name = "TIME", value_parser = parse::duration, allow_hyphen_values = true, requires = "checkpointed")]
+    job_time: Option<Duration>,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
@@ -35,6 +44,31 @@ struct Json {
     memory_bytes: u64,
     extrapolated: bool,
     samples: usize,
+    #[serde(flatten)]
+    sharing: Option<Sharing>,
+}
+
+/// What a count with checkpoints takes besides time and memory.
+#[derive(Serialize)]
+struct Sharing {
+    units: u64,
+    file_bytes: u64,
+    shards: Option<u32>,
+    audit_units: u64,
+    audit_core_seconds: f64,
+}
+
+impl Sharing {
+    fn new(attempt: &Attempt, job_time: Option<Duration>) -> Self {
+        let audit_units = sample_for(AUDIT_ONE_IN).min(attempt.units);
+        Self {
+            units: attempt.units,
+            file_bytes: attempt.file_bytes,
+            shards: job_time.and_then(|time| attempt.shards(time)),
+            audit_units,
+            audit_core_seconds: audit_units as f64 * attempt.audit_seconds_per_unit,
+        }
+    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
@@ -44,64 +78,98 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         let setup = if args.checkpointed { Checkpoint::setup(&options) } else { options.setup(n) };
         say!("Sampling n={n} ({})", setup?)?;
     }
-    let predict = if args.checkpointed { checkpoint::estimate } else { nq_par::estimate };
-    let estimate = predict(n, &options)?;
-    let nq_par::Estimate { seconds, core_seconds, memory_bytes, samples, setup, .. } = estimate;
-    let (seconds_low, seconds_high) = estimate.seconds_range.into_inner();
+    let (estimate, sharing) = if args.checkpointed {
+        let attempt = checkpoint::attempt(n, &options)?;
+        let sharing = Sharing::new(&attempt, args.job_time);
+        (attempt.estimate, Some(sharing))
+    } else {
+        (nq_par::estimate(n, &options)?, None)
+    };
+    let Estimate { seconds, core_seconds, memory_bytes, samples, setup, .. } = estimate;
 
     if args.style.json {
-        let (run, extrapolated) =
-            (RunJson::new(seconds, setup), estimate.extrapolated_from.is_some());
         output::json(&Json {
             n,
-            run,
-            seconds_low,
-            seconds_high,
+            run: RunJson::new(seconds, setup),
+            seconds_low: *estimate.seconds_range.start(),
+            seconds_high: *estimate.seconds_range.end(),
             core_seconds,
             memory_bytes,
-            extrapolated,
+            extrapolated: estimate.extrapolated_from.is_some(),
             samples,
+            sharing,
         })?;
-        return Ok(Status::Done);
-    }
-    if args.style.quiet {
+    } else if args.style.quiet {
         say!("{seconds:.3}")?;
-        return Ok(Status::Done);
+    } else {
+        print_cost(&estimate)?;
+        sharing.iter().try_for_each(|sharing| print_sharing(sharing, args.job_time, &estimate))?;
+        print_remarks(&estimate, args.checkpointed)?;
     }
-    say!(
-        "wall time  {} (between {} and {})",
-        rough_time(seconds),
-        rough_time(seconds_low),
-        rough_time(seconds_high)
-    )?;
+    Ok(Status::Done)
+}
+
+fn print_cost(estimate: &Estimate) -> anyhow::Result<()> {
+    let Estimate { seconds, seconds_range, core_seconds, memory_bytes, .. } = estimate.clone();
+    let [likely, low, high] =
+        [seconds, *seconds_range.start(), *seconds_range.end()].map(rough_time);
+    say!("wall time  {likely} (between {low} and {high})")?;
     let in_seconds = if core_seconds < 100.0 {
         String::new()
     } else {
         format!(" ({} s)", grouped(core_seconds as u128))
     };
     say!("core time  {}{in_seconds}", rough_time(core_seconds))?;
-    say!("memory     about {}", memory(memory_bytes))?;
-    let samples = counted(samples as u64, "sample");
+    Ok(say!("memory     about {}", memory(memory_bytes))?)
+}
+
+fn print_sharing(
+    sharing: &Sharing,
+    job_time: Option<Duration>,
+    estimate: &Estimate,
+) -> anyhow::Result<()> {
+    say!("units      {}", grouped(sharing.units))?;
+    say!("files      about {} in all", memory(sharing.file_bytes))?;
+    if let Some(time) = job_time {
+        let threads = counted(estimate.setup.threads as u64, "thread");
+        let jobs = format!("jobs of {} on {threads}", rough_time(time.as_secs_f64()));
+        match sharing.shards {
+            Some(shards) => say!("shards     {} for {jobs}", grouped(shards))?,
+            None => say!("shards     more than there can be: {jobs} are too small")?,
+        }
+    }
+    let shown = if sharing.audit_units == sharing.units {
+        "which is all of them".to_owned()
+    } else {
+        format!("to show that fewer than 1 in {AUDIT_ONE_IN} is wrong")
+    };
+    let (time, units) = (sharing.audit_core_seconds, counted(sharing.audit_units, "unit"));
+    Ok(say!("audit      {} of core time for {units}, {shown}", rough_time(time))?)
+}
+
+fn print_remarks(estimate: &Estimate, is_checkpointed: bool) -> anyhow::Result<()> {
+    let Estimate { seconds, core_seconds, threads, setup, .. } = *estimate;
+    let samples = counted(estimate.samples as u64, "sample");
     match estimate.extrapolated_from {
         Some(smaller) => say!(
             "Extrapolated from {samples} of n={smaller}: this board is too large to sample in the time."
         )?,
         None => say!("From {samples} of real work.")?,
     }
-    if !args.checkpointed && setup.method == Method::ColorJoin && seconds > LONG.as_secs_f64() {
+    let is_fast = [Method::Auto, Method::ColorJoin, Method::ColorStars].contains(&setup.method);
+    if !is_checkpointed && is_fast && seconds > LONG.as_secs_f64() {
         say!("With a checkpoint or in shards it takes longer: --checkpointed predicts that.")?;
     }
     let cpus = num_cpus::get();
-    let busy = (core_seconds / seconds).round() as usize;
-    if (1..setup.threads.min(cpus)).contains(&busy) {
-        say!("There is memory for only {}.", counted(busy as u64, "thread"))?;
+    if threads < setup.threads.min(cpus) {
+        say!("There is memory for only {}.", counted(threads as u64, "thread"))?;
     } else if setup.threads > cpus {
-        let ideal = rough_time(core_seconds / setup.threads as f64);
+        let (here, ideal) = (counted(cpus as u64, "CPU"), core_seconds / setup.threads as f64);
         say!(
-            "This machine has {}. On {} such cores it would take {ideal} at best.",
-            counted(cpus as u64, "CPU"),
-            setup.threads
+            "This machine has {here}. On {} such cores it would take {} at best.",
+            setup.threads,
+            rough_time(ideal)
         )?;
     }
-    Ok(Status::Done)
+    Ok(())
 }

@@ -19,6 +19,14 @@ pub fn write(bytes: impl AsRef<[u8]>) -> Result<(), OutputError> {
     Ok(stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush())?)
 }
 
+/// Passes over a reader that has gone, for a command whose work or status matters without one.
+pub fn even_if_unread(printed: Result<(), impl Into<anyhow::Error>>) -> anyhow::Result<()> {
+    match printed.map_err(Into::into) {
+        Err(error) if error.downcast_ref().is_some_and(OutputError::is_reader_gone) => Ok(()),
+        printed => printed,
+    }
+}
+
 pub fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(write(serde_json::to_string(value)? + "\n")?)
 }

@@ -1,42 +1,68 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C and SIGTERM: the command is asked to stop, and then the program dies by the signal.
+//!
+//! A shell ends its loop only if the program died by the signal, and not if it exited with 130.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock};
+use std::thread::{self, sleep};
+use std::time::{Duration, Instant};
 
 use nq_par::Cancel;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::Status;
+use super::output::note;
 
 const SIGNALS: [(i32, Status); 2] = [(SIGINT, Status::Interrupted), (SIGTERM, Status::Terminated)];
 
-/// The exit status of the last signal received, or 0.
-static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+/// The time that a command gets to wind up. It may be stuck in a pipe or on a dead file server.
+const GRACE: Duration = Duration::from_millis(1800);
 
-/// A switch that the signals trigger, so that a count can say how far it got.
+const POLL: Duration = Duration::from_millis(25);
+
+/// What the handlers set.
+#[derive(Default)]
+struct Flags {
+    /// The exit status of the last signal, or 0.
+    received: Arc<AtomicUsize>,
+    cancel: Arc<AtomicBool>,
+    ctrl_c: Arc<AtomicBool>,
+}
+
+static FLAGS: LazyLock<Flags> = LazyLock::new(Flags::default);
+static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
+static WINDS_UP: AtomicBool = AtomicBool::new(true);
+
+/// A switch that the signals trigger, so that a count can save and say how far it got.
 pub fn cancel() -> io::Result<Cancel> {
-    let triggered = Arc::new(AtomicBool::new(false));
-    for (signal, status) in SIGNALS {
-        flag::register_usize(signal, Arc::clone(&RECEIVED), status as usize)?;
-        flag::register(signal, Arc::clone(&triggered))?;
+    if !IS_INSTALLED.swap(true, SeqCst) {
+        for (signal, status) in SIGNALS {
+            if signal == SIGINT && is_ignored(signal) {
+                continue;
+            }
+            flag::register_usize(signal, Arc::clone(&FLAGS.received), status as usize)?;
+            flag::register(signal, Arc::clone(&FLAGS.cancel))?;
+            if signal == SIGINT {
+                flag::register(signal, Arc::clone(&FLAGS.ctrl_c))?;
+            }
+        }
+        thread::Builder::new().stack_size(1 << 16).spawn(enforce)?;
     }
-    Ok(triggered.into())
+    Ok(Arc::clone(&FLAGS.cancel).into())
 }
 
 pub fn received() -> Option<Status> {
-    let received = RECEIVED.load(Ordering::SeqCst);
+    let received = FLAGS.received.load(SeqCst);
     SIGNALS.into_iter().map(|(_, status)| status).find(|&status| status as usize == received)
 }
 
 /// Makes the signals end the program at once, for a command that has nothing to wind up.
 pub fn exit_at_once() -> io::Result<()> {
-    let always = Arc::new(AtomicBool::new(true));
-    for (signal, status) in SIGNALS {
-        flag::register_conditional_shutdown(signal, status as i32, Arc::clone(&always))?;
-    }
-    Ok(())
+    WINDS_UP.store(false, SeqCst);
+    cancel().map(drop)
 }
 
 /// Makes a write past `ulimit -f` fail like one to a full disk, instead of killing the program.
@@ -44,4 +70,50 @@ pub fn survive_file_size_limit() -> io::Result<()> {
     #[cfg(unix)]
     flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     Ok(())
+}
+
+/// Ends the program with this status, or by the signal that it stands for.
+pub fn exit(status: Status) -> ! {
+    // Windows has no death by a signal, and the first process of a container is immune to one.
+    if let Some((signal, _)) = SIGNALS.into_iter().find(|&(_, its)| its == status)
+        && cfg!(unix)
+        && std::process::id() != 1
+    {
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+    std::process::exit(status as i32)
+}
+
+/// Whether the program was started to ignore a signal, as a script's background jobs are. Only
+/// Linux tells that to safe code.
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
+    mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+}
+
+/// Waits for a signal, and ends the program if the command overstays or Ctrl-C comes again.
+fn enforce() {
+    let status = loop {
+        match received() {
+            Some(status) => break status,
+            None => sleep(POLL),
+        }
+    };
+    if WINDS_UP.load(SeqCst) {
+        let since = Instant::now();
+        // `timeout` sends its signal twice in a row, which is one request.
+        sleep(POLL);
+        FLAGS.ctrl_c.store(false, SeqCst);
+        while since.elapsed() < GRACE && !FLAGS.ctrl_c.load(SeqCst) {
+            sleep(POLL);
+        }
+        // On a thread of its own, since standard error may be what is stuck.
+        let _ = thread::Builder::new().spawn(|| {
+            note!("stopped: interrupted at once; a checkpoint keeps the records written so far");
+        });
+        sleep(2 * POLL);
+    }
+    exit(status)
 }

@@ -1,7 +1,5 @@
 //! Exit statuses, and how each kind of error ends the program.
 
-use std::process::ExitCode;
-
 use nq_par::checkpoint::Fault;
 use nq_par::{Error, Stop, StopCause};
 
@@ -18,13 +16,14 @@ pub enum Status {
     Terminated = 143,
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(status as u8)
-    }
-}
-
 impl Status {
+    /// Ends the program. A Ctrl-C that came too late to stop the work still ends a shell's loop.
+    pub fn exit(self) -> ! {
+        let is_late_ctrl_c =
+            signals::received() == Some(Self::Interrupted) && self != Self::Failure;
+        signals::exit(if is_late_ctrl_c { Self::Interrupted } else { self })
+    }
+
     pub fn of_stop(stop: &Stop) -> Self {
         let signal = signals::received().filter(|_| stop.cause == StopCause::Cancelled);
         signal.unwrap_or(Self::Incomplete)
@@ -37,12 +36,20 @@ impl Status {
         }
         let library = error.downcast_ref::<Error>();
         if let Some(Error::Stopped(stop)) = library {
-            note!("stopped: {stop}");
+            let saved = if stop.is_saved {
+                "the checkpoint is saved, and the same command resumes"
+            } else {
+                "no checkpoint was written"
+            };
+            note!("stopped: {stop}; {saved}");
             return Self::of_stop(stop);
         }
         note!("error: {error:#}");
         match library {
             Some(error) if error.is_usage() => return Self::Usage,
+            Some(Error::Checkpoint { fault: Fault::ConstraintsInFormat1, .. }) => {
+                return Self::Usage;
+            }
             Some(Error::NoCheckpoint) => return Self::Incomplete,
             Some(Error::Checkpoint { fault: Fault::DamagedRecord { .. }, .. }) => {
                 note!(
@@ -51,7 +58,7 @@ impl Status {
             }
             Some(Error::Checkpoint { fault: Fault::OtherPlan { .. }, .. }) => {
                 note!(
-                    "They were begun with another --grid or release. Count one of them again, into a new file."
+                    "They were begun with other constraints, or another --grid or format. Count one of them again, into a new file. With --checkpoint-format 1 it has the plan of nq-par 0.1."
                 );
             }
             Some(Error::Conflict { .. }) => {

@@ -1,5 +1,7 @@
 //! Numbers as people read them.
 
+use std::time::SystemTime;
+
 use itertools::Itertools;
 
 /// `14,772,512`
@@ -27,6 +29,11 @@ pub fn rough_time(seconds: f64) -> String {
         value @ ..10.0 => format!("{value:.1} {unit}"),
         value => format!("{} {unit}", grouped(value.round() as u128)),
     }
+}
+
+/// `2026-03-01T12:00:00Z`
+pub fn date(time: SystemTime) -> String {
+    humantime::format_rfc3339_seconds(time.max(SystemTime::UNIX_EPOCH)).to_string()
 }
 
 /// `213.4 MiB`

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use super::memory::Allotment;
 use super::{Finished, Job, Options, Scope, Setup, StopCause, Supervisor};
 use crate::board::Size;
-use crate::method::{Halt, Probe, Sample, Watch, Work};
+use crate::error::Error;
+use crate::method::{Halt, Method, Probe, Sample, Watch};
 use crate::scatter::GOLDEN;
-use crate::{Error, Method};
 
 /// Sampling ends once the standard error is this small a share of the mean.
 const PRECISE: f64 = 0.02;
@@ -33,12 +33,14 @@ const CANDIDATES: u64 = 1 << 14;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The wall time on this machine, where threads beyond its CPUs gain nothing.
+    /// The wall time on this machine when it is idle. Threads beyond its CPUs gain nothing.
     pub seconds: f64,
     /// The wall times that would be no surprise.
     pub seconds_range: RangeInclusive<f64>,
-    /// The time on one core.
+    /// The CPU time of all threads together.
     pub core_seconds: f64,
+    /// The threads that would be started: those of the setup, or as many as the memory allows.
+    pub threads: usize,
     /// The peak memory.
     pub memory_bytes: u64,
     /// The board that was sampled, if this one was too large to be, and a model bridged the gap.
@@ -51,7 +53,8 @@ pub struct Estimate {
 
 /// Predicts the time and memory of a [`count`](crate::count), from a sample of its real work.
 ///
-/// It takes at most 12 seconds up to n=22 and 50 seconds beyond, or the options' time limit.
+/// Its time limit is 12 seconds up to n=22 and 50 seconds beyond, or that of the options if that is
+/// shorter. As with any limit, winding up may take two seconds more.
 ///
 /// ```
 /// let estimate = nq_par::estimate(14, &nq_par::Options::new())?;
@@ -63,31 +66,39 @@ pub struct Estimate {
 /// As for a count. It is [`Error::Stopped`] by the time limit only if no sample had ended.
 pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
     let setup = options.setup(n)?;
-    estimate_job(n, setup, options, |size| Job::whole(size, setup, options))
+    estimate_job(n, setup, options, Instant::now(), |size| Job::whole(size, setup, options))
 }
 
-/// The estimate for a count that does `job_for` its board.
+/// The estimate for a count that does `job_for` its board. The time limit runs from `start`.
 pub fn estimate_job(
     n: u32,
     setup: Setup,
     options: &Options,
+    start: Instant,
     job_for: impl Fn(Size) -> Result<Job, Error>,
 ) -> Result<Estimate, Error> {
     let job = job_for(Size::new(n)?)?;
     let longest = Duration::from_secs(if n <= 22 { 12 } else { 50 });
     let limit = options.time_limit.map_or(longest, |limit| limit.min(longest));
     // On larger boards than these, a single sample would take too much of the time.
-    let sampled = n.min(match (setup.method, limit.as_secs()) {
-        (Method::ColorSearch | Method::ColorJoin, 0..3) => 20,
-        (Method::ColorSearch | Method::ColorJoin, 3..20) => 22,
-        (Method::ColorSearch, _) => 24,
-        (Method::ColorJoin, _) => 28,
-        _ => n,
+    let sampled = n.min(match setup.method {
+        Method::Array | Method::Bitmask => n,
+        Method::Auto | Method::ColorSearch | Method::ColorJoin | Method::ColorStars => {
+            match limit.as_secs() {
+                0..3 => 20,
+                3..20 => 22,
+                _ if setup.method == Method::ColorSearch => 24,
+                _ => 28,
+            }
+        }
     });
-    let smaller = job_for(Size::new(sampled)?)?;
-    let rates = sample(smaller, setup, &options.clone().time_limit(limit), limit)?;
+    let smaller = (sampled < n).then(|| job_for(Size::new(sampled)?)).transpose()?;
+    let left = limit.saturating_sub(start.elapsed());
+    let limited = options.clone().time_limit(left);
+    let rates = sample(smaller.as_ref().unwrap_or(&job), &Supervisor::new(&limited, setup), left)?;
 
-    let core_seconds = rates.mean() * job.work.total_cost();
+    // The costs of no units add up to -0.0, which would be printed with its sign.
+    let core_seconds = (rates.mean() * job.work.total_cost()).abs();
     let seconds = core_seconds / job.allotment.threads.min(num_cpus::get()) as f64;
     let sampling_error = 2.0 * rates.relative_error();
     let doubt = (1.0 + sampling_error.hypot(UNSEEN_ERROR))
@@ -96,6 +107,7 @@ pub fn estimate_job(
         seconds,
         seconds_range: seconds / doubt..=seconds * doubt,
         core_seconds,
+        threads: job.allotment.threads,
         memory_bytes: job.allotment.bytes,
         extrapolated_from: (sampled < n).then_some(sampled),
         samples: rates.count,
@@ -132,22 +144,21 @@ impl Rates {
     }
 }
 
-fn sample(job: Job, setup: Setup, options: &Options, limit: Duration) -> Result<Rates, Error> {
+fn sample(job: &Job, supervisor: &Supervisor, limit: Duration) -> Result<Rates, Error> {
     let start = Instant::now();
-    let sampler = Sampler::new(job.work);
-    let (draws, total_cost) = (sampler.units(), sampler.work.total_cost());
+    let (sampler, total_cost) = (Sampler::new(&*job.work), job.work.total_cost());
+    let draws = if job.work.units() == 0 { 0 } else { u64::MAX };
     // As many threads as samples, so that none is helped and each measures one core.
     let threads = job.allotment.units_at_once.min(num_cpus::get());
     let allotment = Allotment { threads, units_at_once: threads, ..job.allotment };
-    let job = Job { work: Box::new(sampler), allotment, scale: 1 };
 
     // Samples in flight get time to end, or the slow ones would be missed.
     let (mut rates, enough) = (Rates::default(), AtomicBool::new(false));
     let draws = (0..draws).take_while(|&draw| {
         draw == 0 || !enough.load(Ordering::Relaxed) && start.elapsed() < limit * 3 / 4
     });
-    let mut record = |finished: Finished| {
-        rates.add(f64::from_bits(finished.subtotal as u64));
+    let mut record = |finished: Finished<f64>| {
+        rates.add(finished.result);
         let outlasts_the_count = start.elapsed().as_secs_f64() > 4.0 * rates.mean() * total_cost;
         if rates.count >= FEWEST_SAMPLES && (outlasts_the_count || rates.relative_error() < PRECISE)
         {
@@ -155,7 +166,8 @@ fn sample(job: Job, setup: Setup, options: &Options, limit: Duration) -> Result<
         }
     };
     let scope = Scope { units: draws, total_cost: f64::INFINITY, done: 0.0 };
-    match Supervisor::new(options, setup).run(&job, scope, &mut record) {
+    let rate = |draw, watch: Watch| sampler.rate(draw, watch.part(0.0));
+    match supervisor.perform(rate, allotment, scope, None, &mut record) {
         Err(Error::Stopped(stop)) if stop.cause == StopCause::TimeLimit && rates.count > 0 => {
             Ok(rates)
         }
@@ -163,15 +175,15 @@ fn sample(job: Job, setup: Setup, options: &Options, limit: Duration) -> Result<
     }
 }
 
-/// Work whose units are draws from other work. A "subtotal" is the bits of a sampled rate.
-struct Sampler {
-    work: Box<dyn Sample>,
+/// Draws units in proportion to their costs.
+struct Sampler<'a> {
+    work: &'a dyn Sample,
     /// Units to draw from, each with the sum of the costs up to and including its own.
     candidates: Vec<(u64, f64)>,
 }
 
-impl Sampler {
-    fn new(work: Box<dyn Sample>) -> Self {
+impl<'a> Sampler<'a> {
+    fn new(work: &'a dyn Sample) -> Self {
         let (units, count) = (work.units(), work.units().min(CANDIDATES));
         let mut sum = 0.0;
         let candidate = |index| {
@@ -182,19 +194,14 @@ impl Sampler {
         let candidates = (0..count).map(candidate).collect();
         Self { work, candidates }
     }
-}
 
-impl Work for Sampler {
-    fn units(&self) -> u64 {
-        if self.candidates.is_empty() { 0 } else { u64::MAX }
-    }
-
-    fn subtotal(&self, draw: u64, watch: Watch) -> Result<u128, Halt> {
+    /// The CPU seconds for one unit of cost, by the draw with this number.
+    fn rate(&self, draw: u64, watch: Watch) -> Result<f64, Halt> {
         let all = self.candidates[self.candidates.len() - 1].1;
         let point = (0.5 + draw as f64 * GOLDEN).fract() * all;
         let unit = self.candidates[self.candidates.partition_point(|&(_, sum)| sum < point)].0;
         let seconds =
             self.work.sample(unit, &mut Probe { random: fastrand::Rng::with_seed(draw), watch })?;
-        Ok((seconds / self.work.cost(unit)).to_bits().into())
+        Ok(seconds / self.work.cost(unit))
     }
 }

@@ -55,6 +55,8 @@ pub struct Stop {
     pub progress: Progress,
     /// How it ran.
     pub setup: Setup,
+    /// Whether a checkpoint holds every unit that was finished.
+    pub is_saved: bool,
 }
 
 /// What ended a count early.

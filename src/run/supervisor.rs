@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::memory::Allotment;
 use super::progress::Pace;
-use super::{Job, Options, Setup, Stop, StopCause};
-use crate::Error;
-use crate::method::{Halt, Meter, Work};
+use super::{Job, Options, Progress, Setup, Stop, StopCause};
+use crate::error::Error;
+use crate::method::{Halt, Meter, Watch, Work};
 use crate::scatter::Scatter;
 
 /// The time between two looks at the clock and at the switch that cancels.
@@ -19,18 +20,18 @@ const POLL: Duration = Duration::from_millis(20);
 /// The time between two reports of progress.
 const REPORT: Duration = Duration::from_millis(100);
 
-/// A unit that is done.
+/// A unit that is done. Its result is a subtotal, except in an estimate.
 #[derive(Clone, Copy, Debug)]
-pub struct Finished {
+pub struct Finished<T = u128> {
     pub unit: u64,
-    pub subtotal: u128,
+    pub result: T,
     pub took: Duration,
 }
 
-/// Where subtotals go. It is called on the supervising thread only.
-pub trait Recorder {
+/// Where results go. It is called on the supervising thread only.
+pub trait Recorder<T = u128> {
     /// `elapsed` is the time of the whole count so far.
-    fn record(&mut self, finished: Finished, elapsed: Duration) -> Result<(), Error>;
+    fn record(&mut self, finished: Finished<T>, elapsed: Duration) -> Result<(), Error>;
 
     /// Called several times a second.
     fn tick(&mut self) -> Result<(), Error> {
@@ -38,8 +39,8 @@ pub trait Recorder {
     }
 }
 
-impl<F: FnMut(Finished)> Recorder for F {
-    fn record(&mut self, finished: Finished, _: Duration) -> Result<(), Error> {
+impl<T, F: FnMut(Finished<T>)> Recorder<T> for F {
+    fn record(&mut self, finished: Finished<T>, _: Duration) -> Result<(), Error> {
         self(finished);
         Ok(())
     }
@@ -61,6 +62,8 @@ pub struct Supervisor<'a> {
     start: Instant,
     /// The time that earlier runs spent on the same count.
     pub earlier: Duration,
+    /// Whether a checkpoint has the finished units.
+    pub is_saving: bool,
 }
 
 /// Stops the other threads if the one that holds it panics.
@@ -83,7 +86,7 @@ pub fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
 
 impl<'a> Supervisor<'a> {
     pub fn new(options: &'a Options, setup: Setup) -> Self {
-        Self { options, setup, start: Instant::now(), earlier: Duration::ZERO }
+        Self { options, setup, start: Instant::now(), earlier: Duration::ZERO, is_saving: false }
     }
 
     pub fn options(&self) -> &'a Options {
@@ -99,7 +102,7 @@ impl<'a> Supervisor<'a> {
         let total_cost = job.work.total_cost() / (1.0 - done);
         let mut sum = 0;
         let scope = Scope { units: Scatter::new(job.work.units()), total_cost, done };
-        self.run(job, scope, &mut |finished: Finished| sum += finished.subtotal)?;
+        self.run(job, scope, &mut |finished: Finished| sum += finished.result)?;
         Ok(sum)
     }
 
@@ -110,10 +113,26 @@ impl<'a> Supervisor<'a> {
         scope: Scope<impl Iterator<Item = u64> + Send>,
         recorder: &mut impl Recorder,
     ) -> Result<(), Error> {
-        let Scope { units, total_cost, done } = scope;
-        let (meter, units, begun) = (&Meter::default(), &Mutex::new(units), Instant::now());
+        let (work, total_cost) = (&*job.work, scope.total_cost);
         let cores = job.allotment.threads.min(num_cpus::get()) as f64;
-        let predicted = job.work.costs_seconds().then_some(total_cost / cores);
+        let predicted = work.costs_seconds().then_some(total_cost / cores);
+        let subtotal =
+            |unit, watch: Watch| work.subtotal(unit, watch.part(work.cost(unit) / total_cost));
+        self.perform(subtotal, job.allotment, scope, predicted, recorder)
+    }
+
+    /// Calls `task` for each unit, with a watch on the whole run, which is `predicted` to take so
+    /// many seconds.
+    pub(super) fn perform<T: Send>(
+        &self,
+        task: impl Fn(u64, Watch) -> Result<T, Halt> + Sync,
+        allotment: Allotment,
+        Scope { units, done, .. }: Scope<impl Iterator<Item = u64> + Send>,
+        predicted: Option<f64>,
+        recorder: &mut impl Recorder<T>,
+    ) -> Result<(), Error> {
+        let (meter, units, task) = (&Meter::default(), &Mutex::new(units), &task);
+        let begun = Instant::now();
         let progress = || {
             let pace = Pace {
                 before: done,
@@ -126,20 +145,20 @@ impl<'a> Supervisor<'a> {
         let next_unit = || units.lock().unwrap_or_else(PoisonError::into_inner).next();
         let (sender, results) = mpsc::channel();
 
-        thread_pool(job.allotment.threads)?.in_place_scope(|pool| {
+        thread_pool(allotment.threads)?.in_place_scope(|pool| {
             // Some threads each see one unit after another through. The rest, and these once the
             // units run out, steal from the units in progress.
             pool.spawn_broadcast(move |_, thread| {
                 let _guard = StopOnPanic(meter);
                 while let Some(unit) =
-                    (thread.index() < job.allotment.units_at_once).then(next_unit).flatten()
+                    (thread.index() < allotment.units_at_once).then(next_unit).flatten()
                 {
-                    let (start, watch) =
-                        (Instant::now(), meter.watch(job.work.cost(unit) / total_cost));
-                    let subtotal = watch.check().and_then(|()| job.work.subtotal(unit, watch));
-                    let result =
-                        subtotal.map(|subtotal| Finished { unit, subtotal, took: start.elapsed() });
-                    if sender.send(result).is_err() || result.is_err() {
+                    let (start, watch) = (Instant::now(), meter.watch(1.0));
+                    let result = watch.check().and_then(|()| task(unit, watch));
+                    let has_failed = result.is_err();
+                    let finished =
+                        result.map(|result| Finished { unit, result, took: start.elapsed() });
+                    if sender.send(finished).is_err() || has_failed {
                         break;
                     }
                 }
@@ -166,23 +185,18 @@ impl<'a> Supervisor<'a> {
             };
             supervise().inspect_err(|_| meter.stop())?;
             // Without a cause, only a panic stops a unit, and the scope passes that on.
-            match cause.filter(|_| !is_whole) {
-                Some(cause) => {
-                    Err(Error::Stopped(Stop { cause, progress: progress(), setup: self.setup }))
-                }
-                None => Ok(()),
-            }
+            cause.filter(|_| !is_whole).map_or(Ok(()), |cause| Err(self.stop(cause, progress())))
         })
     }
 
     /// Fails if it is time to stop. For long work outside [`run`](Self::run).
     pub fn check(&self) -> Result<(), Error> {
-        let stop = |cause| Stop {
-            cause,
-            progress: Pace::default().progress(self.elapsed()),
-            setup: self.setup,
-        };
-        self.stop_cause().map_or(Ok(()), |cause| Err(Error::Stopped(stop(cause))))
+        let stop = |cause| self.stop(cause, Pace::default().progress(self.elapsed()));
+        self.stop_cause().map(stop).map_or(Ok(()), Err)
+    }
+
+    fn stop(&self, cause: StopCause, progress: Progress) -> Error {
+        Error::Stopped(Stop { cause, progress, setup: self.setup, is_saved: self.is_saving })
     }
 
     fn stop_cause(&self) -> Option<StopCause> {
@@ -194,9 +208,7 @@ impl<'a> Supervisor<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::memory::Allotment;
     use super::*;
-    use crate::method::Watch;
 
     /// Work whose unit 3 fills a counter, while the others run until they are stopped.
     struct Overflowing;

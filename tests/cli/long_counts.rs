@@ -9,6 +9,13 @@ fn length(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |metadata| metadata.len())
 }
 
+/// Runs a script whose `$0` is the program.
+#[cfg(unix)]
+fn in_shell(folder: &Path, script: &str) -> Ended {
+    let arguments = ["-c", script, env!("CARGO_BIN_EXE_nq-par")];
+    Command::new("sh").args(arguments).current_dir(folder).output().unwrap().into()
+}
+
 #[test]
 fn a_count_that_is_killed_again_and_again_reaches_the_exact_total() {
     let folder = tempdir().unwrap();
@@ -104,10 +111,48 @@ fn a_second_process_on_the_same_file_is_refused() {
 fn a_file_that_cannot_grow_stops_the_run_and_still_resumes() {
     let folder = tempdir().unwrap();
     let script = "ulimit -f 2; exec \"$0\" 15 --checkpoint q.nq -q";
-    let output = Command::new("sh")
-        .args(["-c", script, env!("CARGO_BIN_EXE_nq-par")])
-        .current_dir(&folder)
-        .output();
-    assert_eq!(Ended::from(output.unwrap()).says(1, &["q.nq", "cannot write", "resumes"]), "");
+    assert_eq!(in_shell(folder.path(), script).says(1, &["q.nq", "cannot write", "resumes"]), "");
     assert_eq!(run_in(folder.path(), "15 --checkpoint q.nq -q").out(0), "2279184\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_repair_on_a_full_disk_leaves_the_file_as_it_was_and_nothing_else() {
+    let folder = tempdir().unwrap();
+    let finished = include_str!("../fixtures/format-1/12-finished.nq");
+    let text = finished.replace(finished.lines().nth(8).unwrap(), &"oops".repeat(9000));
+    fs::write(folder.path().join("q.nq"), &text).unwrap();
+    // There is room for the repaired file, but not for the copy of the damaged one.
+    let script = "ulimit -f 16; exec \"$0\" 12 --checkpoint q.nq --repair";
+    in_shell(folder.path(), script).says(1, &["q.nq", "cannot write"]);
+    assert_eq!(fs::read_to_string(folder.path().join("q.nq")).unwrap(), text);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_data_refuses_a_count_that_cannot_fit() {
+    in_shell(Path::new("."), "ulimit -d 30000; exec \"$0\" 24 -q").says(1, &["needs at least"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_deleted_under_a_running_count_ends_it() {
+    let folder = tempdir().unwrap();
+    let child = command(folder.path(), "24 --shard 1/2 --checkpoint s.nq -t 1").spawn().unwrap();
+    let path = folder.path().join("s.nq");
+    wait_until(|| fs::read_to_string(&path).is_ok_and(|text| text.contains("\nrun ")));
+    fs::remove_file(path).unwrap();
+    ended(child).says(1, &["s.nq: it was deleted", "s.nq.rescued"]);
+}
+
+#[test]
+fn a_list_of_a_million_unfinished_shards_is_cut_short() {
+    let folder = tempdir().unwrap();
+    let run = |arguments| run_in(folder.path(), arguments);
+    run("20 --grid 5000 --shard 1/1000000 --checkpoint 1.nq -t 1").out(0);
+    let out = run("merge 1.nq --json").out(3);
+    let json: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert!(out.len() < 100_000 && json["unfinished_count"].as_u64().unwrap() > 10_000);
+    assert_eq!(json["unfinished_shards"].as_array().unwrap().len(), 10_000);
 }

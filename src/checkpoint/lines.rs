@@ -1,0 +1,97 @@
+//! The lines of a file, of which only one is held, and only up to a bound.
+
+use std::io::{BufRead, BufReader, Read};
+
+use super::Fault;
+
+/// The most bytes in a line, its ending included.
+const LONGEST_LINE: usize = 256;
+
+pub struct Lines<R> {
+    source: BufReader<R>,
+    /// The current line, with its ending.
+    line: Vec<u8>,
+    /// What was split off it, to be the next line.
+    rest: Vec<u8>,
+    /// Counted from 1.
+    pub number: u64,
+    /// Its offsets in the file.
+    start: u64,
+    end: u64,
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(source: R) -> Self {
+        let source = BufReader::new(source);
+        Self { source, line: vec![], rest: vec![], number: 0, start: 0, end: 0 }
+    }
+
+    fn read(&mut self) -> Result<bool, Fault> {
+        self.line.clear();
+        if self.rest.is_empty() {
+            let mut limited = self.source.by_ref().take(LONGEST_LINE as u64);
+            limited.read_until(b'\n', &mut self.line).map_err(Fault::Read)?;
+        }
+        self.line.append(&mut self.rest);
+        self.end += self.line.len() as u64;
+        Ok(!self.line.is_empty())
+    }
+
+    pub fn advance(&mut self) -> Result<bool, Fault> {
+        (self.number, self.start) = (self.number + u64::from(self.rest.is_empty()), self.end);
+        self.read()
+    }
+
+    pub fn advance_to_text(&mut self) -> Result<bool, Fault> {
+        while self.advance()? {
+            if !self.text().is_empty() || self.is_overlong() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Ends the current line before `word`, if that is in it.
+    pub fn split_before(&mut self, word: &str) -> bool {
+        let place = self.line.windows(word.len()).position(|part| part == word.as_bytes());
+        if let Some(place) = place {
+            self.rest = self.line.split_off(place);
+            self.end -= self.rest.len() as u64;
+        }
+        place.is_some()
+    }
+
+    /// Passes over white space, and tells whether that was all that the file had left.
+    pub fn only_blanks_follow(&mut self) -> Result<bool, Fault> {
+        while let Some(&byte) = self.source.fill_buf().map_err(Fault::Read)?.first() {
+            if !byte.is_ascii_whitespace() {
+                return Ok(false);
+            }
+            self.source.consume(1);
+            (self.number, self.end) = (self.number + u64::from(byte == b'\n'), self.end + 1);
+        }
+        Ok(true)
+    }
+
+    /// Passes over what is left of an overlong line.
+    pub fn skip_rest(&mut self) -> Result<(), Fault> {
+        while self.is_overlong() && self.read()? {}
+        Ok(())
+    }
+
+    pub fn text(&self) -> &[u8] {
+        self.line.trim_ascii_end()
+    }
+
+    pub fn end_of_text(&self) -> u64 {
+        self.start + self.text().len() as u64
+    }
+
+    pub fn is_ended(&self) -> bool {
+        self.line.ends_with(b"\n")
+    }
+
+    pub fn is_overlong(&self) -> bool {
+        self.line.len() == LONGEST_LINE && !self.is_ended()
+    }
+}

@@ -1,0 +1,107 @@
+//! One run on a checkpoint: counting the units that it lacks, and appending their records.
+
+use std::path::Path;
+use std::time::Duration;
+
+use cpu_time::ProcessTime;
+
+use super::Fault;
+use super::header::{Format, Header};
+use super::journal::Journal;
+use super::record::{Note, Record, Trace};
+use super::saved::Saved;
+use crate::error::Error;
+use crate::method::color::Units;
+use crate::method::{Sample, Work};
+use crate::run::{Finished, Job, Recorder, Scope, Supervisor};
+use crate::scatter::Scatter;
+
+/// Progress is measured against the costs of at most so many units, which stand for the rest.
+const COSTED_UNITS: usize = 1 << 16;
+
+/// Counts what `saved` lacks of its shard. Returns the sum of the new subtotals.
+pub fn complete(
+    path: &Path,
+    journal: &mut Journal,
+    saved: &Saved,
+    supervisor: &Supervisor,
+) -> Result<u128, Error> {
+    let at = |fault: Fault| fault.at(path);
+    let (header, started) = (&saved.header, ProcessTime::now());
+    let Header { shard, units, .. } = *header;
+    let job =
+        Job::of_units(Units::new(header.plan.clone()), supervisor.setup, supervisor.options())?;
+    let own_units =
+        || Scatter::new(shard.rounds(units)).filter_map(|round| shard.unit(round, units));
+    let is_done = |unit: &u64| saved.ledger.get(shard.round_of(*unit)).is_some();
+    let (total_cost, done) = costs(&*job.work, shard.rounds(units), own_units(), is_done);
+
+    if !saved.ends_as_ours {
+        journal.append(&header.text).map_err(at)?;
+    }
+    let note =
+        (header.format != Format::V1).then(|| Note::new(supervisor.setup, job.allotment.threads));
+    note.iter().try_for_each(|note| journal.append(&note.text(header))).map_err(at)?;
+
+    let run = note.map(|note| note.run);
+    let mut writer = Writer { path, journal, header, work: &*job.work, run, started, thirds: 0 };
+    let scope = Scope { units: own_units().filter(|unit| !is_done(unit)), total_cost, done };
+    let outcome = supervisor.run(&job, scope, &mut writer);
+    writer.journal.sync().map_err(at)?;
+    // Neither a result nor a stop may claim that the work is saved, unless it is.
+    if matches!(outcome, Ok(()) | Err(Error::Stopped(_))) {
+        writer.journal.check().map_err(at)?;
+    }
+    outcome.map(|()| writer.thirds)
+}
+
+/// The cost of a shard of so many rounds, and the share of it that is done.
+fn costs(
+    work: &dyn Work,
+    rounds: u64,
+    units: impl Iterator<Item = u64>,
+    is_done: impl Fn(&u64) -> bool,
+) -> (f64, f64) {
+    // Units are run in this same order, so the finished ones come first: sample all along it.
+    let stride = (rounds as usize).div_ceil(COSTED_UNITS).max(1);
+    let (mut all, mut done) = (0.0, 0.0);
+    for unit in units.step_by(stride) {
+        let cost = work.cost(unit);
+        all += cost;
+        done += if is_done(&unit) { cost } else { 0.0 };
+    }
+    (all * stride as f64, if all > 0.0 { done / all } else { 1.0 })
+}
+
+/// Appends each finished unit to the file, and keeps their sum.
+struct Writer<'a> {
+    path: &'a Path,
+    journal: &'a mut Journal,
+    header: &'a Header,
+    work: &'a dyn Sample,
+    /// The number in this run's note, if the format has notes.
+    run: Option<u32>,
+    started: ProcessTime,
+    thirds: u128,
+}
+
+impl Recorder for Writer<'_> {
+    fn record(&mut self, finished: Finished, clock: Duration) -> Result<(), Error> {
+        let Finished { unit, result, took } = finished;
+        let thirds = u64::try_from(result).ok().filter(|&thirds| thirds < Record::THIRDS_LIMIT);
+        let trace = self.run.map(|run| Trace {
+            core_time: self.started.elapsed(),
+            run,
+            method: self.work.method_of(unit),
+        });
+        let record = Record { unit, thirds: thirds.ok_or(Error::Overflow)?, took, clock, trace };
+        self.journal.append(&record.text(self.header)).map_err(|fault| fault.at(self.path))?;
+        self.thirds += result;
+        Ok(())
+    }
+
+    fn tick(&mut self) -> Result<(), Error> {
+        let outcome = self.journal.check().and_then(|()| self.journal.sync_if_due());
+        outcome.map_err(|fault| fault.at(self.path))
+    }
+}

@@ -1,0 +1,159 @@
+//! What an audit found: the JSON that `audit` writes and `merge` reads, and what it shows.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::{Context, ensure};
+use itertools::Itertools;
+use nq_par::checkpoint::{Audit, WrongUnit};
+use serde::{Deserialize, Serialize};
+
+use super::text::{counted, date, grouped};
+
+/// The chance that a sample finds nothing although its bound is false.
+const DOUBT: f64 = 0.05;
+
+/// The smallest sample that shows fewer than one unit in `one_in` to be wrong.
+pub fn sample_for(one_in: u32) -> u64 {
+    (DOUBT.ln() / (-1.0 / f64::from(one_in)).ln_1p()).ceil() as u64
+}
+
+/// If one unit in this many were wrong, a sample of this size would very likely have met one. The
+/// draws are taken as independent, which understates what a sample without repeats shows.
+fn one_in(sample: u64) -> u64 {
+    (-1.0 / (DOUBT.ln() / sample as f64).exp_m1()) as u64
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Findings {
+    pub n: u32,
+    /// `None` if the units were chosen by hand.
+    pub seed: Option<String>,
+    complete: bool,
+    pub checked: Vec<u64>,
+    wrong: Vec<Wrong>,
+    recorded: u64,
+    pub recomputed: Vec<Recomputed>,
+    pub plan: String,
+    pub release: String,
+    pub cpu: String,
+    pub ended: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Wrong {
+    unit: u64,
+    file: String,
+    line: u64,
+    recorded_thirds: String,
+    recomputed_thirds: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Recomputed {
+    pub unit: u64,
+    pub thirds: String,
+    pub method: String,
+    made_by: Vec<String>,
+}
+
+impl Findings {
+    pub fn new(audit: &Audit, seed: Option<u64>) -> Self {
+        let wrong = audit.wrong.iter().map(|WrongUnit { unit, recorded, thirds, .. }| Wrong {
+            unit: *unit,
+            file: recorded.path.display().to_string(),
+            line: recorded.line,
+            recorded_thirds: recorded.thirds.to_string(),
+            recomputed_thirds: thirds.to_string(),
+        });
+        let recomputed = audit.recomputed.iter().map(|found| Recomputed {
+            unit: found.unit,
+            thirds: found.thirds.to_string(),
+            method: found.method.to_string(),
+            made_by: found.made_by.iter().map(ToString::to_string).collect(),
+        });
+        Self {
+            n: audit.n,
+            seed: seed.map(|seed| seed.to_string()),
+            complete: audit.stopped.is_none(),
+            checked: audit.checked.clone(),
+            wrong: wrong.collect(),
+            recorded: audit.recorded,
+            recomputed: recomputed.collect(),
+            plan: audit.plan.clone(),
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            cpu: nq_par::cpu_model(),
+            ended: date(SystemTime::now()),
+        }
+    }
+
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let read = || {
+            ensure!(path.metadata()?.is_file(), "it is not a regular file");
+            serde_json::from_reader(BufReader::new(File::open(path)?))
+                .context("it is not what audit --out writes")
+        };
+        read().with_context(|| format!("cannot read the audit {}", path.display()))
+    }
+
+    /// The methods that the audit took, as in `color-join and color-stars`.
+    pub fn methods(&self) -> String {
+        self.recomputed.iter().map(|found| &found.method).sorted().dedup().join(" and ")
+    }
+
+    /// How far the audit was a second opinion, and what it shows.
+    pub fn conclusions(&self) -> Vec<String> {
+        let (checked, wrong) = (self.recomputed.len() as u64, self.wrong.len() as u64);
+        let how_many = |holds: fn(&Recomputed) -> bool| {
+            Some(self.recomputed.iter().filter(|found| holds(found)).count() as u64)
+                .filter(|&units| units > 0)
+                .map(|units| counted(units, "unit"))
+        };
+        let same = how_many(|found| found.made_by == [found.method.as_str()]).map(|units| {
+            format!(
+                "For {units} this was the method that made the record, which checks the machine \
+                 and the file but not the method."
+            )
+        });
+        // Format 1 is older than the star search.
+        let maybe_same =
+            how_many(|found| found.made_by.is_empty() && found.method != "color-stars");
+        let maybe_same = maybe_same.map(|units| {
+            format!("For {units} the file does not name the method, which may have been this one.")
+        });
+        let shown = if wrong > 0 {
+            format!("The total cannot be trusted: {} had a wrong record.", counted(wrong, "unit"))
+        } else if checked == self.recorded {
+            "Every recorded unit is confirmed.".to_owned()
+        } else if !self.complete {
+            "An audit that was cut short shows nothing of the other units.".to_owned()
+        } else if self.seed.is_none() {
+            "Units that were chosen by hand show nothing of the others.".to_owned()
+        } else if one_in(checked) < 2 {
+            format!(
+                "That is too few to show anything of the others: try --sample {}.",
+                sample_for(20)
+            )
+        } else {
+            format!(
+                "With 95% confidence fewer than 1 unit in {} is wrong.",
+                grouped(one_in(checked))
+            )
+        };
+        same.into_iter().chain(maybe_same).chain([shown]).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bound_needs_the_sample_that_misses_it_less_than_once_in_twenty() {
+        assert!(0.95f64.powi(59) < DOUBT && 0.95f64.powi(58) > DOUBT);
+        assert_eq!([20, 100].map(sample_for), [59, 299]);
+        assert_eq!([1, 4, 5, 10, 58, 59, 299].map(one_in), [1, 1, 2, 3, 19, 20, 100]);
+    }
+}

@@ -1,0 +1,55 @@
+//! Earlier audits, checked against the records as they are now.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use nq_par::checkpoint::{Merged, Recorded};
+
+use crate::cli::findings::{Findings, Recomputed};
+
+pub struct Audits<'a>(pub Vec<(&'a Path, Findings)>);
+
+impl<'a> Audits<'a> {
+    pub fn read(paths: &'a [PathBuf]) -> anyhow::Result<Self> {
+        let read = |path: &'a PathBuf| Ok((path.as_path(), Findings::read(path)?));
+        paths.iter().map(read).collect::<anyhow::Result<_>>().map(Self)
+    }
+
+    fn recomputed(&self) -> impl Iterator<Item = (&Path, &Recomputed)> {
+        self.0.iter().flat_map(|(path, audit)| audit.recomputed.iter().map(|found| (*path, found)))
+    }
+
+    pub fn units(&self) -> Vec<u64> {
+        self.recomputed().map(|(_, found)| found.unit).collect()
+    }
+
+    /// Given the `records` of the [`units`](Self::units), the number that owe their second method
+    /// to an audit. Fails if an audit contradicts a record.
+    pub fn confirm(&self, merged: &Merged, records: &[Option<Recorded>]) -> anyhow::Result<u64> {
+        for (path, audit) in &self.0 {
+            ensure!(audit.plan == merged.plan, "{} is the audit of another plan", path.display());
+        }
+        let mut confirmed = HashSet::<u64>::new();
+        for ((path, Recomputed { unit, thirds, method, .. }), record) in
+            self.recomputed().zip(records)
+        {
+            let Some(Recorded { thirds: recorded, methods, .. }) = record else { continue };
+            if *thirds != recorded.to_string() {
+                bail!(
+                    "unit {unit} is recorded as {recorded}, but the audit {} found {}",
+                    path.display(),
+                    thirds.escape_debug()
+                );
+            }
+            let is_second = match methods[..] {
+                // Format 1 names no method, but is older than the star search.
+                [] => method == "color-stars",
+                [only] => method != only.name(),
+                _ => false,
+            };
+            confirmed.extend(is_second.then_some(*unit));
+        }
+        Ok(confirmed.len() as u64)
+    }
+}

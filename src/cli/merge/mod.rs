@@ -1,0 +1,135 @@
+//! `nq-par merge FILE...`: the total of some checkpoints, or what they still lack.
+
+mod audits;
+mod page;
+mod summary;
+
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use nq_par::checkpoint::{self, Merged};
+use serde::Serialize;
+
+use self::audits::Audits;
+use self::summary::Group;
+use super::Status;
+use super::args::{Limits, Style};
+use super::keep::Destination;
+use super::output::{self, say};
+use super::progress::Display;
+use super::result::print_total;
+use super::text::{counted, grouped, rough_time};
+
+/// The most shards, or ranges of them, in a list. It is also the most jobs that Slurm holds by
+/// default.
+const LONGEST_LIST: usize = 10_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The checkpoints, finished or not
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Also count the solutions that differ under rotation and reflection
+    #[arg(long)]
+    distinct: bool,
+    /// Write a Markdown page of the evidence to this file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Findings of audit --out, to check against the records and to put in the report
+    #[arg(long = "audit", value_name = "FILE", num_args = 1..)]
+    audits: Vec<PathBuf>,
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    n: u32,
+    solutions: Option<String>,
+    complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distinct: Option<String>,
+    constrained: bool,
+    published: Option<&'static str>,
+    units: u64,
+    units_done: u64,
+    units_confirmed: u64,
+    shards: Option<u32>,
+    unfinished_shards: Option<Vec<u32>>,
+    unfinished_count: Option<usize>,
+    seconds: f64,
+    core_seconds: Option<f64>,
+    computed_by: Vec<Group<'a>>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let options = args.limits.options()?.distinct(args.distinct);
+    let inputs = [&args.files[..], &args.audits];
+    let report = args.report.as_deref().map(|path| Destination::new(path, &inputs)).transpose()?;
+    let audits = Audits::read(&args.audits)?;
+    let (merged, records) = Display::new("distinct", args.style.quiet)
+        .during(&options, |options| {
+            checkpoint::merge_showing(&args.files, &audits.units(), options)
+        })?;
+    let confirmed = merged.units_confirmed + audits.confirm(&merged, &records)?;
+
+    if let Some(report) = report {
+        report.write(&page::page(args, &merged, &audits, confirmed)?)?;
+    }
+    output::even_if_unread(print(args, &merged, confirmed))?;
+    Ok(if merged.count.is_some() { Status::Done } else { Status::Incomplete })
+}
+
+fn print(args: &Args, merged: &Merged, confirmed: u64) -> anyhow::Result<()> {
+    let (style, is_free) = (args.style, merged.closed_squares.is_empty());
+    match merged.count {
+        Some(_) if !is_free && style.is_text() => say!("{}", summary::headline(merged))?,
+        Some(count) => print_total(merged.n, &count, style)?,
+        None => {}
+    }
+    if style.json {
+        output::json(&json(merged, confirmed))?;
+    }
+    if !style.is_text() {
+        return Ok(());
+    }
+    let start = match merged.count {
+        Some(_) => counted(merged.units, "unit"),
+        None => summary::headline(merged),
+    };
+    let files = counted(args.files.iter().unique().count() as u64, "file");
+    say!("{start} from {files}, counted in {}", rough_time(merged.time_spent.as_secs_f64()))?;
+    summary::unfinished(merged).iter().try_for_each(|line| say!("{line}"))?;
+    summary::groups(merged).iter().try_for_each(|group| say!("  {group}"))?;
+    if let Some(seconds) = summary::core_seconds(merged) {
+        say!("Core time: {}", rough_time(seconds))?;
+    }
+    if confirmed > 0 {
+        say!("Confirmed by a second method: {} of the units", grouped(confirmed))?;
+    }
+    Ok(summary::verdict(merged).iter().try_for_each(|(_, line)| say!("{line}"))?)
+}
+
+fn json(merged: &Merged, units_confirmed: u64) -> Json<'_> {
+    let Merged { n, count, units, units_done, shards, .. } = *merged;
+    let unfinished = merged.unfinished.iter().map(|shard| shard.index()).take(LONGEST_LIST);
+    Json {
+        n,
+        solutions: count.map(|count| count.solutions.to_string()),
+        complete: count.is_some(),
+        distinct: count.and_then(|count| Some(count.distinct?.to_string())),
+        constrained: !merged.closed_squares.is_empty(),
+        published: summary::verdict(merged).map(|(word, _)| word),
+        units,
+        units_done,
+        units_confirmed,
+        shards,
+        unfinished_shards: shards.map(|_| unfinished.collect()),
+        unfinished_count: shards.map(|_| merged.unfinished.len()),
+        seconds: merged.time_spent.as_secs_f64(),
+        core_seconds: summary::core_seconds(merged),
+        computed_by: summary::groups(merged),
+    }
+}

@@ -1,0 +1,115 @@
+//! What a merge says of its files, in the words that the terminal and the report share.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use itertools::Itertools;
+use nq_par::Check;
+use nq_par::checkpoint::Merged;
+use serde::Serialize;
+
+use super::LONGEST_LIST;
+use crate::cli::text::{counted, grouped, ranges};
+
+/// The total, or how far the count has come.
+pub fn headline(merged: &Merged) -> String {
+    let Merged { n, units, units_done, .. } = *merged;
+    let board = match merged.closed_squares.len() as u64 {
+        0 => format!("n={n}"),
+        closed => format!("n={n} with {}", counted(closed, "closed square")),
+    };
+    match merged.count {
+        Some(count) if merged.closed_squares.is_empty() => {
+            format!("Q({n}) = {}", grouped(count.solutions))
+        }
+        Some(count) => {
+            let plural = if count.solutions == 1 { "" } else { "s" };
+            format!("{board} has {} solution{plural}", grouped(count.solutions))
+        }
+        None => {
+            let percent = (1000 * units_done / units) as f64 / 10.0;
+            let (done, all) = (grouped(units_done), counted(units, "unit"));
+            format!("{board} is incomplete: {done} of {all} ({percent:.1}%)")
+        }
+    }
+}
+
+/// How the total of a free board compares with the published one, in a word and in a sentence.
+pub fn verdict(merged: &Merged) -> Option<(&'static str, String)> {
+    Some(match merged.count.filter(|_| merged.closed_squares.is_empty())?.check {
+        Check::Matches => ("matches", "The total matches the published value.".to_owned()),
+        Check::Disputes(published) => {
+            ("differs", format!("The total differs from the published {}.", grouped(published)))
+        }
+        _ => ("none", "There is no published value to compare the total with.".to_owned()),
+    })
+}
+
+pub fn unfinished(merged: &Merged) -> Option<String> {
+    let shards = merged.shards.filter(|&shards| shards > 1 && merged.count.is_none())?;
+    let all = ranges(merged.unfinished.iter().map(|shard| shard.index()));
+    let listed = all.split(',').take(LONGEST_LIST).join(",");
+    let rest = if listed == all {
+        String::new()
+    } else {
+        format!(" and more, {} in all", grouped(merged.unfinished.len() as u64))
+    };
+    Some(format!("Unfinished shards, of {shards}: {listed}{rest}"))
+}
+
+/// The CPU time of all runs, unless some are of format 1 or there are none.
+pub fn core_seconds(merged: &Merged) -> Option<f64> {
+    let each = merged.runs.iter().map(|run| run.core_time.map(|time| time.as_secs_f64()));
+    each.sum::<Option<f64>>().filter(|_| !merged.runs.is_empty())
+}
+
+/// What made some records. Nothing is known of those of format 1.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct Maker<'a> {
+    method: Option<&'static str>,
+    release: Option<&'a str>,
+    simd: Option<&'a str>,
+    cpu: Option<&'a str>,
+}
+
+/// The records of one maker.
+#[derive(Serialize)]
+pub struct Group<'a> {
+    #[serde(flatten)]
+    maker: Maker<'a>,
+    runs: u64,
+    records: u64,
+}
+
+pub fn groups(merged: &Merged) -> Vec<Group<'_>> {
+    let mut groups = BTreeMap::new();
+    for run in &merged.runs {
+        let note = run.note.as_ref();
+        for &(method, records) in &run.records {
+            let maker = Maker {
+                method: method.map(nq_par::Method::name),
+                release: note.map(|note| &*note.release),
+                simd: note.map(|note| &*note.simd),
+                cpu: note.map(|note| &*note.cpu),
+            };
+            let group = groups.entry(maker).or_insert(Group { maker, runs: 0, records: 0 });
+            (group.runs, group.records) = (group.runs + 1, group.records + records);
+        }
+    }
+    groups.into_values().collect()
+}
+
+impl fmt::Display for Group<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Maker { method, release, simd, cpu } = self.maker;
+        write!(f, "{}", counted(self.records, "record"))?;
+        method.iter().try_for_each(|method| write!(f, " by {method}"))?;
+        match (release, simd, cpu) {
+            (Some(release), Some(simd), Some(cpu)) => {
+                write!(f, " in {} of nq-par {release}, {simd}, on {cpu}", counted(self.runs, "run"))
+            }
+            _ if method.is_some() => write!(f, " from runs whose notes are lost"),
+            _ => write!(f, " of format 1, which does not say what made them"),
+        }
+    }
+}
