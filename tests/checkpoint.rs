@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use nq_par::checkpoint::{Change, Checkpoint, Fault, Format, Shard, audit, audit_units, merge};
+#[cfg(unix)]
+use nq_par::checkpoint::Change;
+use nq_par::checkpoint::{Checkpoint, Fault, Format, Shard, audit, audit_units, merge};
 use nq_par::{Cancel, Error, Method, Options};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

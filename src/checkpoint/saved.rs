@@ -137,3 +137,23 @@ impl Saved {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::checkpoint::Format;
+    use crate::method::color::Plan;
+
+    #[test]
+    fn a_file_resumes_only_on_the_same_open_squares() {
+        let (size, shard) = (Size::new(6).unwrap(), Shard::WHOLE);
+        let header = Header::new(Format::V2, Plan::for_saving(Board::free(size), 0), shard);
+        let check = |board| {
+            Expected { path: Path::new(""), board, shard, may_be_damaged: false }.check(&header)
+        };
+        assert!(check(Board::free(size)).is_ok());
+        let blocked = check(Board::from_fn(size, |row, column| (row, column) != (0, 1)));
+        assert!(matches!(blocked, Err(Fault::OtherConstraints { has_any: false })));
+    }
+}

@@ -163,3 +163,26 @@ fn word(path: &Path) -> String {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c));
     if is_plain { name } else { format!("'{}'", name.replace('\'', r"'\''")) }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args as _, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn a_board_with_closed_squares_is_repeated_and_never_called_q() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, options) = (folder.path().join("4.nq"), nq_par::Options::new());
+        nq_par::checkpoint::Checkpoint::new(&path).count(4, &options).unwrap();
+        let mut merged = nq_par::checkpoint::merge(&[path], &options).unwrap();
+        merged.closed_squares = vec![(0, 0), (1, 2)];
+
+        let matches = Args::augment_args(clap::Command::new("merge")).get_matches_from(["", "f"]);
+        let args = Args::from_arg_matches(&matches).unwrap();
+        let page = page(&args, &merged, &Audits(vec![]), 0).unwrap();
+        assert!(page.starts_with("# n=4 with 2 closed squares has 2 solutions\n"), "{page}");
+        assert!(page.contains("    #...\n    ..#.\n") && page.contains("4 --board board.txt"));
+        assert!(!page.contains("Q(") && !page.contains("published"), "{page}");
+    }
+}
