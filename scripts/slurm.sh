@@ -1,58 +1,66 @@
 #!/usr/bin/env bash
-# Usage: scripts/slurm.sh N --shards K --out DIR [--grid CELLS] [SBATCH OPTION...]
+# Usage: scripts/slurm.sh N --shards K --out DIR [OPTION...] [SBATCH OPTION...]
 #
 # Counts the N×N board on a Slurm cluster: a job array with a task for each unfinished shard, and
-# a merge that waits for it. Run the same command again to resubmit what is still unfinished.
+# a merge that waits for it. The same command again always carries on from where things stand.
 #
-#   --shards K    the number of shards
-#   --out DIR     a folder that all nodes share, for checkpoints, logs and result.txt
-#   --grid CELLS  a finer grid, for many shards of a small board
+#   --shards K             the number of shards
+#   --out DIR              a folder that all nodes share, for checkpoints, logs and result.txt
+#   --grid CELLS           a finer grid, for many shards of a small board
+#   --memory SIZE          the memory that each count keeps within. Slurm's own limit is --mem
+#   --count-option WORD    a further argument of each count, as in --count-option=--method=color-join
+#   --merge-option WORD    a further sbatch argument of the merge, as in --merge-option=--time=30
+#   --max-queued JOBS      keep at most so many jobs of this count in the queue
+#   --test-only            have sbatch check the first array, and submit nothing
+#   --quiet                print only errors and the result
 #
 # Other options go to sbatch, as in: --partition long --cpus-per-task 16 --time 12:00:00
 # Set NQ_PAR to use that program instead of building one.
-set -euo pipefail
+#
+# Status: 0 if all that was asked for is queued or done, 1 on a failure, 2 on bad usage.
+set -eo pipefail # Not -u: before bash 4.4, which clusters still run, it refuses an empty array.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
+# shellcheck source=scripts/slurm-options.sh
+source "$root/scripts/slurm-options.sh"
+# shellcheck source=scripts/slurm-queue.sh
+source "$root/scripts/slurm-queue.sh"
 
-[[ ${1-} != -h && ${1-} != --help ]] || { print_help && exit; }
-(($#)) || fail 2 "expected N --shards K --out DIR: see --help"
-n=$1 shards='' out='' grid=1 site=()
-shift
-while (($#)); do
-  case $1 in
-    --shards=* | --out=* | --grid=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
-    --shards) shards=${2-} ;;
-    --out) out=${2-} ;;
-    --grid) grid=${2-} ;;
-    --) shift && continue ;;
-    *) site+=("$1") && shift && continue ;;
-  esac
-  shift 2 || fail 2 "$1 needs a value"
-done
-require_number N "$n" 0 32
-require_number --shards "$shards" 1 1000000
-require_number --grid "$grid" 1 999999999
-[[ -n $out ]] || fail 2 "expected --out DIR"
+say() { [[ -n $quiet ]] || echo "$1"; }
+lines() { grep -c . <<<"$1" || true; }
+
+[[ $1 != -h && $1 != --help ]] || { print_help && exit; }
+read_options "$@"
 command -v sbatch >/dev/null || fail 1 "sbatch is not on the PATH"
 
-mkdir -p "$out/logs" || fail 1 "cannot write to $out"
-folder=$(cd "$out" && pwd)
 settings="$n --shards $shards --grid $grid"
 if [[ -s $out/settings && $(<"$out/settings") != "$settings" ]]; then
   fail 2 "$out holds the count '$(<"$out/settings")', not '$settings'"
 fi
+width=$(array_width)
+if [[ -n $test_only ]]; then
+  sbatch "${site[@]}" --test-only --nodes 1 --ntasks 1 --wrap true \
+    --array "0-$(((shards < width ? shards : width) - 1))" || fail 1 "sbatch would refuse the shards"
+  exit
+fi
+
+mkdir -p "$out/logs" || fail 1 "cannot write to $out"
 # The jobs run a copy, so that a rebuild can neither break them nor change the plan midway.
 if [[ ! -x $out/nq-par ]]; then
   program=${NQ_PAR:-$(build_release "$root")} || fail 1 "nq-par does not build"
   cp "$(command -v "$program")" "$out/nq-par.new" || fail 1 "cannot copy $program to $out"
   mv "$out/nq-par.new" "$out/nq-par"
 fi
-cd "$folder"
-echo "$settings" >settings
+cd -- "$out" >/dev/null
+
+# The queue is read first. A shard that leaves it after that is at worst left for the next call.
+touch arrays merges
+queue=$(our_queue)
+active=$(active_shards "$queue")
 
 # A shard is finished once a merge no longer lists it. Before the first checkpoint none is.
-unfinished=$(seq "$shards")
-if [[ -n $(find . -maxdepth 1 -name '*.nq' -size +0 | head -n 1) ]]; then
+unfinished=$(seq 1 "$shards") unlisted=0
+if [[ -n $(find . -maxdepth 1 -name '*.nq' -size +0 -print -quit) ]]; then
   status=0
   json=$(./nq-par merge --json -- *.nq) || status=$?
   case $status in
@@ -60,49 +68,92 @@ if [[ -n $(find . -maxdepth 1 -name '*.nq' -size +0 | head -n 1) ]]; then
       ./nq-par merge -- *.nq | tee result.txt
       exit
       ;;
-    3) unfinished=$(json_field unfinished_shards <<<"$json" | tr , '\n') ;;
+    3) ;;
     *) fail 1 "the checkpoints in $out do not merge, so nothing was submitted" ;;
   esac
+  list='"unfinished_shards":\[([0-9,]*)\]'
+  [[ $json =~ $list ]] || fail 1 "$out holds shards of different counts"
+  unfinished=$(tr , '\n' <<<"${BASH_REMATCH[1]}")
+  if [[ $json =~ \"unfinished_count\":([0-9]+) ]]; then
+    unlisted=$((BASH_REMATCH[1] - $(lines "$unfinished")))
+  fi
 fi
-
-# `arrays` has a line for each array so far: its job id, and the shard that its task 0 stands for.
-# Shards that are still queued or running are left to their tasks.
-touch arrays
-queue=$(squeue --noheader --array --user "$(id -un)" --states PENDING,CONFIGURING,RUNNING,SUSPENDED,REQUEUED --format '%F %K')
-active=$(awk 'FILENAME == "arrays" { first[$1] = $2; next } $1 in first { print $1, first[$1] + $2 }' arrays - <<<"$queue")
 to_submit=$(awk 'NR == FNR { taken[$2]; next } !($1 in taken)' <(echo "$active") - <<<"$unfinished")
-if [[ -z $to_submit ]]; then
-  echo "Every unfinished shard is queued or running. To see how far they are: $out/nq-par merge $out/*.nq"
-  exit
-fi
+waiting=$(($(lines "$to_submit") + unlisted))
+# One place is kept for the merge.
+to_submit=$(awk -v room=$((max_queued - 1 - $(lines "$active"))) 'NR <= room' <<<"$to_submit")
 
-# submit NAME OPTION... : prints the job id. Ours come last, so that they win over the site's.
+# submit NAME OPTION... : prints the job's id, and its cluster if it has one.
 submit() {
-  local id
-  id=$(sbatch --job-name "nq-par-$n-$1" "${site[@]}" --parsable --chdir "$PWD" --nodes 1 --ntasks 1 "${@:2}") ||
-    fail 1 "sbatch refused the job; what was submitted before it stays"
-  echo "${id%%;*}"
+  local job
+  job=$(sbatch --job-name "nq-par-$n-$1" "${@:2}" --parsable --chdir "$PWD" --nodes 1 --ntasks 1) || return
+  [[ $job =~ ^[0-9]+(\;.+)?$ ]] || { echo "error: sbatch gave no job id, but '$job'" >&2 && return 1; }
+  echo "${job/;/ }"
 }
 
-# An array's indices must stay below the site's MaxArraySize, so many shards take several arrays.
-# A task finds its shard by an offset, and K is passed in: SLURM_ARRAY_TASK_COUNT would be wrong
-# for a resubmitted subset. `exec` lets the counter get SIGTERM itself, and save.
-width=$(scontrol show config 2>/dev/null | awk '$1 == "MaxArraySize" && $3 > 0 { print ($3 < 1000 ? $3 : 1000) }')
-width=${width:-1000}
-batches=$(awk -v width="$width" '
-  { first = $1 - ($1 - 1) % width; tasks[first] = tasks[first] "," $1 - first }
-  END { for (first in tasks) print first, substr(tasks[first], 2) }' <<<"$to_submit" | sort -n)
-waits_for=$(cut -d ' ' -f 1 <<<"$active" | sort -u | tr '\n' ' ')
-while read -r first tasks; do
-  id=$(submit shard --array "$tasks" --requeue --open-mode append --output 'logs/%A_%a.log' --wrap "
-    shard=\$(($first + SLURM_ARRAY_TASK_ID))
-    exec ./nq-par $n --shard \$shard/$shards --checkpoint \$shard.nq --grid $grid --threads \${SLURM_CPUS_PER_TASK:-\${SLURM_CPUS_ON_NODE:-1}}")
-  echo "$id $first" >>arrays
-  waits_for+=" $id"
-done <<<"$batches"
+# An array's indices must stay below the site's limits, so many shards take several arrays. A task
+# finds its shard by an offset, and K is passed in: SLURM_ARRAY_TASK_COUNT would be wrong for a
+# resubmitted subset. `exec` lets the counter get SIGTERM itself, and save.
+# submit_array FIRST TASKS
+submit_array() {
+  local job id cluster
+  job=$(submit shard "${site[@]}" --array "$2" --requeue --open-mode append --output 'logs/%A_%a.log' --wrap "
+    shard=\$(($1 + SLURM_ARRAY_TASK_ID))
+    exec ./nq-par $n --shard \$shard/$shards --checkpoint \$shard.nq --grid $grid $count_options \
+      --threads \${SLURM_CPUS_PER_TASK:-\${SLURM_CPUS_ON_NODE:-1}}") || return
+  read -r id cluster <<<"$job"
+  echo "$settings" >settings
+  echo "$id $1 $cluster" >>arrays
+  arrays+=("$id")
+  # A job can only wait for jobs of its own cluster, so the rest follow the first.
+  [[ -z $cluster ]] || site+=(--clusters "$cluster")
+}
 
-# After any outcome, so that result.txt also says what a failed or cancelled shard has left to do.
-read -r -a ids <<<"$waits_for"
-merge=$(submit merge --dependency "afterany$(printf ':%s' "${ids[@]}")" --output result.txt --open-mode truncate \
-  --wrap 'exec ./nq-par merge -- *.nq')
-echo "Submitted $(wc -l <<<"$to_submit") of $shards shards. Job $merge will merge them into $out/result.txt"
+# A limit on the jobs of a user or of the site refuses an array whole. Halving it finds what fits.
+read -r -a arrays <<<"$(cut -d ' ' -f 1 <<<"$active" | sort -u | tr '\n' ' ')"
+pinned=$(awk '$3 != "" { cluster = $3 } END { print cluster }' <<<"$active")
+[[ -z $pinned ]] || site+=(--clusters "$pinned")
+submitted=0 refusal=''
+while [[ -n $to_submit ]] && ((width > 0)); do
+  first=${to_submit%%$'\n'*}
+  tasks=$(awk -v first="$first" -v width="$width" '$1 < first + width { print $1 - first }' <<<"$to_submit")
+  count=$(lines "$tasks")
+  if submit_array "$first" "$(paste -s -d , <<<"$tasks")" 2>logs/sbatch.log; then
+    cat logs/sbatch.log >&2
+    submitted=$((submitted + count))
+    to_submit=$(tail -n +$((count + 1)) <<<"$to_submit")
+  else
+    refusal=$(<logs/sbatch.log) width=$((count / 2))
+  fi
+done
+
+# The merge runs after any outcome, so that result.txt also says what a failed shard has left to do.
+# It takes the place of an earlier one that waits for fewer arrays.
+merge=$(queued_merge "$queue")
+read -r id cluster <<<"$merge"
+# Job ids ascend, so a merge with a lower one than an array does not wait for it.
+for array in "${arrays[@]}"; do ((array < ${id:-0})) || merge=''; done
+if ((${#arrays[@]})) && [[ -z $merge ]]; then
+  [[ -z $id ]] || scancel ${cluster:+--clusters "$cluster"} "$id" || true
+  cluster=$(awk -v id="${arrays[0]}" '$1 == id { cluster = $3 } END { print cluster }' arrays)
+  # These would give it the resources of a shard.
+  merge=$(
+    unset SBATCH_EXCLUSIVE "${!SBATCH_MEM_@}" "${!SBATCH_GPU@}" "${!SBATCH_GRES@}"
+    submit merge "${merge_site[@]}" ${cluster:+--clusters "$cluster"} \
+      --dependency "afterany$(printf ':%s' "${arrays[@]}")" --output result.txt --open-mode truncate \
+      --wrap 'exec ./nq-par merge -- *.nq'
+  ) && echo "$merge" >>merges || merge=''
+fi
+
+if ((waiting)); then
+  say "Submitted $submitted of $shards shards."
+else
+  say "Every unfinished shard is queued or running. To see how far they are: $out/nq-par merge $out/*.nq"
+fi
+[[ -z $merge ]] || say "Job ${merge%% *} will merge them into $out/result.txt"
+((waiting == submitted)) || say "Not submitted yet: $((waiting - submitted)). The same command carries on."
+if [[ -n $to_submit ]]; then
+  echo "$refusal" >&2
+  fail 1 "sbatch refused some shards; what was submitted stays, and the same command carries on"
+fi
+[[ -n $merge ]] || fail 1 "sbatch refused the merge; the same command submits it, or merges at the end"
