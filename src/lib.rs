@@ -48,7 +48,7 @@ pub use error::Error;
 pub use method::Method;
 pub use run::{
     Cancel, Count, Estimate, MAX_THREADS, Options, Progress, Setup, Stop, StopCause, count,
-    count_slice, estimate,
+    count_slice, cpu_model, estimate,
 };
 pub use simd::Simd;
 

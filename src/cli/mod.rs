@@ -5,6 +5,8 @@ mod audit;
 mod commands;
 mod count;
 mod estimate;
+mod findings;
+mod keep;
 mod list;
 mod manual;
 mod merge;

@@ -86,9 +86,9 @@ pub(crate) struct Probe<'a> {
     pub watch: Watch<'a>,
 }
 
-/// The result of `work`, and the seconds it took.
+/// The result of `work`, and the CPU seconds it took.
 fn timed<T>(work: impl FnOnce() -> Result<T, Halt>) -> Result<(T, f64), Halt> {
-    let start = std::time::Instant::now();
+    let start = cpu_time::ThreadTime::now();
     let result = std::hint::black_box(work()?);
     Ok((result, start.elapsed().as_secs_f64()))
 }

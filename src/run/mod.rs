@@ -2,6 +2,7 @@
 
 mod color;
 mod count;
+mod cpu;
 mod estimate;
 mod free_memory;
 mod job;
@@ -12,6 +13,7 @@ mod supervisor;
 
 pub(crate) use count::exact_quotient;
 pub use count::{Count, count, count_slice};
+pub use cpu::cpu_model;
 pub(crate) use estimate::estimate_job;
 pub use estimate::{Estimate, estimate};
 pub(crate) use job::Job;

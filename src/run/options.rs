@@ -33,7 +33,7 @@ type Callback = dyn Fn(&Progress) + Send + Sync;
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Options {
-    method: Method,
+    pub(crate) method: Method,
     simd: Simd,
     threads: usize,
     pub(super) time_limit: Option<Duration>,

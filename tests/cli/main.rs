@@ -1,7 +1,10 @@
 //! The real program, run as a user would.
 
 mod count;
+mod evidence;
 mod long_counts;
+#[cfg(unix)]
+mod stopping;
 mod sweep;
 mod timing;
 
@@ -11,6 +14,14 @@ use std::time::Duration;
 
 /// The program with these arguments, separated by spaces.
 fn command(folder: &Path, arguments: &str) -> Command {
+    // Tests that are run in the background ignore Ctrl-C, and so would the program. A handler of
+    // their own is not inherited.
+    static HANDLE_CTRL_C: std::sync::Once = std::sync::Once::new();
+    HANDLE_CTRL_C.call_once(|| {
+        let always = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(true));
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always)
+            .unwrap();
+    });
     let mut command = Command::new(env!("CARGO_BIN_EXE_nq-par"));
     command.current_dir(folder).args(arguments.split_whitespace());
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -29,7 +40,12 @@ impl From<Output> for Ended {
     fn from(Output { status, stdout, stderr }: Output) -> Self {
         let (out, err) = (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
         assert!(!err.contains("panicked") && !err.contains('\x1b'), "{err}");
-        Self { status: status.code(), out, err }
+        // A shell shows a death by a signal so.
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&status);
+        #[cfg(not(unix))]
+        let signal = None::<i32>;
+        Self { status: status.code().or(signal.map(|signal| 128 + signal)), out, err }
     }
 }
 

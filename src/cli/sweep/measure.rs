@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use nq_par::{Cancel, Error, StopCause};
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use wait4::Wait4;
 
 use super::cell;
@@ -80,14 +79,9 @@ pub struct Machine {
 
 impl Machine {
     pub fn detect() -> anyhow::Result<Self> {
-        let system =
-            System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-        let brand = system.ok().and_then(|system| Some(cell::text(system.cpus().first()?.brand())));
         Ok(Self {
             program: std::env::current_exe().context("cannot find this program's own file")?,
-            cpu: brand
-                .filter(|brand| !brand.is_empty())
-                .unwrap_or(std::env::consts::ARCH.to_owned()),
+            cpu: cell::text(&nq_par::cpu_model()),
         })
     }
 
