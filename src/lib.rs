@@ -32,11 +32,6 @@ pub mod checkpoint;
 mod error;
 mod method;
 mod names;
-#[cfg(feature = "profile")]
-#[doc(hidden)]
-pub mod profile;
-#[cfg(not(feature = "profile"))]
-mod profile;
 mod run;
 mod scatter;
 mod simd;

@@ -10,7 +10,6 @@ use super::reader::origins;
 use super::{Fault, Origin};
 use crate::error::Error;
 use crate::method::Method;
-use crate::method::color::Units;
 use crate::run::{Finished, Job, Options, Scope, Stop, Supervisor};
 
 /// The findings of an [`audit`].
@@ -125,7 +124,7 @@ fn recompute(
     let (mut recomputed, mut stopped) = (Vec::<Recomputed>::new(), None);
     for method in chosen.iter().map(method_for).unique() {
         supervisor.setup = options.setup_with(method)?;
-        let job = Job::of_units(Units::new(header.plan.clone()), supervisor.setup, options)?;
+        let job = Job::of_plan(header.plan.clone(), supervisor.setup, options)?;
         let units = chosen.iter().copied().filter(|unit| method_for(unit) == method).collect_vec();
         let share = |count: usize| count as f64 / chosen.len() as f64;
         let cost: f64 = units.iter().map(|&unit| job.work.cost(unit)).sum();

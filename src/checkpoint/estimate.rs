@@ -10,7 +10,7 @@ use super::{Checkpoint, Shard};
 use crate::board::Size;
 use crate::error::Error;
 use crate::method::Method;
-use crate::method::color::{Plan, THIRDS, Units};
+use crate::method::color::{Plan, THIRDS};
 use crate::run::{Estimate, Job, Options, estimate_job};
 use crate::scatter::Scatter;
 
@@ -74,15 +74,14 @@ pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
 
 fn sampled(n: u32, options: &Options, start: Instant) -> Result<Estimate, Error> {
     let setup = Checkpoint::setup(options)?;
-    let job_for = |size: Size| {
-        Job::of_units(Units::new(Plan::for_saving(options.board(size.get())?, 0)), setup, options)
-    };
+    let job_for =
+        |size: Size| Job::of_plan(Plan::for_saving(options.board(size.get())?, 0), setup, options);
     estimate_job(n, setup, options, start, job_for)
 }
 
 /// The time to audit a unit over the time to count it, by the kernels' cost models.
 fn audit_ratio(header: &Header, options: &Options) -> Result<f64, Error> {
-    let job = |setup| Job::of_units(Units::new(header.plan.clone()), setup, options);
+    let job = |setup| Job::of_plan(header.plan.clone(), setup, options);
     let count = job(Checkpoint::setup(options)?)?.work;
     let units = || Scatter::new(header.units).take(COMPARED_UNITS);
     let mut audit_cost = 0.0;

@@ -11,7 +11,6 @@ use super::journal::Journal;
 use super::record::{Note, Record, Trace};
 use super::saved::Saved;
 use crate::error::Error;
-use crate::method::color::Units;
 use crate::method::{Sample, Work};
 use crate::run::{Finished, Job, Recorder, Scope, Supervisor};
 use crate::scatter::Scatter;
@@ -29,8 +28,7 @@ pub fn complete(
     let at = |fault: Fault| fault.at(path);
     let (header, started) = (&saved.header, ProcessTime::now());
     let Header { shard, units, .. } = *header;
-    let job =
-        Job::of_units(Units::new(header.plan.clone()), supervisor.setup, supervisor.options())?;
+    let job = Job::of_plan(header.plan.clone(), supervisor.setup, supervisor.options())?;
     let own_units =
         || Scatter::new(shard.rounds(units)).filter_map(|round| shard.unit(round, units));
     let is_done = |unit: &u64| saved.ledger.get(shard.round_of(*unit)).is_some();

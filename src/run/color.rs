@@ -1,31 +1,40 @@
-//! Turns the units of a plan into a job for one of the color methods.
+//! Turns a plan into a job for one of the color methods.
 
 use super::job::{BACKTRACKING_BYTES, useful_threads};
 use super::memory::Allotment;
 use super::{Job, Options, Setup, free_memory};
 use crate::board::Board;
-use crate::method::color::{ColorSplit, Kernel, Plan, THIRDS, Units};
+use crate::error::Error;
+use crate::method::color::{Budget, ColorSplit, Kernel, Plan, THIRDS};
 use crate::simd::Backend;
-use crate::{Error, Method};
 
 impl Job {
     /// The count of a whole board in one go, by one of the color methods.
     pub fn by_color(board: Board, setup: Setup, options: &Options) -> Result<Self, Error> {
-        let plan = Plan::for_speed(board, setup.threads.min(num_cpus::get()));
-        Self::of_units(Units::new(plan), setup, options)
+        let plan = Plan::for_speed(board, setup.threads.min(num_cpus::get()), kernel(setup)?);
+        Self::of_plan(plan, setup, options)
     }
 
-    /// The count of some units, by one of the color methods.
-    pub fn of_units(units: Units, setup: Setup, options: &Options) -> Result<Self, Error> {
+    /// The count of a plan's units, by one of the color methods.
+    pub fn of_plan(plan: Plan, setup: Setup, options: &Options) -> Result<Self, Error> {
         let (threads, allowed) = (useful_threads(setup), free_memory::allowed(options.memory));
-        let (allotment, kernel) = if setup.method == Method::ColorSearch {
-            let bytes = units.search_memory() + BACKTRACKING_BYTES;
-            (Allotment::per_thread(bytes, threads, allowed)?, Kernel::Search)
-        } else {
-            let (allotment, budget) =
-                Allotment::for_join(&units, threads, num_cpus::get(), allowed)?;
-            (allotment, Kernel::Join(Backend::new(setup.simd)?, budget))
+        let kernel = kernel(setup)?;
+        let (allotment, budget) = match kernel {
+            Kernel::Search => {
+                let bytes = kernel.memory(&plan, None).thread + BACKTRACKING_BYTES;
+                (Allotment::per_thread(bytes, threads, allowed)?, Budget::default())
+            }
+            Kernel::Join | Kernel::Stars => {
+                Allotment::with_budget(&plan, kernel, threads, num_cpus::get(), allowed)?
+            }
         };
-        Ok(Self { work: Box::new(ColorSplit::new(units, kernel)), allotment, scale: THIRDS })
+        let work = ColorSplit::new(plan, kernel, Backend::new(setup.simd)?, budget);
+        Ok(Self { work: Box::new(work), allotment, scale: THIRDS })
     }
+}
+
+fn kernel(setup: Setup) -> Result<Kernel, Error> {
+    let kernel = Kernel::ALL.into_iter().find(|kernel| kernel.method() == setup.method);
+    let methods = "color-stars, color-join or color-search";
+    kernel.ok_or(Error::WrongMethod { method: setup.method, task: "a plan of units", methods })
 }

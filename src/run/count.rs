@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Job, Options, Setup, Supervisor};
 use crate::board::{Size, verify, verify_distinct};
-use crate::method::color::Units;
+use crate::method::color::Plan;
 use crate::method::symmetric::Turn;
 use crate::{Check, Error};
 
@@ -66,7 +66,7 @@ pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Err
     }
     let setup = options.color_setup("a slice")?;
     let supervisor = Supervisor::new(options, setup);
-    let job = Job::of_units(Units::slice(size, mask), setup, options)?;
+    let job = Job::of_plan(Plan::slice(size, mask), setup, options)?;
     let solutions = exact_quotient(supervisor.sum(&job, 0.0)?, job.scale)?;
     Ok(Count {
         solutions,

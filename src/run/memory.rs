@@ -1,14 +1,14 @@
 //! How a count shares its memory out among threads and units.
 
 use crate::Error;
-use crate::method::color::{Budget, Units};
+use crate::method::color::{Budget, Kernel, Plan};
 
 const MIB: u64 = 1 << 20;
 
 /// The program itself, its lists of row sets and the allocator's slack.
 const BASE: u64 = 12 * MIB;
 
-/// By default, the join's blocks together get this much, and [`BLOCKS_PER_THREAD`] for each thread.
+/// By default, the blocks together get this much, and [`BLOCKS_PER_THREAD`] for each thread.
 /// With a thread's own memory that keeps boards up to n=22 within 256 MB plus 48 MB a thread.
 const BLOCKS: u64 = 190 * MIB;
 const BLOCKS_PER_THREAD: u64 = 32 * MIB;
@@ -47,27 +47,34 @@ impl Allotment {
         })
     }
 
-    /// For the join. Threads get at most half of what is `allowed`, and blocks the rest.
-    pub fn for_join(
-        units: &Units,
+    /// For a kernel that keeps to a budget. Threads get at most half of what is `allowed`, and blocks the rest.
+    pub fn with_budget(
+        plan: &Plan,
+        kernel: Kernel,
         threads: usize,
         cpus: usize,
         allowed: u64,
     ) -> Result<(Self, Budget), Error> {
-        let least = units.join_memory(None);
+        let least = kernel.memory(plan, None);
         let needed = BASE + least.block + least.thread;
         if needed > allowed {
             return Err(Error::OutOfMemory { needed, allowed });
         }
         let (spare, busy) = (allowed - needed, threads.min(cpus) as u64);
-        let scale = if units.size().get() > LARGEST_LEAN_BOARD { WIDE_TALLIES } else { 1 };
+        let scale = if plan.size().get() > LARGEST_LEAN_BOARD { WIDE_TALLIES } else { 1 };
         // On the largest boards a block should still pool some tens of classes.
-        let roomy = (scale * ROOMY_BLOCK).max(8 * least.block);
-        let wanted = (scale * (BLOCKS + busy * BLOCKS_PER_THREAD)).max(roomy);
+        let wanted = (scale * (BLOCKS + busy * BLOCKS_PER_THREAD)).max(8 * least.block);
+        let roomy = match kernel {
+            Kernel::Search | Kernel::Join => (scale * ROOMY_BLOCK).max(8 * least.block),
+            // Cutting a unit costs the star search much more, so a unit gets all that it can use.
+            Kernel::Stars => {
+                kernel.memory(plan, Some(Budget { block: wanted, ..least })).block.max(1)
+            }
+        };
 
         let likely =
             Budget { block: roomy.min(least.block + spare / 2), thread: least.thread + spare / 2 };
-        let thread = units.join_memory(Some(likely)).thread.clamp(least.thread, likely.thread);
+        let thread = kernel.memory(plan, Some(likely)).thread.clamp(least.thread, likely.thread);
         let threads = likely.thread.checked_div(thread).unwrap_or(1).min(threads as u64);
         let blocks = wanted.min(allowed - BASE - threads * thread);
         let at_once = (blocks / roomy).clamp(1, threads.min(busy));
@@ -75,7 +82,7 @@ impl Allotment {
         let budget = Budget { block: blocks / at_once, thread: likely.thread / threads };
         let bytes = BASE
             + threads * thread
-            + at_once.min(units.len()) * units.join_memory(Some(budget)).block;
+            + at_once.min(plan.units()) * kernel.memory(plan, Some(budget)).block;
         Ok((Self { threads: threads as usize, units_at_once: at_once as usize, bytes }, budget))
     }
 }
@@ -84,34 +91,36 @@ impl Allotment {
 mod tests {
     use super::*;
     use crate::board::{Board, Size};
-    use crate::method::color::Plan;
 
-    fn allot(n: u32, threads: usize, allowed: u64) -> Result<Allotment, Error> {
-        let units = Units::new(Plan::for_speed(Board::free(Size::new(n).unwrap()), threads));
-        Allotment::for_join(&units, threads, threads, allowed).map(|(allotment, _)| allotment)
+    const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
+
+    fn plan(n: u32, threads: usize, kernel: Kernel) -> impl Fn(u64) -> Result<Allotment, Error> {
+        let plan = Plan::for_speed(Board::free(Size::new(n).unwrap()), threads, kernel);
+        move |allowed| Ok(Allotment::with_budget(&plan, kernel, threads, threads, allowed)?.0)
     }
 
     #[test]
     fn the_default_stays_within_the_documented_limits() {
-        for (n, threads) in itertools::iproduct!(19..=22, [1, 2, 16, 64]) {
-            let allotment = allot(n, threads, u64::MAX).unwrap();
+        for (n, threads, kernel) in itertools::iproduct!(19..=22, [1, 2, 16, 64], FAST) {
+            let allotment = plan(n, threads, kernel)(u64::MAX).unwrap();
             assert_eq!(allotment.threads, threads);
             assert!(
                 allotment.bytes <= (256 + 48 * threads as u64) * 1_000_000,
                 "n={n} {allotment:?}"
             );
         }
-        assert!(allot(28, 2, u64::MAX).unwrap().bytes <= 4 << 30);
+        for kernel in FAST {
+            assert!(plan(28, 2, kernel)(u64::MAX).unwrap().bytes <= 4_000_000_000);
+        }
     }
 
     #[test]
     fn the_memory_that_a_refusal_names_is_enough() {
-        for n in [0, 2, 14, 22, 27, 32] {
-            let Err(Error::OutOfMemory { needed, .. }) = allot(n, 8, MIB) else {
-                panic!("n={n} fits")
-            };
+        for (n, kernel) in itertools::iproduct!([0, 2, 14, 22, 27, 32], FAST) {
+            let allot = plan(n, 8, kernel);
+            let Err(Error::OutOfMemory { needed, .. }) = allot(MIB) else { panic!("n={n} fits") };
             for allowed in [needed, needed + 1, 2 * needed, 9 * needed] {
-                assert!(allot(n, 8, allowed).unwrap().bytes <= allowed, "n={n} in {allowed}");
+                assert!(allot(allowed).unwrap().bytes <= allowed, "n={n} in {allowed}");
             }
         }
     }

@@ -20,5 +20,3 @@ pub(crate) use job::Job;
 pub use options::{Cancel, MAX_THREADS, Options, Setup};
 pub use progress::{Progress, Stop, StopCause};
 pub(crate) use supervisor::{Finished, Recorder, Scope, Supervisor};
-#[cfg(feature = "profile")]
-pub(crate) use {memory::Allotment, supervisor::thread_pool};

@@ -1,7 +1,7 @@
 //! Predicts the sizes of classes and the time of terms, without listing anything.
 //!
-//! The predictions size memory, weigh progress and choose grids. No count depends on them. They
-//! use only arithmetic that IEEE 754 fixes, so every machine chooses the same grid.
+//! The predictions size memory, weigh progress and guide samples. No count and no saved plan
+//! depends on them, so they can be fitted again at any time.
 
 use super::lines::{Column, Parity, Row};
 use super::terms::{Choice, Terms};
@@ -40,22 +40,27 @@ fn arrangements(choices: impl Iterator<Item = u32>, safe: f64) -> impl Iterator<
 /// About the seconds that `color-join` takes for a term, on a core of 2020.
 ///
 /// A stream placement has a fixed cost, and one for each table placement that its pivots leave.
-/// The more queens it has, the more pivots. The constants are fitted to `benches/breakdown.rs`.
+/// The more queens it has, the more pivots.
 pub fn join_term(layer: Terms) -> f64 {
     let color = |color| {
         let stream = class_size(color, layer.stream_rows(color), layer.d);
         let table = class_size(color, layer.table_rows(color), layer.c);
         let queens = layer.stream_rows(color)[0].lines(color).len();
-        let crowding = f64::from(queens) / f64::from(layer.size.get().max(1));
+        let crowding = f64::from(queens) / f64::from(layer.size().get().max(1));
         let left = (0..queens).fold(table, |left, _| left * (1.0 - 1.45 * crowding).max(0.2));
         stream * (0.11e-9 + 0.005e-9 * left)
     };
     0.5e-9 + color(Parity::Even) + color(Parity::Odd)
 }
 
+/// About the seconds that `color-stars` takes for a term, on a core of 2020 with AVX-512.
+pub fn stars_term(layer: Terms) -> f64 {
+    join_term(layer) / 4.0
+}
+
 /// About the seconds that `color-search` takes for a slice: a few nanoseconds for each node.
 pub fn search_slice(layer: Terms) -> f64 {
-    let lines = layer.size.get().div_ceil(2);
+    let lines = layer.size().get().div_ceil(2);
     let safe = 1.0 - 1.45 / f64::from(lines + 1);
     let nodes = |color| {
         arrangements((0..layer.queens(color)).map(|queen| lines - queen / 2), safe).sum::<f64>()

@@ -55,7 +55,7 @@ impl<Axis> BitOr for Lines<Axis> {
 }
 
 /// Even or odd: of a line's number, or of a square's row + column, which is its color.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Parity {
     Even = 0,
     Odd = 1,

@@ -1,155 +1,133 @@
-//! The two methods that split the board by the color of its squares.
+//! The three methods that split the board by the color of its squares.
 //!
 //! A diagonal holds squares of one color only. So once it is fixed which rows and columns hold the
 //! queens on even squares, the two colors are independent, and their counts multiply. The idea
 //! was published by SergeyChere/colorsplit-nqueens and peterallenwebb/pnqueens.
+//!
+//! `reference.rs` is the whole idea in a page. A [`Plan`] cuts the terms into units, and each of
+//! the kernels [`search`], [`join`] and [`stars`] can give the subtotal of any unit.
 
 mod cost;
+mod defaults;
+mod grid;
 mod join;
 mod layer;
 mod lines;
+mod order;
 mod plan;
+#[cfg(test)]
+mod reference;
 mod search;
+mod shapes;
+mod stars;
 mod terms;
 
-pub use join::Budget;
-pub use layer::ORDER;
-pub use plan::{Grid, Plan};
+pub use grid::Grid;
+pub use order::Order;
+pub use plan::Plan;
 pub use terms::THIRDS;
 
-use self::layer::Layer;
-use self::lines::Rows;
+use self::stars::Stars;
 use self::terms::Terms;
-use super::{Halt, Probe, Sample, Watch, Work};
-use crate::board::{Board, Size};
+use super::{Halt, Method, Probe, Sample, Watch, Work};
 use crate::simd::Backend;
 
-/// The kernel that gives a unit's subtotal.
-#[derive(Clone, Copy, Debug)]
+/// What gives a unit's subtotal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kernel {
     Search,
-    Join(Backend, Budget),
+    Join,
+    Stars,
 }
 
-/// The units of a plan, with the lists that their terms come from.
-pub struct Units {
-    plan: Plan,
-    layers: Vec<Layer>,
+/// The memory that a kernel may use, in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Budget {
+    /// For each unit in progress, whatever the number of threads that work on it.
+    pub block: u64,
+    /// For each thread.
+    pub thread: u64,
 }
 
-impl Units {
-    pub fn new(plan: Plan) -> Self {
-        let layers = plan.grids.iter().map(|grid| Layer::new(plan.size(), grid.k)).collect();
-        Self { plan, layers }
-    }
+impl Kernel {
+    pub const ALL: [Self; 3] = [Self::Search, Self::Join, Self::Stars];
 
-    /// The slice whose even squares hold the queens of the rows in this mask: one unit, or none if
-    /// no solution has those rows.
-    pub fn slice(size: Size, rows: u32) -> Self {
-        let layers = Vec::from_iter(Layer::slice(size, Rows::from_bits(rows)));
-        let grid = |layer: &Layer| Grid { k: layer.k(), a_cells: 1, b_cells: 1 };
-        Self {
-            plan: Plan { board: Board::free(size), grids: layers.iter().map(grid).collect() },
-            layers,
+    pub fn method(self) -> Method {
+        match self {
+            Self::Search => Method::ColorSearch,
+            Self::Join => Method::ColorJoin,
+            Self::Stars => Method::ColorStars,
         }
     }
 
-    pub fn size(&self) -> Size {
-        self.plan.size()
-    }
-
-    pub fn len(&self) -> u64 {
-        self.plan.units()
-    }
-
-    /// A unit's terms, and the index of its layer.
-    fn terms(&self, unit: u64) -> (Terms<'_>, usize) {
-        let cell = self.plan.cell(unit);
-        let layer = &self.layers[cell.layer];
-        let (a, b) = self.plan.positions(&cell, layer.positions());
-        let terms = layer.rectangle(a, b).trimmed();
-        (terms.expect("no cell lies above the diagonal, and key 0 is always admitted"), cell.layer)
-    }
-
-    /// Units from all over every layer, to size memory by.
-    fn typical(&self) -> impl Iterator<Item = Terms<'_>> {
-        self.plan.layer_units().flat_map(|units| {
-            let stride = (units.end - units.start).div_ceil(16) as usize;
-            units.rev().step_by(stride).map(|unit| self.terms(unit).0)
-        })
-    }
-
-    /// The memory that `color-join` takes `within` a budget, or needs at the least without one.
-    pub fn join_memory(&self, within: Option<Budget>) -> Budget {
-        let needs = self
-            .typical()
-            .map(|terms| within.map_or_else(|| Budget::least(terms), |budget| budget.used(terms)));
-        needs.fold(Budget { block: 0, thread: 0 }, |most, need| Budget {
+    /// The memory that it takes for a plan `within` a budget, or needs at the least without one.
+    pub fn memory(self, plan: &Plan, within: Option<Budget>) -> Budget {
+        let need = |terms| match (self, within) {
+            (Self::Search, _) => Budget { block: 0, thread: search::bytes(terms) },
+            (Self::Join, None) => Budget::least(terms),
+            (Self::Join, Some(budget)) => budget.used(terms),
+            (Self::Stars, None) => stars::memory::least(terms),
+            (Self::Stars, Some(budget)) => stars::memory::used(budget, terms),
+        };
+        // Units from all over every layer stand for the rest.
+        let typical = plan.layer_units().flat_map(|units| {
+            let stride = (units.end - units.start).div_ceil(16).max(1) as usize;
+            units.rev().step_by(stride).filter_map(|unit| plan.terms(unit))
+        });
+        typical.map(need).fold(Budget::default(), |most, need| Budget {
             block: most.block.max(need.block),
             thread: most.thread.max(need.thread),
         })
     }
-
-    /// The bytes that `color-search` needs for each thread.
-    pub fn search_memory(&self) -> u64 {
-        self.layers.iter().map(|layer| search::bytes(layer.terms())).max().unwrap_or(0)
-    }
 }
 
-/// Some units, and a kernel to count them with. Subtotals are in thirds.
+/// The units of a plan, and a kernel to count them with. Subtotals are in thirds.
 pub struct ColorSplit {
-    units: Units,
+    plan: Plan,
     kernel: Kernel,
+    backend: Backend,
+    budget: Budget,
+    stars: Stars,
     /// For each layer, the seconds of a term or of a slice, whichever the kernel's time follows.
     rates: Vec<f64>,
 }
 
 impl ColorSplit {
-    pub fn new(units: Units, kernel: Kernel) -> Self {
+    pub fn new(plan: Plan, kernel: Kernel, backend: Backend, budget: Budget) -> Self {
         let rate = match kernel {
             Kernel::Search => cost::search_slice,
-            Kernel::Join(..) => cost::join_term,
+            Kernel::Join => cost::join_term,
+            Kernel::Stars => cost::stars_term,
         };
-        let rates = units.layers.iter().map(|layer| rate(layer.terms())).collect();
-        Self { units, kernel, rates }
+        let rates = plan.layer_terms().map(|terms| terms.map_or(0.0, rate)).collect();
+        let stars = Stars::new(plan.size(), backend, budget);
+        Self { plan, kernel, backend, budget, stars, rates }
     }
 
-    #[cfg(feature = "profile")]
-    pub fn terms_in(&self, unit: u64) -> u64 {
-        self.units.terms(unit).0.count()
-    }
-
-    fn cost_of(&self, terms: Terms, layer: usize) -> f64 {
-        let amount =
-            if matches!(self.kernel, Kernel::Search) { terms.slices() } else { terms.count() };
-        self.rates[layer] * amount as f64
+    fn cost_of(&self, terms: Option<Terms>, layer: usize) -> f64 {
+        let amount = |terms: Terms| match self.kernel {
+            Kernel::Search => terms.slices(),
+            Kernel::Join | Kernel::Stars => terms.count(),
+        };
+        self.rates[layer] * terms.map_or(0, amount) as f64
     }
 }
 
 impl Work for ColorSplit {
     fn units(&self) -> u64 {
-        self.units.len()
+        self.plan.units()
     }
 
     fn cost(&self, unit: u64) -> f64 {
-        let (terms, layer) = self.units.terms(unit);
-        self.cost_of(terms, layer)
+        self.cost_of(self.plan.terms(unit), self.plan.layer_of(unit))
     }
 
     fn total_cost(&self) -> f64 {
-        self.units
-            .layers
-            .iter()
-            .enumerate()
-            .map(|(index, layer)| self.cost_of(layer.terms(), index))
-            .sum()
+        self.plan.layer_terms().enumerate().map(|(layer, terms)| self.cost_of(terms, layer)).sum()
     }
 
-    fn method_of(&self, _unit: u64) -> Option<super::Method> {
-        Some(match self.kernel {
-            Kernel::Search => super::Method::ColorSearch,
-            Kernel::Join(..) => super::Method::ColorJoin,
-        })
+    fn method_of(&self, _unit: u64) -> Option<Method> {
+        Some(self.kernel.method())
     }
 
     fn costs_seconds(&self) -> bool {
@@ -157,20 +135,22 @@ impl Work for ColorSplit {
     }
 
     fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
-        let terms = self.units.terms(unit).0;
+        let Some(terms) = self.plan.terms(unit) else { return Ok(0) };
         match self.kernel {
             Kernel::Search => search::subtotal(terms, watch),
-            Kernel::Join(backend, budget) => join::subtotal(backend, budget, terms, watch),
+            Kernel::Join => join::subtotal(self.backend, self.budget, terms, watch),
+            Kernel::Stars => self.stars.subtotal(terms, watch),
         }
     }
 }
 
 impl Sample for ColorSplit {
     fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt> {
-        let terms = self.units.terms(unit).0;
+        let Some(terms) = self.plan.terms(unit) else { return Ok(0.0) };
         match self.kernel {
             Kernel::Search => search::sample(terms, probe),
-            Kernel::Join(backend, budget) => join::sample(backend, budget, terms, probe),
+            Kernel::Join => join::sample(self.backend, self.budget, terms, probe),
+            Kernel::Stars => self.stars.sample(terms, probe),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `color-search`: each slice by plain backtracking, one color at a time.
 //!
-//! It shares no kernel with the join, which makes it the second opinion. Keep it plain.
+//! It shares no kernel with the two fast methods, and uses neither vectors nor shifts. That makes it
+//! the third opinion.
 
 use rayon::prelude::*;
 
@@ -42,10 +43,15 @@ fn slice(
     b: &Choice<Row>,
     watch: Watch,
 ) -> Result<u128, Halt> {
+    watch.check()?;
+    let size = terms.size();
     let search = |color: Parity| Search {
-        size: terms.size,
-        rows: (a.lines(color) | b.lines(color)).central_first(terms.size),
-        squares: [color.lines(terms.size), color.other().lines(terms.size)],
+        size,
+        rows: (a.lines(color) | b.lines(color)).central_first(size),
+        squares: std::array::from_fn(|row| {
+            let of_color = Parity::of(row as u32 + color as u32).lines(size);
+            of_color & terms.board.open_columns(row as u32)
+        }),
         watch,
     };
     let (lighter, heavier) = (terms.heavier_color().other(), terms.heavier_color());
@@ -105,8 +111,8 @@ impl Places {
 struct Search<'a> {
     size: Size,
     rows: Vec<u32>,
-    /// The columns of that color's squares, in an even row and in an odd row.
-    squares: [u32; 2],
+    /// For each row, the columns of its open squares of that color.
+    squares: [u32; 32],
     watch: Watch<'a>,
 }
 
@@ -129,7 +135,7 @@ impl Search<'_> {
             found(0);
             return Ok(());
         };
-        let root = Node { untried: self.squares[row as usize % 2], ..Node::default() };
+        let root = Node { untried: self.squares[row as usize], ..Node::default() };
         let mut batches = vec![[root; 2 * BATCH]; self.rows.len()];
         self.place(&self.rows, &mut batches, usize::from(root.untried != 0), found)
     }
@@ -152,7 +158,7 @@ impl Search<'_> {
             return Ok(());
         };
         self.watch.check()?;
-        let (last, squares) = (self.size.get() - 1, self.squares[*next_row as usize % 2]);
+        let (last, squares) = (self.size.get() - 1, self.squares[*next_row as usize]);
         let mut born = 0;
         while len > 0 {
             // Each of the last nodes tries one column. That adds at most `BATCH` children.

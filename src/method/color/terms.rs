@@ -1,11 +1,12 @@
-//! The sum that both color methods compute.
+//! The sum that all color methods compute.
 //!
 //! A term fixes the lines of the queens on even squares: even rows A, odd rows B, even columns C
 //! and odd columns D. Its value is the number of ways to fill the even squares, times the number
 //! of ways to fill the odd squares on the lines that are left.
 
 use super::lines::{Column, Lines, Parity, Row};
-use crate::board::Size;
+use super::order::Order;
+use crate::board::{Board, Size};
 
 /// Subtotals count thirds of a solution, because a term's weight can be 8/3.
 pub const THIRDS: u32 = 3;
@@ -35,23 +36,36 @@ impl<Axis: Copy> Choice<Axis> {
     pub fn lines(&self, color: Parity) -> Lines<Axis> {
         self.lines[color as usize]
     }
-}
 
-impl Choice<Row> {
+    /// The same choice on the transposed board, where rows are columns.
+    pub fn transposed<Other>(&self) -> Choice<Other> {
+        let lines = self.lines.map(|lines| Lines::from_bits(lines.bits()));
+        Choice { lines, key: self.key, factor: self.factor }
+    }
+
     /// Whether a term with this A may have the `other` choice. If not, the term has no weight:
     /// one of its images under the symmetries counts for it.
-    pub fn admits<Axis>(&self, other: &Choice<Axis>) -> bool {
+    pub fn admits<Other>(&self, other: &Choice<Other>) -> bool {
         other.key <= self.key
     }
 }
 
 /// The choices of a list that may go with this A.
-pub fn admitted<'a, Axis>(a: &Choice<Row>, list: &'a [Choice<Axis>]) -> &'a [Choice<Axis>] {
+pub fn admitted<'a, Axis: Copy, Other>(
+    a: &Choice<Axis>,
+    list: &'a [Choice<Other>],
+) -> &'a [Choice<Other>] {
     &list[..list.partition_point(|choice| a.admits(choice))]
 }
 
 /// A term's weight, in thirds. The images that tie for the largest key share the weight equally.
-pub fn weight(a: &Choice<Row>, b: &Choice<Row>, c: &Choice<Column>, d: &Choice<Column>) -> u32 {
+#[inline]
+pub fn weight<Axis: Copy, Other>(
+    a: &Choice<Axis>,
+    b: &Choice<Axis>,
+    c: &Choice<Other>,
+    d: &Choice<Other>,
+) -> u32 {
     if !(a.admits(b) && a.admits(c) && a.admits(d)) {
         return 0;
     }
@@ -62,7 +76,8 @@ pub fn weight(a: &Choice<Row>, b: &Choice<Row>, c: &Choice<Column>, d: &Choice<C
 /// Every term that takes one choice from each list. No list is empty, and keys ascend in each.
 #[derive(Clone, Copy, Debug)]
 pub struct Terms<'a> {
-    pub size: Size,
+    pub board: &'a Board,
+    pub order: Order,
     pub a: &'a [Choice<Row>],
     pub b: &'a [Choice<Row>],
     pub c: &'a [Choice<Column>],
@@ -70,6 +85,10 @@ pub struct Terms<'a> {
 }
 
 impl<'a> Terms<'a> {
+    pub fn size(&self) -> Size {
+        self.board.size()
+    }
+
     /// The same sum, without the choices that no A admits. `None` if that leaves no term.
     pub fn trimmed(self) -> Option<Self> {
         let a = self.a.last()?;

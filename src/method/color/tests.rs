@@ -1,78 +1,123 @@
+use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
+use super::lines::Parity;
+use super::terms::weight;
 use super::*;
-use crate::board::{ones, published_count, solutions};
+use crate::board::{Board, Size, published_count};
 use crate::method::Meter;
 use crate::testing::seeded;
 
 const AMPLE: Budget = Budget { block: 1 << 27, thread: 1 << 27 };
 
+fn free(n: u32) -> Board {
+    Board::free(Size::new(n).unwrap())
+}
+
+fn fastest() -> Backend {
+    Backend::available().next().unwrap()
+}
+
+fn work(plan: &Plan, kernel: Kernel) -> ColorSplit {
+    ColorSplit::new(plan.clone(), kernel, fastest(), AMPLE)
+}
+
+/// Both fast kernels, on every back end.
+fn fast_kernels(plan: &Plan) -> impl Iterator<Item = ColorSplit> {
+    let kernels = iproduct!(Backend::available().collect_vec(), [Kernel::Join, Kernel::Stars]);
+    kernels.map(|(backend, kernel)| ColorSplit::new(plan.clone(), kernel, backend, AMPLE))
+}
+
 /// Each unit's subtotal. Also checks that the units' progress adds up to the whole.
-fn subtotals(units: Units, kernel: Kernel) -> Vec<u128> {
-    let (work, meter) = (ColorSplit::new(units, kernel), Meter::default());
-    let subtotal =
-        |unit| work.subtotal(unit, meter.watch(work.cost(unit) / work.total_cost())).unwrap();
-    let subtotals: Vec<u128> = (0..work.units()).map(subtotal).collect();
-    assert!(subtotals.is_empty() || (meter.done() - 1.0).abs() < 1e-6, "{}", meter.done());
+fn subtotals(work: &ColorSplit) -> Vec<u128> {
+    let (meter, all) = (Meter::default(), work.total_cost());
+    let subtotal = |unit| work.subtotal(unit, meter.watch(work.cost(unit) / all)).unwrap();
+    let subtotals = (0..work.units()).map(subtotal).collect_vec();
+    assert!(all == 0.0 || (meter.done() - 1.0).abs() < 1e-6, "{}", meter.done());
     subtotals
 }
 
-#[test]
-fn every_unit_has_one_subtotal_by_either_method_on_every_back_end() {
-    for n in 0..=15 {
-        let size = Board::free(Size::new(n).unwrap());
-        for plan in
-            [Plan::for_speed(size, 1), Plan::for_saving(size, 0), Plan::for_saving(size, 1000)]
-        {
-            let searched = subtotals(Units::new(plan.clone()), Kernel::Search);
-            assert_eq!(searched.iter().sum::<u128>(), 3 * published_count(n).unwrap(), "{plan:?}");
-            for backend in Backend::available() {
-                let joined = subtotals(Units::new(plan.clone()), Kernel::Join(backend, AMPLE));
-                assert_eq!(joined, searched, "{plan:?} {backend:?}");
+/// Each unit's subtotal, term by term from the reference.
+fn by_reference(plan: &Plan) -> Vec<u128> {
+    let subtotal = |terms: Terms| {
+        let term = |(a, b, c, d)| match weight(a, b, c, d) {
+            0 => 0,
+            thirds => {
+                let rows = a.lines(Parity::Even) | b.lines(Parity::Even);
+                let columns = c.lines(Parity::Even) | d.lines(Parity::Even);
+                u128::from(thirds) * reference::term(&plan.board, rows.bits(), columns.bits())
             }
+        };
+        iproduct!(terms.a, terms.b, terms.c, terms.d).map(term).sum()
+    };
+    (0..plan.units()).map(|unit| plan.terms(unit).map_or(0, subtotal)).collect()
+}
+
+/// Plans of every order that the board has, with coarse grids and with fine ones.
+fn plans(board: Board) -> Vec<Plan> {
+    let mut plans =
+        Kernel::ALL[1..].iter().map(|&kernel| Plan::for_speed(board, 1, kernel)).collect_vec();
+    plans.extend([0, 12].map(|cells| Plan::for_saving(board, cells)));
+    plans.extend(board.is_free().then(|| Plan::of_format_1(board.size(), 0)));
+    plans
+}
+
+/// Checks each unit by each kernel against the reference, and returns the total.
+fn checked_total(plan: &Plan) -> u128 {
+    let expected = by_reference(plan);
+    for work in fast_kernels(plan).chain([work(plan, Kernel::Search)]) {
+        assert_eq!(subtotals(&work), expected, "{plan:?} {:?} {:?}", work.kernel, work.backend);
+    }
+    expected.iter().sum()
+}
+
+/// Up to n=12 the sets are of every kind: their own reverses, periodic, and their own complements.
+#[test]
+fn every_unit_has_the_reference_subtotal_by_every_kernel_on_every_back_end() {
+    for n in 0..=13 {
+        for plan in plans(free(n)) {
+            assert_eq!(checked_total(&plan), 3 * published_count(n).unwrap(), "{plan:?}");
         }
+    }
+}
+
+/// With one position of A to a unit, each kind of set is checked apart. n=16 has bracelets of
+/// period 2 and 4, and ones that are their own complements. The join uses no shifts.
+#[test]
+fn shifts_change_no_unit() {
+    for n in [14, 15, 16] {
+        let plan = Plan::for_saving(free(n), 9);
+        let shifted = subtotals(&work(&plan, Kernel::Stars));
+        assert_eq!(shifted, subtotals(&work(&plan, Kernel::Join)), "n={n}");
+        assert_eq!(shifted.iter().sum::<u128>(), 3 * published_count(n).unwrap());
     }
 }
 
 #[test]
 fn sampled_units_of_large_boards_agree_too() {
     for n in 19..=22 {
-        let plan = Plan::for_saving(Board::free(Size::new(n).unwrap()), 150);
-        let meter = Meter::default();
-        let subtotal = |unit, kernel| {
-            ColorSplit::new(Units::new(plan.clone()), kernel).subtotal(unit, meter.watch(0.0))
-        };
-        for unit in plan.layer_units().map(|units| (units.start + 3 * units.end) / 4) {
-            let searched = subtotal(unit, Kernel::Search);
-            for backend in Backend::available() {
-                assert_eq!(
-                    subtotal(unit, Kernel::Join(backend, AMPLE)),
-                    searched,
-                    "n={n} unit {unit}"
-                );
+        let size = Size::new(n).unwrap();
+        for plan in [Plan::of_format_1(size, 150), Plan::for_saving(free(n), 200)] {
+            let meter = Meter::default();
+            for unit in plan.layer_units().map(|units| (units.start + 3 * units.end) / 4) {
+                let subtotal = |work: ColorSplit| work.subtotal(unit, meter.watch(0.0)).unwrap();
+                assert!(fast_kernels(&plan).map(subtotal).all_equal(), "{plan:?} unit {unit}");
             }
         }
     }
 }
 
 #[test]
-fn every_slice_holds_the_listed_solutions_with_its_rows() {
-    for n in 0..=10 {
-        let mut listed = vec![0; 1 << n];
-        for solution in solutions(n).unwrap() {
-            let even = (0..).zip(solution.rows()).filter(|(column, row)| (column + *row) % 2 == 0);
-            listed[even.map(|(_, row)| 1 << row).sum::<usize>()] += 3;
-        }
-        let kernels = [Kernel::Search, Kernel::Join(Backend::available().next().unwrap(), AMPLE)];
-        for (rows, kernel) in itertools::iproduct!(0..1u32 << n, kernels) {
-            let counted: u128 =
-                subtotals(Units::slice(Size::new(n).unwrap(), rows), kernel).iter().sum();
-            assert_eq!(
-                counted,
-                listed[rows as usize],
-                "n={n} rows {:?}",
-                ones(rows).collect::<Vec<_>>()
-            );
+fn every_slice_is_the_sum_of_its_terms() {
+    for n in 0..=9 {
+        let board = free(n);
+        for rows in 0..1u32 << n {
+            let alike = (0..1u32 << n).filter(|columns| columns.count_ones() == rows.count_ones());
+            let expected: u128 = alike.map(|columns| reference::term(&board, rows, columns)).sum();
+            for kernel in Kernel::ALL {
+                let counted = subtotals(&work(&Plan::slice(board.size(), rows), kernel));
+                assert_eq!(counted.iter().sum::<u128>(), 3 * expected, "n={n} rows {rows:b}");
+            }
         }
     }
 }
@@ -80,37 +125,100 @@ fn every_slice_holds_the_listed_solutions_with_its_rows() {
 #[test]
 fn default_plans_are_sound_on_every_board() {
     for n in 0..=32 {
-        let size = Board::free(Size::new(n).unwrap());
-        for plan in [Plan::for_speed(size, 64), Plan::for_saving(size, 0)] {
-            assert_eq!(Plan::checked(size, plan.grids.clone()), Some(plan));
+        for plan in [Plan::for_speed(free(n), 64, Kernel::Join), Plan::for_saving(free(n), 0)] {
+            assert_eq!(Plan::checked(plan.board, &plan.grids().collect_vec()), Some(plan));
         }
     }
 }
 
 #[test]
 fn a_plan_that_would_lose_or_repeat_terms_is_refused() {
-    let Plan { board: size, grids } = Plan::for_saving(Board::free(Size::new(12).unwrap()), 0);
-    let with_last = |last| [&grids[..grids.len() - 1], &[last]].concat();
-    let last = grids[grids.len() - 1];
-    assert_eq!(Plan::checked(size, grids[1..].to_vec()), None);
-    assert_eq!(Plan::checked(size, [&grids[..], &[last]].concat()), None);
-    assert_eq!(Plan::checked(size, with_last(Grid { k: 40, ..last })), None);
-    assert_eq!(Plan::checked(size, with_last(Grid { b_cells: 1, ..last })), None);
-    assert_eq!(Plan::checked(size, with_last(Grid { a_cells: 0, b_cells: 0, ..last })), None);
-    assert_eq!(Plan::checked(size, with_last(Grid { a_cells: 99, b_cells: 99, ..last })), None);
+    let board = free(12);
+    let [first, last] = Plan::of_format_1(board.size(), 0).grids().collect_array().unwrap();
+    let is_sound = |grids: &[Grid]| Plan::checked(board, grids).is_some();
+    assert!(is_sound(&[first, Grid { order: Order::Bracelets, cells: [2, 1, 2, 3], ..last }]));
+    assert!(!is_sound(&[last]) && !is_sound(&[first, last, last]));
+    for wrong in [
+        Grid { k: 40, ..last },
+        Grid { cells: [8, 1, 1, 1], ..last },
+        Grid { cells: [0, 0, 1, 1], ..last },
+        Grid { cells: [99, 99, 1, 1], ..last },
+        Grid { cells: [2, 2, 2, 1], ..last },
+        Grid { order: Order::Center, cells: [1; 4], ..last },
+        Grid { order: Order::Bracelets, cells: [1, 2, 1, 1], ..last },
+        Grid { order: Order::Bracelets, cells: [1, 1, 4, 1], ..last },
+    ] {
+        assert!(!is_sound(&[first, wrong]), "{wrong:?}");
+    }
+    let blocked = Board::from_fn(board.size(), |row, column| row != column && row + column != 11);
+    assert_eq!(Plan::checked(blocked, &[first, last]), None);
+}
+
+#[test]
+fn tallies_that_reach_their_limit_are_counted_in_parts() {
+    let plan = Plan::for_speed(free(16), 1, Kernel::Stars);
+    let mut limited = work(&plan, Kernel::Stars);
+    let expected = subtotals(&limited);
+    // Tallies reach 9 and more at n=16, but no single seed of this plan gives 16 of one.
+    limited.stars.tally_limit = 16;
+    assert_eq!(subtotals(&limited), expected);
+    limited.stars.tally_limit = 1;
+    assert_eq!(limited.subtotal(0, Meter::default().watch(0.0)), Err(Halt::Overflow));
+}
+
+#[test]
+fn the_costs_of_the_units_add_up_to_that_of_the_whole() {
+    for (n, cells) in [(20, 30), (21, 0), (23, 0), (24, 0), (26, 0)] {
+        let work = work(&Plan::for_saving(free(n), cells), Kernel::Stars);
+        let costs = (0..work.units()).map(|unit| work.cost(unit)).collect_vec();
+        assert!((costs.iter().sum::<f64>() / work.total_cost() - 1.0).abs() < 1e-9);
+    }
+}
+
+/// A board with some closed squares, which has the symmetries that the bits of `maps` name.
+fn symmetric_board(n: u32, maps: u8, closed: usize, seed: u64) -> Board {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut squares = (0..closed).map(|_| (random.u32(..n), random.u32(..n))).collect_vec();
+    for map in (1..8).filter(|map| maps >> map & 1 == 1).cycle().take(9) {
+        let flip = |line, bit: u8| if map & bit == 0 { line } else { n - 1 - line };
+        let image = |&(r, c): &(u32, u32)| {
+            if map & 4 == 0 { (flip(r, 1), flip(c, 2)) } else { (flip(c, 1), flip(r, 2)) }
+        };
+        squares = squares.iter().copied().chain(squares.iter().map(image)).unique().collect();
+    }
+    Board::from_fn(Size::new(n).unwrap(), |row, column| !squares.contains(&(row, column)))
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn closed_squares_count_right_whichever_symmetries_they_leave(
+        n in 1..=9u32, maps in [0..8u8, 0..8u8], closed in 1..5usize, seed: u64,
+    ) {
+        let board = symmetric_board(n, 1 << maps[0] | 1 << maps[1], closed, seed);
+        let plan = Plan::for_saving(board, 9 * (seed as usize % 2));
+        prop_assert_eq!(checked_total(&plan), 3 * reference::count(&board));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn no_budget_changes_a_subtotal(n in 8..=14u32, block_bits in 7..20u32, spare in 0..30_000u64) {
-        let plan = Plan::for_speed(Board::free(Size::new(n).unwrap()), 1);
-        let backend = Backend::available().next().unwrap();
-        let tight = Budget { block: 1 << block_bits, thread: (1 << 20) + spare };
-        prop_assert_eq!(
-            subtotals(Units::new(plan.clone()), Kernel::Join(backend, tight)),
-            subtotals(Units::new(plan), Kernel::Join(backend, AMPLE))
-        );
+        for (kernel, base) in [(Kernel::Join, 0), (Kernel::Stars, stars::memory::TREES)] {
+            let plan = Plan::for_speed(free(n), 1, kernel);
+            let tight = Budget { block: base + (1 << block_bits), thread: (1 << 20) + spare };
+            let tight = ColorSplit::new(plan.clone(), kernel, fastest(), tight);
+            prop_assert_eq!(subtotals(&tight), subtotals(&work(&plan, kernel)));
+        }
     }
+}
+
+#[test]
+fn levels_that_outgrow_their_memory_are_searched_in_parts() {
+    let plan = Plan::slice(Size::new(24).unwrap(), 0b1111_1100_0000_0000_0011_1111);
+    let tight = ColorSplit::new(plan, Kernel::Stars, fastest(), Budget { thread: 0, ..AMPLE });
+    assert_eq!(subtotals(&tight), [3 * 98_009_824]); // See tests/fixtures/slices.tsv.
 }

@@ -7,13 +7,13 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::budget::{Budget, even_chunks};
+use super::budget::even_chunks;
 use super::pool::{Lanes, Pool, partners};
 use super::tally::Tallies;
+use crate::method::color::Budget;
 use crate::method::color::lines::{Column, spread};
 use crate::method::color::terms::{Choice, Terms, admitted};
 use crate::method::{Halt, Probe, Watch, timed};
-use crate::profile;
 use crate::scatter::Scatter;
 use crate::simd::Backend;
 
@@ -60,13 +60,10 @@ impl<'a> Block<'a> {
             for lanes in &lane_sets {
                 let tables = kept.par_iter_mut().zip(lighter.tables()).with_max_len(1);
                 tables.try_for_each(|(tallies, rows)| {
-                    let _job = profile::job(0);
                     lighter.tally(rows, lanes, watch, |fresh| tallies.keep(fresh))
                 })?;
-                profile::barrier();
                 let tables = band.table_rows(color).par_iter().enumerate().with_max_len(1);
                 let sums = tables.map(|(place, rows)| {
-                    let _job = profile::job(0);
                     let weigh =
                         |tallies: &Tallies| heavier.weigh(rows, lanes, tallies, &kept, place);
                     let sum = heavier.tally(rows, lanes, watch, weigh)?;
@@ -74,7 +71,6 @@ impl<'a> Block<'a> {
                     Ok(sum)
                 });
                 sum += sums.sum::<Result<u128, Halt>>()?;
-                profile::barrier();
             }
         }
         Ok(sum)

@@ -5,6 +5,7 @@
 use super::stream::{Item, MAX_CLASSES};
 use super::table::LANES;
 use super::tally::ByteRow;
+use crate::method::color::Budget;
 use crate::method::color::cost::class_size;
 use crate::method::color::lines::Parity;
 use crate::method::color::terms::Terms;
@@ -29,15 +30,7 @@ const SPILLING_PAIRS: f64 = 1500.0;
 /// The narrowest band worth making room for: a narrower one makes the lighter color slow.
 const NARROW_BAND: usize = 8;
 
-/// The memory that the join may use, in bytes.
-#[derive(Clone, Copy, Debug)]
-pub struct Budget {
-    /// For each block in progress: its streams and the tallies that it keeps.
-    pub block: u64,
-    /// For each thread: a table and its tallies.
-    pub thread: u64,
-}
-
+/// For the join, a block is its streams and the tallies that it keeps, and a thread has a table.
 impl Budget {
     /// What the terms need at the least: one class to a stream, and one to a table.
     pub fn least(terms: Terms) -> Self {

@@ -40,14 +40,14 @@ impl<'a> Lister<'a> {
         const BATCH: usize = 4096;
         debug_assert_eq!(rows.len(), columns.len());
         if self.rows.0 != rows {
-            self.rows = (rows, rows.central_first(self.geometry.size));
+            self.rows = (rows, rows.central_first(self.geometry.board.size()));
         }
 
         self.partial.resize(self.partial.len().max(1), Partial::default());
         self.partial[0] = Partial { diagonals: Diagonals(0), free_columns: columns.bits() };
         let mut len = 1;
         for (&row, choices) in self.rows.1.iter().zip((1..=rows.len() as usize).rev()) {
-            let squares = self.geometry.row(row);
+            let (squares, open) = (self.geometry.row(row), self.geometry.board.open_columns(row));
             let mut end = 0;
             for batch in self.partial[..len].chunks(BATCH) {
                 watch.check()?;
@@ -64,7 +64,7 @@ impl<'a> Lister<'a> {
                             diagonals: Diagonals(diagonals.0 | square.0),
                             free_columns: free_columns ^ 1 << column,
                         };
-                        end += usize::from(diagonals.0 & square.0 == 0);
+                        end += usize::from(diagonals.0 & square.0 == 0) & (open >> column) as usize;
                     }
                 }
             }

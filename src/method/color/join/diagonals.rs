@@ -1,6 +1,6 @@
 //! The diagonals of one color, numbered so that a placement is a single word.
 
-use crate::board::{Size, ones};
+use crate::board::{Board, ones};
 use crate::method::color::lines::Parity;
 
 /// A mask is looked up in this many fields of 16 bits. Three would save a load for each stream
@@ -30,7 +30,7 @@ impl Diagonals {
 /// A color has at most n diagonals each way, so at most 64. They are dealt to the fields in order
 /// of length, which gives every field its share of the busy central ones.
 pub struct Geometry {
-    pub size: Size,
+    pub board: Board,
     /// The two diagonals through each square, by row and column.
     squares: [[Diagonals; 32]; 32],
     /// The number of squares on each diagonal.
@@ -38,8 +38,8 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn new(size: Size, color: Parity) -> Self {
-        let n = size.get();
+    pub fn new(board: &Board, color: Parity) -> Self {
+        let n = board.size().get();
         let mut lines = vec![vec![]; 2 * n as usize];
         for row in 0..n {
             for column in (0..n).filter(|column| Parity::of(row + column) == color) {
@@ -50,7 +50,7 @@ impl Geometry {
         }
         lines.sort_by_key(|squares| std::cmp::Reverse(squares.len()));
 
-        let mut geometry = Self { size, squares: Default::default(), lengths: [0; 64] };
+        let mut geometry = Self { board: *board, squares: Default::default(), lengths: [0; 64] };
         for (rank, squares) in lines.iter().enumerate() {
             let diagonal = rank % FIELDS * 16 + rank / FIELDS;
             geometry.lengths[diagonal] = squares.len() as u32;
@@ -68,6 +68,6 @@ impl Geometry {
 
     /// The bits in use in each field.
     pub fn field_bits(&self) -> u32 {
-        (2 * self.size.get()).div_ceil(FIELDS as u32)
+        (2 * self.board.size().get()).div_ceil(FIELDS as u32)
     }
 }

@@ -13,8 +13,7 @@ use super::tally::{ByteRow, SPILL_AT, Spills, Tallies};
 use super::tile::{SLOTS, Tile};
 use crate::method::color::terms::Key;
 use crate::method::{Halt, Watch};
-use crate::profile::{self, Stage};
-use crate::simd::{apart, count_ones_by_half, prefetch};
+use crate::simd::{CACHE_LINE, aligned, apart, count_ones_by_half, prefetch};
 
 /// Items between two looks for bytes that must spill.
 const BATCH: usize = 4;
@@ -27,7 +26,7 @@ const _: () = assert!(SPILL_AT as usize + BATCH * MOST_TILES * SLOTS <= 256);
 const PREFETCH_AHEAD: usize = 4;
 
 /// A row of bytes for every `u16`, so that the hot loop needs no bounds check.
-type Rows = [ByteRow; MAX_CLASSES];
+type ByteRows = [ByteRow; MAX_CLASSES];
 
 /// A thread's working memory.
 struct Scratch {
@@ -38,21 +37,13 @@ struct Scratch {
     rows: Vec<u8>,
 }
 
-const CACHE_LINE: usize = 64;
-
 thread_local! {
     static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
         tables: vec![],
         tiles: Default::default(),
         lookups: vec![0; lookups::BYTES + CACHE_LINE],
-        rows: vec![0; size_of::<Rows>() + CACHE_LINE],
+        rows: vec![0; size_of::<ByteRows>() + CACHE_LINE],
     }));
-}
-
-/// The part of a buffer that starts on a cache line.
-fn aligned(bytes: &mut [u8]) -> &mut [u8] {
-    let padding = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
-    &mut bytes[padding..]
 }
 
 /// Counts the disjoint pairs of each lane of the table with each class of the stream that has one
@@ -68,7 +59,8 @@ pub fn join<S: Simd, T>(
     SCRATCH.with_borrow_mut(|scratch| {
         let Scratch { tables, tiles, lookups, rows } = &mut **scratch;
         *tables = vec![table];
-        let rows: &mut Rows = aligned(rows).as_chunks_mut().0.first_chunk_mut().expect("padded");
+        let rows: &mut ByteRows =
+            aligned(rows).as_chunks_mut().0.first_chunk_mut().expect("padded");
         rows[..stream.classes].fill([0; LANES]);
         let lookups = aligned(lookups).first_chunk_mut().expect("padded");
         let mut pass = Pass { simd, tiles, lookups, rows, spills: Spills::default() };
@@ -76,7 +68,6 @@ pub fn join<S: Simd, T>(
         for step in &stream.steps {
             match *step {
                 Step::Narrow { depth, pivot } => {
-                    let _stage = profile::stage(Stage::Narrow);
                     tables.resize_with(tables.len().max(depth + 2), Table::default);
                     let (wider, narrower) = tables.split_at_mut(depth + 1);
                     apart!(simd, narrower[0].narrow(simd, &wider[depth], pivot));
@@ -88,7 +79,6 @@ pub fn join<S: Simd, T>(
         }
         tables.clear();
         let bytes = &pass.rows[..stream.classes];
-        profile::pairs(|| bytes.as_flattened().iter().map(|&byte| u64::from(byte)).sum());
         Ok(read(&Tallies { bytes: bytes.into(), spills: pass.spills }))
     })
 }
@@ -98,7 +88,7 @@ struct Pass<'a, S> {
     simd: S,
     tiles: &'a mut [Tile; MOST_TILES],
     lookups: &'a mut [u8; lookups::BYTES],
-    rows: &'a mut Rows,
+    rows: &'a mut ByteRows,
     spills: Spills,
 }
 
@@ -115,15 +105,11 @@ impl<S: Simd> Pass<'_, S> {
             return Ok(());
         }
         let simd = self.simd;
-        let stage = profile::stage(Stage::Slice);
         let extents = apart!(simd, table.extents());
-        drop(stage);
         let tiles = extents.longest.div_ceil(SLOTS);
-        profile::steps(items.len(), tiles);
         for first in (0..tiles).step_by(MOST_TILES) {
             watch.check()?;
             for (index, tile) in (first..tiles).zip(self.tiles.iter_mut()) {
-                let _stage = profile::stage(Stage::Slice);
                 apart!(simd, tile.slice(simd, table, &extents, index));
             }
             match tiles - first {
@@ -145,10 +131,7 @@ impl<S: Simd> Pass<'_, S> {
     ) -> Result<(), Halt> {
         let Self { simd, tiles, lookups, rows, spills } = self;
         let simd = *simd;
-        let stage = profile::stage(Stage::Fill);
         apart!(simd, Lookups(lookups).fill::<S, TILES>(simd, tiles, recipes));
-        drop(stage);
-        let _stage = profile::stage(Stage::Meet);
         apart!(simd, meet::<S, TILES>(simd, Lookups(lookups), items, rows, spills))
     }
 }
@@ -159,7 +142,7 @@ fn meet<S: Simd, const TILES: usize>(
     simd: S,
     mut lookups: Lookups,
     items: &[Item],
-    rows: &mut Rows,
+    rows: &mut ByteRows,
     spills: &mut Spills,
 ) -> Result<(), Halt> {
     let (batches, rest) = items.as_chunks::<BATCH>();
@@ -189,7 +172,7 @@ fn tally<S: Simd, const TILES: usize>(
     simd: S,
     lookups: &mut Lookups,
     item: &Item,
-    rows: &mut Rows,
+    rows: &mut ByteRows,
 ) -> u8x32<S> {
     let (low_lanes, high_lanes) = rows[usize::from(item.class)].split_at_mut(LANES / 2);
     let mut sums = (u8x32::from_slice(simd, low_lanes), u8x32::from_slice(simd, high_lanes));
@@ -205,11 +188,10 @@ fn tally<S: Simd, const TILES: usize>(
 /// Spills those rows of the items that need it.
 #[cold]
 #[inline(never)]
-fn spill(items: &[Item], rows: &mut Rows, spills: &mut Spills) -> Result<(), Halt> {
+fn spill(items: &[Item], rows: &mut ByteRows, spills: &mut Spills) -> Result<(), Halt> {
     for item in items {
         let row = &mut rows[usize::from(item.class)];
         if row.iter().fold(0, |largest, &byte| byte.max(largest)) >= SPILL_AT {
-            profile::pairs(|| row.iter().map(|&byte| u64::from(byte)).sum());
             spills.take(item.class.into(), row)?;
         }
     }
@@ -224,7 +206,7 @@ mod tests {
     use super::super::diagonals::Geometry;
     use super::super::stream::Class;
     use super::*;
-    use crate::board::{Size, ones};
+    use crate::board::{Board, Size, ones};
     use crate::method::Meter;
     use crate::method::color::lines::{Columns, Lines, Parity};
     use crate::simd::{Backend, vectorized};
@@ -248,7 +230,7 @@ mod tests {
         let (size, meter, random) =
             (Size::new(n).unwrap(), Meter::default(), &mut fastrand::Rng::with_seed(seed));
         let (watch, color) = (meter.watch(1.0), Parity::of(random.u32(0..2)));
-        let geometry = Geometry::new(size, color);
+        let geometry = Geometry::new(&Board::free(size), color);
         let table_rows = lines(random, color.lines(size), queens.0);
         let stream_rows = lines(random, color.other().lines(size), queens.1);
         let lanes: Vec<Option<Columns>> = (0..lanes)
@@ -324,7 +306,7 @@ mod tests {
     #[test]
     fn a_class_number_past_16_bits_fails_instead_of_wrapping() {
         let (geometry, meter) =
-            (Geometry::new(Size::new(8).unwrap(), Parity::Even), Meter::default());
+            (Geometry::new(&Board::free(Size::new(8).unwrap()), Parity::Even), Meter::default());
         let stream = Stream::new(&geometry, vec![], MAX_CLASSES + 1, meter.watch(1.0));
         assert_eq!(stream.err(), Some(Halt::Overflow));
     }

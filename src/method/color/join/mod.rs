@@ -16,10 +16,10 @@ mod table;
 mod tally;
 mod tile;
 
-pub use budget::Budget;
 pub use stream::MAX_CLASSES;
 
 use self::block::Block;
+use super::Budget;
 use super::terms::Terms;
 use crate::method::{Halt, Probe, Watch};
 use crate::simd::Backend;

@@ -21,7 +21,6 @@ use super::tally::Tallies;
 use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::terms::{Choice, Key, Terms, admitted, weight};
 use crate::method::{Halt, Watch};
-use crate::profile::{self, Stage};
 use crate::simd::{Backend, vectorized};
 
 /// The choices of C that share a table.
@@ -44,7 +43,7 @@ impl<'a> Pool<'a> {
         color: Parity,
         watch: Watch,
     ) -> Result<Self, Halt> {
-        let geometry = Geometry::new(terms.size, color);
+        let geometry = Geometry::new(terms.board, color);
         let classes = iproduct!(terms.stream_rows(color), terms.d).enumerate();
         let classes = classes.filter(|(_, (rows, d))| color == Parity::Even || rows.admits(d));
         let class = |(number, (rows, d)): (usize, (&Choice<Row>, &Choice<Column>))| Class {
@@ -97,7 +96,6 @@ impl<'a> Pool<'a> {
         theirs: &[Tallies],
         place: usize,
     ) -> u128 {
-        let _stage = profile::stage(Stage::Weigh);
         let d = self.terms.d;
         let mut sum = 0;
         for partner in partners(self.terms, self.color, rows, lanes) {

@@ -17,14 +17,12 @@ use super::lookups::{Numbering, Recipe};
 use crate::method::color::lines::{Columns, Rows};
 use crate::method::color::terms::Key;
 use crate::method::{Halt, Watch};
-use crate::profile::{self, Stage};
 
 /// The most classes in a stream, so that a `u16` numbers them.
 pub const MAX_CLASSES: usize = 1 << 16;
 
 /// The placements that a pivot must gather. Smaller groups meet shorter tables, but each group
-/// costs the table a narrowing and a set of lookups. The optimum is flat from half to twice this:
-/// `benches/breakdown.rs` shows both sides.
+/// costs the table a narrowing and a set of lookups. The optimum is flat from half to twice this.
 const SMALLEST_GROUP: usize = 1000;
 
 /// The placements looked at to choose a pivot.
@@ -95,15 +93,11 @@ impl Stream {
             let jobs = quarter.par_chunks(quarter.len().div_ceil(LISTING_JOBS));
             let lists: Vec<_> =
                 jobs.map(|classes| list(geometry, classes, watch)).collect::<Result<_, _>>()?;
-            profile::barrier();
-            let _job = (profile::job(0), profile::stage(Stage::ListStream));
             items.reserve_exact(lists.iter().map(Vec::len).sum());
             lists.iter().for_each(|list| items.extend_from_slice(list));
         }
-        profile::barrier();
         let steps =
-            Tree { geometry, watch }.shared(Group { pool: &mut items, start: 0, depth: 0 }, 0)?;
-        profile::barrier();
+            Tree { geometry, watch }.shared(Group { pool: &mut items, start: 0, depth: 0 })?;
         let marks =
             items.iter().step_by(MARK_EVERY).map(|item| keys[usize::from(item.class)]).collect();
         Ok(Self { items, steps, classes: numbers, marks })
@@ -121,7 +115,6 @@ impl Stream {
 }
 
 fn list(geometry: &Geometry, classes: &[Class], watch: Watch) -> Result<Vec<Item>, Halt> {
-    let _job = (profile::job(1), profile::stage(Stage::ListStream));
     let mut lister = Lister::new(geometry);
     let mut items = vec![];
     for &Class { number, rows, columns, .. } in classes {
@@ -173,18 +166,15 @@ struct Tree<'a> {
 }
 
 impl Tree<'_> {
-    /// The steps for a group `level` splits below the root, with the help of idle threads.
-    fn shared(self, group: Group, level: u32) -> Result<Vec<Step>, Halt> {
-        let job = (profile::job(level), profile::stage(Stage::GroupStream));
+    /// The steps for a group, with the help of idle threads.
+    fn shared(self, group: Group) -> Result<Vec<Step>, Halt> {
         self.watch.check()?;
         let mut steps = vec![];
         match self.best_pivot(group.pool).filter(|_| group.pool.len() > SHARED_ABOVE) {
             Some(pivot) => {
                 let narrow = Step::Narrow { depth: group.depth, pivot };
                 let (rest, takers) = group.split(pivot);
-                drop(job);
-                let (rest, takers) =
-                    rayon::join(|| self.shared(rest, level + 1), || self.shared(takers, level + 1));
+                let (rest, takers) = rayon::join(|| self.shared(rest), || self.shared(takers));
                 steps.extend(rest?.into_iter().chain([narrow]).chain(takers?));
             }
             None => self.alone(group, &mut Numbering::new(self.geometry), &mut steps),

@@ -7,7 +7,6 @@ use super::class::Lister;
 use super::diagonals::Geometry;
 use crate::method::color::lines::{Columns, Rows};
 use crate::method::{Halt, Watch};
-use crate::profile::{self, Stage};
 
 /// The most classes in a table: the half bytes of a vector.
 pub const LANES: usize = 64;
@@ -39,7 +38,6 @@ impl Table {
         lanes: impl Iterator<Item = Option<Columns>>,
         watch: Watch,
     ) -> Result<Self, Halt> {
-        let _stage = profile::stage(Stage::ListTable);
         let mut lister = Lister::new(geometry);
         let mut table = Self::default();
         for (lane, columns) in (0..).zip(lanes) {

@@ -3,6 +3,14 @@
 //! Each kernel is written once over `fearless_simd`. A back end's token can only be had on a CPU
 //! that supports it, which is why this crate needs no `unsafe`.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod blocks;
+mod bytes;
+
+pub(crate) use blocks::{ARMS, Blocks, Pattern, Planes, WIDEST_BLOCK, Window};
 use fearless_simd::{Fallback, Level, SimdBase, SimdInt, u8x32};
 
 use crate::Error;
@@ -21,9 +29,19 @@ pub enum Simd {
     Neon,
     /// Plain Rust, for any CPU.
     Portable,
+    /// AVX-512 as Ice Lake and Zen 4 have it, with VBMI, VPOPCNTDQ and GFNI.
+    Avx512,
 }
 
-named!(Simd, "back end", Auto = "auto", Avx2 = "avx2", Neon = "neon", Portable = "portable");
+named!(
+    Simd,
+    "back end",
+    Auto = "auto",
+    Avx512 = "avx512",
+    Avx2 = "avx2",
+    Neon = "neon",
+    Portable = "portable"
+);
 
 impl Simd {
     /// Whether this CPU can run it.
@@ -35,6 +53,8 @@ impl Simd {
 /// A set of vector instructions that this CPU has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "aarch64")]
@@ -53,6 +73,8 @@ impl Backend {
     pub fn available() -> impl Iterator<Item = Self> {
         let backends = [
             #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx512().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
             Level::new().as_avx2().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
             Level::new().as_neon().map(Self::Neon),
@@ -63,6 +85,8 @@ impl Backend {
 
     pub fn simd(self) -> Simd {
         match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Simd::Avx512,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => Simd::Avx2,
             #[cfg(target_arch = "aarch64")]
@@ -78,6 +102,8 @@ impl Backend {
 macro_rules! vectorized {
     ($backend:expr, $simd:ident => $body:expr) => {
         match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx512($simd) => $crate::simd::apart!($simd, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Backend::Avx2($simd) => $crate::simd::apart!($simd, $body),
             #[cfg(target_arch = "aarch64")]
@@ -125,7 +151,16 @@ pub(crate) fn count_ones_by_half<S: fearless_simd::Simd>(
     (counts.swizzle_dyn_within_blocks(low), counts.swizzle_dyn_within_blocks(high))
 }
 
-/// Asks for memory that will be needed soon. Only AVX2 acts on it.
+pub(crate) const CACHE_LINE: usize = 64;
+
+/// The part of a buffer that starts on a cache line.
+#[inline(always)]
+pub(crate) fn aligned<T>(buffer: &mut [T]) -> &mut [T] {
+    let padding = buffer.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+    &mut buffer[padding / size_of::<T>()..]
+}
+
+/// Asks for memory that will be needed soon. Only x86 acts on it.
 #[inline(always)]
 pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, target: &T) {
     #[cfg(target_arch = "x86_64")]

@@ -1,0 +1,77 @@
+//! The order `bracelets`, for even boards: sets that differ by a rotation or a reversal share a key.
+//!
+//! Shifting or mirroring a color's lines then never leads out of a cell, so a unit holds all the
+//! terms that can share a tally. See [`shapes`](crate::method::color::shapes).
+
+use itertools::Itertools;
+
+use super::{Lists, Positions, Subset, Symmetries, choice, reversed, subsets};
+use crate::board::{Board, Size};
+use crate::method::color::lines::Parity;
+use crate::method::color::terms::{Choice, THIRDS};
+
+/// The half turn swaps the keys of A and B, the transposition those of A and C, and the
+/// antitransposition those of A and D. So A's key may be the largest of those that it can swap with.
+///
+/// The other four symmetries swap the colors, and layer k with layer n/2 − k. Within the middle
+/// layer, the mirror of the columns complements A and keeps its key: so there A may hold row 0.
+pub fn lists(board: &Board, k: u32) -> Lists {
+    let (size, has) = (board.size(), Symmetries::of(board));
+    let lines = size.get() / 2;
+    let is_middle = 2 * k == lines;
+    let groups = groups(lines, k, is_middle);
+
+    let is_doubled = if is_middle { has.column_mirror } else { has.swaps_colors() };
+    let swaps = [has.half_turn, has.transposition, has.antitransposition];
+    let images = 1 + swaps.into_iter().map(u32::from).sum::<u32>();
+    let factor = THIRDS * images * (1 + u32::from(is_doubled));
+
+    // A shares its position with its mirror image about row 0, with which it shares a color.
+    let twin = |set| rotated(reversed(set, lines), 1, lines);
+    let is_kept = |set: Subset| !(is_middle && is_doubled) || set & 1 == 1;
+    let leaders = (0..).zip(&groups).flat_map(|(key, group)| group.iter().map(move |&a| (key, a)));
+    let position = |(key, leader)| {
+        let rank = |set| Choice { key: Some(key), factor, ..choice(size, Parity::Even, set) };
+        [leader, twin(leader)].into_iter().dedup().map(rank).collect()
+    };
+    Lists {
+        a: leaders.filter(|&(_, a)| is_kept(a) && a <= twin(a)).map(position).collect(),
+        b: positions(size, Parity::Odd, &groups, has.half_turn),
+        c: positions(size, Parity::Even, &groups, has.transposition),
+        d: positions(size, Parity::Odd, &groups, has.antitransposition),
+    }
+}
+
+fn rotated(set: Subset, steps: u32, lines: u32) -> Subset {
+    (set << steps | set >> (lines - steps)) & ((1 << lines) - 1)
+}
+
+/// The smallest mask among a set's rotations and their reverses.
+fn bracelet(set: Subset, lines: u32) -> Subset {
+    let both = [set, reversed(set, lines)];
+    (0..lines).flat_map(|steps| both.map(|set| rotated(set, steps, lines))).fold(set, Subset::min)
+}
+
+/// The sets of each key.
+fn groups(lines: u32, k: u32, is_middle: bool) -> Vec<Vec<Subset>> {
+    let name = |set: Subset| {
+        let other = if is_middle { set ^ ((1 << lines) - 1) } else { set };
+        bracelet(set, lines).min(bracelet(other, lines))
+    };
+    let named = subsets(lines, k).map(|set| (name(set), set)).sorted().collect_vec();
+    let sets = |group: &[(Subset, Subset)]| group.iter().map(|&(_, set)| set).collect();
+    named.chunk_by(|one, next| one.0 == next.0).map(sets).collect()
+}
+
+fn positions<Axis: Copy>(
+    size: Size,
+    parity: Parity,
+    groups: &[Vec<Subset>],
+    has_keys: bool,
+) -> Positions<Axis> {
+    let position = |(key, group): (u32, &Vec<Subset>)| {
+        let key = has_keys.then_some(key);
+        group.iter().map(|&set| Choice { key, ..choice(size, parity, set) }).collect()
+    };
+    (0..).zip(groups).map(position).collect()
+}

@@ -1,0 +1,50 @@
+//! The order `center`, for odd boards: sets as binary words, read from the center outwards.
+//!
+//! Neighbors in this order agree on the central lines, so a stretch of it is easy to cover with
+//! stars. A set shares its position with its reverse, so that a cell holds its own mirror image.
+
+use itertools::Itertools;
+
+use super::{Lists, Positions, Symmetries, choice, reversed, subsets};
+use crate::board::{Board, Size};
+use crate::method::color::lines::Parity;
+use crate::method::color::terms::{Choice, THIRDS};
+
+/// A symmetry that reverses the rows lets A be only the first of a set and its reverse, and the
+/// mirror of the columns does that for C. One that swaps rows with columns lets A's key be the
+/// larger of the two.
+pub fn lists(board: &Board, k: u32) -> Lists {
+    let (size, has) = (board.size(), Symmetries::of(board));
+    let swaps = has.transposition || has.antitransposition || has.quarter_turn;
+    let mut a = positions(size, Parity::Even, k, has.row_mirror || has.half_turn, true);
+    a.iter_mut().flatten().for_each(|a| a.factor *= THIRDS * (1 + u32::from(swaps)));
+    Lists {
+        a,
+        b: positions(size, Parity::Odd, k - 1, false, false),
+        c: positions(size, Parity::Even, k, has.column_mirror, swaps),
+        d: positions(size, Parity::Odd, k - 1, false, false),
+    }
+}
+
+fn positions<Axis: Copy>(
+    size: Size,
+    parity: Parity,
+    k: u32,
+    is_halved: bool,
+    has_keys: bool,
+) -> Positions<Axis> {
+    let lines = parity.lines(size).count_ones();
+    let outwards = (0..lines).sorted_by_key(|line| (2 * line + 1).abs_diff(lines)).collect_vec();
+    let word = |set: u32| outwards.iter().fold(0, |word, line| word << 1 | set >> line & 1);
+    let leaders = subsets(lines, k).filter(|&set| word(set) <= word(reversed(set, lines)));
+    let position = |(key, leader)| {
+        let both = [leader, reversed(leader, lines)].into_iter().dedup().collect_vec();
+        let (kept, factor) = if is_halved { (1, both.len() as u32) } else { (both.len(), 1) };
+        let key = has_keys.then_some(key);
+        both[..kept]
+            .iter()
+            .map(|&set| Choice { key, factor, ..choice(size, parity, set) })
+            .collect()
+    };
+    (0..).zip(leaders.sorted_by_cached_key(|&set| word(set))).map(position).collect()
+}

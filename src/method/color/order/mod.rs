@@ -1,0 +1,88 @@
+//! The orders of keys. An order lists the choices of A, B, C and D for a layer, with the keys and
+//! factors that stand for the board's symmetries.
+//!
+//! Stored checkpoints depend on every key and weight here. `docs/units.md` states them, and they
+//! must never change: a better order needs a new name.
+
+mod bracelets;
+mod center;
+mod spread;
+mod symmetries;
+
+pub use symmetries::Symmetries;
+
+use super::lines::{Column, Parity, Row};
+use super::terms::Choice;
+use crate::board::{Board, Size, ones};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// For free boards. It keeps classes of like size together, which suits the join.
+    Spread,
+    /// For odd boards. It keeps sets together that have many lines in common.
+    Center,
+    /// For even boards. It keeps sets together that are shifts of each other.
+    Bracelets,
+}
+
+impl Order {
+    pub const ALL: [Self; 3] = [Self::Spread, Self::Center, Self::Bracelets];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spread => "spread",
+            Self::Center => "center",
+            Self::Bracelets => "bracelets",
+        }
+    }
+
+    /// The order that suits the star search.
+    pub fn for_stars(size: Size) -> Self {
+        match size.get() {
+            0 => Self::Spread,
+            _ if size.is_odd() => Self::Center,
+            _ => Self::Bracelets,
+        }
+    }
+
+    pub fn is_defined_on(self, board: &Board) -> bool {
+        if self == Self::Spread { board.is_free() } else { self == Self::for_stars(board.size()) }
+    }
+
+    pub(super) fn lists(self, board: &Board, k: u32) -> Lists {
+        match self {
+            Self::Spread => spread::lists(board.size(), k),
+            Self::Center => center::lists(board, k),
+            Self::Bracelets => bracelets::lists(board, k),
+        }
+    }
+}
+
+/// Choices by *position*. A grid never parts the choices at one position.
+pub type Positions<Axis> = Vec<Vec<Choice<Axis>>>;
+
+pub struct Lists {
+    pub a: Positions<Row>,
+    pub b: Positions<Row>,
+    pub c: Positions<Column>,
+    pub d: Positions<Column>,
+}
+
+/// A set of lines of one parity. Bit i is the i-th such line.
+type Subset = u32;
+
+/// The subsets with `k` of `lines` members, as ascending integers.
+fn subsets(lines: u32, k: u32) -> impl Iterator<Item = Subset> {
+    (0..1 << lines).filter(move |set: &Subset| set.count_ones() == k)
+}
+
+fn reversed(set: Subset, lines: u32) -> Subset {
+    set.reverse_bits().unbounded_shr(32 - lines)
+}
+
+/// The choice that gives these lines to the even squares, with no key and a factor of 1.
+fn choice<Axis: Copy>(size: Size, parity: Parity, set: Subset) -> Choice<Axis> {
+    Choice::new(size, parity, ones(set).map(|i| 1 << (2 * i + parity as u32)).sum())
+}
+
+pub use spread::unranked;

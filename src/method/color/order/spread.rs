@@ -1,0 +1,67 @@
+//! The order `spread`: sets by the variance of their members, then by mask.
+
+use itertools::Itertools;
+
+use super::{Lists, Positions, Subset, choice, reversed, subsets};
+use crate::board::Size;
+use crate::method::color::lines::{Parity, spread};
+use crate::method::color::terms::{Choice, THIRDS};
+
+pub fn lists(size: Size, k: u32) -> Lists {
+    if size.is_odd() { of_odd_board(size, k) } else { of_even_board(size, k) }
+}
+
+fn sorted(lines: u32, k: u32) -> impl Iterator<Item = Subset> {
+    subsets(lines, k).sorted_by_cached_key(|&set| spread(set))
+}
+
+/// Every choice of `k` lines of one parity, with no keys.
+pub fn unranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axis> {
+    sorted(parity.lines(size).count_ones(), k).map(|set| vec![choice(size, parity, set)]).collect()
+}
+
+/// The symmetries permute the keys of A, reversed B, C and reversed D, so A's may be the largest.
+/// The middle layer is its own mirror image, with every set complemented. There a set shares its
+/// key with its complement, and A is the smaller mask of the two.
+fn of_even_board(size: Size, k: u32) -> Lists {
+    fn ranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axis> {
+        let lines = size.get() / 2;
+        let twin = |set: Subset| if 2 * k == lines { set ^ ((1 << lines) - 1) } else { set };
+        let orient = |set| if parity == Parity::Odd { reversed(set, lines) } else { set };
+        let position = |(key, leader)| {
+            let rank = |set| Choice { key: Some(key), ..choice(size, parity, orient(set)) };
+            [leader, twin(leader)].into_iter().dedup().map(rank).collect()
+        };
+        (0..).zip(sorted(lines, k).filter(|&set| set <= twin(set))).map(position).collect()
+    }
+    // The symmetries of the empty board all coincide, and its four keys tie.
+    let factor = if size.get() == 0 { 4 * THIRDS } else { 8 * THIRDS };
+    let leader = |position: Vec<Choice<_>>| vec![Choice { factor, ..position[0] }];
+    Lists {
+        a: ranked(size, Parity::Even, k).into_iter().map(leader).collect(),
+        b: ranked(size, Parity::Odd, k),
+        c: ranked(size, Parity::Even, k),
+        d: ranked(size, Parity::Odd, k),
+    }
+}
+
+/// One mirror reverses A and the other C, so each may be no larger than its reverse. The
+/// transposition swaps them, so A's key may be the larger. B and D stay free.
+fn of_odd_board(size: Size, k: u32) -> Lists {
+    fn ranked<Axis: Copy>(size: Size, k: u32, factor: u32) -> Positions<Axis> {
+        let lines = size.get().div_ceil(2);
+        let leaders = sorted(lines, k).filter(|&set| set <= reversed(set, lines));
+        let rank = |(key, set)| Choice {
+            key: Some(key),
+            factor: if set == reversed(set, lines) { factor } else { 2 * factor },
+            ..choice(size, Parity::Even, set)
+        };
+        (0..).zip(leaders).map(|leader| vec![rank(leader)]).collect()
+    }
+    Lists {
+        a: ranked(size, k, 2 * THIRDS),
+        b: unranked(size, Parity::Odd, k - 1),
+        c: ranked(size, k, 1),
+        d: unranked(size, Parity::Odd, k - 1),
+    }
+}

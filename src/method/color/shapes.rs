@@ -1,0 +1,113 @@
+//! Which terms share a tally.
+//!
+//! Two queens of one color clash if they are as many rows apart as columns. So on open squares a
+//! tally depends only on the *shape* of its rows: it stays the same when all of them shift
+//! together, or are mirrored. The same holds for its columns. Nothing here knows of a kernel.
+
+use super::lines::{Lines, Parity};
+use crate::board::Size;
+
+/// One color's lines along one axis, as its two half boards have them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shape {
+    /// The parity of the lines in `second`. Those in `first` have the other.
+    pub parity: Parity,
+    pub first: u32,
+    pub second: u32,
+}
+
+impl Shape {
+    /// The shape that stands for this one, and for all others with the same tallies.
+    ///
+    /// Only `first` decides whether to mirror. Shapes that agree on it then still do afterwards,
+    /// which lets a kernel share the work on that half board. The price is that a palindrome is
+    /// never mirrored.
+    ///
+    /// On an odd board only the mirror is used. Its terms have one more even line than odd ones,
+    /// or as many, so a shift seldom leads from one term's lines to another's.
+    pub fn canonical(self, size: Size) -> Self {
+        let mirrored = self.mirrored(size);
+        if size.is_odd() {
+            return if mirrored.first < self.first { mirrored } else { self };
+        }
+        let pattern = |lines: u32| lines.unbounded_shr(lines.trailing_zeros());
+        if pattern(mirrored.first) < pattern(self.first) { mirrored } else { self }.at_the_edge()
+    }
+
+    fn mirrored(self, size: Size) -> Self {
+        let mirror = |lines: u32| lines.reverse_bits().unbounded_shr(32 - size.get());
+        let parity = if size.is_odd() { self.parity } else { self.parity.other() };
+        Self { parity, first: mirror(self.first), second: mirror(self.second) }
+    }
+
+    /// Shifted until it holds line 0.
+    fn at_the_edge(self) -> Self {
+        let steps = (self.first | self.second).trailing_zeros() % 32;
+        let parity = Parity::of(self.parity as u32 + steps);
+        Self { parity, first: self.first >> steps, second: self.second >> steps }
+    }
+}
+
+/// The lines of an even board, mirrored about line 0 as if the board were a cylinder.
+///
+/// Line i goes to line n − i, and line 0 stays. For the color that lacks line 0 that is a true
+/// mirror image. So a term and its *twin* have the same tally of that color.
+pub fn twin<Axis>(size: Size, lines: Lines<Axis>) -> Lines<Axis> {
+    let others = (lines.bits() >> 1).reverse_bits().unbounded_shr(32 - size.get());
+    Lines::from_bits(others | lines.bits() & 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::board::{Board, ones};
+    use crate::method::color::lines::Rows;
+    use crate::method::color::reference::tally;
+    use crate::testing::seeded;
+
+    /// So many random lines of each parity.
+    fn lines(size: Size, counts: [usize; 2], random: &mut fastrand::Rng) -> [u32; 2] {
+        [Parity::Even, Parity::Odd].map(|parity| {
+            let chosen = random.choose_multiple(ones(parity.lines(size)), counts[parity as usize]);
+            chosen.iter().map(|line| 1 << line).sum()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(400))]
+
+        #[test]
+        fn the_canonical_shape_has_the_same_tally(n in 10..=32u32, counts in [0..=4usize, 0..=4usize], seed: u64) {
+            let (size, random) = (Size::new(n).unwrap(), &mut fastrand::Rng::with_seed(seed));
+            let ([first, second], [c, d]) = (lines(size, counts, random), lines(size, counts, random));
+            // The second half board has the odd columns, so its rows decide the color.
+            let tally = |shape: Shape| {
+                tally(&Board::free(size), shape.parity.other(), shape.first | shape.second, c | d)
+            };
+            let shape = Shape { parity: Parity::Odd, first, second };
+            prop_assert_eq!(tally(shape.canonical(size)), tally(shape));
+            prop_assert_eq!(shape.canonical(size).canonical(size), shape.canonical(size));
+        }
+
+        #[test]
+        fn twins_have_the_same_tally_of_the_color_that_lacks_line_0(m in 6..=16u32, counts in [0..=4usize, 0..=4usize], seed: u64) {
+            let (size, random) = (Size::new(2 * m).unwrap(), &mut fastrand::Rng::with_seed(seed));
+            let ([a, b], [c, d]) = (lines(size, counts, random), lines(size, counts, random));
+            prop_assume!(a & 1 == 0);
+            let tally = |rows| tally(&Board::free(size), Parity::Even, rows, c | d);
+            prop_assert_eq!(tally(twin(size, Rows::from_bits(a | b)).bits()), tally(a | b));
+        }
+    }
+
+    #[test]
+    fn shifts_and_mirror_images_have_one_shape() {
+        let size = Size::new(16).unwrap();
+        let shape = Shape { parity: Parity::Odd, first: 0b100_0101, second: 0b1010 };
+        let shifted =
+            Shape { parity: Parity::Even, first: shape.first << 3, second: shape.second << 3 };
+        assert_eq!(shifted.canonical(size), shape);
+        assert_eq!(shifted.mirrored(size).canonical(size), shape);
+    }
+}

@@ -1,0 +1,249 @@
+//! A batch: as many terms as share their trees, and whose tallies for one C fit in memory.
+//!
+//! For each C, one color is searched and its tallies are *kept*. Then the other is searched, and
+//! its tallies are multiplied with the kept ones as they come. On an even board the kept color
+//! serves C's twin as well.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Part;
+use super::chart::{Chart, Sowing};
+use super::search::{Columns, Search, Sink};
+use super::seeds::Seeds;
+use super::tallies::{self, Chunk};
+use super::view::{View, Weights};
+use crate::method::color::lines::{Column, Parity};
+use crate::method::color::shapes::twin;
+use crate::method::color::terms::Choice;
+use crate::method::{Halt, Probe, Watch, timed};
+use crate::simd::vectorized;
+
+pub struct Batch<'a> {
+    search: Search<'a>,
+    view: View<'a>,
+    /// By color.
+    charts: [Chart; 2],
+    /// By color: the choices of D, and then their twins.
+    columns: [[Columns; 2]; 2],
+}
+
+/// The work for one choice of C, and for its twin if that is in the batch.
+struct Round<'a> {
+    kept: Parity,
+    c: Vec<&'a Choice<Column>>,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(search: Search<'a>, view: View<'a>, watch: Watch) -> Result<Self, Halt> {
+        let chart = |color| Chart::new(search.backend, view, color, watch);
+        let (even, odd) = rayon::join(|| chart(Parity::Even), || chart(Parity::Odd));
+        let columns = [Parity::Even, Parity::Odd].map(|color| {
+            let lines = view.d.iter().map(|d| d.lines(color));
+            let twins = lines.clone().map(|lines| twin(view.board.size(), lines).bits());
+            [Columns::new(lines.map(|lines| lines.bits())), Columns::new(twins)]
+        });
+        Ok(Self { search, view, charts: [even?, odd?], columns })
+    }
+
+    /// The chunks of tallies that it keeps at a time.
+    pub fn table_len(&self) -> usize {
+        let rows = self.rounds().iter().map(|round| self.charts[round.kept as usize].len()).max();
+        rows.unwrap_or(0) * self.chunks()
+    }
+
+    fn chunks(&self) -> usize {
+        self.columns[0][0].chunks()
+    }
+
+    /// Twins must weigh alike, D by D. They do if both C and D have twins with the same keys.
+    fn rounds(&self) -> Vec<Round<'a>> {
+        let (view, size) = (self.view, self.view.board.size());
+        let lines = |choice: &Choice<Column>| choice.lines(Parity::Even);
+        let twins_in = |list: &'a [Choice<Column>]| {
+            let by_lines: HashMap<u32, _> =
+                list.iter().map(|choice| (lines(choice).bits(), choice)).collect();
+            move |choice: &Choice<Column>| {
+                let other = *by_lines.get(&twin(size, lines(choice)).bits())?;
+                ((other.key, other.factor) == (choice.key, choice.factor)).then_some(other)
+            }
+        };
+        let (twin_of_c, twin_of_d) = (twins_in(view.c), twins_in(view.d));
+        let has_twins = !size.is_odd() && view.d.iter().all(|d| twin_of_d(d).is_some());
+        let round = |c| {
+            let shared = Parity::of(lines(c).bits());
+            match twin_of_c(c).filter(|_| has_twins && view.is_open(shared)) {
+                Some(other) if lines(other).bits() < lines(c).bits() => None,
+                Some(other) if lines(other) != lines(c) => {
+                    Some(Round { kept: shared, c: vec![c, other] })
+                }
+                _ => Some(Round { kept: view.lighter_color(), c: vec![c] }),
+            }
+        };
+        view.c.iter().filter_map(round).collect()
+    }
+
+    /// The weighted sum of the terms, in thirds. Idle threads share the work.
+    pub fn subtotal(&self, table: &mut [Chunk], watch: Watch) -> Result<u128, Halt> {
+        let watch = watch.one_of(self.view.c.len());
+        let subtotal =
+            |round: &Round| self.round(round, Part::ALL, table, watch.part(round.c.len() as f64));
+        self.rounds().iter().map(subtotal).sum()
+    }
+
+    /// A round's sum, with only a part of the kept color's seeds. It is linear in those, so if a
+    /// tally grows too large, two halves give the same sum.
+    fn round(
+        &self,
+        round: &Round,
+        part: Part,
+        table: &mut [Chunk],
+        watch: Watch,
+    ) -> Result<u128, Halt> {
+        let kept = &self.charts[round.kept as usize];
+        let mut rest = &mut *table;
+        let rows_for = |sowing: &Sowing| rest.split_off_mut(..sowing.rows.len() * self.chunks());
+        let shares = kept.sowings.iter().filter_map(rows_for).collect_vec();
+        let jobs = kept.sowings.par_iter().zip_eq(shares).with_max_len(1);
+        match jobs.try_for_each(|(sowing, rows)| self.keep(round, sowing, part, rows, watch)) {
+            Err(Halt::Overflow) => {
+                let half = |part| self.round(round, part, table, watch.one_of(2));
+                return part.halves()?.into_iter().map(half).sum();
+            }
+            outcome => outcome?,
+        }
+
+        let (chart, table) = (&self.charts[round.kept.other() as usize], &*table);
+        let weights = self.view.weights(round.c[0]);
+        let watch = watch.one_of(round.c.len() * chart.len());
+        let jobs = (0..round.c.len()).cartesian_product(&chart.sowings).collect_vec();
+        let sums = jobs.into_par_iter().with_max_len(1).map(|job| {
+            let sum = self.multiply(round, job, Part::ALL, (table, &weights), watch)?;
+            watch.part(job.1.rows.len() as f64).finish();
+            Ok(sum)
+        });
+        sums.sum()
+    }
+
+    /// Runs one search, for the `which`-th C of the round.
+    fn search(
+        &self,
+        (round, which, color): (&Round, usize, Parity),
+        (sowing, part): (&Sowing, Part),
+        watch: Watch,
+        sink: &mut Sink,
+    ) -> Result<(), Halt> {
+        watch.check()?;
+        let (chart, columns) = (&self.charts[color as usize], round.c[which].lines(color).bits());
+        let seeds = Seeds { board: &chart.board, rows: sowing.seed_rows, columns, part };
+        let columns = &self.columns[color as usize][which];
+        self.search.run(seeds, chart.tree(sowing), columns, watch, sink)
+    }
+
+    /// Writes the kept color's tallies of one sowing to its `rows`.
+    fn keep(
+        &self,
+        round: &Round,
+        sowing: &Sowing,
+        part: Part,
+        rows: &mut [Chunk],
+        watch: Watch,
+    ) -> Result<(), Halt> {
+        let mut is_begun = vec![false; sowing.rows.len()];
+        self.search((round, 0, round.kept), (sowing, part), watch, &mut |set, tallies| {
+            let row = &mut rows[set * tallies.len()..][..tallies.len()];
+            if !std::mem::replace(&mut is_begun[set], true) {
+                row.copy_from_slice(tallies);
+                return Ok(());
+            }
+            let largest =
+                vectorized!(self.search.backend, simd => tallies::add(simd, tallies, row));
+            if largest < self.search.tally_limit { Ok(()) } else { Err(Halt::Overflow) }
+        })?;
+        for (row, _) in
+            rows.chunks_mut(self.chunks()).zip(is_begun).filter(|(_, is_begun)| !is_begun)
+        {
+            row.fill(Chunk::default());
+        }
+        Ok(())
+    }
+
+    /// The weighted sum of the terms whose other color has a shape of this sowing.
+    fn multiply(
+        &self,
+        round: &Round,
+        job @ (which, sowing): (usize, &Sowing),
+        part: Part,
+        kept: (&[Chunk], &Weights),
+        watch: Watch,
+    ) -> Result<u128, Halt> {
+        let mut sum = 0;
+        let mut sink = |set, tallies: &[Chunk]| {
+            sum += self.weigh(round.kept, sowing.rows.start + set, tallies, kept);
+            Ok(())
+        };
+        match self.search((round, which, round.kept.other()), (sowing, part), watch, &mut sink) {
+            Err(Halt::Overflow) => {
+                let half = |part| self.multiply(round, job, part, kept, watch);
+                part.halves()?.into_iter().map(half).sum()
+            }
+            outcome => outcome.map(|()| sum),
+        }
+    }
+
+    /// Multiplies a fresh row of tallies with the kept row of each term that has its shape.
+    fn weigh(
+        &self,
+        kept: Parity,
+        row: usize,
+        tallies: &[Chunk],
+        (table, weights): (&[Chunk], &Weights),
+    ) -> u128 {
+        let (width, mut sum) = (self.view.b.len() as u32, 0);
+        vectorized!(self.search.backend, simd => {
+            for &pair in self.charts[kept.other() as usize].pairs_of(row) {
+                let theirs = self.charts[kept as usize].row_of(pair) * tallies.len();
+                let rows = [tallies, &table[theirs..][..tallies.len()]];
+                for (places, weight) in weights.along_d((pair / width) as usize, (pair % width) as usize) {
+                    if weight != 0 {
+                        sum += u128::from(tallies::dot(simd, rows, places)) * u128::from(weight);
+                    }
+                }
+            }
+        });
+        sum
+    }
+
+    /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a few searches.
+    /// They use the `table` as a real round does, whatever it holds.
+    pub fn sample(&self, table: &mut [Chunk], probe: &mut Probe) -> Result<f64, Halt> {
+        const SEARCHES: usize = 12;
+        let (rounds, watch) = (self.rounds(), probe.watch.part(0.0));
+        let (offset, mut seconds) = (probe.random.f64(), 0.0);
+        for step in 0..SEARCHES {
+            let round = &rounds[probe.random.usize(..rounds.len())];
+            let weights = self.view.weights(round.c[0]);
+            for color in [round.kept, round.kept.other()] {
+                let sowings = &self.charts[color as usize].sowings;
+                let place = (step as f64 + offset) / SEARCHES as f64 * sowings.len() as f64;
+                let sowing = &sowings[(place as usize).min(sowings.len() - 1)];
+                let ((), took) = timed(|| {
+                    if color == round.kept {
+                        let rows =
+                            sowing.rows.start * self.chunks()..sowing.rows.end * self.chunks();
+                        let outcome = self.keep(round, sowing, Part::ALL, &mut table[rows], watch);
+                        return outcome.or_else(|_| watch.check());
+                    }
+                    let mut jobs = (0..round.c.len()).map(|which| (which, sowing));
+                    jobs.try_for_each(|job| {
+                        self.multiply(round, job, Part::ALL, (table, &weights), watch).map(drop)
+                    })
+                })?;
+                seconds += took * sowings.len() as f64;
+            }
+        }
+        Ok(seconds * rounds.len() as f64 / SEARCHES as f64)
+    }
+}

@@ -1,0 +1,80 @@
+//! What the star search's memory goes to. Here a budget's block is a batch: its charts, and the
+//! tallies that it keeps. A thread's share is mostly its levels.
+
+use super::chart::BYTES_PER_PAIR;
+use super::level::{LEAST_ROOM, MOST_WORDS};
+use super::tallies::{CHUNK, Chunk};
+use super::view::{Turned, View};
+use crate::board::Size;
+use crate::method::color::Budget;
+use crate::method::color::terms::Terms;
+
+/// The bytes of a level for each word of its bins, with its list of blocks and the excess.
+const BYTES_PER_WORD: u64 = 5;
+
+/// What a batch needs beside its tallies and its pairs: its trees, and the lists of its columns.
+pub const TREES: u64 = 2 << 20;
+
+/// What the terms need at the least: one pair of A and B at a time, and the smallest levels.
+pub fn least(terms: Terms) -> Budget {
+    let turned = Turned::new(terms);
+    let view = turned.view();
+    let one_pair = View { a: &view.a[..1], b: &view.b[..1], ..view };
+    Budget {
+        block: batch_bytes(one_pair, 1.0),
+        thread: thread_bytes(view, least_words(terms.size())),
+    }
+}
+
+/// What the terms take when they may have this budget.
+pub fn used(budget: Budget, terms: Terms) -> Budget {
+    let turned = Turned::new(terms);
+    let view = turned.view();
+    Budget {
+        block: batch_bytes(view, shapes_per_pair(view)).min(budget.block),
+        thread: thread_bytes(view, level_words(budget, view)),
+    }
+}
+
+/// About the distinct shapes for each pair of A and B. On an even board, only those that hold row 0
+/// are left, and palindromes come twice.
+pub fn shapes_per_pair(view: View) -> f64 {
+    let size = view.board.size();
+    if !view.is_transposed || size.is_odd() || !view.board.is_free() {
+        return 1.0;
+    }
+    let heavier = view.lighter_color().other();
+    (f64::from(2 * view.a[0].lines(heavier).len() + 1) / f64::from(size.get())).min(1.0)
+}
+
+pub fn batch_bytes(view: View, shapes_per_pair: f64) -> u64 {
+    let pairs = (view.a.len() * view.b.len()) as u64;
+    let row = (view.d.len().div_ceil(CHUNK) * size_of::<Chunk>()) as f64;
+    TREES + pairs * BYTES_PER_PAIR + (pairs as f64 * shapes_per_pair * row).ceil() as u64
+}
+
+/// The most words that a level may take.
+pub fn level_words(budget: Budget, view: View) -> usize {
+    let size = view.board.size();
+    let affordable =
+        budget.thread.saturating_sub(thread_bytes(view, 0)) / BYTES_PER_WORD / levels(view);
+    // So many words are seldom outgrown.
+    let roomy = (256 << (size.get() / 2)).min(MOST_WORDS);
+    (affordable.min(roomy as u64) as usize).max(least_words(size))
+}
+
+/// The words of the level with the most bins, if each has the least room.
+fn least_words(size: Size) -> usize {
+    let columns = size.get() as usize / 2;
+    2 * LEAST_ROOM * (0..columns / 2).fold(1, |bins, k| bins * (columns - k) / (k + 1))
+}
+
+fn levels(view: View) -> u64 {
+    let queens = view.d[0].lines(view.lighter_color().other()).len();
+    queens.saturating_sub(2).max(1).into()
+}
+
+fn thread_bytes(view: View, level_words: usize) -> u64 {
+    let counters_and_rows = 128 << (view.board.size().get() / 2);
+    (1 << 19) + counters_and_rows + levels(view) * level_words as u64 * BYTES_PER_WORD
+}

@@ -1,0 +1,83 @@
+//! Rows of tallies, one tally for each choice of D, and their sums and products.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, u16x32, u32x16};
+
+/// A tally must stay below this, so that two of them can be added in 16 bits, and multiplied as
+/// signed numbers. A search that reaches it is done again with fewer seeds at a time.
+pub const TALLY_LIMIT: u16 = 1 << 15;
+
+/// The tallies in a [`Chunk`].
+pub const CHUNK: usize = 32;
+
+/// A cache line of tallies. A row is whole chunks, and ends in zeros.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Chunk(pub [u16; CHUNK]);
+
+impl Chunk {
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> u16x32<S> {
+        u16x32::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, pairs: u32x16<S>) {
+        pairs.bitcast::<u16x32<S>>().store_array(&mut self.0);
+    }
+}
+
+/// Adds a row to another. Returns a bound on the sums: all their bits.
+#[inline(always)]
+pub fn add<S: Simd>(simd: S, row: &[Chunk], to: &mut [Chunk]) -> u16 {
+    let mut largest = u16x32::splat(simd, 0);
+    for (chunk, to) in row.iter().zip(to) {
+        let sum = chunk.load(simd) + to.load(simd);
+        sum.store_array(&mut to.0);
+        largest = largest.max(sum);
+    }
+    largest.reduce_max()
+}
+
+/// The sum of the products of two rows' tallies at these `places`.
+#[inline(always)]
+pub fn dot<S: Simd>(simd: S, rows: [&[Chunk]; 2], places: Range<usize>) -> u64 {
+    // Two products are below 2³¹. Their sums wrap, but the sums of their upper halves do not, and
+    // neither do those of their lower halves: a row has under 2¹⁴ tallies. That fixes the total.
+    let (mut wrapped, mut upper) = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
+    let chunks = places.start / CHUNK..places.end.div_ceil(CHUNK);
+    let (ours, theirs) = (&rows[0][chunks.clone()], &rows[1][chunks.clone()]);
+    let mut offsets = u16x32::from_fn(simd, |index| index as u16) - (places.start % CHUNK) as u16;
+    let (zero, len) = (u16x32::splat(simd, 0), places.len() as u16);
+    for (ours, theirs) in ours.iter().zip(theirs) {
+        // An offset before the start has wrapped around, and so is past the end.
+        let ours: i16x32<S> = offsets.simd_lt(len).select(ours.load(simd), zero).bitcast();
+        let products: u32x16<S> =
+            simd.pairwise_dot_product_i16x32(ours, theirs.load(simd).bitcast()).bitcast();
+        wrapped += products;
+        upper += products >> 16;
+        offsets += CHUNK as u16;
+    }
+    let upper = upper.reduce_sum();
+    (u64::from(upper) << 16) + u64::from(wrapped.reduce_sum().wrapping_sub(upper << 16))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{Backend, vectorized};
+
+    #[test]
+    fn the_dot_product_is_exact_on_the_longest_row_of_the_largest_tallies() {
+        let largest = u64::from(TALLY_LIMIT - 1);
+        let row = vec![Chunk([TALLY_LIMIT - 1; CHUNK]); 12_870usize.div_ceil(CHUNK)];
+        for backend in Backend::available() {
+            for places in [0..12_870, 5..6, 31..65, 64..64] {
+                let sum = vectorized!(backend, simd => dot(simd, [&row, &row], places.clone()));
+                assert_eq!(sum, places.len() as u64 * largest * largest);
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Terms as the star search sees them.
+//!
+//! It takes one C at a time, and all choices of D at once. A unit of the orders that are made for
+//! it has few choices of A and all of B. So it works on those with the board transposed, where A
+//! and B are columns.
+
+use std::ops::Range;
+
+use crate::board::Board;
+use crate::method::color::lines::{Column, Parity, Row};
+use crate::method::color::order::Order;
+use crate::method::color::terms::{Choice, Terms, admitted, weight};
+
+/// The lists of a [`View`].
+pub struct Turned {
+    board: Board,
+    is_transposed: bool,
+    rows: [Vec<Choice<Row>>; 2],
+    columns: [Vec<Choice<Column>>; 2],
+}
+
+impl Turned {
+    pub fn new(terms: Terms) -> Self {
+        let Terms { board, a, b, c, d, .. } = terms;
+        if terms.order == Order::Spread {
+            let (rows, columns) = ([a, b].map(<[_]>::to_vec), [c, d].map(<[_]>::to_vec));
+            return Self { board: *board, is_transposed: false, rows, columns };
+        }
+        Self {
+            board: board.transposed(),
+            is_transposed: true,
+            rows: [c, d].map(|list| list.iter().map(Choice::transposed).collect()),
+            columns: [a, b].map(|list| list.iter().map(Choice::transposed).collect()),
+        }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        let Self { board, is_transposed, rows: [a, b], columns: [c, d] } = self;
+        View { board, is_transposed: *is_transposed, a, b, c, d }
+    }
+}
+
+/// Every term that takes one choice from each list. Keys ascend in each.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub board: &'a Board,
+    /// If so, C has the largest key of a term. Otherwise A has.
+    pub is_transposed: bool,
+    pub a: &'a [Choice<Row>],
+    pub b: &'a [Choice<Row>],
+    pub c: &'a [Choice<Column>],
+    pub d: &'a [Choice<Column>],
+}
+
+impl<'a> View<'a> {
+    /// The terms with or without a weight.
+    pub fn len(&self) -> f64 {
+        [self.a.len(), self.b.len(), self.c.len(), self.d.len()]
+            .map(|len| len as f64)
+            .iter()
+            .product()
+    }
+
+    /// Parts the choices of C into groups that admit nearly the same row sets, and so can share
+    /// their trees.
+    pub fn groups(self) -> Vec<Self> {
+        if !self.is_transposed {
+            return vec![self];
+        }
+        let for_c = |c: &Choice<Column>| Self {
+            a: admitted(c, self.a),
+            b: admitted(c, self.b),
+            d: admitted(c, self.d),
+            ..self
+        };
+        let (mut groups, mut rest) = (vec![], self.c);
+        while let Some(first) = rest.first() {
+            let most = for_c(first).len() * (1.0 + super::cover::knob("GROUP", 0.03) as f64);
+            let (group, later) = rest.split_at(rest.partition_point(|c| for_c(c).len() <= most));
+            groups.push(Self { c: group, ..for_c(&group[group.len() - 1]) });
+            rest = later;
+        }
+        groups.retain(|group| group.len() > 0.0);
+        groups
+    }
+
+    /// The same terms as two views with fewer row sets, if that can be. Sets of one key stay
+    /// together where possible, since they share their shapes.
+    pub fn halves(self) -> Option<[Self; 2]> {
+        fn halves(list: &[Choice<Row>]) -> [&[Choice<Row>]; 2] {
+            let between_keys = (1..list.len()).filter(|&cut| list[cut - 1].key != list[cut].key);
+            let cut = between_keys.min_by_key(|cut| cut.abs_diff(list.len() / 2));
+            list.split_at(cut.unwrap_or(list.len() / 2)).into()
+        }
+        match (self.a.len(), self.b.len()) {
+            (1, 1) => None,
+            (a, b) if a > b => Some(halves(self.a).map(|a| Self { a, ..self })),
+            _ => Some(halves(self.b).map(|b| Self { b, ..self })),
+        }
+    }
+
+    /// The color with fewer queens.
+    pub fn lighter_color(&self) -> Parity {
+        let queens = |color| self.a[0].lines(color).len() + self.b[0].lines(color).len();
+        if queens(Parity::Even) <= queens(Parity::Odd) { Parity::Even } else { Parity::Odd }
+    }
+
+    /// Whether all squares of a color are open, so that its tallies depend on shapes alone.
+    pub fn is_open(&self, color: Parity) -> bool {
+        let size = self.board.size();
+        let squares = |row| Parity::of(row + color as u32).lines(size);
+        (0..size.get()).all(|row| squares(row) & !self.board.open_columns(row) == 0)
+    }
+
+    /// The weights of the terms with one C.
+    pub fn weights(self, c: &'a Choice<Column>) -> Weights<'a> {
+        let places = |key| {
+            [self.d.partition_point(|d| d.key < key), self.d.partition_point(|d| d.key <= key)]
+        };
+        let ends = self.a.iter().map(|a| places(if self.is_transposed { c.key } else { a.key }));
+        Weights { view: self, c, ends: ends.collect() }
+    }
+}
+
+pub struct Weights<'a> {
+    view: View<'a>,
+    c: &'a Choice<Column>,
+    /// For each A, how many choices of D have less than the largest key, and how many have no more.
+    ends: Vec<[usize; 2]>,
+}
+
+impl Weights<'_> {
+    /// The stretches of D whose terms with the `a`-th A and the `b`-th B have one weight, in thirds.
+    #[inline(always)]
+    pub fn along_d(&self, a: usize, b: usize) -> [(Range<usize>, u32); 2] {
+        let [below, tied] = self.ends[a];
+        let (view, a, b) = (&self.view, &self.view.a[a], &self.view.b[b]);
+        let stretch = |places: Range<usize>| match view.d[places.clone()].first() {
+            None => (places, 0),
+            Some(d) if view.is_transposed => (places, weight(self.c, d, a, b)),
+            Some(d) => (places, weight(a, b, self.c, d)),
+        };
+        [stretch(0..below), stretch(below..tied)]
+    }
+}

@@ -1,0 +1,103 @@
+//! Blocks of 16 placements, for the AVX-512 of Ice Lake, Zen 4 and later.
+//!
+//! An arm has a 32-bit lane: a bit for each placement in its first row, and one for each in its
+//! second. So one population count adds up both ways round.
+
+use std::arch::x86_64::*;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Avx512, kernel, u8x32, u8x64, u32x16};
+
+use super::blocks::{ARMS, Blocks, Pattern, Planes, Window};
+
+/// A byte past the 32 of a window, where the vector holds zeros.
+const NOWHERE: u8 = 32;
+
+impl Blocks for Avx512 {
+    const BLOCK: usize = 16;
+    type Words = u32x16<Self>;
+    /// As picked, and with the two rows of each arm swapped.
+    type Column = [__m512i; 2];
+
+    fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {
+        let pick = |byte: usize| rows[byte / 4][byte / 2 % 2].map(|row| 2 * row + byte as u8 % 2);
+        Pattern(std::array::from_fn(|byte| pick(byte).unwrap_or(NOWHERE)))
+    }
+
+    fn choice_of_arms(self, chosen: [bool; ARMS]) -> Pattern {
+        Pattern(std::array::from_fn(|byte| if chosen[byte / 4] { 0xFF } else { 0 }))
+    }
+
+    #[inline(always)]
+    fn pack(
+        self,
+        free: Self::Words,
+        bit: u32,
+        masks: [Self::Words; 2],
+        to: [&mut [u32]; 2],
+    ) -> usize {
+        let keep = (free & bit).simd_ne(0);
+        // Merging, since Zen 4 and 5 wait for the old content of the register when zeroing.
+        masks[0].compress_merge(keep, masks[0]).store_slice(to[0]);
+        masks[1].compress_merge(keep, masks[1]).store_slice(to[1]);
+        keep.to_bitmask().count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn transpose(self, sums: Self::Words, differences: Self::Words, planes: &mut Planes) {
+        turn::<false>(self, sums.into()).store_array(&mut planes.0[0]);
+        turn::<true>(self, differences.into()).store_array(&mut planes.0[1]);
+    }
+
+    #[inline(always)]
+    fn column(self, planes: &Planes, window: Window, rows: &Pattern) -> Self::Column {
+        kernel!(
+            #[inline(always)]
+            fn pick(_avx512: Avx512, free: __m256i, rows: __m512i) -> [__m512i; 2] {
+                let picked = _mm512_permutexvar_epi8(rows, _mm512_zextsi256_si512(free));
+                [picked, _mm512_rol_epi32::<16>(picked)]
+            }
+        );
+        let sums = u8x32::from_slice(self, &planes.0[0][2 * window.sums..][..32]);
+        let differences = u8x32::from_slice(self, &planes.0[1][2 * window.differences..][..32]);
+        pick(self, (sums & differences).into(), u8x64::load_array_ref(self, &rows.0).into())
+    }
+
+    #[inline(always)]
+    fn count(
+        self,
+        [left, right]: [&Self::Column; 2],
+        chosen: &Pattern,
+        counter: Self::Words,
+    ) -> Self::Words {
+        let (left, right): (Self::Words, Self::Words) =
+            (left[0].simd_into(self), right[1].simd_into(self));
+        let chosen: Self::Words = u8x64::load_array_ref(self, &chosen.0).bitcast();
+        counter + (left & right & chosen).count_ones()
+    }
+
+    #[inline(always)]
+    fn pair_up(self, [low, high]: [Self::Words; 2]) -> u32x16<Self> {
+        low.min(0xFFFF) | high.min(0xFFFF) << 16
+    }
+}
+
+kernel!(
+    /// Turns 16 masks into 16 bits for each of their 32 diagonals, set where it is free.
+    ///
+    /// The first permutation gathers eight matrices of 8×8 bits, a byte from each of eight masks.
+    /// An affine map transposes all of those at once, and the second permutation puts the two
+    /// bytes of each diagonal side by side.
+    #[inline(always)]
+    fn turn<const BACKWARDS: bool>(avx512: Avx512, masks: __m512i) -> u8x64<Avx512> {
+        let gather = u8x64::from_fn(avx512, |to| (to % 8 * 4 + to / 8 % 4 + to / 32 * 32) as u8);
+        let spread = u8x64::from_fn(avx512, |to| {
+            let diagonal = if BACKWARDS { 31 - to / 2 } else { to / 2 };
+            (diagonal + to % 2 * 32) as u8
+        });
+        let each_bit = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
+        let matrices = _mm512_permutexvar_epi8(gather.into(), masks);
+        let free = _mm512_gf2p8affine_epi64_epi8::<0xFF>(each_bit, matrices);
+        _mm512_permutexvar_epi8(spread.into(), free).simd_into(avx512)
+    }
+);

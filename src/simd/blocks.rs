@@ -1,0 +1,89 @@
+//! What the star search asks of a back end. Only the back ends know how wide a vector is.
+//!
+//! The search holds a placement as two masks of 32 bits, one for each direction of diagonals, and
+//! works on a *block* of them: as many as a vector has words.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
+/// The arms of a star: the pairs of last rows that are counted side by side.
+pub const ARMS: usize = 16;
+
+/// The most placements in a block, on any back end.
+pub const WIDEST_BLOCK: usize = 16;
+
+/// A back end's own encoding of something that is the same for many blocks.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Pattern(pub(super) [u8; 64]);
+
+/// A block turned on its side: for each diagonal, the placements that leave it free. The second
+/// direction is numbered backwards, so that both ascend as one goes down a column.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Planes(pub(super) [[u8; 64]; 2]);
+
+impl Planes {
+    pub const EMPTY: Self = Self([[0; 64]; 2]);
+}
+
+/// Where one column starts among the sums of [`Planes`], and among its differences. Both are at
+/// most 16, and the column's square in row i lies i diagonals further on.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub sums: usize,
+    pub differences: usize,
+}
+
+pub trait Blocks: Simd {
+    /// The placements in a block.
+    const BLOCK: usize;
+
+    /// A word for each placement of a block. A *counter*, which has a number for each arm, is a
+    /// vector of this type too.
+    type Words: SimdInt<Self, Element = u32>;
+
+    /// For each arm and each of its two rows, the placements that leave that square of one column
+    /// free.
+    type Column: Copy;
+
+    /// Encodes the two rows, from 0 to 15, of each arm. `None` is a square that no queen may take.
+    fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern;
+
+    /// Encodes which arms are to be counted.
+    fn choice_of_arms(self, chosen: [bool; ARMS]) -> Pattern;
+
+    /// Writes the placements that have the `bit` in `free` to the start of the two slices, and
+    /// returns how many those are. The rest of a block's length is overwritten.
+    #[inline(always)]
+    fn pack(
+        self,
+        free: Self::Words,
+        bit: u32,
+        masks: [Self::Words; 2],
+        to: [&mut [u32]; 2],
+    ) -> usize {
+        let keep = (free & bit).simd_eq(bit);
+        masks[0].compress(keep).store_slice(to[0]);
+        masks[1].compress(keep).store_slice(to[1]);
+        keep.to_bitmask().count_ones() as usize
+    }
+
+    fn transpose(self, sums: Self::Words, differences: Self::Words, planes: &mut Planes);
+
+    fn column(self, planes: &Planes, window: Window, rows: &Pattern) -> Self::Column;
+
+    /// Adds to each chosen arm the ways to put its two queens in these two columns, either way
+    /// round. That is at most 32. A number stays exact below 2¹⁵, and once it is past that it
+    /// stays so for at least 2²⁶ more calls.
+    fn count(
+        self,
+        columns: [&Self::Column; 2],
+        chosen: &Pattern,
+        counter: Self::Words,
+    ) -> Self::Words;
+
+    /// A word for each arm, with its number from the first counter in the low half, and from the
+    /// second in the high half. A number past 16 bits becomes 2¹⁶ − 1.
+    fn pair_up(self, counters: [Self::Words; 2]) -> u32x16<Self>;
+}
