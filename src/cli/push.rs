@@ -1,7 +1,9 @@
 //! `nq-par push`: the largest board that this machine counts within a budget.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use nq_par::{Check, Count, Error, MAX_N, Options, StopCause};
 use serde::Serialize;
 
@@ -9,7 +11,11 @@ use super::args::{Engine, Style};
 use super::output::{self, note, say};
 use super::progress::Display;
 use super::text::{grouped, rough_time};
+use super::timing::shared::{open_to_append, terminal_width};
 use super::{Status, parse, result};
+use crate::timing::measure::Machine;
+use crate::timing::row::{Outcome, Setting, threads};
+use crate::timing::schedule::next_run;
 
 /// No method takes this many times longer for the next board, odd or even. If even that would fit
 /// the budget, there is no need for a forecast.
@@ -17,6 +23,12 @@ const STEEPEST_GROWTH: u32 = 15;
 
 /// A forecast may take a twentieth of the budget, within these bounds.
 const FORECAST_TIME: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(25));
+
+/// A row shows three decimals. No growth is told from a time that it shows as zero.
+const LEAST_SHOWN: Duration = Duration::from_micros(500);
+
+/// The columns that a row takes, without and with the distinct solutions.
+const FULL_WIDTH: (u16, u16) = (52, 74);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,6 +44,9 @@ pub struct Args {
     /// Also count the solutions that differ under rotation and reflection
     #[arg(long)]
     distinct: bool,
+    /// Add each board's time to runs.csv in this folder, for `nq-par report`
+    #[arg(long, value_name = "DIR", conflicts_with = "distinct")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
@@ -55,9 +70,12 @@ enum Attempt {
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let options = args.engine.options()?.distinct(args.distinct);
     options.setup(args.from)?;
+    let (machine, mut counts) = (Machine::detect()?, vec![]);
+    let mut file = args.out.as_deref().map(open_to_append).transpose()?;
+    let full_width = if args.distinct { FULL_WIDTH.1 } else { FULL_WIDTH.0 };
+    let is_narrow = terminal_width().is_some_and(|width| width < full_width);
     if args.style.is_text() {
-        let distinct = if args.distinct { "  distinct" } else { "" };
-        say!(" n {:>21} {:>9} {:>6}  published{distinct}", "solutions", "seconds", "growth")?;
+        say!("{}", header(args.distinct, is_narrow))?;
     }
     let (start, mut answer, mut last, mut status) =
         (Instant::now(), Answer::default(), None, Status::Done);
@@ -65,9 +83,16 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         let begun = Instant::now();
         match attempt(n, &options, || args.time_left(start, begun), last, args.style.quiet) {
             Ok(Attempt::Counted(count)) => {
-                if args.style.is_text() {
-                    say!("{}", row(n, &count, last))?;
+                let setting = Setting::new(count.setup, args.engine.mirror());
+                if let Some(file) = &mut file {
+                    let (run, seconds) =
+                        (next_run(&file.runs.rows, n, setting), count.elapsed.as_secs_f64());
+                    file.append(machine.row(run, Outcome::Ok, Some(count.solutions), seconds))?;
                 }
+                if args.style.is_text() {
+                    say!("{}", row(n, &count, last, is_narrow))?;
+                }
+                counts.push((n, setting));
                 answer.runs.extend(result::Json::of(n, &Ok(count))?);
                 (answer.largest, last) = (Some(n), Some(count.elapsed));
                 continue;
@@ -83,12 +108,13 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         break;
     }
 
+    file.iter().try_for_each(|file| file.check())?;
     if args.style.json {
         output::json(&answer)?;
     } else if args.style.quiet {
         answer.largest.iter().try_for_each(|largest| say!("{largest}"))?;
     } else {
-        say!("\n{}", conclusion(args, &answer, status))?;
+        say!("\n{}{}", methods(&counts), conclusion(args, &answer, status))?;
     }
     Ok(status)
 }
@@ -141,21 +167,45 @@ fn attempt(
     }
 }
 
-fn row(n: u32, count: &Count, last: Option<Duration>) -> String {
-    let growth =
-        last.map_or(String::new(), |last| format!("{:.1}x", count.elapsed.div_duration_f64(last)));
+/// A narrow table takes 40 columns: it lacks the check, and has the distinct solutions below.
+fn header(distinct: bool, is_narrow: bool) -> &'static str {
+    match (is_narrow, distinct) {
+        (true, _) => " n            solutions   seconds growth",
+        (false, false) => " n             solutions   seconds growth  published",
+        (false, true) => " n             solutions   seconds growth  published  distinct",
+    }
+}
+
+fn row(n: u32, count: &Count, last: Option<Duration>, is_narrow: bool) -> String {
+    let growth = last
+        .filter(|&last| last.min(count.elapsed) >= LEAST_SHOWN)
+        .map_or(String::new(), |last| format!("{:.1}x", count.elapsed.div_duration_f64(last)));
+    let (solutions, seconds) = (grouped(count.solutions), count.elapsed.as_secs_f64());
+    let distinct = count.distinct.map(grouped);
     let check = match count.check {
         Check::Matches => "matches",
         Check::Disputes(_) => "DIFFERS",
         _ => "none",
     };
-    let distinct =
-        count.distinct.map_or(String::new(), |distinct| format!("    {}", grouped(distinct)));
-    format!(
-        "{n:2} {:>21} {:9.3} {growth:>6}  {check}{distinct}",
-        grouped(count.solutions),
-        count.elapsed.as_secs_f64()
-    )
+    if is_narrow {
+        let distinct = distinct.map(|distinct| format!("\n{distinct:>23} distinct"));
+        let dispute = matches!(count.check, Check::Disputes(_))
+            .then(|| format!("\n{check:>23} from published"));
+        let below = distinct.into_iter().chain(dispute).join("");
+        return format!("{n:2} {solutions:>20} {seconds:9.3} {growth:>6}{below}");
+    }
+    let distinct = distinct.map_or(String::new(), |distinct| format!("    {distinct}"));
+    format!("{n:2} {solutions:>21} {seconds:9.3} {growth:>6}  {check}{distinct}")
+}
+
+/// A line for each stretch of boards that one method counted, since `auto` changes it.
+fn methods(counts: &[(u32, Setting)]) -> String {
+    let line = |stretch: &[(u32, Setting)]| {
+        let ((first, setting), (last, _)) = (stretch[0], stretch[stretch.len() - 1]);
+        let sizes = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        format!("n={sizes}: {}, {}, {}\n", setting.variant, setting.simd, threads(setting.threads))
+    };
+    counts.chunk_by(|a, b| a.1 == b.1).map(line).collect()
 }
 
 fn conclusion(args: &Args, answer: &Answer, status: Status) -> String {

@@ -133,3 +133,119 @@ fn an_unwritable_folder_fails_before_any_work() {
     run_in(folder_with(RUNS).path(), "sweep --out runs.csv/below")
         .says(1, &["cannot write", "runs.csv/below"]);
 }
+
+#[test]
+fn a_western_code_page_keeps_its_letters_and_its_spaces_between_thousands() {
+    let runs = RUNS.replace("14200", "14\u{a0}200").replace("Test CPU", "Café®");
+    let bytes = runs.chars().map(|letter| letter as u8).collect_vec();
+    assert_eq!(report(bytes).out(0), report(runs).out(0));
+}
+
+#[test]
+fn a_control_character_in_a_cell_is_shown_escaped() {
+    for cell in ["color-search", "portable", "ok"] {
+        report(RUNS.replacen(cell, "\x1b[31mx", 1)).says(1, &["runs.csv: line 2", r"\u{1b}[31mx"]);
+    }
+}
+
+#[test]
+fn other_cpus_and_releases_are_kept_apart_and_labeled() {
+    let folder =
+        folder_with(RUNS.replacen("Test CPU", "<A>", 1).replacen("0.1.0,2,T", "0.2.0,2,T", 1));
+    let out = run_in(folder.path(), "report .").out(0);
+    for label in
+        ["&lt;A&gt;, version 0.1.0)", "Test CPU, version 0.1.0)", "Test CPU, version 0.2.0)"]
+    {
+        assert!(out.contains(label), "{out}");
+        assert!(fs::read_to_string(folder.path().join("time.svg")).unwrap().contains(label));
+    }
+    assert!(out.replace(' ', "").contains("|12|1|1|3.5000|"), "{out}");
+}
+
+#[test]
+fn a_report_has_the_growth_and_the_serial_fraction() {
+    let runs = RUNS.replace("portable,4", "portable,2").replace("1234.567000", "4096");
+    let out = report(runs).out(0);
+    assert!(out.contains("2.0x |") && out.contains("n=12, by Amdahl's law: 25.0%"), "{out}");
+}
+
+#[test]
+fn two_sweeps_are_compared_point_by_point() {
+    let sweep = |points: [(u32, u32); 4]| {
+        let row = |((threads, seconds), repeat)| {
+            format!("8,array,portable,{threads},{repeat},ok,92,{}\n", seconds + repeat)
+        };
+        let rows = points.into_iter().cartesian_product(1..=3u32).map(row).join("");
+        format!("n,method,simd,threads,repeat,status,solutions,seconds\n{rows}")
+    };
+    let folder = folder_with(sweep([(1, 8), (2, 8), (3, 8), (4, 8)]));
+    let new = sweep([(1, 18), (2, 3), (3, 9), (5, 8)]);
+    fs::write(folder.path().join("new.csv"), &new).unwrap();
+    let compare = |more: &str| run_in(folder.path(), &format!("report . --against new.csv {more}"));
+    let out = compare("").out(0).replace(' ', "");
+    for text in [
+        "|8|1|2.00|1.73-2.33|slower|90%|10.0000|20.0000|",
+        "|8|2|0.50|0.36-0.67|faster|",
+        "|8|3|1.10|0.91-1.33|undecided|",
+        "oldsweep\n\narray(portable):n=8on4threads",
+        "newsweep\n\narray(portable):n=8on5threads",
+    ] {
+        assert!(out.contains(text), "{text} in {out}");
+    }
+    assert!(fs::read_to_string(folder.path().join("compare.svg")).unwrap().contains("3 threads"));
+    let json = compare("--json --fail-above 72.5").json(1);
+    assert!(
+        json["comparisons"][0]["ratio"] == 2.0 && json["only_new"][0]["threads"] == 5,
+        "{json}"
+    );
+    compare("--fail-above 73").out(0);
+
+    fs::write(folder.path().join("new.csv"), new + "8,array,portable,4,1,timeout,,110\n").unwrap();
+    assert!(compare("--fail-above 73").out(1).contains("over 10.00"));
+    fs::write(folder.path().join("new.csv"), RUNS).unwrap();
+    compare("--fail-above 5").says(1, &["nothing to judge"]);
+}
+
+#[test]
+fn a_sweep_times_a_method_with_and_without_the_mirror() {
+    let folder = tempdir().unwrap();
+    let methods = "bitmask,bitmask:no-mirror,bitmask:mirror";
+    let sweep = format!("sweep --sizes 8 -t 1 --repeats 1 --simd portable --methods {methods}");
+    run_in(folder.path(), &sweep).out(0);
+    assert_eq!(
+        runs_in(folder.path()),
+        ["8 bitmask portable 1 1 ok", "8 bitmask:no-mirror portable 1 1 ok"]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_changes_under_a_sweep_is_named() {
+    for (change, word) in [
+        ("rm runs.csv", "deleted"),
+        (": > runs.csv", "truncated"),
+        ("cp runs.csv copy && mv copy runs.csv", "replaced"),
+        ("echo >> runs.csv", "another program"),
+    ] {
+        let folder = tempdir().unwrap();
+        let sweep = "sweep --sizes 6 -t 1 --methods bitmask --repeats 1000";
+        let child = command(folder.path(), sweep).spawn().unwrap();
+        wait_until(|| !runs_in(folder.path()).is_empty());
+        Command::new("sh")
+            .args(["-c", change])
+            .current_dir(folder.path().join("results"))
+            .status()
+            .unwrap();
+        ended(child).says(1, &["results/runs.csv was", word]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_fifo_is_refused_and_not_waited_for() {
+    let folder = tempdir().unwrap();
+    Command::new("mkfifo").arg(folder.path().join("runs.csv")).status().unwrap();
+    for arguments in ["sweep --out .", "report .", "report runs.csv", "push --out ."] {
+        run_in(folder.path(), arguments).says(1, &["runs.csv is not a regular file"]);
+    }
+}

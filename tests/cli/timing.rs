@@ -1,5 +1,9 @@
 //! `push` and `estimate`. Only what holds on a machine of any speed is asserted.
 
+#[cfg(unix)]
+mod scripts;
+
+#[cfg(unix)]
 use std::io::{BufRead, BufReader};
 
 use super::*;
@@ -50,4 +54,15 @@ fn an_estimate_of_a_saved_count_takes_the_methods_that_a_checkpoint_does() {
     let json = run("estimate 10 --checkpointed --json").json(0);
     assert!(json["method"] == "color-join" && json["seconds"].as_f64().unwrap() > 0.0, "{json}");
     run("estimate 10 --checkpointed --method bitmask").says(2, &["checkpoint", "bitmask"]);
+}
+
+#[test]
+fn push_names_its_method_and_saves_rows_that_a_report_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let out =
+        run_in(folder.path(), "push --budget 0.5 --total --from 4 -t 1 --no-mirror --out a").out(0);
+    assert!(out.contains(": bitmask:no-mirror, "), "{out}");
+    assert!(out.lines().all(|row| !(row.contains(" 0.000 ") && row.contains("x "))), "{out}");
+    let series = &run_in(folder.path(), "report a --json").json(0)["series"][0];
+    assert!(series["method"] == "bitmask:no-mirror" && series["points"][0]["n"] == 4, "{series}");
 }

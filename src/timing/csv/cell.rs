@@ -24,8 +24,8 @@ pub enum DecimalMark {
 impl DecimalMark {
     /// The mark of the cells that can be read in one way only. If there is no such cell, a file
     /// with commas between its cells has points.
-    pub fn of<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Self {
-        let shown = |cell| match (read(cell, '.'), read(cell, ',')) {
+    pub fn of(cells: impl Iterator<Item = String>, delimiter: u8) -> Self {
+        let shown = |cell: String| match (read(&cell, '.'), read(&cell, ',')) {
             (Some(_), None) => Some(Self::Point),
             (None, Some(_)) => Some(Self::Comma),
             _ => None,
@@ -109,12 +109,28 @@ pub fn guarded(text: &str) -> String {
     if text.starts_with(FORMULA) { format!("'{text}") } else { text.to_owned() }
 }
 
-/// A cell's text on one line, without the guard.
+/// A cell without the spaces around it, and with what a Japanese input method types as ASCII.
+pub fn plain(cell: &str) -> String {
+    let narrow = |character| match character {
+        '！'..='～' => char::from((character as u32 - '！' as u32) as u8 + b'!'),
+        'ー' | '−' | '–' | '〜' => '-',
+        '、' => ',',
+        '。' => '.',
+        other => other,
+    };
+    cell.trim().trim_matches(['\u{feff}', '\u{200b}']).chars().map(narrow).collect()
+}
+
+/// A cell's text on one line, without the guard, and without the characters that would steer a
+/// terminal, turn the direction of writing or break an SVG file.
 pub fn text(cell: &str) -> String {
     let cell = cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA)).unwrap_or(cell);
-    cell.split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
-        .join(" ")
+    let is_gap = |c: char| {
+        matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+            || c.is_whitespace()
+            || c.is_control()
+    };
+    cell.split(is_gap).filter(|word| !word.is_empty()).join(" ")
 }
 
 #[cfg(test)]

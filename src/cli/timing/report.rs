@@ -1,0 +1,94 @@
+//! `nq-par report DIR`: the table and the plots of a sweep, or its comparison with another.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
+use super::shared::{self, print_before_verdict, render, terminal_width};
+use crate::cli::output::note;
+use crate::cli::{Status, signals};
+use crate::timing::compare::Comparison;
+use crate::timing::csv::Runs;
+use crate::timing::page::Page;
+use crate::timing::summary::summarize;
+use crate::timing::{plot, report, save};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder of a sweep, or its runs.csv
+    #[arg(value_name = "DIR", default_value = "results")]
+    place: PathBuf,
+    /// Compare with this newer sweep: a ratio is its time over that of DIR
+    #[arg(long, value_name = "NEW")]
+    against: Option<PathBuf>,
+    /// Exit with 1 if a whole interval is more than this much slower
+    #[arg(long, value_name = "PERCENT", requires = "against", value_parser = shared::percent, allow_negative_numbers = true)]
+    fail_above: Option<f64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    signals::exit_at_once()?;
+    let runs = open(&args.place)?;
+    match &args.against {
+        Some(new) => compare(args, &runs, &open(new)?)?,
+        None => shared::publish(&runs, args.json)?,
+    }
+    Ok(Status::Done)
+}
+
+fn open(place: &Path) -> anyhow::Result<Runs> {
+    let runs = Runs::open(place)?;
+    runs.warning.iter().for_each(|warning| note!("warning: {warning}"));
+    Ok(runs)
+}
+
+fn compare(args: &Args, old: &Runs, new: &Runs) -> anyhow::Result<()> {
+    for warning in [old, new].into_iter().filter_map(report::repeated_runs) {
+        note!("warning: {warning}");
+    }
+    let series = [old, new].map(|runs| summarize(&runs.rows));
+    let comparison = Comparison::of(&series[0], &series[1]);
+    let write = |page: &mut Page| {
+        page.heading(1, "nq-par sweeps compared");
+        for (name, runs) in [("Old", old), ("New", new)] {
+            page.paragraph(&format!(
+                "{name}: {}. {}",
+                runs.path.display(),
+                report::machines(&runs.rows)
+            ));
+        }
+        comparison.write(page);
+    };
+    let with_plot = |page: &mut Page| {
+        write(page);
+        page.image("New time over old", "compare.svg");
+    };
+    let path = new.path.with_file_name("compare.md");
+    save(&path, &render(None, with_plot))?;
+    save(&path.with_extension("svg"), &plot::ratios(&comparison)?)?;
+    let text = if args.json {
+        format!("{}\n", comparison.json())
+    } else {
+        render(terminal_width(), write)
+    };
+    print_before_verdict(text)?;
+    note!("\nSaved {}, with compare.svg", path.display());
+
+    let Some(percent) = args.fail_above else { return Ok(()) };
+    let pairs = &comparison.pairs;
+    let slower = pairs.iter().filter(|pair| pair.is_above(percent)).count();
+    ensure!(
+        slower == 0,
+        "clearly more than {percent}% slower: {slower} of {} compared",
+        pairs.len()
+    );
+    // A check that cannot fail must not pass for one that held.
+    ensure!(
+        pairs.iter().any(|pair| pair.interval.is_some()),
+        "--fail-above has nothing to judge: it needs an n, method and thread count with three runs in each sweep"
+    );
+    Ok(())
+}

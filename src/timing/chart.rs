@@ -1,0 +1,171 @@
+//! Draws lines with error bars as SVG, in panels that share their axes and one legend.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use plotters::coord::Shift;
+use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
+use plotters::prelude::*;
+
+const FONT: &str = "sans-serif";
+const WIDTH: u32 = 840;
+const LEGEND_ROW: u32 = 20;
+
+/// From Okabe and Ito's palette, which color-blind readers can tell apart.
+const COLORS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    BLACK,
+];
+
+/// Each color once strong and once pale. The legend says how many more lines there are.
+const MOST_LINES: usize = 2 * COLORS.len();
+
+/// Values are drawn within these bounds, so that no number in a file can overflow an axis.
+const DRAWN: (f64, f64) = (1e-6, 1e12);
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub x: u32,
+    /// The bottom of its bar, its value, and the top of its bar.
+    pub ys: [f64; 3],
+    /// Whether it has more threads than cores, and is drawn hollow.
+    pub is_hollow: bool,
+}
+
+impl Mark {
+    fn ys(&self) -> [f64; 3] {
+        self.ys.map(|y| y.clamp(DRAWN.0, DRAWN.1))
+    }
+}
+
+pub struct Panel {
+    pub title: String,
+    /// One for each label of the chart.
+    pub lines: Vec<Vec<Mark>>,
+}
+
+pub struct Chart<'a> {
+    pub title: &'a str,
+    pub x_name: &'a str,
+    pub y_name: &'a str,
+    pub is_logarithmic: bool,
+    pub labels: Vec<String>,
+    pub panels: Vec<Panel>,
+    /// A gray line to measure the others by: its name, and its height at each x.
+    pub guide: Option<(&'a str, fn(f64) -> f64)>,
+}
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+fn color(line: usize) -> RGBAColor {
+    COLORS[line % COLORS.len()].mix(if line < COLORS.len() { 1.0 } else { 0.4 })
+}
+
+impl Chart<'_> {
+    fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.panels.iter().flat_map(|panel| panel.lines.iter().take(MOST_LINES).flatten())
+    }
+
+    pub fn svg(&self) -> anyhow::Result<String> {
+        let (first, last) =
+            self.marks().map(|mark| mark.x).minmax().into_option().unwrap_or((0, 1));
+        let xs = f64::from(first) - 0.5..f64::from(last) + 0.5;
+        let guide = self.guide.iter().flat_map(|guide| [first, last].map(|x| guide.1(x.into())));
+        let ys = self.marks().flat_map(Mark::ys).chain(guide);
+        let (least, most) = ys.minmax().into_option().unwrap_or((1.0, 1.0));
+
+        let legend = self.legend();
+        let columns = self.panels.len().clamp(1, 2);
+        let rows = self.panels.len().div_ceil(columns).max(1);
+        let height = rows as u32 * if columns == 1 { 420 } else { 330 };
+        let top = 50 + LEGEND_ROW * legend.len() as u32;
+        let mut svg = String::new();
+        {
+            let area = SVGBackend::with_string(&mut svg, (WIDTH, top + height)).into_drawing_area();
+            area.fill(&WHITE)?;
+            area.draw(&Text::new(self.title, (20, 14), (FONT, 24)))?;
+            for ((text, style), y) in legend.into_iter().zip((54..).step_by(LEGEND_ROW as usize)) {
+                area.draw(&Circle::new((26, y), 5, style))?;
+                area.draw(&Text::new(text, (40, y - 6), (FONT, 16)))?;
+            }
+            let areas = area.margin(top, 0, 0, 0).split_evenly((rows, columns));
+            for (panel, area) in self.panels.iter().zip(&areas) {
+                if self.is_logarithmic {
+                    // At least a factor of ten, so that the axis has a tick.
+                    let ys = least / 1.5..(most * 1.5).max(least * 10.0);
+                    self.draw(panel, area, xs.clone(), ys.log_scale())?;
+                } else {
+                    let margin = (most - least).max(0.2) / 10.0;
+                    self.draw(panel, area, xs.clone(), (least - margin).max(0.0)..most + margin)?;
+                }
+            }
+            area.present()?;
+        }
+        Ok(svg)
+    }
+
+    fn legend(&self) -> Vec<(String, ShapeStyle)> {
+        let lines = self.labels.iter().take(MOST_LINES).enumerate();
+        let mut legend =
+            lines.map(|(line, label)| (label.clone(), color(line).filled())).collect_vec();
+        if self.labels.len() > MOST_LINES {
+            legend.push((
+                format!("{} more are not drawn", self.labels.len() - MOST_LINES),
+                WHITE.filled(),
+            ));
+        }
+        legend.extend(self.guide.map(|(name, _)| (name.to_owned(), BLACK.mix(0.3).filled())));
+        if self.marks().any(|mark| mark.is_hollow) {
+            legend.push(("more threads than cores".to_owned(), BLACK.stroke_width(2)));
+        }
+        legend
+    }
+
+    fn draw<Y>(&self, panel: &Panel, area: &Area, xs: Range<f64>, ys: Y) -> anyhow::Result<()>
+    where
+        Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+    {
+        let mut chart = ChartBuilder::on(area)
+            .caption(&panel.title, (FONT, 18))
+            .margin(12)
+            .x_label_area_size(42)
+            .y_label_area_size(74)
+            .build_cartesian_2d(xs.clone(), ys)?;
+        chart
+            .configure_mesh()
+            .max_light_lines(0)
+            .bold_line_style(BLACK.mix(0.1))
+            // No more ticks than whole numbers, so that every tick is on one.
+            .x_labels(((xs.end - xs.start) as usize).min(13))
+            .y_labels(9)
+            .x_label_formatter(&|x| x.to_string())
+            .y_label_formatter(&|&y| (y as f32).to_string())
+            .x_desc(self.x_name)
+            .y_desc(self.y_name)
+            .label_style((FONT, 16))
+            .draw()?;
+        if let Some((_, height)) = self.guide {
+            let ends = [xs.start + 0.5, xs.end - 0.5].map(|x| (x, height(x)));
+            chart.draw_series(LineSeries::new(ends, BLACK.mix(0.3).stroke_width(2)))?;
+        }
+        for (line, marks) in panel.lines.iter().take(MOST_LINES).enumerate() {
+            let (stroke, place) =
+                (color(line).stroke_width(2), |mark: &Mark| (mark.x.into(), mark.ys()[1]));
+            chart.draw_series(LineSeries::new(marks.iter().map(place), stroke))?;
+            for mark in marks {
+                let [low, y, high] = mark.ys();
+                let bar = ErrorBar::new_vertical(mark.x.into(), low, y, high, color(line), 7);
+                let fill = if mark.is_hollow { WHITE.filled() } else { color(line).filled() };
+                chart.draw_series([bar])?;
+                chart
+                    .draw_series([fill, stroke].map(|style| Circle::new(place(mark), 3, style)))?;
+            }
+        }
+        Ok(())
+    }
+}

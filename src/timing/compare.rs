@@ -1,0 +1,195 @@
+//! Two sweeps side by side: the ratio of new time to old for each n, method and thread count.
+
+use std::collections::HashSet;
+
+use itertools::{Itertools, iproduct};
+use serde_json::{Value, json};
+
+use super::page::{Page, fixed};
+use super::report::SeriesJson;
+use super::row::threads;
+use super::statistics::Interval;
+use super::summary::{Point, Series};
+
+const LEGEND: &str = "The ratio is the new median over the old one, so above 1 is slower. A verdict \
+needs the whole interval on one side of 1. Three runs on each side give 90% confidence, and five \
+give 99%.";
+
+const HEADER: [&str; 8] =
+    ["n", "threads", "ratio", "interval", "verdict", "confidence", "old s", "new s"];
+
+/// A point, with the series that it is in.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub series: &'a Series,
+    pub point: &'a Point,
+}
+
+pub struct Pair<'a> {
+    pub old: Side<'a>,
+    pub new: Side<'a>,
+    /// `None` with too few finished runs.
+    pub interval: Option<Interval>,
+}
+
+impl Pair<'_> {
+    pub fn ratio(&self) -> Option<f64> {
+        Some(self.new.point.median()? / self.old.point.median()?)
+    }
+
+    /// The least and the most that the ratio can be. A side that only timed out took longer than
+    /// its limit, which bounds the ratio at one end.
+    fn bounds(&self) -> (f64, f64) {
+        let (old, new) = (self.old.point, self.new.point);
+        match (self.interval, old.seconds.last(), new.seconds.last()) {
+            (Some(interval), ..) => (interval.low, interval.high),
+            (None, Some(slowest), None) => (new.stopped_after / slowest, f64::INFINITY),
+            (None, None, Some(slowest)) => (0.0, slowest / old.stopped_after),
+            (None, ..) => (0.0, f64::INFINITY),
+        }
+    }
+
+    /// Whether it is surely more than so many percent slower.
+    pub fn is_above(&self, percent: f64) -> bool {
+        self.bounds().0 > 1.0 + percent / 100.0
+    }
+
+    fn verdict(&self) -> &'static str {
+        match self.bounds() {
+            (low, _) if low > 1.0 => "slower",
+            (_, high) if high < 1.0 => "faster",
+            _ => "undecided",
+        }
+    }
+
+    pub fn label(&self) -> String {
+        let (old, new) = (&self.old.series.label, &self.new.series.label);
+        if old == new { old.clone() } else { format!("{new} against {old}") }
+    }
+
+    fn cells(&self) -> [String; 8] {
+        let seconds = |Side { point, .. }: Side| match point.median() {
+            None => (if point.timeouts > 0 { "timeout" } else { "failed" }).to_owned(),
+            median => fixed(median, 4),
+        };
+        let interval = match self.bounds() {
+            (0.0, f64::INFINITY) => String::new(),
+            (low, f64::INFINITY) => format!("over {low:.2}"),
+            (0.0, high) => format!("under {high:.2}"),
+            (low, high) => format!("{low:.2}-{high:.2}"),
+        };
+        // Rounded down, so that it never says 100%.
+        let confidence =
+            |it: Interval| format!("{}%", ((100.0 * it.confidence + 1e-6) as u32).min(99));
+        [
+            self.new.point.n.to_string(),
+            self.new.point.threads.to_string(),
+            fixed(self.ratio(), 2),
+            interval,
+            self.verdict().to_owned(),
+            self.interval.map(confidence).unwrap_or_default(),
+            seconds(self.old),
+            seconds(self.new),
+        ]
+    }
+}
+
+pub struct Comparison<'a> {
+    /// Those of one label stand together, by size and threads.
+    pub pairs: Vec<Pair<'a>>,
+    only_old: Vec<Side<'a>>,
+    only_new: Vec<Side<'a>>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn of(old: &'a [Series], new: &'a [Series]) -> Self {
+        let sides = |all: &'a [Series]| {
+            all.iter()
+                .flat_map(|series| series.points.iter().map(move |point| Side { series, point }))
+        };
+        let key = |side: &Side| (side.series.variant.order(), side.point.n, side.point.threads);
+        let olds = sides(old).into_group_map_by(key);
+        let mut pairs = vec![];
+        for (key, news) in sides(new).into_group_map_by(key) {
+            // Where a sweep has several CPUs or back ends, like is compared with like.
+            let likeness = |(old, new): &(&Side, &Side)| {
+                (old.series.origin.cpu == new.series.origin.cpu, old.series.simd == new.series.simd)
+            };
+            let alike =
+                iproduct!(olds.get(&key).into_iter().flatten(), &news).max_set_by_key(likeness);
+            pairs.extend(alike.into_iter().map(|(&old, &new)| Pair {
+                old,
+                new,
+                interval: Interval::of_samples(&old.point.seconds, &new.point.seconds),
+            }));
+        }
+        pairs.sort_by_cached_key(|pair| {
+            (pair.new.series.variant.order(), pair.label(), key(&pair.new))
+        });
+        let unpaired = |all, side: fn(&Pair<'a>) -> Side<'a>| {
+            let paired: HashSet<_> =
+                pairs.iter().map(|pair| std::ptr::from_ref(side(pair).point)).collect();
+            sides(all).filter(|side| !paired.contains(&std::ptr::from_ref(side.point))).collect()
+        };
+        Self {
+            only_old: unpaired(old, |pair| pair.old),
+            only_new: unpaired(new, |pair| pair.new),
+            pairs,
+        }
+    }
+
+    /// The pairs of each label in turn.
+    pub fn sections(&self) -> impl Iterator<Item = &[Pair<'a>]> {
+        self.pairs.chunk_by(|a, b| a.label() == b.label())
+    }
+
+    pub fn write(&self, page: &mut Page) {
+        page.paragraph(LEGEND);
+        for section in self.sections() {
+            page.heading(2, &section[0].label());
+            page.table(HEADER, section.iter().map(Pair::cells));
+        }
+        for (name, sides) in [("old", &self.only_old), ("new", &self.only_new)] {
+            if !sides.is_empty() {
+                page.heading(2, &format!("Only in the {name} sweep"));
+            }
+            for sides in sides.chunk_by(|a, b| a.series.label == b.series.label) {
+                let points = sides.iter().map(|side| (side.point.threads, side.point.n));
+                let lists = points.into_group_map().into_iter().sorted().map(|(count, sizes)| {
+                    format!("n={} on {}", sizes.iter().join(", "), threads(count))
+                });
+                page.paragraph(&format!("{}: {}.", sides[0].series.label, lists.format("; ")));
+            }
+        }
+        let count = |verdict| self.pairs.iter().filter(|pair| pair.verdict() == verdict).count();
+        let totals =
+            ["faster", "slower", "undecided"].map(|name| format!("{} {name}", count(name)));
+        page.paragraph(&format!("In all: {}.", totals.join(", ")));
+    }
+
+    pub fn json(&self) -> Value {
+        let side = |Side { series, point }: &Side| {
+            let mut json = json!(SeriesJson::of(series));
+            (json["n"], json["threads"]) = (point.n.into(), point.threads.into());
+            (json["runs"], json["seconds"]) = (point.seconds.len().into(), point.median().into());
+            json
+        };
+        let pair = |pair: &Pair| {
+            json!({
+                "n": pair.new.point.n,
+                "method": pair.new.series.variant.to_string(),
+                "threads": pair.new.point.threads,
+                "ratio": pair.ratio(),
+                "interval": pair.interval,
+                "verdict": pair.verdict(),
+                "old": side(&pair.old),
+                "new": side(&pair.new),
+            })
+        };
+        json!({
+            "comparisons": self.pairs.iter().map(pair).collect_vec(),
+            "only_old": self.only_old.iter().map(side).collect_vec(),
+            "only_new": self.only_new.iter().map(side).collect_vec(),
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! The columns of `runs.csv`, and the row that their cells make.
+
+use std::fmt::Display;
+use std::rc::Rc;
+
+use anyhow::{Context, ensure};
+use itertools::Itertools;
+use nq_par::{MAX_N, MAX_THREADS, Method, Simd};
+
+use super::cell::{self, DecimalMark};
+use crate::timing::row::{MOST_REPEATS, Origin, Outcome, Row, Run, Setting};
+
+/// In the order of a new file.
+#[rustfmt::skip]
+pub const COLUMNS: [&str; 13] = [
+    "n", "method", "simd", "threads", "repeat", "status", "solutions", "seconds",
+    "cpu_seconds", "peak_memory_bytes", "version", "cores", "cpu_model",
+];
+
+/// The columns that a file must have.
+pub const REQUIRED: &[&str] = COLUMNS.split_at(8).0;
+
+/// The columns that hold fractions.
+pub const DECIMAL: [&str; 2] = ["seconds", "cpu_seconds"];
+
+/// The library's own message would repeat the text, control characters and all.
+fn one_of<T>(found: Option<T>, names: impl IntoIterator<Item: Display>) -> anyhow::Result<T> {
+    found.with_context(|| format!("expected one of {}", names.into_iter().join(", ")))
+}
+
+/// Reads a row whose `cell` in each column is given, empty if it has none.
+pub fn read<'a>(
+    line: u32,
+    cell: impl Fn(&str) -> &'a str,
+    mark: DecimalMark,
+) -> anyhow::Result<Row> {
+    let fault = |column| match cell(column) {
+        "" => format!("{column} is empty"),
+        text => format!("{column} is '{}'", text.chars().take(80).join("").escape_debug()),
+    };
+    let whole = |column, range, likely| {
+        cell::whole(cell(column), range, likely).with_context(|| fault(column))
+    };
+    let small =
+        |column, least, most: u32| anyhow::Ok(whole(column, least..=most.into(), None)? as u32);
+    let decimal = |column| cell::decimal(cell(column), mark).with_context(|| fault(column));
+    let word = |column| cell(column).to_lowercase();
+    let filled = |column: &'static str| Some(column).filter(|column| !cell(column).is_empty());
+    let text = |column| filled(column).map(|column| cell::text(cell(column)));
+
+    let n = small("n", 0, MAX_N)?;
+    let setting = Setting {
+        variant: one_of(word("method").parse().ok(), Method::ALL)
+            .with_context(|| fault("method"))?,
+        simd: one_of(word("simd").parse().ok(), Simd::ALL).with_context(|| fault("simd"))?,
+        threads: small("threads", 1, MAX_THREADS as u32)?,
+    };
+    let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.name() == word("status"));
+    let outcome =
+        one_of(outcome, Outcome::ALL.map(Outcome::name)).with_context(|| fault("status"))?;
+    let seconds = decimal("seconds")?;
+    ensure!(
+        seconds > 0.0,
+        "seconds is zero, so a spreadsheet has rounded it away; restore it or delete the row"
+    );
+    let solutions = matches!(outcome, Outcome::Ok | Outcome::Wrong)
+        .then(|| whole("solutions", 0..=u128::MAX, nq_par::published_count(n)));
+    let bytes = filled("peak_memory_bytes").map(|column| whole(column, 0..=u64::MAX.into(), None));
+    Ok(Row {
+        line,
+        run: Run { n, setting, repeat: small("repeat", 1, MOST_REPEATS)? },
+        outcome,
+        solutions: solutions.transpose()?,
+        seconds,
+        cpu_seconds: filled("cpu_seconds").map(decimal).transpose()?,
+        peak_memory: bytes.transpose()?.map(|bytes| bytes as u64),
+        cores: filled("cores").map(|column| small(column, 1, 999_999)).transpose()?,
+        origin: Rc::new(Origin { cpu: text("cpu_model"), version: text("version") }),
+    })
+}

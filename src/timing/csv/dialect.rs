@@ -1,0 +1,106 @@
+//! How a CSV file is laid out: where its header is, its delimiter and its columns.
+
+use anyhow::{Context, bail, ensure};
+use itertools::Itertools;
+
+use super::cell::plain;
+use super::columns::{COLUMNS, REQUIRED};
+use crate::timing::row::Variant;
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+
+/// The header may come after so many lines of titles and notes.
+const MOST_TITLE_LINES: usize = 50;
+
+pub struct Dialect {
+    pub delimiter: u8,
+    /// The name of each column, as this program spells it.
+    pub columns: Vec<String>,
+    /// Where the header starts in the text.
+    start: usize,
+}
+
+/// A row of cells, and where it starts in the text.
+pub struct Record {
+    pub line: u32,
+    pub offset: usize,
+    pub cells: Vec<String>,
+}
+
+impl Record {
+    fn names(&self) -> impl Iterator<Item = String> {
+        self.cells.iter().map(|cell| cell.to_lowercase().replace([' ', '-'], "_"))
+    }
+
+    fn missing_columns(&self) -> Vec<&'static str> {
+        REQUIRED.iter().copied().filter(|&name| !self.names().contains(name)).collect()
+    }
+
+    fn filled_cells(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    fn is_run(&self) -> bool {
+        self.filled_cells() >= REQUIRED.len() - 1
+            && self.cells.iter().any(|cell| cell.parse::<Variant>().is_ok())
+    }
+}
+
+fn records(text: &str, start: usize, delimiter: u8) -> impl Iterator<Item = Record> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter);
+    let (mut line, mut counted) = (1, 0);
+    // Reading text from memory, with rows of any length, cannot fail.
+    builder.from_reader(&text.as_bytes()[start..]).into_records().flatten().map(move |record| {
+        let from = start + record.position().map_or(0, |position| position.byte() as usize);
+        let offset = text.len() - text[from..].trim_start_matches(['\r', '\n']).len();
+        let passed = &text[std::mem::replace(&mut counted, offset)..offset];
+        line += (passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count()) as u32;
+        Record { line, offset, cells: record.iter().map(plain).collect() }
+    })
+}
+
+impl Dialect {
+    /// The header is the line that, cut at one of the delimiters, names the most of our columns.
+    pub fn of(text: &str) -> anyhow::Result<Self> {
+        let line_starts = text.match_indices(['\r', '\n']).map(|(end, _)| end + 1);
+        let (header, delimiter) = (std::iter::once(0).chain(line_starts))
+            .take(2 * MOST_TITLE_LINES)
+            .cartesian_product(DELIMITERS)
+            .filter_map(|(start, delimiter)| {
+                Some((records(text, start, delimiter).next()?, delimiter))
+            })
+            .min_by_key(|(header, _)| header.missing_columns().len())
+            .filter(|(header, _)| header.missing_columns().len() < REQUIRED.len() - 1)
+            .with_context(|| format!("found no header with the columns {}", REQUIRED.join(", ")))?;
+        let (line, missing) = (header.line, header.missing_columns());
+        ensure!(missing.is_empty(), "line {line}: the header lacks {}", missing.join(", "));
+        if let Some(twice) = header.names().duplicates().find(|name| COLUMNS.contains(&&**name)) {
+            bail!("line {line}: the header has {twice} twice");
+        }
+        // As when a sort has moved the header down.
+        if let Some(run) = records(&text[..header.offset], 0, delimiter).find(Record::is_run) {
+            bail!(
+                "line {}: this run stands above the header on line {line}; move it below",
+                run.line
+            );
+        }
+        Ok(Self { delimiter, columns: header.names().collect(), start: header.offset })
+    }
+
+    /// The records that are neither blank nor headers.
+    pub fn records(&self, text: &str) -> impl Iterator<Item = Record> {
+        records(text, self.start, self.delimiter).filter(|record| {
+            record.filled_cells() > 0 && !record.names().eq(self.columns.iter().map(String::as_str))
+        })
+    }
+
+    /// Empty if the file or the record lacks that column.
+    pub fn cell<'a>(&self, record: &'a Record, column: &str) -> &'a str {
+        self.columns
+            .iter()
+            .zip(&record.cells)
+            .find(|pair| pair.0 == column)
+            .map_or("", |pair| pair.1)
+    }
+}

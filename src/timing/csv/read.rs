@@ -1,0 +1,140 @@
+//! Reading `runs.csv`. Records pass one at a time, so that only the text and the rows take memory.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, bail, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+use super::NAME;
+use super::cell::DecimalMark;
+use super::columns::{self, COLUMNS, DECIMAL};
+use super::dialect::{Dialect, Record};
+use crate::timing::refuse_special_file;
+use crate::timing::row::{Outcome, Row};
+
+/// The largest file that is read: some half a million rows.
+const MOST_BYTES: u64 = 64 << 20;
+
+pub struct Runs {
+    pub path: PathBuf,
+    pub rows: Vec<Row>,
+    /// What the user should know about the last line.
+    pub warning: Option<String>,
+}
+
+/// What new rows must follow, and whether the last old one was cut short.
+pub(super) struct Layout {
+    pub dialect: Dialect,
+    pub mark: DecimalMark,
+    pub is_torn: bool,
+}
+
+pub(super) fn bytes(file: &File) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = vec![];
+    let length = file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64;
+    ensure!(length <= MOST_BYTES, "it is larger than {} MiB", MOST_BYTES >> 20);
+    Ok(bytes)
+}
+
+pub(super) fn decode(bytes: &[u8]) -> (std::borrow::Cow<'_, str>, &'static Encoding, bool) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, false);
+    // A file of numbers has few letters to go by, so the hint says to expect a Western encoding.
+    detector.guess(Some(b"de"), Utf8Detection::Allow).decode(bytes)
+}
+
+/// Whether a file has no more than the start of the header that a sweep writes first.
+pub(super) fn is_unbegun(text: &str) -> bool {
+    text.trim().is_empty() || COLUMNS.join(",").starts_with(text)
+}
+
+impl Runs {
+    /// Reads the file in a folder, or the file itself, which must have runs.
+    pub fn open(place: &Path) -> anyhow::Result<Self> {
+        let path = if place.exists() && !place.is_dir() { place.into() } else { place.join(NAME) };
+        refuse_special_file(&path)?;
+        let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = bytes(&file).with_context(|| path.display().to_string())?;
+        let (text, ..) = decode(&bytes);
+        let runs = (!is_unbegun(&text)).then(|| Self::read(&path, &text)).transpose()?;
+        let runs = runs.map(|(runs, _)| runs).filter(|runs| !runs.rows.is_empty());
+        runs.with_context(|| format!("{} has no runs yet", path.display()))
+    }
+
+    pub(super) fn read(path: &Path, text: &str) -> anyhow::Result<(Self, Layout)> {
+        let dialect = Dialect::of(text).with_context(|| path.display().to_string())?;
+        let last_line = text.rfind(['\r', '\n']).map_or(0, |end| end + 1);
+        // An interrupted write leaves a last line that lacks some of our columns, or a quote.
+        let is_torn = |record: &Record| {
+            let mut lacking = dialect.columns.iter().skip(record.cells.len());
+            record.offset >= last_line
+                && (lacking.any(|column| COLUMNS.contains(&&**column))
+                    || text[last_line..].matches('"').count() % 2 == 1)
+        };
+        let times = dialect.records(text).filter(|record| !is_torn(record));
+        let times =
+            times.flat_map(|record| DECIMAL.map(|name| dialect.cell(&record, name).to_owned()));
+        let mark = DecimalMark::of(times, dialect.delimiter);
+
+        let mut runs = Self { path: path.to_owned(), rows: vec![], warning: None };
+        let (mut origins, mut was_torn) = (HashSet::new(), false);
+        for record in dialect.records(text) {
+            let place = || format!("{}: line {}", path.display(), record.line);
+            if is_torn(&record) {
+                let rest = &text[last_line..];
+                runs.warning =
+                    Some(format!("{} was cut short, and is left out: {rest:?}", place()));
+                was_torn = true;
+                break;
+            }
+            let last_column = dialect.columns.get(record.cells.len() - 1);
+            if record.offset >= last_line
+                && last_column.is_some_and(|name| DECIMAL.contains(&&**name))
+            {
+                runs.warning = Some(format!(
+                    "{} has no line ending: check that its last number is whole",
+                    place()
+                ));
+            }
+            let mut row = row(&record, &dialect, mark).with_context(place)?;
+            row.origin = Rc::clone(origins.get(&row.origin).unwrap_or(&row.origin));
+            origins.insert(Rc::clone(&row.origin));
+            runs.rows.push(row);
+        }
+        Ok((runs, Layout { dialect, mark, is_torn: was_torn }))
+    }
+}
+
+fn row(record: &Record, dialect: &Dialect, mark: DecimalMark) -> anyhow::Result<Row> {
+    if record.cells.iter().skip(dialect.columns.len()).any(|cell| !cell.is_empty()) {
+        bail!("it has more cells than the header, as when a decimal comma is not quoted");
+    }
+    let holds_rows = |cell: &String| {
+        cell.contains(['\r', '\n']) && cell.matches(char::from(dialect.delimiter)).count() > 5
+    };
+    if record.cells.iter().any(holds_rows) {
+        bail!("a quotation mark is not closed, and swallows the rows after it");
+    }
+    let row = columns::read(record.line, |column| dialect.cell(record, column), mark)?;
+    refuse_wrong_count(&row)?;
+    Ok(row)
+}
+
+/// The time of a wrong count means nothing, so no sweep or report goes on past one.
+pub(super) fn refuse_wrong_count(row: &Row) -> anyhow::Result<()> {
+    let (n, published) = (row.run.n, nq_par::published_count(row.run.n));
+    let Some(counted) = row.solutions else { return Ok(()) };
+    let cause = match row.outcome {
+        Outcome::Wrong => "the run gave a wrong count",
+        _ if published.is_none_or(|published| published == counted) => return Ok(()),
+        _ => "the count was altered, as by a spreadsheet's rounding",
+    };
+    let published = published.map(|count| format!(", but the published value is {count}"));
+    let published = published.unwrap_or_default();
+    bail!("{cause}: n={n} has {counted}{published}; delete the row to have it redone")
+}

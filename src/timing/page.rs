@@ -1,0 +1,125 @@
+//! A page of headings, paragraphs and tables: Markdown for a file or a pipe, and fitted to the
+//! width of a terminal. Every text that it is given stays text.
+
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
+
+pub struct Page {
+    /// That of the terminal, if it is for one.
+    width: Option<u16>,
+    text: String,
+}
+
+impl Page {
+    pub fn new(width: Option<u16>) -> Self {
+        Self { width, text: String::new() }
+    }
+
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
+    fn push(&mut self, block: &str) {
+        let gap = if self.text.is_empty() { "" } else { "\n" };
+        self.text.extend([gap, block, "\n"]);
+    }
+
+    pub fn heading(&mut self, level: usize, text: &str) {
+        self.prose(&("#".repeat(level) + " "), text);
+    }
+
+    pub fn paragraph(&mut self, text: &str) {
+        self.prose("", text);
+    }
+
+    fn prose(&mut self, markup: &str, text: &str) {
+        let Some(width) = self.width else {
+            return self.push(&format!("{markup}{}", escaped(text)));
+        };
+        // A table of one cell breaks its lines between words.
+        let mut table = Table::new();
+        table.load_style(presets::NOTHING).add_row([format!("{markup}{text}")]);
+        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
+        table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 0)));
+        self.push(&table.trim_fmt());
+    }
+
+    /// A terminal shows nothing of it.
+    pub fn image(&mut self, description: &str, file: &str) {
+        if self.width.is_none() {
+            self.push(&format!("![{description}]({file})"));
+        }
+    }
+
+    /// The cells must be the program's own words and numbers. Where the table is too wide, it
+    /// loses its rules, and then columns from the right.
+    pub fn table<const N: usize>(
+        &mut self,
+        header: [&str; N],
+        rows: impl Iterator<Item = [String; N]>,
+    ) {
+        let mut table = Table::new();
+        table.load_style(presets::ASCII_MARKDOWN).set_header(header).add_rows(rows);
+        table.column_iter_mut().for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+        let widths = table.column_max_content_widths().into_iter().map(usize::from);
+        let ruled = widths.clone().sum::<usize>() + 3 * N + 1;
+        let Some(room) = self.width.map(usize::from).filter(|&room| room < ruled) else {
+            return self.push(&table.to_string().replace("-|", ":|"));
+        };
+        let mut taken = 0;
+        for (column, width) in table.load_style(presets::NOTHING).column_iter_mut().zip(widths) {
+            let gap = u16::from(taken > 0);
+            taken += usize::from(gap) + width;
+            column.set_padding((gap, 0));
+            if taken > room && gap > 0 {
+                column.set_constraint(ColumnConstraint::Hidden);
+            }
+        }
+        self.push(&table.trim_fmt());
+    }
+}
+
+/// A number to so many decimals, or nothing.
+pub fn fixed(number: Option<f64>, decimals: usize) -> String {
+    number.map_or(String::new(), |number| format!("{number:.decimals$}"))
+}
+
+/// A share as whole percent, or nothing.
+pub fn percent(share: Option<f64>) -> String {
+    share.map_or(String::new(), |share| format!("{:.0}%", 100.0 * share))
+}
+
+/// Text that Markdown shows as it is, and makes no link of.
+fn escaped(text: &str) -> String {
+    let escape = |character| match character {
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '!' => {
+            format!("\\{character}")
+        }
+        _ => character.to_string(),
+    };
+    text.chars().map(escape).collect::<String>().replace("://", "\\://").replace("www.", "www\\.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page(width: Option<u16>) -> String {
+        let mut page = Page::new(width);
+        page.paragraph("one two three four five");
+        page.table(
+            ["n", "median s", "memory"],
+            [["8", "0.5", "5 MiB"].map(String::from)].into_iter(),
+        );
+        page.into_text()
+    }
+
+    #[test]
+    fn a_narrow_terminal_gets_whole_words_and_the_first_columns() {
+        let markdown = "one two three four five\n\n| n | median s | memory |\n|--:|---------:|-------:|\n| 8 |      0.5 |  5 MiB |\n";
+        assert_eq!([page(None), page(Some(25))], [markdown; 2]);
+        assert_eq!(page(Some(15)), "one two three\nfour five\n\nn median s\n8      0.5\n");
+    }
+}

@@ -1,0 +1,133 @@
+//! The report of one sweep, as a page and as JSON.
+
+use std::collections::HashSet;
+
+use bytesize::ByteSize;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::csv::Runs;
+use super::page::{Page, fixed, percent};
+use super::row::{Outcome, Row};
+use super::summary::{Point, Series};
+
+const LEGEND: &str = "Spread is the slowest run minus the fastest, over the median. Speed-up is \
+against one thread; where that was not run, the fewest threads count as fully efficient. Growth is \
+the factor for each step of n. A star marks more threads than cores.";
+
+const HEADER: [&str; 9] =
+    ["n", "threads", "runs", "median s", "spread", "speed-up", "efficiency", "memory", "growth"];
+
+pub fn write(page: &mut Page, rows: &[Row], all: &[Series]) {
+    page.heading(1, "nq-par sweep");
+    page.paragraph(&machines(rows));
+    page.paragraph(LEGEND);
+    for series in all {
+        page.heading(2, &series.label);
+        page.table(HEADER, series.points.iter().map(cells));
+        if let Some((n, fraction)) = series.serial_fraction() {
+            let share = 100.0 * fraction;
+            page.paragraph(&format!("Serial fraction at n={n}, by Amdahl's law: {share:.1}%."));
+        }
+    }
+}
+
+/// `CPU: …. Cores: …. Version: ….`
+pub fn machines(rows: &[Row]) -> String {
+    fn listed<T: Ord + std::hash::Hash + Clone + ToString>(
+        values: impl Iterator<Item = T>,
+    ) -> String {
+        let values = values.unique().sorted().map(|value| value.to_string()).join(", ");
+        if values.is_empty() { "unknown".to_owned() } else { values }
+    }
+    format!(
+        "CPU: {}. Cores: {}. Version: {}.",
+        listed(rows.iter().filter_map(|row| row.origin.cpu.as_ref())),
+        listed(rows.iter().filter_map(|row| row.cores)),
+        listed(rows.iter().filter_map(|row| row.origin.version.as_ref()))
+    )
+}
+
+/// A warning if a run is in the file more than once, as after pasting two files together.
+pub fn repeated_runs(runs: &Runs) -> Option<String> {
+    let mut seen = HashSet::new();
+    let finished = runs.rows.iter().filter(|row| row.outcome == Outcome::Ok);
+    let mut repeated = finished.filter(|row| !seen.insert((&row.run, &row.origin)));
+    let Row { line, run, .. } = repeated.next()?;
+    let more = Some(repeated.count()).filter(|&more| more > 0);
+    Some(format!(
+        "{}: line {line} has a run that an earlier line has too, and both count: {run}{}",
+        runs.path.display(),
+        more.map_or(String::new(), |more| format!("; later lines have {more} more"))
+    ))
+}
+
+fn cells(point: &Point) -> [String; 9] {
+    let unfinished = [(point.timeouts, "timeout"), (point.failures, "failed")];
+    let unfinished = unfinished.iter().filter(|(count, _)| *count > 0);
+    let (runs, median) = match point.median() {
+        Some(median) => {
+            let others = unfinished.map(|(count, name)| format!(" + {count} {name}")).join("");
+            (format!("{}{others}", point.seconds.len()), format!("{median:.4}"))
+        }
+        None => ("0".to_owned(), unfinished.map(|(_, name)| name).join(", ")),
+    };
+    [
+        point.n.to_string(),
+        format!("{}{}", point.threads, if point.is_oversubscribed { "*" } else { "" }),
+        runs,
+        median,
+        percent(point.spread()),
+        fixed(point.speed_up, 2),
+        percent(point.efficiency()),
+        point
+            .peak_memory
+            .map_or(String::new(), |bytes| ByteSize(bytes).display().iec().to_string()),
+        point.growth.map_or(String::new(), |growth| format!("{growth:.1}x")),
+    ]
+}
+
+/// What tells a series from the others, in JSON.
+#[derive(Serialize)]
+pub struct SeriesJson<'a> {
+    method: String,
+    simd: &'static str,
+    cpu_model: Option<&'a str>,
+    version: Option<&'a str>,
+}
+
+impl<'a> SeriesJson<'a> {
+    pub fn of(series: &'a Series) -> Self {
+        Self {
+            method: series.variant.to_string(),
+            simd: series.simd.name(),
+            cpu_model: series.origin.cpu.as_deref(),
+            version: series.origin.version.as_deref(),
+        }
+    }
+}
+
+pub fn json(all: &[Series]) -> serde_json::Value {
+    let point = |point: &Point| {
+        serde_json::json!({
+            "n": point.n,
+            "threads": point.threads,
+            "runs": point.seconds.len(),
+            "timeouts": point.timeouts,
+            "failures": point.failures,
+            "seconds": point.median(),
+            "spread": point.spread(),
+            "speed_up": point.speed_up,
+            "efficiency": point.efficiency(),
+            "growth": point.growth,
+            "peak_memory_bytes": point.peak_memory,
+        })
+    };
+    let series = |series| {
+        let mut json = serde_json::json!(SeriesJson::of(series));
+        json["serial_fraction"] = series.serial_fraction().map(|(_, fraction)| fraction).into();
+        json["points"] = series.points.iter().map(point).collect();
+        json
+    };
+    serde_json::json!({ "series": all.iter().map(series).collect_vec() })
+}

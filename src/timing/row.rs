@@ -1,0 +1,138 @@
+//! A run of a sweep: what was timed, where, and what came of it.
+
+use std::fmt;
+use std::rc::Rc;
+use std::str::FromStr;
+
+use nq_par::{Method, Options, Setup, Simd};
+use serde::{Deserialize, Serialize};
+
+/// A method, with or without the mirror symmetry: `bitmask`, `bitmask:no-mirror`, `array:mirror`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    method: Method,
+    /// `None` where it is the method's default, so that each variant has one name.
+    mirror: Option<bool>,
+}
+
+impl Variant {
+    pub fn new(method: Method, mirror: Option<bool>) -> Self {
+        let by_default = method != Method::Array;
+        Self { method, mirror: mirror.filter(|&mirror| mirror != by_default) }
+    }
+
+    pub fn apply(self, options: Options) -> Options {
+        self.mirror.into_iter().fold(options.method(self.method), Options::mirror)
+    }
+
+    pub fn mirror(self) -> Option<bool> {
+        self.mirror
+    }
+
+    /// Its place in a report.
+    pub fn order(self) -> (Option<usize>, Option<bool>) {
+        (Method::ALL.iter().position(|&method| method == self.method), self.mirror)
+    }
+}
+
+impl FromStr for Variant {
+    type Err = nq_par::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (method, mirror) = match text.split_once(':') {
+            Some((method, "mirror")) => (method, Some(true)),
+            Some((method, "no-mirror")) => (method, Some(false)),
+            _ => (text, None),
+        };
+        Ok(Self::new(method.parse()?, mirror))
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let suffix = self.mirror.map_or("", |mirror| if mirror { ":mirror" } else { ":no-mirror" });
+        write!(f, "{}{suffix}", self.method)
+    }
+}
+
+/// What is timed at each size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    pub variant: Variant,
+    pub simd: Simd,
+    pub threads: u32,
+}
+
+impl Setting {
+    pub fn new(setup: Setup, mirror: Option<bool>) -> Self {
+        let variant = Variant::new(setup.method, mirror);
+        Self { variant, simd: setup.simd, threads: setup.threads as u32 }
+    }
+}
+
+/// `1 thread`, `2 threads`
+pub fn threads(count: u32) -> String {
+    format!("{count} thread{}", if count == 1 { "" } else { "s" })
+}
+
+pub const MOST_REPEATS: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Run {
+    pub n: u32,
+    pub setting: Setting,
+    /// From 1 to [`MOST_REPEATS`].
+    pub repeat: u32,
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { n, setting, repeat } = self;
+        write!(f, "repeat {repeat}, n={n}, {}, {}", setting.variant, threads(setting.threads))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Ok,
+    Timeout,
+    /// The count contradicts the published one.
+    Wrong,
+    /// The run ended without a result, as when memory runs out.
+    Failed,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 4] = [Self::Ok, Self::Timeout, Self::Wrong, Self::Failed];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Timeout => "timeout",
+            Self::Wrong => "wrong",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+/// The CPU and the release that made a run. Times from different origins are never pooled.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Origin {
+    pub cpu: Option<String>,
+    pub version: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// Its line in the file, counted from 1.
+    pub line: u32,
+    pub run: Run,
+    pub outcome: Outcome,
+    pub solutions: Option<u128>,
+    pub seconds: f64,
+    pub cpu_seconds: Option<f64>,
+    pub peak_memory: Option<u64>,
+    pub cores: Option<u32>,
+    /// Shared, because a file has many rows and few origins.
+    pub origin: Rc<Origin>,
+}

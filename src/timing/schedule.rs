@@ -1,0 +1,118 @@
+//! Which runs a sweep has still to do, in what order, and about how long they will take.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use anyhow::ensure;
+use itertools::{Itertools, iproduct};
+use nq_par::{Cancel, MAX_THREADS, Options, Simd};
+
+use super::measure::OVERHEAD;
+use super::row::{MOST_REPEATS, Outcome, Row, Run, Setting, Variant};
+
+/// About as many rows as the largest `runs.csv` that can be read back.
+const MOST_RUNS: usize = 500_000;
+
+/// The time to sample one board and method, when telling how long the sweep will be.
+const FORECAST_TIME: Duration = Duration::from_millis(500);
+
+/// About how much longer each larger board takes, where no sample could be had.
+const GROWTH: f64 = 8.0;
+
+/// The powers of two, the CPUs, and twice the CPUs.
+pub fn usual_threads() -> Vec<u32> {
+    let cpus = num_cpus::get().min(MAX_THREADS / 2) as u32;
+    let powers = (0..).map(|power| 1 << power).take_while(|&threads| threads < cpus);
+    powers.chain([cpus, 2 * cpus]).collect()
+}
+
+/// Every run of a sweep, with each automatic choice made. They come round after round, so that a
+/// drift of the machine's speed touches every setting alike.
+pub fn all_runs(
+    sizes: &[u32],
+    variants: &[Variant],
+    threads: &[u32],
+    simd: Simd,
+    repeats: u32,
+) -> anyhow::Result<Vec<Run>> {
+    let count = sizes.len() * variants.len() * threads.len() * repeats as usize;
+    ensure!(count <= MOST_RUNS, "that is {count} runs, and one file holds at most {MOST_RUNS}");
+    let point = |(&n, variant, &threads): (&u32, &Variant, &u32)| {
+        let setup = variant.apply(Options::new()).simd(simd).threads(threads as usize).setup(n)?;
+        anyhow::Ok((n, Setting::new(setup, variant.mirror())))
+    };
+    let points = iproduct!(sizes, variants, threads).map(point);
+    let round = points.process_results(|points| points.unique().collect_vec())?;
+    Ok(iproduct!(1..=repeats, round)
+        .map(|(repeat, (n, setting))| Run { n, setting, repeat })
+        .collect())
+}
+
+/// The repeat after the last that the rows have of this board and setting.
+pub fn next_run(rows: &[Row], n: u32, setting: Setting) -> Run {
+    let earlier = rows.iter().filter(|row| (row.run.n, row.run.setting) == (n, setting));
+    let last = earlier.map(|row| row.run.repeat).max().unwrap_or(0);
+    Run { n, setting, repeat: (last + 1).min(MOST_REPEATS) }
+}
+
+/// What the rows so far leave to be done.
+pub struct Schedule {
+    limit: Duration,
+    finished: HashSet<Run>,
+    /// The smallest board on which each setting has run out of time.
+    timed_out: HashMap<Setting, u32>,
+}
+
+impl Schedule {
+    pub fn new(limit: Duration, rows: &[Row]) -> Self {
+        let mut schedule = Self { limit, finished: HashSet::new(), timed_out: HashMap::new() };
+        rows.iter().for_each(|row| schedule.note(row));
+        schedule
+    }
+
+    pub fn note(&mut self, row: &Row) {
+        match row.outcome {
+            Outcome::Ok => _ = self.finished.insert(row.run),
+            // A timeout under a shorter limit than today's does not count.
+            Outcome::Timeout if row.seconds >= 0.99 * self.limit.as_secs_f64() => {
+                let smallest = self.timed_out.entry(row.run.setting).or_insert(row.run.n);
+                *smallest = row.run.n.min(*smallest);
+            }
+            Outcome::Timeout | Outcome::Wrong | Outcome::Failed => {}
+        }
+    }
+
+    /// Whether a run has no result yet, and no board of its size or less has timed out.
+    pub fn is_due(&self, run: &Run) -> bool {
+        !self.finished.contains(run) && self.timed_out.get(&run.setting).is_none_or(|&n| run.n < n)
+    }
+
+    /// About the seconds that these runs will take. `None` if it is cancelled.
+    pub fn forecast(&self, runs: &[Run], cancel: &Cancel) -> Option<f64> {
+        let (limit, cpus) = (self.limit.as_secs_f64(), num_cpus::get() as u32);
+        let mut core_seconds: HashMap<(Variant, u32), f64> = HashMap::new();
+        let mut timed_out: HashMap<Setting, u32> = HashMap::new();
+        let mut total = 0.0;
+        for &Run { n, setting, .. } in runs {
+            if timed_out.get(&setting).is_some_and(|&size| size <= n) {
+                continue;
+            }
+            let smaller = core_seconds.get(&(setting.variant, n.wrapping_sub(1))).copied();
+            let cost = *core_seconds.entry((setting.variant, n)).or_insert_with(|| {
+                let options = setting.variant.apply(Options::new()).simd(setting.simd);
+                let options = options.cancel(cancel.clone()).time_limit(FORECAST_TIME);
+                let sampled = nq_par::estimate(n, &options).map(|estimate| estimate.core_seconds);
+                sampled.unwrap_or(smaller.map_or(f64::INFINITY, |smaller| smaller * GROWTH))
+            });
+            if cancel.is_triggered() {
+                return None;
+            }
+            let seconds = cost / f64::from(setting.threads.min(cpus));
+            if seconds > limit {
+                timed_out.insert(setting, n);
+            }
+            total += seconds.min(limit) + OVERHEAD.as_secs_f64();
+        }
+        Some(total)
+    }
+}

@@ -1,0 +1,166 @@
+//! Medians, and intervals for the ratio of two times.
+//!
+//! The intervals rest on the order of the times alone. They assume no bell curve, and a few
+//! disturbed runs among many cannot move them.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+/// An interval is the narrowest with this confidence, or the widest if the runs are too few.
+const CONFIDENCE: f64 = 0.99;
+
+/// Below this there is no interval. Three runs against three reach it, at exactly 0.9.
+const LEAST_CONFIDENCE: f64 = 0.8999;
+
+/// `None` if there are no values.
+pub fn median(sorted: &[f64]) -> Option<f64> {
+    let upper = sorted.get(sorted.len() / 2)?;
+    Some(upper.midpoint(sorted[(sorted.len() - 1) / 2]))
+}
+
+pub fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    values.sorted_by(f64::total_cmp).collect()
+}
+
+/// Where the true ratio of new time to old lies.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+    pub confidence: f64,
+}
+
+impl Interval {
+    /// For the median of the sorted ratios of runs that were made in pairs: the sign test.
+    pub fn of_pairs(ratios: &[f64]) -> Option<Self> {
+        let (count, choose) = (ratios.len(), LogChoose::up_to(ratios.len()));
+        Self::narrowest((0..count.div_ceil(2)).rev().map(|cut| {
+            // Each ratio falls below the true median as a coin falls heads. The interval lies
+            // above that median if no more than `cut` do.
+            let chance = |heads| (choose.of(count, heads) - count as f64 * 2f64.ln()).exp();
+            let miss: f64 = (0..=cut).map(chance).sum();
+            Self { low: ratios[cut], high: ratios[count - 1 - cut], confidence: 1.0 - 2.0 * miss }
+        }))
+    }
+
+    /// For the ratio of the medians of two sorted samples. It runs from a fast new time over a
+    /// slow old one to a slow new time over a fast old one.
+    pub fn of_samples(old: &[f64], new: &[f64]) -> Option<Self> {
+        let (olds, news) = (old.len(), new.len());
+        (olds > 0 && news > 0).then_some(())?;
+        let choose = LogChoose::up_to(olds + news);
+        // The place of a sample's median varies by half the root of its size, so both samples are
+        // cut at the same multiple of that from their middles, from 0 up to 8.
+        let cut = |size: usize, step: u32| {
+            ((size - 1) / 2)
+                .saturating_sub((f64::from(step) / 20.0 * (size as f64).sqrt() / 2.0) as usize)
+        };
+        let cuts = (0..=160).map(|step| (cut(olds, step), cut(news, step))).dedup();
+        Self::narrowest(cuts.map(|(old_cut, new_cut)| {
+            // Divide the new times by the true ratio, and every order of all the times is equally
+            // likely. The interval lies above that ratio if at most `new_cut` of the fastest
+            // `drawn` are new, which is a tail of the hypergeometric distribution.
+            let drawn = olds - old_cut + new_cut;
+            let chance = |k| {
+                (choose.of(news, k) + choose.of(olds, drawn - k) - choose.of(olds + news, drawn))
+                    .exp()
+            };
+            let miss: f64 = (drawn.saturating_sub(olds)..=new_cut).map(chance).sum();
+            Self {
+                low: new[new_cut] / old[olds - 1 - old_cut],
+                high: new[news - 1 - new_cut] / old[old_cut],
+                confidence: 1.0 - 2.0 * miss,
+            }
+        }))
+    }
+
+    fn narrowest(ever_wider: impl Iterator<Item = Self>) -> Option<Self> {
+        let found = ever_wider.find_or_last(|interval| interval.confidence >= CONFIDENCE);
+        found.filter(|interval| interval.confidence >= LEAST_CONFIDENCE)
+    }
+
+    /// Whether all of it is more than so many percent slower.
+    pub fn is_above(self, percent: f64) -> bool {
+        self.low > 1.0 + percent / 100.0
+    }
+}
+
+/// Logarithms of binomial coefficients, from a table of those of the factorials.
+struct LogChoose(Vec<f64>);
+
+impl LogChoose {
+    fn up_to(most: usize) -> Self {
+        let factorials = (0..=most).scan(0.0, |sum, factor| {
+            *sum += (factor.max(1) as f64).ln();
+            Some(*sum)
+        });
+        Self(factorials.collect())
+    }
+
+    fn of(&self, all: usize, chosen: usize) -> f64 {
+        self.0[all] - self.0[chosen] - self.0[all - chosen]
+    }
+}
+
+/// The share of one thread's time that more threads do not shorten, from pairs of threads and
+/// seconds. Amdahl's law, seconds = serial + parallel / threads, is fitted by least squares.
+pub fn serial_fraction(times: &[(u32, f64)]) -> Option<f64> {
+    let points = || times.iter().map(|&(threads, seconds)| (1.0 / f64::from(threads), seconds));
+    let mean = |of: &dyn Fn((f64, f64)) -> f64| points().map(of).sum::<f64>() / times.len() as f64;
+    let (mean_x, mean_y) = (mean(&|(x, _)| x), mean(&|(_, y)| y));
+    let slope = mean(&|(x, y)| (x - mean_x) * (y - mean_y)) / mean(&|(x, _)| (x - mean_x).powi(2));
+    let parallel = slope.max(0.0);
+    let serial = (mean_y - parallel * mean_x).max(0.0);
+    slope.is_finite().then(|| serial / (serial + parallel))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ramp(count: u32) -> Vec<f64> {
+        (1..=count).map(f64::from).collect()
+    }
+
+    #[test]
+    fn the_sign_test_cuts_three_of_twenty_pairs_off_each_end() {
+        let interval = Interval::of_pairs(&ramp(20)).unwrap();
+        assert_eq!((interval.low, interval.high), (4.0, 17.0));
+        let miss = (1.0 + 20.0 + 190.0 + 1140.0) / 2f64.powi(20);
+        assert!((interval.confidence - (1.0 - 2.0 * miss)).abs() < 1e-12);
+        assert_eq!([0, 4].map(|count| Interval::of_pairs(&ramp(count))), [None, None]);
+    }
+
+    #[test]
+    fn the_confidence_is_the_share_of_all_orders_in_which_the_interval_holds_the_truth() {
+        for (olds, news) in [(3, 3), (2, 5), (5, 5), (9, 6), (4, 12)] {
+            let all = ramp(olds + news);
+            let intervals = all.iter().copied().combinations(olds as usize).map(|old| {
+                let new = all.iter().copied().filter(|time| !old.contains(time)).collect_vec();
+                Interval::of_samples(&old, &new).unwrap()
+            });
+            let intervals = intervals.collect_vec();
+            let hits = intervals.iter().filter(|it| (it.low..=it.high).contains(&1.0)).count();
+            let share = hits as f64 / intervals.len() as f64;
+            assert!((share - intervals[0].confidence).abs() < 1e-9, "{olds} and {news}: {share}");
+        }
+    }
+
+    #[test]
+    fn few_runs_give_no_interval_and_many_give_a_narrow_one() {
+        assert_eq!(Interval::of_samples(&ramp(2), &ramp(3)), None);
+        let interval = Interval::of_samples(&ramp(1000), &ramp(1000)).unwrap();
+        assert!((0.99..0.993).contains(&interval.confidence), "{interval:?}");
+        assert!(interval.low > 0.88 && interval.high < 1.13, "{interval:?}");
+    }
+
+    #[test]
+    fn the_serial_fraction_is_recovered_and_stays_a_fraction() {
+        let times = [1, 2, 4, 8].map(|threads| (threads, 2.0 + 8.0 / f64::from(threads)));
+        assert!((serial_fraction(&times).unwrap() - 0.2).abs() < 1e-12);
+        assert!((serial_fraction(&times[1..]).unwrap() - 0.2).abs() < 1e-12);
+        assert_eq!(serial_fraction(&[(1, 1.0), (2, 0.4)]), Some(0.0));
+        assert_eq!(serial_fraction(&[(1, 1.0), (2, 1.4)]), Some(1.0));
+        assert_eq!(serial_fraction(&[(1, 1.0)]), None);
+    }
+}

@@ -1,0 +1,137 @@
+//! A sweep summed up: a series for each method, back end and origin, with a point for each size
+//! and thread count.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use nq_par::Simd;
+
+use super::row::{Origin, Outcome, Row, Variant};
+use super::statistics::{self, median, sorted};
+
+/// A report shows four decimals. No growth is told from a time that it shows as zero.
+const LEAST_SHOWN_SECONDS: f64 = 0.000_05;
+
+pub struct Series {
+    pub variant: Variant,
+    pub simd: Simd,
+    pub origin: Rc<Origin>,
+    /// It names the CPU and the release where the sweep has several.
+    pub label: String,
+    /// By size, then threads.
+    pub points: Vec<Point>,
+}
+
+pub struct Point {
+    pub n: u32,
+    pub threads: u32,
+    /// The times of the runs that finished, in ascending order. Empty if none did.
+    pub seconds: Vec<f64>,
+    pub timeouts: u32,
+    /// The longest time after which a run was stopped, or 0.
+    pub stopped_after: f64,
+    pub failures: u32,
+    pub peak_memory: Option<u64>,
+    /// Whether it has more threads than its machine had cores.
+    pub is_oversubscribed: bool,
+    /// Against the fewest threads that finished this size, which count as fully efficient.
+    pub speed_up: Option<f64>,
+    /// The factor for each step of n, from the next smaller size with these threads.
+    pub growth: Option<f64>,
+}
+
+impl Point {
+    fn of(rows: &[&Row]) -> Self {
+        let (n, threads) = (rows[0].run.n, rows[0].run.setting.threads);
+        let times =
+            |outcome| rows.iter().filter(move |row| row.outcome == outcome).map(|row| row.seconds);
+        Self {
+            n,
+            threads,
+            seconds: sorted(times(Outcome::Ok)),
+            timeouts: times(Outcome::Timeout).count() as u32,
+            stopped_after: times(Outcome::Timeout).fold(0.0, f64::max),
+            failures: times(Outcome::Failed).count() as u32,
+            peak_memory: rows.iter().filter_map(|row| row.peak_memory).max(),
+            is_oversubscribed: rows.iter().filter_map(|row| row.cores).any(|cores| threads > cores),
+            speed_up: None,
+            growth: None,
+        }
+    }
+
+    pub fn median(&self) -> Option<f64> {
+        median(&self.seconds)
+    }
+
+    /// The slowest run minus the fastest, as a share of the median.
+    pub fn spread(&self) -> Option<f64> {
+        let [fastest, .., slowest] = self.seconds[..] else { return None };
+        Some((slowest - fastest) / self.median()?).filter(|spread| spread.is_finite())
+    }
+
+    pub fn efficiency(&self) -> Option<f64> {
+        Some(self.speed_up? / f64::from(self.threads))
+    }
+}
+
+impl Series {
+    /// The points of each size in turn.
+    pub fn sizes(&self) -> impl DoubleEndedIterator<Item = &[Point]> {
+        self.points.chunk_by(|a, b| a.n == b.n)
+    }
+
+    /// The largest size that allows a fit, and its serial fraction. Threads beyond the cores would
+    /// pass for serial work, so they are left out.
+    pub fn serial_fraction(&self) -> Option<(u32, f64)> {
+        self.sizes().rev().find_map(|size| {
+            let own_cores = size.iter().filter(|point| !point.is_oversubscribed);
+            let times = own_cores.filter_map(|point| Some((point.threads, point.median()?)));
+            Some((size[0].n, statistics::serial_fraction(&times.collect_vec())?))
+        })
+    }
+}
+
+/// The series, in the order of the methods.
+pub fn summarize(rows: &[Row]) -> Vec<Series> {
+    let several_cpus = !rows.iter().map(|row| &row.origin.cpu).all_equal();
+    let several_versions = !rows.iter().map(|row| &row.origin.version).all_equal();
+    let series_of = |row: &Row| {
+        let setting = row.run.setting;
+        (setting.variant.order(), setting.simd.name(), Rc::clone(&row.origin))
+    };
+    let point_of = |row: &Row| (row.run.n, row.run.setting.threads);
+    let rows =
+        rows.iter().sorted_unstable_by_key(|row| (series_of(row), point_of(row))).collect_vec();
+    let series = |rows: &[&Row]| {
+        let (setting, origin) = (rows[0].run.setting, Rc::clone(&rows[0].origin));
+        let cpu = several_cpus.then(|| origin.cpu.as_deref().unwrap_or("unknown CPU").to_owned());
+        let version = several_versions
+            .then(|| format!("version {}", origin.version.as_deref().unwrap_or("unknown")));
+        let details =
+            [Some(setting.simd.to_string()), cpu, version].into_iter().flatten().join(", ");
+        let mut points =
+            rows.chunk_by(|a, b| point_of(a) == point_of(b)).map(Point::of).collect_vec();
+        relate(&mut points);
+        let label = format!("{} ({details})", setting.variant);
+        Series { variant: setting.variant, simd: setting.simd, origin, label, points }
+    };
+    rows.chunk_by(|a, b| series_of(a) == series_of(b)).map(series).collect()
+}
+
+/// Fills in what depends on a point's neighbors: its speed-up and its growth.
+fn relate(points: &mut [Point]) {
+    let mut smaller: HashMap<u32, (u32, f64)> = HashMap::new();
+    for size in points.chunk_by_mut(|a, b| a.n == b.n) {
+        let one_thread =
+            size.iter().find_map(|point| Some(point.median()? * f64::from(point.threads)));
+        for point in size {
+            let Some(median) = point.median() else { continue };
+            point.speed_up = one_thread.map(|time| time / median).filter(|ratio| ratio.is_finite());
+            point.growth = smaller
+                .insert(point.threads, (point.n, median))
+                .filter(|&(_, before)| before.min(median) >= LEAST_SHOWN_SECONDS)
+                .map(|(n, before)| (median / before).powf(1.0 / f64::from(point.n - n)));
+        }
+    }
+}
