@@ -154,12 +154,15 @@ impl Chart<'_> {
             chart.draw_series(LineSeries::new(ends, BLACK.mix(0.3).stroke_width(2)))?;
         }
         for (line, marks) in panel.lines.iter().take(MOST_LINES).enumerate() {
-            let (stroke, place) =
-                (color(line).stroke_width(2), |mark: &Mark| (mark.x.into(), mark.ys()[1]));
+            // Lines stand a little apart, so that their bars do not hide each other.
+            let lines = panel.lines.len().min(MOST_LINES) as f64;
+            let shift = 0.2 * ((line as f64 + 0.5) / lines - 0.5);
+            let place = |mark: &Mark| (f64::from(mark.x) + shift, mark.ys()[1]);
+            let stroke = color(line).stroke_width(2);
             chart.draw_series(LineSeries::new(marks.iter().map(place), stroke))?;
             for mark in marks {
                 let [low, y, high] = mark.ys();
-                let bar = ErrorBar::new_vertical(mark.x.into(), low, y, high, color(line), 7);
+                let bar = ErrorBar::new_vertical(place(mark).0, low, y, high, color(line), 7);
                 let fill = if mark.is_hollow { WHITE.filled() } else { color(line).filled() };
                 chart.draw_series([bar])?;
                 chart

@@ -2,6 +2,10 @@
 //! width of a terminal. Every text that it is given stays text.
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
+use itertools::Itertools;
+
+/// A longer table is cut into several, since laying one out takes a kilobyte or two for each row.
+const MOST_ROWS: usize = 1000;
 
 pub struct Page {
     /// That of the terminal, if it is for one.
@@ -53,6 +57,14 @@ impl Page {
     /// The cells must be the program's own words and numbers. Where the table is too wide, it
     /// loses its rules, and then columns from the right.
     pub fn table<const N: usize>(
+        &mut self,
+        header: [&str; N],
+        rows: impl Iterator<Item = [String; N]>,
+    ) {
+        rows.chunks(MOST_ROWS).into_iter().for_each(|rows| self.short_table(header, rows));
+    }
+
+    fn short_table<const N: usize>(
         &mut self,
         header: [&str; N],
         rows: impl Iterator<Item = [String; N]>,

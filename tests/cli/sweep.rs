@@ -69,7 +69,9 @@ fn a_file_saved_by_a_spreadsheet_reads_the_same_and_takes_new_rows() {
         assert_eq!(report(variant).out(0), original, "variant {index}");
         let folder = folder_with(variant);
         let resumed = run_in(folder.path(), ONE_MORE).says(0, &["Up to 1 run to do"]);
-        assert!(resumed.replace(' ', "").contains("|12|4*|2|"), "variant {index}: {resumed}");
+        // The new run is from this CPU, so it gets a table of its own.
+        let runs = resumed.replace(' ', "").matches("|12|4*|1|").count();
+        assert_eq!(runs, 2, "variant {index}: {resumed}");
         assert_eq!(run_in(folder.path(), "report .").out(0), resumed, "variant {index}");
     }
 }
