@@ -56,9 +56,11 @@ pub struct Chart<'a> {
     pub is_logarithmic: bool,
     pub labels: Vec<String>,
     pub panels: Vec<Panel>,
-    /// A gray line to measure the others by: its name, and its height at each x.
-    pub guide: Option<(&'a str, fn(f64) -> f64)>,
+    pub guide: Option<Guide<'a>>,
 }
+
+/// A gray line to measure the others by: its name, and its height at each x.
+type Guide<'a> = (&'a str, fn(f64) -> f64);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
