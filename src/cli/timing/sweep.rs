@@ -86,11 +86,11 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         file.append(row)?;
     }
     file.check()?;
-    signals::exit_at_once()?;
     if cancel.is_triggered() {
         note!("stopped: {path} has every finished run, and the same command carries on from here");
         return Ok(signals::received().unwrap_or(Status::Incomplete));
     }
+    signals::exit_at_once()?;
     shared::publish(&file.runs, false)?;
     ensure!(failures == 0, "{} failed; the same command tries again", counted(failures, "run"));
     Ok(Status::Done)
