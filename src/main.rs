@@ -1,6 +1,7 @@
 //! The `nq-par` program.
 
 mod cli;
+mod timing;
 
 fn main() -> std::process::ExitCode {
     cli::run().into()

@@ -63,6 +63,11 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// Whether the mirror was asked for or against.
+    pub fn mirror(&self) -> Option<bool> {
+        self.no_mirror.then_some(false)
+    }
+
     pub fn options(&self) -> anyhow::Result<Options> {
         Ok(self.limits.options()?.method(self.method).simd(self.simd).mirror(!self.no_mirror))
     }

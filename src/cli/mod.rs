@@ -17,7 +17,6 @@ mod saved;
 mod signals;
 mod slice;
 mod status;
-mod sweep;
 mod text;
 mod timing;
 

@@ -116,11 +116,6 @@ pub fn ranges(text: &str, allowed: RangeInclusive<u32>) -> Result<List<u32>, Str
     Ok(List(list(text, range)?.into_iter().flatten().sorted().dedup().collect()))
 }
 
-pub fn methods(text: &str) -> Result<List<nq_par::Method>, String> {
-    let method = |name: &str| name.trim().parse().map_err(|error: nq_par::Error| error.to_string());
-    plain(text).split(',').map(method).try_collect().map(List)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
