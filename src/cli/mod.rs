@@ -19,7 +19,6 @@ mod saved;
 mod signals;
 mod slice;
 mod status;
-mod sweep;
 mod text;
 mod timing;
 
