@@ -4,8 +4,11 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 
+use crate::board::{BoardError, MAX_N, Square};
 use crate::checkpoint::{Fault, Origin};
-use crate::{MAX_N, MAX_THREADS, Method, Simd, Stop};
+use crate::method::Method;
+use crate::run::{MAX_THREADS, Stop};
+use crate::simd::Simd;
 
 /// Why a call gave no result.
 #[derive(Debug, thiserror::Error)]
@@ -62,6 +65,42 @@ pub enum Error {
     /// Distinct solutions were asked of a slice or a shard.
     #[error("distinct solutions can only be counted for a whole board, not for a slice or a shard")]
     DistinctOfPart,
+
+    /// Distinct solutions were asked of a board with constraints.
+    #[error(
+        "distinct solutions cannot be counted with constraints: a rotated or reflected solution need not meet them"
+    )]
+    DistinctWithConstraints,
+
+    /// A slice was asked of a board with constraints.
+    #[error("a slice takes no constraints")]
+    SliceWithConstraints,
+
+    /// A constraint names a square that the board lacks.
+    #[error(
+        "square {square} is not on the board: rows and columns count from 0 and must be below {n}"
+    )]
+    #[non_exhaustive]
+    SquareOffBoard {
+        /// The square.
+        square: Square,
+        /// The size of the board.
+        n: u32,
+    },
+
+    /// A constraint names a diagonal that the board lacks.
+    #[error(
+        "no square has row {sign} column = {value}: rows and columns count from 0 and must be below {n}"
+    )]
+    #[non_exhaustive]
+    DiagonalOffBoard {
+        /// `+` for a sum, and `-` for a difference.
+        sign: char,
+        /// The sum or the difference.
+        value: i64,
+        /// The size of the board.
+        n: u32,
+    },
 
     /// A slice names a row that the board lacks.
     #[error("row {row} is not on the board: rows count from 0 and must be below {n}")]
@@ -159,6 +198,21 @@ pub enum Error {
     },
 }
 
+impl From<BoardError> for Error {
+    fn from(error: BoardError) -> Self {
+        match error {
+            BoardError::TooLarge { n } => Self::BoardTooLarge { n },
+            BoardError::SquareOffBoard { square, n } => Self::SquareOffBoard { square, n },
+            BoardError::DiagonalOffBoard { sign, value, n } => {
+                Self::DiagonalOffBoard { sign, value, n }
+            }
+            BoardError::Mismatch { n, counted, published } => {
+                Self::Mismatch { n, counted, published }
+            }
+        }
+    }
+}
+
 impl Error {
     /// Whether the arguments were at fault, so that no retry with the same ones can succeed.
     pub fn is_usage(&self) -> bool {
@@ -170,9 +224,25 @@ impl Error {
                 | Self::SimdUnavailable { .. }
                 | Self::WrongMethod { .. }
                 | Self::DistinctOfPart
+                | Self::DistinctWithConstraints
+                | Self::SliceWithConstraints
+                | Self::SquareOffBoard { .. }
+                | Self::DiagonalOffBoard { .. }
                 | Self::RowOutOfRange { .. }
                 | Self::RowRepeated { .. }
                 | Self::InvalidShard
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_count_is_a_failure_that_names_both_numbers() {
+        let error = Error::from(BoardError::Mismatch { n: 8, counted: 91, published: 92 });
+        assert!(error.to_string().contains("counted 91, but the published value is 92"));
+        assert!(!error.is_usage());
     }
 }

@@ -20,6 +20,10 @@
 //! | count all solutions, or the distinct ones | [`count`] |
 //! | follow or stop a count | [`Options::on_progress`], [`Cancel`] |
 //! | get the solutions themselves | [`solutions`], [`first_solution`] |
+//! | fix queens or block squares | [`Constraints`], [`grid`], [`solutions_with`], [`solve`] |
+//! | get one solution of a board of any size | [`construct`] |
+//! | check what another solver printed | [`check`] |
+//! | count the nodes of the backtracking tree | [`tree`] |
 //! | check a piece of a large board | [`count_slice`] |
 //! | predict time and memory | [`estimate`] |
 //! | save, shard, merge and audit long counts | [`checkpoint`] |
@@ -28,8 +32,10 @@
 //! With default features off it has no command-line or plotting dependencies.
 
 mod board;
+pub mod check;
 pub mod checkpoint;
 mod error;
+pub mod grid;
 mod method;
 mod names;
 #[cfg(feature = "profile")]
@@ -40,17 +46,22 @@ mod profile;
 mod run;
 mod scatter;
 mod simd;
+mod solutions;
 #[cfg(test)]
 mod testing;
 
-pub use board::{Check, MAX_N, Solution, Solutions, first_solution, published_count, solutions};
+pub use board::{
+    Check, Constraints, Construction, MAX_N, Solution, Solutions, Square, construct,
+    published_count,
+};
 pub use error::Error;
 pub use method::Method;
 pub use run::{
-    Cancel, Count, Estimate, MAX_THREADS, Options, Progress, Setup, Stop, StopCause, count,
-    count_slice, estimate,
+    Cancel, Count, Estimate, Families, MAX_THREADS, Options, Progress, Setup, Stop, StopCause,
+    Tree, count, count_slice, estimate, solve, solve_first, tree,
 };
 pub use simd::Simd;
+pub use solutions::{first_solution, solutions, solutions_with};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -22,12 +22,12 @@ macro_rules! named {
         }
 
         impl std::str::FromStr for $type {
-            type Err = $crate::Error;
+            type Err = $crate::error::Error;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 match text {
                     $($name => Ok(Self::$variant),)+
-                    _ => Err($crate::Error::UnknownName {
+                    _ => Err($crate::error::Error::UnknownName {
                         kind: $kind,
                         name: text.to_owned(),
                         known: &[$($name),+],

@@ -21,7 +21,7 @@ fn back_ends() -> Vec<Simd> {
 fn every_method_and_back_end_gives_the_published_counts_at_any_thread_count() {
     for (&method, simd, threads) in iproduct!(Method::ALL, back_ends(), [1, 2, 7]) {
         let largest = match method {
-            Method::Array => 11,
+            Method::Array | Method::TightestLine => 11,
             Method::Bitmask | Method::ColorSearch => 13,
             _ if simd == Simd::Portable => 14,
             _ => 16,

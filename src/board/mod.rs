@@ -1,17 +1,23 @@
-//! The board and its solutions: sizes, drawing, listing, and the published counts.
+//! The board and its solutions: sizes, constraints, drawing, listing, and the published counts.
 
+mod constraints;
+mod construction;
+mod error;
+mod position;
 mod published;
 mod solution;
 mod solutions;
 mod squares;
 
+pub use constraints::{Constraints, Square};
+pub use construction::{Construction, construct};
+pub(crate) use error::BoardError;
+pub(crate) use position::Position;
 pub use published::{Check, published_count};
 pub(crate) use published::{verify, verify_distinct};
 pub use solution::Solution;
-pub use solutions::{Solutions, first_solution, solutions};
+pub use solutions::Solutions;
 pub(crate) use squares::Board;
-
-use crate::Error;
 
 /// The largest board. Its rows fill a `u32`, and the diagonals of one color a `u64`.
 pub const MAX_N: u32 = 32;
@@ -21,8 +27,8 @@ pub const MAX_N: u32 = 32;
 pub(crate) struct Size(u32);
 
 impl Size {
-    pub fn new(n: u32) -> Result<Self, Error> {
-        if n <= MAX_N { Ok(Self(n)) } else { Err(Error::BoardTooLarge { n }) }
+    pub fn new(n: u32) -> Result<Self, BoardError> {
+        if n <= MAX_N { Ok(Self(n)) } else { Err(BoardError::TooLarge { n }) }
     }
 
     pub fn get(self) -> u32 {

@@ -1,6 +1,6 @@
 //! Published counts. They check answers and never supply one.
 
-use crate::Error;
+use super::{Board, BoardError};
 
 /// Q(n): OEIS A000170 up to n=27. Q(28) is reported by both SergeyChere/colorsplit-nqueens and
 /// peterallenwebb/pnqueens, and Q(29) by pnqueens alone.
@@ -74,7 +74,7 @@ const DISTINCT: [u128; 28] = [
 
 /// How a finished count compares with the published one.
 ///
-/// A count that contradicts a confirmed value is no result but an [`Error::Mismatch`].
+/// A count that contradicts a confirmed value is no result but an [`Error::Mismatch`](crate::Error::Mismatch).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Check {
@@ -84,6 +84,8 @@ pub enum Check {
     Unpublished,
     /// It differs from this published count, which has only been computed once.
     Disputes(u128),
+    /// The board has constraints, so the count is not Q(n) and is compared with nothing.
+    Constrained,
 }
 
 /// The published number of solutions for a board, if there is one.
@@ -96,18 +98,22 @@ pub fn published_count(n: u32) -> Option<u128> {
     SOLUTIONS.get(n as usize).copied()
 }
 
-pub(crate) fn verify(n: u32, counted: u128) -> Result<Check, Error> {
+pub(crate) fn verify(board: &Board, counted: u128) -> Result<Check, BoardError> {
+    let n = board.size().get();
     match published_count(n) {
+        _ if !board.is_free() => Ok(Check::Constrained),
         None => Ok(Check::Unpublished),
         Some(published) if published == counted => Ok(Check::Matches),
         Some(published) if n == SINGLE_SOURCE => Ok(Check::Disputes(published)),
-        Some(published) => Err(Error::Mismatch { n, counted, published }),
+        Some(published) => Err(BoardError::Mismatch { n, counted, published }),
     }
 }
 
-pub(crate) fn verify_distinct(n: u32, counted: u128) -> Result<(), Error> {
+pub(crate) fn verify_distinct(n: u32, counted: u128) -> Result<(), BoardError> {
     match DISTINCT.get(n as usize) {
-        Some(&published) if published != counted => Err(Error::Mismatch { n, counted, published }),
+        Some(&published) if published != counted => {
+            Err(BoardError::Mismatch { n, counted, published })
+        }
         _ => Ok(()),
     }
 }
@@ -115,17 +121,22 @@ pub(crate) fn verify_distinct(n: u32, counted: u128) -> Result<(), Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Size;
+
+    fn free(n: u32) -> Board {
+        Board::free(Size::new(n).unwrap())
+    }
 
     #[test]
     fn a_wrong_count_fails_and_names_both_numbers() {
-        let message = verify(8, 91).unwrap_err().to_string();
-        assert!(message.contains("91") && message.contains("92"), "{message}");
+        let mismatch = BoardError::Mismatch { n: 8, counted: 91, published: 92 };
+        assert_eq!(verify(&free(8), 91), Err(mismatch));
         assert!(verify_distinct(8, 11).is_err());
     }
 
     #[test]
     fn a_count_with_one_source_is_only_disputed() {
-        assert_eq!(verify(29, 1).unwrap(), Check::Disputes(SOLUTIONS[29]));
-        assert_eq!(verify(30, 1).unwrap(), Check::Unpublished);
+        assert_eq!(verify(&free(29), 1).unwrap(), Check::Disputes(SOLUTIONS[29]));
+        assert_eq!(verify(&free(30), 1).unwrap(), Check::Unpublished);
     }
 }

@@ -33,6 +33,16 @@ impl Solution {
         text
     }
 
+    /// The solution with its rows and columns swapped, whose array gives each row's column.
+    #[must_use]
+    pub fn transposed(&self) -> Self {
+        let mut columns = vec![0; self.0.len()];
+        for (column, &row) in (0..).zip(&self.0) {
+            columns[row as usize] = column;
+        }
+        Self(columns)
+    }
+
     /// Whether no rotation or reflection gives a smaller solution. Each family has one such member.
     ///
     /// ```
@@ -42,10 +52,7 @@ impl Solution {
     /// ```
     pub fn is_smallest_of_family(&self) -> bool {
         let n = self.0.len();
-        let mut transposed = vec![0; n];
-        for (column, &row) in (0..).zip(&self.0) {
-            transposed[row as usize] = column;
-        }
+        let Self(transposed) = self.transposed();
         let flip = |line: usize, flipped: bool| if flipped { n - 1 - line } else { line };
         iproduct!([&self.0, &transposed], [false, true], [false, true]).all(|(x, across, down)| {
             let image = (0..n).map(|column| flip(x[flip(column, across)] as usize, down));

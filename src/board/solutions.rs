@@ -1,45 +1,20 @@
 //! Solutions one by one, in lexicographic order and constant memory.
 
+use std::convert::Infallible;
 use std::iter::FusedIterator;
 
-use super::{Attacks, Size, Solution};
-use crate::Error;
+use super::{Attacks, Board, Position, Size, Solution, Square};
 
-/// Every solution of the n×n board, in lexicographic order.
-///
-/// ```
-/// let all: Vec<String> = nq_par::solutions(4)?.map(|x| x.to_string()).collect();
-/// assert_eq!(all, ["{1, 3, 0, 2}", "{2, 0, 3, 1}"]);
-/// # Ok::<(), nq_par::Error>(())
-/// ```
-///
-/// # Errors
-/// [`Error::BoardTooLarge`] past [`MAX_N`](crate::MAX_N).
-pub fn solutions(n: u32) -> Result<Solutions, Error> {
-    let size = Size::new(n)?;
-    let first = Column { attacks: Attacks::default(), untried: size.all_lines(), row: 0 };
-    Ok(Solutions { size, path: vec![first] })
-}
+/// On a constrained board, a branch with more empty columns than this is entered only if it has a
+/// solution. Filling columns from the left could spend years in one that has none.
+const MOST_COLUMNS_UNPROVEN: u32 = 10;
 
-/// The lexicographically smallest solution, or `None` if the board has none.
-///
-/// ```
-/// let first = nq_par::first_solution(8)?.expect("eight queens fit");
-/// assert_eq!(first.rows(), [0, 4, 7, 5, 2, 6, 1, 3]);
-/// assert_eq!(nq_par::first_solution(3)?, None);
-/// # Ok::<(), nq_par::Error>(())
-/// ```
-///
-/// # Errors
-/// [`Error::BoardTooLarge`] past [`MAX_N`](crate::MAX_N).
-pub fn first_solution(n: u32) -> Result<Option<Solution>, Error> {
-    Ok(solutions(n)?.next())
-}
-
-/// The iterator that [`solutions`] returns.
+/// The iterator that [`solutions`](crate::solutions) returns.
 #[derive(Clone, Debug)]
 pub struct Solutions {
-    size: Size,
+    board: Board,
+    /// The board by columns, if it has constraints.
+    transposed: Option<Board>,
     /// The columns entered so far. All but the last hold a queen.
     path: Vec<Column>,
 }
@@ -49,6 +24,41 @@ struct Column {
     attacks: Attacks,
     untried: u32,
     row: u32,
+}
+
+impl Solutions {
+    pub(crate) fn new(board: Board) -> Self {
+        let transposed = (!board.is_free()).then(|| board.transposed());
+        let mut solutions = Self { board, transposed, path: vec![] };
+        solutions.enter(Attacks::default());
+        solutions
+    }
+
+    /// Enters the next column, unless that is sure to be in vain.
+    #[inline]
+    fn enter(&mut self, attacks: Attacks) {
+        let (size, column) = (self.board.size(), self.path.len() as u32);
+        let empty_columns = size.get() - column;
+        if !may_complete(size, attacks, empty_columns) {
+            return;
+        }
+        let mut untried = attacks.safe_rows(size, 0);
+        if let Some(transposed) = self.transposed.as_ref().filter(|_| empty_columns > 0) {
+            if empty_columns > MOST_COLUMNS_UNPROVEN && !self.can_complete() {
+                return;
+            }
+            untried &= transposed.open_columns(column);
+        }
+        self.path.push(Column { attacks, untried, row: 0 });
+    }
+
+    fn can_complete(&self) -> bool {
+        let queens = (0..).zip(&self.path).map(|(index, column)| Square::new(column.row, index));
+        let position =
+            queens.fold(Position::empty(self.board.size()), |at, queen| at.with_queen(queen));
+        let Ok(completion) = position.completion(&self.board, &|| Ok::<_, Infallible>(()));
+        completion.is_some()
+    }
 }
 
 /// Whether each of the next `columns` has a safe square, and each free row has one in them.
@@ -69,11 +79,10 @@ impl Iterator for Solutions {
     fn next(&mut self) -> Option<Solution> {
         loop {
             let placed = self.path.len().checked_sub(1)?;
-            let empty_columns = self.size.get() - placed as u32;
             let column = &mut self.path[placed];
             if column.untried == 0 {
                 self.path.pop();
-                if empty_columns == 0 {
+                if placed as u32 == self.board.size().get() {
                     return Some(Solution(self.path.iter().map(|column| column.row).collect()));
                 }
                 continue;
@@ -81,13 +90,7 @@ impl Iterator for Solutions {
             column.row = column.untried.trailing_zeros();
             column.untried &= column.untried - 1;
             let attacks = column.attacks.after(column.row);
-            if may_complete(self.size, attacks, empty_columns - 1) {
-                self.path.push(Column {
-                    attacks,
-                    untried: attacks.safe_rows(self.size, 0),
-                    row: 0,
-                });
-            }
+            self.enter(attacks);
         }
     }
 }

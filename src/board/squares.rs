@@ -47,4 +47,15 @@ impl Board {
     pub fn transposed(&self) -> Self {
         Self::from_fn(self.size, |row, column| self.is_open(column, row))
     }
+
+    /// Whether swapping top and bottom leaves the board as it is.
+    pub fn has_mirror(&self) -> bool {
+        let rows = &self.open[..self.size.get() as usize];
+        rows.iter().eq(rows.iter().rev())
+    }
+
+    /// The top left corner of the board, to stand in for it where it is too large to sample.
+    pub fn cropped(&self, size: Size) -> Self {
+        Self::from_fn(size, |row, column| self.is_open(row, column))
+    }
 }

@@ -9,17 +9,21 @@ use super::{parse, signals};
 
 pub const TUNING: &str = "Tuning";
 
+/// Bad usage that clap cannot see by itself.
+pub fn usage(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).into()
+}
+
 #[derive(Args)]
 pub struct Board {
     /// The size of the board, from 0 to 32
-    // Optional only to clap, which fills in the default command's arguments for any command.
-    #[arg(value_name = "N", required = true, value_parser = parse::size, allow_negative_numbers = true)]
-    n: Option<u32>,
+    #[arg(value_name = "N", value_parser = parse::size, allow_negative_numbers = true)]
+    n: u32,
 }
 
 impl Board {
     pub fn n(&self) -> u32 {
-        self.n.expect("clap requires N of the command that runs")
+        self.n
     }
 }
 
@@ -49,7 +53,7 @@ impl Limits {
 /// How to count.
 #[derive(Args)]
 pub struct Engine {
-    /// How to count; auto takes bitmask up to n=12 and color-join above
+    /// How to count; auto takes the fastest for the board
     #[arg(long, default_value = "auto", value_parser = parse::one_of(Method::ALL, Method::name))]
     method: Method,
     #[command(flatten)]
@@ -60,11 +64,15 @@ pub struct Engine {
     /// Count by bitmask without the mirror symmetry, to see what it buys
     #[arg(long, help_heading = TUNING)]
     no_mirror: bool,
+    /// Halve the work of the array method too by the mirror symmetry
+    #[arg(long, conflicts_with = "no_mirror", help_heading = TUNING)]
+    mirror: bool,
 }
 
 impl Engine {
     pub fn options(&self) -> anyhow::Result<Options> {
-        Ok(self.limits.options()?.method(self.method).simd(self.simd).mirror(!self.no_mirror))
+        let options = self.limits.options()?.method(self.method).simd(self.simd);
+        Ok(if self.mirror || self.no_mirror { options.mirror(self.mirror) } else { options })
     }
 }
 

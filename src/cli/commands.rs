@@ -1,17 +1,22 @@
 //! The list of commands, and the help that introduces them.
 
-use clap::error::{ContextKind, ErrorKind};
+use std::ffi::OsString;
+
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use itertools::Itertools;
 use nq_par::MAX_N;
 
-use super::{audit, count, estimate, list, merge, push, slice, timing};
+use super::{audit, check, count, estimate, list, merge, push, slice, solve, timing, tree};
 
 const ABOUT: &str = "Counts the solutions of the n-queens problem";
 
-pub const EXAMPLES: [(&str, &str); 6] = [
+pub const EXAMPLES: [(&str, &str); 9] = [
     ("nq-par 16 --threads 8", "first solution and count"),
     ("nq-par list 4", "every solution"),
+    ("nq-par 8 --queen b4", "with a queen fixed"),
+    ("nq-par solve 1000", "one solution of a large board"),
+    ("nq-par check 8 output.txt", "is my solver right?"),
     ("nq-par push", "largest n in five minutes"),
     ("nq-par estimate 24", "time and memory it would take"),
     ("nq-par 24 --checkpoint q24.nq", "a count that can resume"),
@@ -46,6 +51,12 @@ pub enum Command {
     Count(count::Args),
     /// Print every solution, in lexicographic order
     List(list::Args),
+    /// Print one solution, of a board of any size or of one with constraints
+    Solve(solve::Args),
+    /// Check the solutions that another solver printed
+    Check(check::Args),
+    /// Count the nodes of the plain backtracking tree, depth by depth
+    Tree(tree::Args),
     /// Count ever larger boards until one no longer fits a time budget
     Push(push::Args),
     /// Predict the time and memory of a count
@@ -69,46 +80,70 @@ pub enum Command {
 
 impl Cli {
     pub fn from_arguments() -> Result<Command, clap::Error> {
-        if let Some(first) = std::env::args_os().nth(1) {
-            refuse_unknown_word(&first.to_string_lossy())?;
-        }
-        let cli = Self::try_parse().map_err(reword_stray_word)?;
+        let words = std::env::args_os().collect_vec();
+        let cli = Self::try_parse_from(&words).map_err(|error| reword(error, &words))?;
         Ok(cli.command.unwrap_or(Command::Count(cli.count)))
     }
 }
 
-/// A first word that is no command would otherwise be reported as a bad N, or not at all.
-fn refuse_unknown_word(word: &str) -> Result<(), clap::Error> {
-    let mut cli = Cli::command();
-    if !word.starts_with(char::is_alphabetic)
-        || word == "help"
-        || cli.find_subcommand(word).is_some()
-    {
-        return Ok(());
-    }
-    let names =
-        cli.get_subcommands().filter(|command| !command.is_hide_set()).map(clap::Command::get_name);
-    let names = names.collect_vec();
-    let similar = names
-        .iter()
-        .find(|name| strsim::damerau_levenshtein(name, &word.to_lowercase()) <= name.len() / 3);
-    let tip = similar.map_or(String::new(), |name| format!("\n\n  tip: did you mean '{name}'?"));
-    let message = format!(
-        "'{word}' is neither a board size from 0 to {MAX_N} nor a command ({}){tip}",
-        names.join(", ")
-    );
-    Err(cli.error(ErrorKind::InvalidSubcommand, message))
+/// A count needs no command, so clap takes a command that is misspelt or misplaced for a bad N, and
+/// a second N for a command. Its tips would then lead the wrong way.
+fn reword(error: clap::Error, words: &[OsString]) -> clap::Error {
+    let cli = Cli::command();
+    let is_command = |word: &OsString| word == "help" || cli.find_subcommand(word).is_some();
+    let Some(first) = words.get(1).filter(|first| error.use_stderr() && !is_command(first)) else {
+        return error;
+    };
+    let stray = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string);
+    // Clap reports a stray word even if the N before it is bad too.
+    let before_stray = words.iter().take_while(|word| word.to_str() != stray.as_deref());
+    let size = Cli::try_parse_from(before_stray).err().as_ref().and_then(bad_size);
+    // Otherwise a command's name may be the value of an option, as in `--checkpoint list`.
+    let is_out_of_place =
+        stray.is_some() || size.is_some() || error.kind() == ErrorKind::UnknownArgument;
+    let command = words.iter().skip(1).position(is_command).filter(|_| is_out_of_place);
+    let mut names = size.into_iter().chain([first.to_string_lossy().into_owned()]);
+    let message = match (command, names.find(|word| word.starts_with(char::is_alphabetic)), stray) {
+        (Some(at), ..) => misplaced(words, at + 1),
+        (_, Some(word), _) => unknown(&word),
+        (.., Some(word)) => {
+            format!("unexpected '{word}': a count takes one board size, and a command comes first")
+        }
+        (None, None, None) => return error,
+    };
+    Cli::command().error(ErrorKind::InvalidSubcommand, message)
 }
 
-/// After the arguments of a count, clap takes any further word for a subcommand that conflicts.
-fn reword_stray_word(error: clap::Error) -> clap::Error {
-    match (error.kind(), error.get(ContextKind::InvalidSubcommand)) {
-        (ErrorKind::ArgumentConflict, Some(word)) => Cli::command().error(
-            ErrorKind::UnknownArgument,
-            format!("unexpected '{word}': a count takes one board size, and a command comes first"),
-        ),
-        _ => error,
-    }
+/// What was given as N, if that is the error.
+fn bad_size(error: &clap::Error) -> Option<String> {
+    let value = error.get(ContextKind::InvalidValue)?;
+    (error.get(ContextKind::InvalidArg)?.to_string() == "[N]").then(|| value.to_string())
+}
+
+fn misplaced(words: &[OsString], at: usize) -> String {
+    let (command, mut moved) = (words[at].display(), words.to_vec());
+    moved[1..=at].rotate_right(1);
+    let tip = match Cli::try_parse_from(&moved) {
+        Ok(_) => format!("try 'nq-par {}'", moved[1..].iter().map(|word| word.display()).join(" ")),
+        Err(_) => format!("'nq-par {command} --help' says what may follow it"),
+    };
+    format!("'{command}' is a command, and must come first\n\n  tip: {tip}")
+}
+
+fn unknown(word: &str) -> String {
+    let cli = Cli::command();
+    let commands = cli.get_subcommands().filter(|command| !command.is_hide_set()).collect_vec();
+    let names = commands.iter().map(|command| command.get_name()).join(", ");
+    // Where no N could be meant, clap finds the similar commands, and puts the likeliest last.
+    let bare = clap::Command::new("nq-par").subcommands(commands.into_iter().cloned());
+    let error = bare.try_get_matches_from(["nq-par", &word.to_lowercase()]).err();
+    let similar = match error.as_ref().and_then(|error| error.get(ContextKind::SuggestedSubcommand))
+    {
+        Some(ContextValue::Strings(names)) => names.last().cloned(),
+        _ => cli.find_subcommand(word.to_lowercase()).map(|command| command.get_name().to_owned()),
+    };
+    let tip = similar.map_or(String::new(), |name| format!("\n\n  tip: did you mean '{name}'?"));
+    format!("'{word}' is neither a board size from 0 to {MAX_N} nor a command ({names}){tip}")
 }
 
 #[cfg(test)]

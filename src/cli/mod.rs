@@ -2,9 +2,12 @@
 
 mod args;
 mod audit;
+mod check;
 mod commands;
 mod count;
 mod estimate;
+mod input;
+mod layout;
 mod list;
 mod manual;
 mod merge;
@@ -12,21 +15,27 @@ mod output;
 mod parse;
 mod progress;
 mod push;
+mod question;
 mod result;
 mod saved;
 mod signals;
 mod slice;
+mod solve;
 mod status;
 mod sweep;
 mod text;
 mod timing;
+mod tree;
 
 use commands::{Cli, Command};
 use status::Status;
 
 pub fn run() -> Status {
     match Cli::from_arguments() {
-        Ok(command) => dispatch(command).unwrap_or_else(|error| Status::report(&error)),
+        Ok(command) => dispatch(command).unwrap_or_else(|error| match error.downcast_ref() {
+            Some(usage) => Status::report_usage(usage),
+            None => Status::report(&error),
+        }),
         Err(error) => Status::report_usage(&error),
     }
 }
@@ -36,6 +45,9 @@ fn dispatch(command: Command) -> anyhow::Result<Status> {
     match command {
         Command::Count(args) => count::run(&args),
         Command::List(args) => list::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Tree(args) => tree::run(&args),
         Command::Push(args) => push::run(&args),
         Command::Estimate(args) => estimate::run(&args),
         Command::Slice(args) => slice::run(&args),

@@ -9,19 +9,22 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 use nq_par::checkpoint::Shard;
 use nq_par::{MAX_N, MAX_THREADS};
-use unicode_normalization::UnicodeNormalization;
 
 /// Without surrounding spaces, and with what a Japanese input method types turned into ASCII.
 pub fn plain(text: &str) -> String {
-    // Only the full-width forms are normalized: 2² is not 22.
-    let narrow = |character| match character {
-        '\u{ff01}'..='\u{ff5e}' => std::iter::once(character).nfkc().next().unwrap_or(character),
+    text.trim().chars().map(narrow).collect()
+}
+
+/// The ASCII character that a full-width one stands for. No other form is changed: 2² is not 22.
+pub fn narrow(character: char) -> char {
+    match character {
+        // This block repeats ASCII in its order.
+        '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),
         'ー' | '−' | '–' | '〜' => '-',
         '、' => ',',
         '。' => '.',
         other => other,
-    };
-    text.trim().chars().map(narrow).collect()
+    }
 }
 
 pub fn number_in<T>(text: &str, range: RangeInclusive<T>) -> Result<T, String>
@@ -34,7 +37,20 @@ where
 }
 
 pub fn size(text: &str) -> Result<u32, String> {
-    number_in(text, 0..=MAX_N)
+    let is_larger = large_size(text, u32::MAX).is_ok_and(|n| n > MAX_N);
+    let tip = if is_larger {
+        "\n\n  tip: 'nq-par solve N' gives one solution of a larger board"
+    } else {
+        ""
+    };
+    number_in(text, 0..=MAX_N).map_err(|error| error + tip)
+}
+
+/// A size that may be written with its thousands apart: `1,000,000` or `1_000_000`.
+pub fn large_size(text: &str, largest: u32) -> Result<u32, String> {
+    let text = plain(text);
+    let is_grouped = text.split([',', '_']).skip(1).all(|group| group.len() == 3);
+    number_in(&if is_grouped { text.replace([',', '_'], "") } else { text }, 0..=largest)
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {
@@ -92,6 +108,13 @@ fn list<T>(text: &str, item: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T
         .split(',')
         .map(|part| item(part).map_err(|error| format!("at '{}': {error}", part.trim())))
         .collect()
+}
+
+/// The numbers of diagonals, of which there may be none. The library checks them against the board.
+pub fn numbers<T: FromStr>(text: &str) -> Result<List<T>, String> {
+    let number =
+        |text: &str| text.trim().parse().map_err(|_| "expected a diagonal's number".to_owned());
+    if plain(text).is_empty() { Ok(List(vec![])) } else { list(text, number).map(List) }
 }
 
 /// Rows, of which there may be none. The library checks them against the board.

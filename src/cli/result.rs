@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use nq_par::{Check, Count, Error, Setup, first_solution};
+use nq_par::{Check, Count, Error, Families, Setup, Solution, first_solution};
 use serde::Serialize;
 
 use super::args::Style;
 use super::output::{note, say};
 use super::text::grouped;
 
-/// Prints Q(n) and the distinct solutions, unless the style is JSON.
+/// Prints the total and the distinct solutions, unless the style is JSON.
 pub fn print_total(n: u32, count: &Count, style: Style) -> anyhow::Result<()> {
     if let Check::Disputes(published) = count.check {
         note!(
@@ -18,9 +18,20 @@ pub fn print_total(n: u32, count: &Count, style: Style) -> anyhow::Result<()> {
         );
     }
     if style.is_text() {
-        say!("Q({n}) = {}", grouped(count.solutions))?;
+        if count.check == Check::Constrained {
+            let plural = if count.solutions == 1 { "" } else { "s" };
+            say!("{} solution{plural} for n={n} with these constraints", grouped(count.solutions))?;
+        } else {
+            say!("Q({n}) = {}", grouped(count.solutions))?;
+        }
         if let Some(distinct) = count.distinct {
             say!("{} distinct under rotation and reflection", grouped(distinct))?;
+        }
+        // Up to n=1 the only family has one member.
+        if let Some(families) = count.families.filter(|_| n > 1) {
+            let Families { asymmetric, half_turn, quarter_turn, .. } = families;
+            let [eight, four, two] = [asymmetric, half_turn, quarter_turn].map(grouped);
+            say!("Families: {eight} with 8 members, {four} with 4, {two} with 2")?;
         }
     } else if !style.json {
         say!("{}", count.distinct.unwrap_or(count.solutions))?;
@@ -40,29 +51,50 @@ pub struct Json {
     complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     distinct: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    families: Option<FamiliesJson>,
     first: Option<Vec<u32>>,
     #[serde(flatten)]
     run: RunJson,
 }
 
+#[derive(Serialize)]
+struct FamiliesJson {
+    asymmetric: String,
+    half_turn: String,
+    quarter_turn: String,
+}
+
 impl Json {
-    /// `None` for an error other than a stop.
+    /// The count of a free board. `None` for an error other than a stop.
     pub fn of(n: u32, outcome: &Result<Count, Error>) -> Result<Option<Self>, Error> {
-        let Some(run) = RunJson::of(outcome, |count| (count.elapsed, count.setup)) else {
-            return Ok(None);
-        };
+        Ok(Self::with_first(n, outcome, first_solution(n)?.as_ref()))
+    }
+
+    /// `None` for an error other than a stop.
+    pub fn with_first(
+        n: u32,
+        outcome: &Result<Count, Error>,
+        first: Option<&Solution>,
+    ) -> Option<Self> {
+        let run = RunJson::of(outcome, |count| (count.elapsed, count.setup))?;
         let count = outcome.as_ref().ok();
-        Ok(Some(Self {
+        Some(Self {
             solutions: count.map(|count| count.solutions.to_string()),
             complete: count.is_some(),
             distinct: count.and_then(|count| Some(count.distinct?.to_string())),
-            ..Self::unfinished(n, run)?
-        }))
+            families: count.and_then(|count| count.families).map(|families| FamiliesJson {
+                asymmetric: families.asymmetric.to_string(),
+                half_turn: families.half_turn.to_string(),
+                quarter_turn: families.quarter_turn.to_string(),
+            }),
+            ..Self::unfinished(n, run, first)
+        })
     }
 
-    pub fn unfinished(n: u32, run: RunJson) -> Result<Self, Error> {
-        let first = first_solution(n)?.map(|solution| solution.rows().to_vec());
-        Ok(Self { n, solutions: None, complete: false, distinct: None, first, run })
+    pub fn unfinished(n: u32, run: RunJson, first: Option<&Solution>) -> Self {
+        let first = first.map(|solution| solution.rows().to_vec());
+        Self { n, solutions: None, complete: false, distinct: None, families: None, first, run }
     }
 }
 

@@ -15,7 +15,8 @@ use crate::names::named;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// [`Bitmask`](Self::Bitmask) on small boards and [`ColorJoin`](Self::ColorJoin) above.
+    /// [`Bitmask`](Self::Bitmask) on small boards, [`TightestLine`](Self::TightestLine) on those
+    /// with many constraints, and the fastest color method on the rest.
     #[default]
     Auto,
     /// The textbook recursion over an integer array.
@@ -28,6 +29,8 @@ pub enum Method {
     ColorJoin,
     /// The color split with the star search.
     ColorStars,
+    /// Backtracking that fills the row or column with the fewest safe squares first.
+    TightestLine,
 }
 
 named!(
@@ -39,6 +42,7 @@ named!(
     ColorSearch = "color-search",
     ColorJoin = "color-join",
     ColorStars = "color-stars",
+    TightestLine = "tightest-line",
 );
 
 /// A count, cut into units that any thread may take in any order.

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::{Job, Options, Setup, Supervisor};
-use crate::board::{Size, verify, verify_distinct};
+use crate::board::{Board, Check, Size, verify, verify_distinct};
+use crate::error::Error;
 use crate::method::color::Units;
-use crate::method::symmetric::Turn;
-use crate::{Check, Error};
+use crate::method::symmetric::{Symmetric, Turn};
 
 /// A finished count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,12 +16,32 @@ pub struct Count {
     pub solutions: u128,
     /// Those that differ under rotation and reflection, if [`Options::distinct`] asked for them.
     pub distinct: Option<u128>,
+    /// The same, by the size of their families.
+    pub families: Option<Families>,
     /// How it compares with the published count.
     pub check: Check,
     /// The time it took, including the earlier runs of a checkpoint.
     pub elapsed: Duration,
     /// How it ran.
     pub setup: Setup,
+}
+
+/// The families into which rotation and reflection gather the solutions, by their symmetry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Families {
+    /// Those with no symmetry, which have 8 members.
+    pub asymmetric: u128,
+    /// Those that only a half turn leaves unchanged, which have 4.
+    pub half_turn: u128,
+    /// Those that a quarter turn leaves unchanged, which have 2. Up to n=1 they have 1.
+    pub quarter_turn: u128,
+}
+
+impl Families {
+    fn total(self) -> u128 {
+        self.asymmetric + self.half_turn + self.quarter_turn
+    }
 }
 
 /// Counts the solutions of the n×n board.
@@ -36,11 +56,11 @@ pub struct Count {
 /// [`Error::Stopped`] if it is cancelled or runs out of time, [`Error::OutOfMemory`] if it would
 /// not fit, and [`Error::Mismatch`] if the total contradicts a published one.
 pub fn count(n: u32, options: &Options) -> Result<Count, Error> {
-    let size = Size::new(n)?;
-    let supervisor = Supervisor::new(options, options.setup(n)?);
-    let job = Job::whole(size, supervisor.setup, options)?;
+    let board = options.board(n)?;
+    let supervisor = Supervisor::new(options, options.setup_for(&board)?);
+    let job = Job::whole(board, supervisor.setup, options)?;
     let solutions = exact_quotient(supervisor.sum(&job, 0.0)?, job.scale)?;
-    Count::checked(size, solutions, &supervisor)
+    Count::checked(&board, solutions, &supervisor)
 }
 
 /// Counts the solutions whose queens on even squares (row + column even) stand in exactly these
@@ -53,7 +73,8 @@ pub fn count(n: u32, options: &Options) -> Result<Count, Error> {
 /// ```
 ///
 /// # Errors
-/// As for [`count`], and if a row is repeated or off the board, or the method is no color method.
+/// As for [`count`], and if a row is repeated or off the board, the method is no color method,
+/// or there are constraints.
 pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Error> {
     let size = Size::new(n)?;
     let mask = rows.iter().try_fold(0, |mask, &row| match row {
@@ -64,6 +85,9 @@ pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Err
     if options.distinct {
         return Err(Error::DistinctOfPart);
     }
+    if !options.constraints.is_empty() {
+        return Err(Error::SliceWithConstraints);
+    }
     let setup = options.color_setup("a slice")?;
     let supervisor = Supervisor::new(options, setup);
     let job = Job::of_units(Units::slice(size, mask), setup, options)?;
@@ -71,6 +95,7 @@ pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Err
     Ok(Count {
         solutions,
         distinct: None,
+        families: None,
         check: Check::Unpublished,
         elapsed: supervisor.elapsed(),
         setup,
@@ -80,19 +105,20 @@ pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Err
 impl Count {
     /// Checks the total of a whole board, and adds the distinct solutions if they are wanted.
     pub(crate) fn checked(
-        size: Size,
+        board: &Board,
         solutions: u128,
         supervisor: &Supervisor,
     ) -> Result<Self, Error> {
-        let check = verify(size.get(), solutions)?;
-        let distinct = supervisor
-            .options()
-            .distinct
-            .then(|| distinct(size, solutions, supervisor))
-            .transpose()?;
+        let check = verify(board, solutions)?;
+        let families = match supervisor.options().distinct {
+            false => None,
+            true if board.is_free() => Some(families(board.size(), solutions, supervisor)?),
+            true => return Err(Error::DistinctWithConstraints),
+        };
         Ok(Self {
             solutions,
-            distinct,
+            distinct: families.map(Families::total),
+            families,
             check,
             elapsed: supervisor.elapsed(),
             setup: supervisor.setup,
@@ -102,17 +128,21 @@ impl Count {
 
 /// By Burnside's lemma, the number of families is the mean number of solutions that a symmetry
 /// fixes. Beyond n=1 a reflection fixes none, since a queen would attack her own image.
-fn distinct(size: Size, solutions: u128, supervisor: &Supervisor) -> Result<u128, Error> {
+fn families(size: Size, solutions: u128, supervisor: &Supervisor) -> Result<Families, Error> {
     if size.get() <= 1 {
-        return Ok(solutions);
+        return Ok(Families { asymmetric: 0, half_turn: 0, quarter_turn: solutions });
     }
     let fixed_by = |turn| {
-        supervisor.sum(&Job::symmetric(size, turn, supervisor.setup, supervisor.options())?, 0.99)
+        let work = |_| Box::new(Symmetric::new(size, turn));
+        supervisor.sum(&Job::backtracking(supervisor.setup, supervisor.options(), work)?, 0.99)
     };
-    let families =
-        exact_quotient(solutions + 2 * fixed_by(Turn::Quarter)? + fixed_by(Turn::Half)?, 8)?;
-    verify_distinct(size.get(), families)?;
-    Ok(families)
+    let (quarter, half) = (fixed_by(Turn::Quarter)?, fixed_by(Turn::Half)?);
+    let all = exact_quotient(solutions + 2 * quarter + half, 8)?;
+    verify_distinct(size.get(), all)?;
+    // What a quarter turn fixes, a half turn fixes too.
+    let (quarter_turn, half_turn) =
+        (exact_quotient(quarter, 2)?, exact_quotient(half - quarter, 4)?);
+    Ok(Families { asymmetric: all - half_turn - quarter_turn, half_turn, quarter_turn })
 }
 
 pub(crate) fn exact_quotient(sum: u128, divisor: u32) -> Result<u128, Error> {
@@ -128,7 +158,7 @@ mod tests {
     fn a_total_that_the_symmetries_do_not_divide_is_a_failure() {
         let options = Options::new();
         let supervisor = Supervisor::new(&options, options.setup(8).unwrap());
-        let outcome = distinct(Size::new(8).unwrap(), 94, &supervisor);
+        let outcome = families(Size::new(8).unwrap(), 94, &supervisor);
         assert!(matches!(outcome, Err(Error::Indivisible { sum: 98, divisor: 8 })), "{outcome:?}");
     }
 }

@@ -2,12 +2,11 @@
 
 use super::memory::Allotment;
 use super::{Options, Setup};
-use crate::board::Size;
-use crate::method::backtrack::{self, Backtrack};
-use crate::method::symmetric::{Symmetric, Turn};
-use crate::method::{Sample, Work};
+use crate::board::Board;
+use crate::error::Error;
+use crate::method::backtrack::{Backtrack, Kernel, Tightest};
+use crate::method::{Method, Sample, Work};
 use crate::simd::Backend;
-use crate::{Error, Method};
 
 /// The memory of a thread that backtracks: its stack, and its share of the units.
 pub(super) const BACKTRACKING_BYTES: u64 = 1 << 17;
@@ -25,45 +24,38 @@ pub(super) fn useful_threads(setup: Setup) -> usize {
     setup.threads.min((4 * num_cpus::get()).max(64))
 }
 
-fn for_backtracking(setup: Setup, options: &Options) -> Result<Allotment, Error> {
-    Allotment::per_thread(
-        BACKTRACKING_BYTES,
-        useful_threads(setup),
-        options.memory.unwrap_or(u64::MAX),
-    )
+impl<W: Work + ?Sized> Job<W> {
+    /// Work that needs next to no memory. `work` is given the number of threads.
+    pub fn backtracking(
+        setup: Setup,
+        options: &Options,
+        work: impl FnOnce(usize) -> Box<W>,
+    ) -> Result<Self, Error> {
+        let allowed = options.memory.unwrap_or(u64::MAX);
+        let allotment = Allotment::per_thread(BACKTRACKING_BYTES, useful_threads(setup), allowed)?;
+        Ok(Self { work: work(allotment.threads), allotment, scale: 1 })
+    }
 }
 
 impl Job {
     /// The count of a whole board.
-    pub fn whole(size: Size, setup: Setup, options: &Options) -> Result<Self, Error> {
-        let (kernel, mirror) = match setup.method {
-            Method::Array => (backtrack::Kernel::Array, false),
-            Method::Bitmask => {
-                (backtrack::Kernel::Bitmask(Backend::new(setup.simd)?), !options.no_mirror)
-            }
-            _ => return Self::by_color(options.board(size.get())?, setup, options),
+    pub fn whole(board: Board, setup: Setup, options: &Options) -> Result<Self, Error> {
+        let by_columns = |kernel, mirror_by_default| {
+            let mirror = options.mirror.unwrap_or(mirror_by_default);
+            Self::backtracking(setup, options, |threads| {
+                Box::new(Backtrack::new(board, kernel, mirror, threads))
+            })
         };
-        let allotment = for_backtracking(setup, options)?;
-        Ok(Self {
-            work: Box::new(Backtrack::new(size, kernel, mirror, allotment.threads)),
-            allotment,
-            scale: 1,
-        })
-    }
-}
-
-impl Job<Symmetric> {
-    /// The count of the solutions that a turn leaves unchanged.
-    pub fn symmetric(
-        size: Size,
-        turn: Turn,
-        setup: Setup,
-        options: &Options,
-    ) -> Result<Self, Error> {
-        Ok(Self {
-            work: Box::new(Symmetric::new(size, turn)),
-            allotment: for_backtracking(setup, options)?,
-            scale: 1,
-        })
+        match setup.method {
+            Method::Auto => Self::whole(board, options.setup_for(&board)?, options),
+            Method::Array => by_columns(Kernel::Array, false),
+            Method::Bitmask => by_columns(Kernel::Bitmask(Backend::new(setup.simd)?), true),
+            Method::TightestLine => Self::backtracking(setup, options, |threads| {
+                Box::new(Tightest::new(board, threads))
+            }),
+            Method::ColorSearch | Method::ColorJoin | Method::ColorStars => {
+                Self::by_color(board, setup, options)
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Running a count: options, threads and memory, progress, cancellation and estimates.
 
+mod auto;
 mod color;
 mod count;
 mod estimate;
@@ -8,15 +9,20 @@ mod job;
 mod memory;
 mod options;
 mod progress;
+mod solve;
 mod supervisor;
+mod tree;
 
+pub(crate) use auto::cheapest;
 pub(crate) use count::exact_quotient;
-pub use count::{Count, count, count_slice};
+pub use count::{Count, Families, count, count_slice};
 pub(crate) use estimate::estimate_job;
 pub use estimate::{Estimate, estimate};
 pub(crate) use job::Job;
 pub use options::{Cancel, MAX_THREADS, Options, Setup};
 pub use progress::{Progress, Stop, StopCause};
+pub use solve::{solve, solve_first};
 pub(crate) use supervisor::{Finished, Recorder, Scope, Supervisor};
+pub use tree::{Tree, tree};
 #[cfg(feature = "profile")]
 pub(crate) use {memory::Allotment, supervisor::thread_pool};

@@ -5,16 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::Progress;
-use crate::board::{Board, Size};
-use crate::simd::Backend;
-use crate::{Error, Method, Simd};
+use super::{Progress, auto};
+use crate::board::{Board, Constraints};
+use crate::error::Error;
+use crate::method::Method;
+use crate::simd::{Backend, Simd};
 
 /// The most threads that may be asked for.
 pub const MAX_THREADS: usize = 4096;
-
-/// The largest board on which `bitmask` is as fast as `color-join`: both take about a millisecond.
-const LARGEST_FOR_BITMASK: u32 = 12;
 
 type Callback = dyn Fn(&Progress) + Send + Sync;
 
@@ -38,10 +36,12 @@ pub struct Options {
     threads: usize,
     pub(super) time_limit: Option<Duration>,
     pub(super) memory: Option<u64>,
-    pub(super) no_mirror: bool,
+    pub(super) mirror: Option<bool>,
+    pub(crate) constraints: Constraints,
     pub(crate) distinct: bool,
     pub(super) cancel: Cancel,
     pub(super) on_progress: Option<Arc<Callback>>,
+    pub(super) on_start: Option<Arc<dyn Fn() + Send + Sync>>,
 }
 
 impl Options {
@@ -78,10 +78,16 @@ impl Options {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Whether [`Method::Bitmask`] halves its work by the mirror symmetry, as it does by default.
-    /// Without it, [`Method::Auto`] takes that method on every board.
+    /// Whether to halve the work by the mirror symmetry, where the board has it. By default
+    /// [`Method::Bitmask`] does and [`Method::Array`] does not. Without it, [`Method::Auto`] takes
+    /// [`Method::Bitmask`] on every board.
     pub fn mirror(self, mirror: bool) -> Self {
-        Self { no_mirror: !mirror, ..self }
+        Self { mirror: Some(mirror), ..self }
+    }
+
+    /// Counts only the solutions that meet these constraints.
+    pub fn constraints(self, constraints: Constraints) -> Self {
+        Self { constraints, ..self }
     }
 
     /// Whether to also count the solutions that differ under rotation and reflection.
@@ -99,41 +105,60 @@ impl Options {
         Self { on_progress: Some(Arc::new(callback)), ..self }
     }
 
+    /// Calls `callback` as each stage of a count begins, on the thread that started the count. By
+    /// the first call, the options, the memory and any checkpoint have been accepted.
+    pub fn on_start(self, callback: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { on_start: Some(Arc::new(callback)), ..self }
+    }
+
     /// What these options come to for a [`count`](crate::count) of this board on this machine.
     ///
     /// # Errors
     /// Those for which [`Error::is_usage`] holds.
     pub fn setup(&self, n: u32) -> Result<Setup, Error> {
-        let is_small = Size::new(n)?.get() <= LARGEST_FOR_BITMASK;
+        self.setup_for(&self.board(n)?)
+    }
+
+    pub(crate) fn setup_for(&self, board: &Board) -> Result<Setup, Error> {
         self.setup_with(match self.method {
-            Method::Auto if is_small || self.no_mirror => Method::Bitmask,
-            Method::Auto => Method::ColorJoin,
+            Method::Auto if self.mirror == Some(false) => Method::Bitmask,
+            Method::Auto => auto::method_for(board),
             method => method,
         })
     }
 
     /// The n×n board, as these options constrain it.
     pub(crate) fn board(&self, n: u32) -> Result<Board, Error> {
-        Ok(Board::free(Size::new(n)?))
+        let board = self.constraints.board(n)?;
+        if self.distinct && !board.is_free() {
+            Err(Error::DistinctWithConstraints)
+        } else {
+            Ok(board)
+        }
     }
 
     /// The setup for a `task` that only the color methods can do.
     pub(crate) fn color_setup(&self, task: &'static str) -> Result<Setup, Error> {
         match self.method {
-            Method::Auto => self.setup_with(Method::ColorJoin),
+            Method::Auto => self.setup_with(auto::COLOR_METHOD),
             Method::ColorJoin | Method::ColorStars | Method::ColorSearch => {
                 self.setup_with(self.method)
             }
-            method => Err(Error::WrongMethod {
-                method,
-                task,
-                methods: "color-stars, color-join or color-search",
-            }),
+            method @ (Method::Array | Method::Bitmask | Method::TightestLine) => {
+                let methods = "color-stars, color-join or color-search";
+                Err(Error::WrongMethod { method, task, methods })
+            }
         }
     }
 
     pub(crate) fn setup_with(&self, method: Method) -> Result<Setup, Error> {
-        if self.no_mirror && !matches!(method, Method::Array | Method::Bitmask) {
+        let (needs_mirror, has_vectors) = match method {
+            Method::Array | Method::TightestLine => (false, false),
+            Method::Auto | Method::Bitmask => (false, true),
+            Method::ColorSearch => (true, false),
+            Method::ColorJoin | Method::ColorStars => (true, true),
+        };
+        if needs_mirror && self.mirror == Some(false) {
             return Err(Error::WrongMethod {
                 method,
                 task: "a count without the mirror",
@@ -146,8 +171,6 @@ impl Options {
             threads => return Err(Error::TooManyThreads { threads }),
         };
         let available = Backend::new(self.simd)?.simd();
-        let has_vectors =
-            matches!(method, Method::Bitmask | Method::ColorJoin | Method::ColorStars);
         Ok(Setup { method, simd: if has_vectors { available } else { Simd::Portable }, threads })
     }
 }
@@ -160,7 +183,8 @@ impl fmt::Debug for Options {
             .field("threads", &self.threads)
             .field("time_limit", &self.time_limit)
             .field("memory", &self.memory)
-            .field("mirror", &!self.no_mirror)
+            .field("mirror", &self.mirror)
+            .field("constraints", &self.constraints)
             .field("distinct", &self.distinct)
             .finish_non_exhaustive()
     }

@@ -47,6 +47,7 @@ fn quiet_and_json_print_only_the_result() {
     assert!(json["seconds"].take().is_f64());
     let expected = json!({
         "n": 4, "solutions": "2", "complete": true, "distinct": "1", "first": [1, 3, 0, 2],
+        "families": {"asymmetric": "0", "half_turn": "0", "quarter_turn": "1"},
         "method": "color-join", "simd": "portable", "threads": 3, "seconds": null,
     });
     assert_eq!(json, expected);

@@ -2,6 +2,7 @@
 
 mod count;
 mod long_counts;
+mod questions;
 mod sweep;
 mod timing;
 

@@ -5,24 +5,36 @@
 
 use crate::method::{Halt, Watch};
 
-/// The solutions of the n×n board whose array begins with `prefix`.
-pub fn count(n: usize, prefix: &[u8], watch: Watch) -> Result<u128, Halt> {
+/// The solutions of the n×n board whose array begins with `prefix`. Queens may stand only where
+/// `is_open(row, column)` holds, which in the plain puzzle is everywhere.
+pub fn count(
+    n: usize,
+    is_open: impl Fn(usize, usize) -> bool,
+    prefix: &[u8],
+    watch: Watch,
+) -> Result<u128, Halt> {
     let mut x: Vec<usize> = prefix.iter().map(|&row| row.into()).collect();
     x.resize(n, 0);
-    place_queens(&mut x, n, prefix.len(), watch)
+    place_queens(&mut x, prefix.len(), &is_open, watch)
 }
 
 /// The ways to fill columns `k..n`, given safe queens in columns `0..k`.
-fn place_queens(x: &mut [usize], n: usize, k: usize, watch: Watch) -> Result<u128, Halt> {
+fn place_queens(
+    x: &mut [usize],
+    k: usize,
+    is_open: &impl Fn(usize, usize) -> bool,
+    watch: Watch,
+) -> Result<u128, Halt> {
+    let n = x.len();
     if k == n {
         return Ok(1);
     }
     watch.check()?; // Give up if the user has asked to.
     let mut solutions = 0;
     for row in 0..n {
-        if is_safe(x, k, row) {
+        if is_open(row, k) && is_safe(x, k, row) {
             x[k] = row;
-            solutions += place_queens(x, n, k + 1, watch)?;
+            solutions += place_queens(x, k + 1, is_open, watch)?;
         }
     }
     Ok(solutions)

@@ -9,7 +9,7 @@ use std::iter::zip;
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
-use crate::board::{Attacks, Size};
+use crate::board::{Attacks, Board, MAX_N, Size};
 use crate::method::{Halt, Watch};
 use crate::simd::{Backend, vectorized};
 
@@ -22,23 +22,43 @@ const BATCH: usize = 8 * LANES;
 /// Steps between polls. A lane counts at most 8 solutions a step, so no `u32` here can wrap.
 const STEPS_PER_POLL: usize = 4096;
 
+/// The open rows of each column, and none for the column past the last.
+type OpenRows = [u32; MAX_N as usize + 1];
+
 /// The solutions that complete a board on which the queens so far make these attacks.
-pub fn count(backend: Backend, size: Size, attacks: Attacks, watch: Watch) -> Result<u128, Halt> {
+pub fn count(
+    backend: Backend,
+    board: &Board,
+    attacks: Attacks,
+    watch: Watch,
+) -> Result<u128, Halt> {
+    let size = board.size();
     if attacks.rows == size.all_lines() {
         return Ok(1);
     }
-    let mut stack = Stack::new(attacks, attacks.safe_rows(size, 0));
+    let open = (!board.is_free()).then(|| {
+        let transposed = board.transposed();
+        let open_rows = |column| if column < MAX_N { transposed.open_columns(column) } else { 0 };
+        std::array::from_fn(|column| open_rows(column as u32))
+    });
+    let first = open.map_or(u32::MAX, |open: OpenRows| open[attacks.rows.count_ones() as usize]);
+    let untried = attacks.safe_rows(size, 0) & first;
+    let mut stack = Stack::new(attacks, untried);
     let mut solutions = 0;
     while stack.top > BATCH {
         watch.check()?;
-        solutions += u128::from(vectorized!(backend, simd => search(simd, size, &mut stack)));
+        // The search is compiled twice, so that a free board pays nothing for constraints.
+        solutions += u128::from(match &open {
+            None => vectorized!(backend, simd => search(simd, size, None, &mut stack)),
+            Some(open) => vectorized!(backend, simd => search(simd, size, Some(open), &mut stack)),
+        });
     }
     Ok(solutions)
 }
 
 /// Advances the search by some steps, and returns the solutions found.
 #[inline(always)]
-fn search<S: Simd>(simd: S, size: Size, stack: &mut Stack) -> u32 {
+fn search<S: Simd>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut Stack) -> u32 {
     let all = u32x8::splat(simd, size.all_lines());
     let zero = u32x8::splat(simd, 0);
     let (mut found, mut batch) = (zero, Batch::default());
@@ -59,7 +79,15 @@ fn search<S: Simd>(simd: S, size: Size, stack: &mut Stack) -> u32 {
             let (rows, falling, rising) =
                 (rows | queen, (falling | queen) << 1, (rising | queen) >> 1);
             // A blank lane has no queen, and must have no child.
-            let safe = queen.simd_eq(zero).select(zero, all & !(rows | falling | rising));
+            let mut safe = queen.simd_eq(zero).select(zero, all & !(rows | falling | rising));
+            if let Some(open) = open {
+                // A node's column is the number of its queens.
+                let mut open_rows = [0; LANES];
+                for (lane, open_rows) in open_rows.iter_mut().enumerate() {
+                    *open_rows = open[rows[lane].count_ones() as usize];
+                }
+                safe &= u32x8::load_array_ref(simd, &open_rows);
+            }
             found = rows.simd_eq(all).select(found + 1, found);
             pusher.push([rows, falling, rising, safe]);
         }

@@ -1,12 +1,18 @@
-//! The two methods that place queens column by column.
+//! The methods that place one queen after another.
 //!
-//! Both cut the search tree at its first columns. Each subtree below the cut is a unit.
+//! `array` and `bitmask` go column by column, and cut the search tree at its first columns. Each
+//! subtree below the cut is a unit. `tightest` chooses its own order.
 
 mod array;
 mod bitmask;
+mod tightest;
+mod tree;
+
+pub use tightest::{Completion, Tightest, expected_nodes};
+pub use tree::Levels;
 
 use super::{Halt, Probe, Sample, Watch, Work, timed};
-use crate::board::{Attacks, Size, ones};
+use crate::board::{Attacks, Board, Size, ones};
 use crate::simd::Backend;
 
 /// The cut goes deeper until each thread has this many units. More of them even out the end of
@@ -48,9 +54,10 @@ impl Prefix {
     /// The mirror swaps top and bottom. A prefix of weight 1 is its own image, being empty or one
     /// queen on the middle row. So its children in the lower half are the images of those in the
     /// upper half, which count for both.
-    fn children(&self, size: Size, mirror: bool) -> impl Iterator<Item = Self> {
-        let halve = mirror && self.weight == 1;
-        ones(self.attacks.safe_rows(size, 0)).filter_map(move |row| {
+    fn children(&self, board: &Board, mirror: bool) -> impl Iterator<Item = Self> {
+        let (size, halve) = (board.size(), mirror && self.weight == 1);
+        let is_open = |&row: &u32| board.is_open(row, self.rows.len() as u32);
+        ones(self.attacks.safe_rows(size, 0)).filter(is_open).filter_map(move |row| {
             let image = size.get() - 1 - row;
             (!halve || row <= image).then(|| Self {
                 rows: [&self.rows[..], &[row as u8]].concat(),
@@ -61,32 +68,44 @@ impl Prefix {
     }
 }
 
-/// A whole count by backtracking. Subtotals are numbers of solutions.
+/// The prefixes at the cut. `visit` sees them and all shorter ones but the empty one. The mirror
+/// is used only if the board has it.
+fn cut(board: &Board, mirror: bool, threads: usize, mut visit: impl FnMut(&Prefix)) -> Vec<Prefix> {
+    let (n, mirror) = (board.size().get(), mirror && board.has_mirror());
+    let wanted = (threads * UNITS_PER_THREAD).min(ENOUGH_UNITS);
+    let mut prefixes = vec![Prefix { rows: vec![], attacks: Attacks::default(), weight: 1 }];
+    for column in 0..n {
+        if column >= 2 && (prefixes.len() >= wanted || n - column <= FEWEST_COLUMNS) {
+            break;
+        }
+        prefixes = prefixes.iter().flat_map(|prefix| prefix.children(board, mirror)).collect();
+        prefixes.iter().for_each(&mut visit);
+    }
+    prefixes
+}
+
+/// A whole count, column by column. Subtotals are numbers of solutions.
 pub struct Backtrack {
-    size: Size,
+    board: Board,
     kernel: Kernel,
     prefixes: Vec<Prefix>,
 }
 
 impl Backtrack {
-    pub fn new(size: Size, kernel: Kernel, mirror: bool, threads: usize) -> Self {
-        let wanted = (threads * UNITS_PER_THREAD).min(ENOUGH_UNITS);
-        let mut prefixes = vec![Prefix { rows: vec![], attacks: Attacks::default(), weight: 1 }];
-        for column in 0..size.get() {
-            let too_small = size.get() - column <= FEWEST_COLUMNS;
-            if column >= 2 && (prefixes.len() >= wanted || too_small) {
-                break;
-            }
-            prefixes = prefixes.iter().flat_map(|prefix| prefix.children(size, mirror)).collect();
-        }
-        Self { size, kernel, prefixes }
+    pub fn new(board: Board, kernel: Kernel, mirror: bool, threads: usize) -> Self {
+        Self { board, kernel, prefixes: cut(&board, mirror, threads, |_| {}) }
     }
 
     /// The solutions that begin with `prefix`.
     fn search(&self, prefix: &Prefix, watch: Watch) -> Result<u128, Halt> {
+        let (board, n) = (&self.board, self.board.size().get() as usize);
         match self.kernel {
-            Kernel::Array => array::count(self.size.get() as usize, &prefix.rows, watch),
-            Kernel::Bitmask(backend) => bitmask::count(backend, self.size, prefix.attacks, watch),
+            Kernel::Array if board.is_free() => array::count(n, |_, _| true, &prefix.rows, watch),
+            Kernel::Array => {
+                let is_open = |row, column| board.is_open(row as u32, column as u32);
+                array::count(n, is_open, &prefix.rows, watch)
+            }
+            Kernel::Bitmask(backend) => bitmask::count(backend, board, prefix.attacks, watch),
         }
     }
 }
@@ -109,8 +128,8 @@ impl Sample for Backtrack {
     fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt> {
         let mut prefix = self.prefixes[unit as usize].clone();
         let mut branches = 1.0;
-        while prefix.empty_columns(self.size) > SAMPLE_COLUMNS {
-            let children: Vec<_> = prefix.children(self.size, false).collect();
+        while prefix.empty_columns(self.board.size()) > SAMPLE_COLUMNS {
+            let children: Vec<_> = prefix.children(&self.board, false).collect();
             branches *= children.len() as f64;
             let Some(child) = probe.random.choice(children) else { return Ok(0.0) };
             prefix = child;
@@ -130,8 +149,9 @@ mod tests {
     #[test]
     fn the_mirror_halves_the_units_of_even_and_odd_boards() {
         for n in [8, 9] {
-            let units =
-                |mirror| Backtrack::new(Size::new(n).unwrap(), Kernel::Array, mirror, 1).units();
+            let units = |mirror| {
+                Backtrack::new(Board::free(Size::new(n).unwrap()), Kernel::Array, mirror, 1).units()
+            };
             assert_eq!(units(false), u64::from((n - 1) * (n - 2)));
             assert_eq!(units(true) * 2, units(false));
         }
@@ -139,8 +159,10 @@ mod tests {
 
     #[test]
     fn more_threads_get_a_deeper_cut() {
-        let units =
-            |threads| Backtrack::new(Size::new(18).unwrap(), Kernel::Array, true, threads).units();
+        let units = |threads| {
+            Backtrack::new(Board::free(Size::new(18).unwrap()), Kernel::Array, true, threads)
+                .units()
+        };
         assert!(units(64) >= 64 * UNITS_PER_THREAD as u64 && units(1) < units(64));
     }
 
@@ -148,17 +170,19 @@ mod tests {
         #![proptest_config(seeded(200))]
 
         #[test]
-        fn the_vector_kernel_agrees_with_the_array_below_any_prefix(n in 1..=32u32, seed: u64) {
+        fn the_vector_kernel_agrees_with_the_array_below_any_prefix(n in 1..=32u32, seed: u64, closed in 0..3u8) {
             let size = Size::new(n).unwrap();
             let mut random = fastrand::Rng::with_seed(seed);
+            let open: Vec<_> = (0..n * n).map(|_| random.u8(..12) >= closed).collect();
+            let board = Board::from_fn(size, |row, column| open[(row * n + column) as usize]);
             let mut prefix = Prefix { rows: vec![], attacks: Attacks::default(), weight: 1 };
             while prefix.empty_columns(size) > 8 + n / 6 {
-                let children: Vec<_> = prefix.children(size, false).collect();
+                let children: Vec<_> = prefix.children(&board, false).collect();
                 let Some(child) = random.choice(children) else { break };
                 prefix = child;
             }
             let meter = Meter::default();
-            let search = |kernel| Backtrack { size, kernel, prefixes: vec![] }.search(&prefix, meter.watch(1.0));
+            let search = |kernel| Backtrack { board, kernel, prefixes: vec![] }.search(&prefix, meter.watch(1.0));
             for backend in Backend::available() {
                 prop_assert_eq!(search(Kernel::Bitmask(backend)), search(Kernel::Array));
             }

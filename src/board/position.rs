@@ -1,0 +1,199 @@
+//! A board with some queens on it, and the best line to fill next.
+//!
+//! Every empty row and every empty column needs a queen. Trying the squares of the line that has
+//! the fewest keeps the search tree narrow, and a line with none ends a branch early.
+
+use super::{Board, MAX_N, Size, Solution, Square, ones};
+
+/// Added to column − row, so that these diagonals too are numbered from 0.
+const SHIFT: u32 = MAX_N - 1;
+
+/// With fewer empty rows than this, the search is over sooner than the spread is measured.
+const FEWEST_ROWS_FOR_SPREAD: u32 = 5;
+
+/// The lines that can still take a queen, as masks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    rows: u32,
+    columns: u32,
+    /// Diagonals by column + row.
+    sums: u64,
+    /// Diagonals by column − row + [`SHIFT`].
+    differences: u64,
+    /// The sum of the numbers of the empty rows, that of the empty columns, and that of the
+    /// squares of both.
+    totals: [u32; 3],
+}
+
+/// The safe squares of one row or column, of which exactly one must get a queen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Choices {
+    position: Position,
+    line: u32,
+    is_row: bool,
+    untried: u32,
+}
+
+impl Iterator for Choices {
+    type Item = (Square, Position);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let square = Square::new(self.line, ones(self.untried).next()?);
+        let square = if self.is_row { square } else { square.transposed() };
+        self.untried &= self.untried - 1;
+        Some((square, self.position.with_queen(square)))
+    }
+}
+
+impl Position {
+    pub fn empty(size: Size) -> Self {
+        let (all, lines) = (size.all_lines(), 0..size.get());
+        let (sum, squares) = (lines.clone().sum(), lines.map(|line| line * line).sum::<u32>());
+        Self { rows: all, columns: all, sums: !0, differences: !0, totals: [sum, sum, 2 * squares] }
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.rows == 0
+    }
+
+    pub fn empty_rows(&self) -> u32 {
+        self.rows.count_ones()
+    }
+
+    /// The position with one more queen, on a square that is safe.
+    #[inline]
+    pub fn with_queen(&self, Square { row, column }: Square) -> Self {
+        let [rows, columns, squares] = self.totals;
+        Self {
+            rows: self.rows & !(1 << row),
+            columns: self.columns & !(1 << column),
+            sums: self.sums & !(1 << (column + row)),
+            differences: self.differences & !(1 << (column + SHIFT - row)),
+            totals: [rows - row, columns - column, squares - row * row - column * column],
+        }
+    }
+
+    #[inline]
+    fn safe_columns(&self, board: &Board, row: u32) -> u32 {
+        let diagonals = self.sums >> row & self.differences >> (SHIFT - row);
+        board.open_columns(row) & self.columns & diagonals as u32
+    }
+
+    /// The choices in the tightest line. There are none at a dead end.
+    #[inline]
+    pub fn choices(&self, board: &Board) -> Choices {
+        let dead_end = Choices { position: *self, line: 0, is_row: true, untried: 0 };
+        let mut position = Self { sums: 0, differences: 0, ..*self };
+        // `more_than[k]` has the columns with more than k safe squares: a counter in each bit.
+        let (mut more_than, mut tightest, mut empty) = ([0; 4], u32::MAX, 0);
+        for row in ones(self.rows) {
+            let safe = self.safe_columns(board, row);
+            tightest = tightest.min(safe.count_ones() * MAX_N + row);
+            let [a, b, c, d] = more_than;
+            more_than = [a | safe, b | a & safe, c | b & safe, d | c & safe];
+            position.sums |= u64::from(safe) << row;
+            position.differences |= u64::from(safe) << (SHIFT - row);
+            empty += 1;
+        }
+        let (fewest, row) = (tightest / MAX_N, tightest % MAX_N);
+        if empty == 0 || fewest == 0 || more_than[0] != self.columns {
+            return dead_end;
+        }
+        if empty >= FEWEST_ROWS_FOR_SPREAD && !position.limit_spread(empty) {
+            return dead_end;
+        }
+        let mut tighter = more_than.iter().take(fewest as usize).map(|more| self.columns & !more);
+        match tighter.find(|&columns| columns != 0).map(u32::trailing_zeros) {
+            None => {
+                let untried = position.safe_columns(board, row);
+                Choices { position, line: row, is_row: true, untried }
+            }
+            Some(column) => {
+                let bit = |row| (position.safe_columns(board, row) >> column & 1) << row;
+                let untried = ones(self.rows).map(bit).sum();
+                Choices { position, line: column, is_row: false, untried }
+            }
+        }
+    }
+
+    /// Closes the diagonals that lie too far out, and tells whether enough are left.
+    ///
+    /// Since (c + r)² + (c − r)² = 2c² + 2r², the empty rows and columns fix the sum of the squares
+    /// of the diagonals that the remaining queens take, however they are placed. They also fix the
+    /// plain sums. So for any centers a and b they fix the spread Σ(c + r − a)² + Σ(c − r − b)².
+    /// Each queen needs diagonals of her own, so the spread is at least that of the `empty` nearest
+    /// ones, and what it has beyond that bounds how far out any queen can be. This decides boards
+    /// whose long diagonals are blocked, where rows and columns show nothing until very late.
+    #[inline]
+    fn limit_spread(&mut self, empty: u32) -> bool {
+        let ([rows, columns, squares], k) = (self.totals.map(|total| total as i32), empty as i32);
+        let (sum, difference) = (columns + rows, columns - rows);
+        // The means make good centers. They lie on the board, so they are diagonals' numbers.
+        let (a, b) = ((sum + k / 2) / k, (difference + k / 2).div_euclid(k));
+        let spread = 2 * (squares - a * sum - b * difference) + k * (a * a + b * b);
+        let (a, b) = (a as u32, (b + SHIFT as i32) as u32);
+        let (Some(sums), Some(differences)) =
+            (nearest(self.sums, a, empty), nearest(self.differences, b, empty))
+        else {
+            return false;
+        };
+        let Ok(slack) = u32::try_from(spread - (sums.0 + differences.0) as i32) else {
+            return false;
+        };
+        // A diagonal further out can at best take the place of the furthest of the nearest.
+        let within = |center: u32, furthest: u32| {
+            let reach = (slack + furthest * furthest).isqrt();
+            u64::MAX << center.saturating_sub(reach)
+                & u64::MAX >> 63u32.saturating_sub(center + reach)
+        };
+        self.sums &= within(a, sums.1);
+        self.differences &= within(b, differences.1);
+        true
+    }
+
+    /// The queens that complete this position, if any do. `poll` can end the search.
+    pub fn completion<E>(
+        &self,
+        board: &Board,
+        poll: &impl Fn() -> Result<(), E>,
+    ) -> Result<Option<Vec<Square>>, E> {
+        if self.is_solved() {
+            return Ok(Some(vec![]));
+        }
+        poll()?;
+        for (queen, next) in self.choices(board) {
+            if let Some(mut queens) = next.completion(board, poll)? {
+                queens.push(queen);
+                return Ok(Some(queens));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// For the `count` ones of a mask that are nearest to `center`: the sum of their squared
+/// distances, and the largest distance. `None` if it has fewer.
+#[inline]
+fn nearest(mask: u64, center: u32, count: u32) -> Option<(u32, u32)> {
+    // Both sides as masks by distance. The center itself belongs to the upper one.
+    let (above, below) = (mask >> center, mask.reverse_bits() >> (63 - center) & !1);
+    let (mut left, mut squares) = (count, 0);
+    for distance in ones(above | below) {
+        let taken = left.min(1 + ((above & below) >> distance & 1) as u32);
+        squares += taken * distance * distance;
+        left -= taken;
+        if left == 0 {
+            return Some((squares, distance));
+        }
+    }
+    None
+}
+
+impl Solution {
+    /// The solution that has these queens, one in each column.
+    pub(crate) fn of_queens(mut queens: Vec<Square>) -> Self {
+        queens.sort_by_key(|queen| queen.column);
+        Self(queens.iter().map(|queen| queen.row).collect())
+    }
+}

@@ -1,0 +1,193 @@
+//! `nq-par check N [FILE]`: the verdict on what another solver printed.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use nq_par::Options;
+use nq_par::check::{CheckError, Checker, MAX_N, Report};
+use serde::Serialize;
+
+use super::args::usage;
+use super::layout::{Format, Layout};
+use super::output::{self, OutputError, note};
+use super::question::Flags;
+use super::text::{counted, grouped};
+use super::{Status, input, parse, signals};
+
+const READING: &str = "Reading";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The size of the board, up to 10,000,000
+    // A path to clap, because with --board the first argument may be the file.
+    #[arg(value_name = "N", required_unless_present = "board", allow_negative_numbers = true)]
+    n: Option<PathBuf>,
+    /// What the solver printed; standard input if left out
+    file: Option<PathBuf>,
+    /// Also fail if a solution is missing
+    #[arg(long)]
+    complete: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Arrays count from 0
+    #[arg(long, conflicts_with = "one_based", help_heading = READING)]
+    zero_based: bool,
+    /// Arrays count from 1
+    #[arg(long, help_heading = READING)]
+    one_based: bool,
+    /// An array gives the row of each column's queen
+    #[arg(long, conflicts_with = "by_row", help_heading = READING)]
+    by_column: bool,
+    /// An array gives the column of each row's queen
+    #[arg(long, help_heading = READING)]
+    by_row: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Args {
+    fn size_and_file(&self) -> anyhow::Result<(Option<u32>, PathBuf)> {
+        let file = self.file.clone().unwrap_or("-".into());
+        let Some(first) = &self.n else { return Ok((None, file)) };
+        match parse::large_size(&first.to_string_lossy(), MAX_N) {
+            Ok(n) => Ok((Some(n), file)),
+            Err(_) if self.flags.board.is_some() && self.file.is_none() => {
+                Ok((None, first.clone()))
+            }
+            Err(error) => Err(usage(format!("invalid value '{}' for N: {error}", first.display()))),
+        }
+    }
+
+    fn checker(&self, n: u32) -> Checker {
+        let base = (self.zero_based || self.one_based).then_some(self.one_based);
+        let order = (self.by_column || self.by_row).then_some(self.by_row);
+        let checker = base.into_iter().fold(Checker::new(n), Checker::one_based);
+        order.into_iter().fold(checker, Checker::by_row).patient(self.complete)
+    }
+}
+
+#[derive(Serialize)]
+struct Json {
+    n: u32,
+    read: String,
+    valid: String,
+    invalid: String,
+    repeated: String,
+    missing: Option<String>,
+    skipped_lines: String,
+    reading: String,
+    passed: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    signals::exit_at_once()?;
+    let (n, file) = args.size_and_file()?;
+    if input::is_stdin(&file) && args.flags.board.as_deref().is_some_and(input::is_stdin) {
+        return Err(usage("the board and the solutions cannot both come from standard input"));
+    }
+    let (n, constraints) = args.flags.read(n, MAX_N)?;
+    if input::is_stdin(&file) && io::stdin().is_terminal() {
+        note!("Reading solutions from the terminal. End them with Ctrl-D, or Ctrl-Z on Windows.");
+    }
+    let outcome =
+        args.checker(n).read(input::open(&file)?, &Options::new().constraints(constraints));
+    let name = input::name(&file);
+    let report = outcome.map_err(|error| match error {
+        CheckError::Count(error) => error.into(),
+        CheckError::MixedBases { .. } => {
+            anyhow!("{name}: {error}. Choose --zero-based or --one-based")
+        }
+        CheckError::Transposed { .. } => anyhow!("{name}: {error}. Choose --by-column or --by-row"),
+        _ => anyhow!("{name}: {error}"),
+    })?;
+
+    let (failure, reading) = (failure(&report, args.complete), reading(&report, args.by_row));
+    let text = if args.json {
+        serde_json::to_string(&Json {
+            n,
+            read: report.read().to_string(),
+            valid: report.valid.to_string(),
+            invalid: report.invalid.to_string(),
+            repeated: report.repeated.to_string(),
+            missing: report.missing.map(|missing| missing.to_string()),
+            skipped_lines: report.skipped_lines.to_string(),
+            reading,
+            passed: failure.is_none(),
+        })?
+    } else {
+        let verdict = failure.map_or("Passed.".to_owned(), |failure| format!("Failed: {failure}."));
+        [findings(&report, &reading, args.by_row).join("\n"), verdict].join("\n")
+    };
+    // The verdict stands even if nobody reads it.
+    output::write(text + "\n")
+        .err()
+        .filter(|error| !OutputError::is_reader_gone(error))
+        .map_or(Ok(()), Err)?;
+    Ok(if failure.is_some() { Status::Failure } else { Status::Done })
+}
+
+fn failure(report: &Report, must_be_complete: bool) -> Option<&'static str> {
+    let has_none = must_be_complete && report.total == Some(0);
+    let failures = [
+        (report.invalid > 0, "not every solution is valid"),
+        (report.repeated > 0, "not every solution is different"),
+        (report.read() == 0 && !has_none, "no solution was read"),
+        (
+            must_be_complete && report.missing.is_none(),
+            "without the total, the list cannot be shown to be complete",
+        ),
+        (must_be_complete && report.missing != Some(0), "the list is not complete"),
+    ];
+    failures.into_iter().find(|(holds, _)| *holds).map(|(_, reason)| reason)
+}
+
+fn reading(report: &Report, is_by_row: bool) -> String {
+    let order = if is_by_row { "x[row] = column" } else { "x[column] = row" };
+    let arrays = format!("arrays from {} ({order})", u8::from(report.is_one_based));
+    match (report.arrays > 0, report.read() > report.arrays) {
+        (true, true) => format!("grids and {arrays}"),
+        (true, false) => arrays,
+        (false, true) => "grids".to_owned(),
+        (false, false) => "arrays or grids".to_owned(),
+    }
+}
+
+fn findings(report: &Report, reading: &str, is_by_row: bool) -> Vec<String> {
+    let prose = match report.skipped_lines {
+        0 => String::new(),
+        lines => format!(", and skipped {} of prose", counted(lines, "line")),
+    };
+    let mut lines =
+        vec![format!("Read {} as {reading}{prose}.", counted(report.read(), "solution"))];
+    let mut section = |title: &str, count: u128, examples: Vec<String>| {
+        lines.push(format!("{} {title}", grouped(count)));
+        lines.extend(examples.iter().map(|example| format!("  {example}")));
+        if !examples.is_empty() && count > examples.len() as u128 {
+            lines.push(format!("  and {} more", grouped(count - examples.len() as u128)));
+        }
+    };
+    section("valid", report.valid.into(), vec![]);
+    let invalid = report.first_invalid.iter().map(|it| format!("line {}: {}", it.line, it.flaw));
+    let squares = if report.invalid > 0 { " (squares are row,column from 0)" } else { "" };
+    section(&format!("invalid{squares}"), report.invalid.into(), invalid.collect());
+    let repeats = report.first_repeated.iter();
+    let repeats = repeats.map(|it| format!("line {}: the same as line {}", it.line, it.first_line));
+    section("repeated", report.repeated.into(), repeats.collect());
+    let Some((missing, total)) = report.missing.zip(report.total) else {
+        lines.push(
+            "How many are missing is not known, because the board's total is not.".to_owned(),
+        );
+        return lines;
+    };
+    // They are written as the solver would write them.
+    let as_read = |solution: &nq_par::Solution| {
+        let layout = Layout { format: Format::Array, one_based: report.is_one_based };
+        let solution = if is_by_row { solution.transposed() } else { solution.clone() };
+        layout.text(&solution).trim_end().to_owned()
+    };
+    let examples = report.first_missing.iter().map(as_read).collect();
+    section(&format!("missing of {}", grouped(total)), missing, examples);
+    lines
+}

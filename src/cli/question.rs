@@ -1,0 +1,164 @@
+//! The options that fix queens and block squares, for every command that takes them.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use itertools::Itertools;
+use nq_par::grid::{self, GridError, Symbols};
+use nq_par::{Constraints, MAX_N, Square};
+
+use super::args::usage;
+use super::output::note;
+use super::{input, parse};
+
+const CONSTRAINTS: &str = "Constraints";
+
+/// The most bytes of a grid. One of n=500 with a frame around every square has about half as many.
+const LONGEST_GRID: u64 = 4 << 20;
+
+/// A board of at most 32 rows, with its constraints.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Question {
+    /// The size of the board, from 0 to 32
+    #[arg(value_name = "N", required_unless_present = "board", value_parser = parse::size, allow_negative_numbers = true)]
+    n: Option<u32>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Question {
+    pub fn read(&self) -> anyhow::Result<(u32, Constraints)> {
+        self.flags.read(self.n, MAX_N)
+    }
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Flags {
+    /// Fix a queen: row,column from 0 with row 0 at the top, or a chess square such as b4
+    #[arg(long, value_name = "SQUARE", value_parser = square, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
+    queen: Vec<Typed>,
+    /// Keep queens off a square
+    #[arg(long, value_name = "SQUARE", value_parser = square, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
+    block: Vec<Typed>,
+    /// Keep queens off the diagonals with these values of row + column: 2,4,8
+    #[arg(long, value_name = "LIST", value_parser = parse::numbers::<u32>, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
+    block_sums: Vec<parse::List<u32>>,
+    /// Keep queens off the diagonals with these values of row - column: -2,5
+    #[arg(long, value_name = "LIST", value_parser = parse::numbers::<i32>, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
+    block_differences: Vec<parse::List<i32>>,
+    /// Read N, queens (Q) and blocked squares (#) from a grid; - is standard input
+    #[arg(long, value_name = "FILE", help_heading = CONSTRAINTS)]
+    pub board: Option<PathBuf>,
+    /// The grid's characters for a queen, a free square and a blocked one: 'Q.*'
+    #[arg(long, value_name = "QFB", value_parser = symbols, requires = "board", allow_hyphen_values = true, help_heading = CONSTRAINTS)]
+    symbols: Option<Symbols>,
+}
+
+/// A square as it was typed. Ranks count from the bottom, so their row depends on n.
+#[derive(Clone, Copy)]
+enum Typed {
+    Square(Square),
+    Chess { file: u8, rank: u32 },
+}
+
+fn square(text: &str) -> Result<Typed, &'static str> {
+    let text = parse::plain(text).to_ascii_lowercase();
+    let text = text.trim_matches(['(', ')', '[', ']']);
+    let typed = match (text.split_once(','), text.bytes().next()) {
+        (Some((row, column)), _) => {
+            let (row, column) = (row.trim().parse().ok(), column.trim().parse().ok());
+            row.zip(column).map(|(row, column)| Typed::Square(Square::new(row, column)))
+        }
+        (None, Some(file @ b'a'..=b'z')) => {
+            text[1..].parse().ok().map(|rank| Typed::Chess { file, rank })
+        }
+        (None, _) => None,
+    };
+    typed.ok_or("expected row,column from 0, such as 4,1, or a chess square such as b4")
+}
+
+impl Typed {
+    fn on_board(self, n: u32) -> anyhow::Result<Square> {
+        match self {
+            Self::Square(square) => Ok(square),
+            Self::Chess { file, rank } if (1..=n).contains(&rank) && u32::from(file - b'a') < n => {
+                Ok(Square::new(n - rank, u32::from(file - b'a')))
+            }
+            Self::Chess { file, rank } => Err(usage(format!(
+                "square {}{rank} is not on the board: n={n} has {n} files from a, and {n} ranks from 1",
+                char::from(file)
+            ))),
+        }
+    }
+}
+
+fn symbols(text: &str) -> Result<Symbols, &'static str> {
+    let symbols = text.chars().collect_tuple().and_then(|(q, free, b)| Symbols::new(q, free, b));
+    symbols.ok_or("expected three different characters, for queen, free and blocked: 'Q.*'")
+}
+
+impl Flags {
+    /// The size of the board, which may be up to `largest`, and its constraints.
+    pub fn read(&self, n: Option<u32>, largest: u32) -> anyhow::Result<(u32, Constraints)> {
+        let (n, mut constraints) = match (&self.board, n) {
+            (None, n) => {
+                (n.ok_or_else(|| usage("N is required without --board"))?, Constraints::new())
+            }
+            (Some(path), n) => match (self.grid(path)?, input::name(path)) {
+                ((side, _), name) if side > largest => {
+                    return Err(usage(format!(
+                        "{name} has {side} rows, but the most is {largest}"
+                    )));
+                }
+                ((side, _), name) if n.is_some_and(|n| n != side) => {
+                    return Err(usage(format!(
+                        "{name} has {side} rows: give that as N, or leave N out"
+                    )));
+                }
+                (grid, _) => grid,
+            },
+        };
+        for typed in &self.queen {
+            constraints = constraints.queen(typed.on_board(n)?);
+        }
+        for typed in &self.block {
+            constraints = constraints.block(typed.on_board(n)?);
+        }
+        let sums = self.block_sums.iter().flat_map(|list| list.0.iter().copied());
+        let differences = self.block_differences.iter().flat_map(|list| list.0.iter().copied());
+        let constraints = sums.fold(constraints, Constraints::block_sum);
+        let constraints = differences.fold(constraints, Constraints::block_difference);
+        constraints.check(n)?;
+        if let Some((one, other)) = constraints.attacking_pair() {
+            note!("The queens at {one} and {other} attack each other, so there is no solution.");
+        } else if let Some(queen) = constraints.queens().find(|&queen| constraints.blocks(queen)) {
+            note!("The queen at {queen} is on a blocked square, so there is no solution.");
+        }
+        Ok((n, constraints))
+    }
+
+    fn grid(&self, path: &Path) -> anyhow::Result<(u32, Constraints)> {
+        let (name, mut bytes) = (input::name(path), vec![]);
+        let mut text = input::open(path)?.take(LONGEST_GRID + 1);
+        text.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+        if bytes.len() as u64 > LONGEST_GRID {
+            return Err(usage(format!("{name} is too long for a grid: the most is 4 MiB")));
+        }
+        let (text, symbols) = (String::from_utf8_lossy(&bytes), self.symbols.unwrap_or_default());
+        let text =
+            if self.symbols.is_some() { text } else { text.chars().map(parse::narrow).collect() };
+        grid::read(&text, &symbols).map_err(|error| match error {
+            GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => usage(format!(
+                "{name}: line {line}: '*' is a blocked square, a free one or a queen, depending on the source. \
+                 Give the characters for queen, free and blocked: --symbols 'Q.*', 'Q*#' or '*.#'"
+            )),
+            GridError::UnknownSymbol { .. } => {
+                usage(format!("{name}: {error}; --symbols gives the characters for the three"))
+            }
+            _ => usage(format!("{name}: {error}")),
+        })
+    }
+}

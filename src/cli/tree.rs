@@ -1,0 +1,63 @@
+//! `nq-par tree N`: the nodes of the plain backtracking tree, to compare with a solver's own count.
+
+use serde::Serialize;
+
+use super::Status;
+use super::args::{Board, Limits, Style};
+use super::output::{self, say};
+use super::progress::Display;
+use super::text::grouped;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    board: Board,
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Serialize)]
+struct Json {
+    n: u32,
+    nodes: Vec<String>,
+    total: String,
+    threads: usize,
+    seconds: f64,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let n = args.board.n();
+    let display = Display::new(format!("tree of n={n}"), args.style.quiet);
+    let tree = display.during(&args.limits.options()?, |options| nq_par::tree(n, options))?;
+    let (total, solutions) = (tree.total(), tree.nodes[n as usize]);
+    if args.style.json {
+        output::json(&Json {
+            n,
+            nodes: tree.nodes.iter().map(u128::to_string).collect(),
+            total: total.to_string(),
+            threads: tree.setup.threads,
+            seconds: tree.elapsed.as_micros() as f64 / 1e6,
+        })?;
+    } else if args.style.quiet {
+        say!("{total}")?;
+    } else {
+        let width = grouped(total).len().max("nodes".len());
+        say!("depth  {:>width$}", "nodes")?;
+        for (depth, &nodes) in tree.nodes.iter().enumerate() {
+            say!("{depth:5}  {:>width$}", grouped(nodes))?;
+        }
+        say!("")?;
+        // For n=0 the empty board is the solution.
+        for (nodes, which) in [
+            (total, "in all"),
+            (total - 1, "without the empty board"),
+            (total - solutions, "without the solutions"),
+            ((total - solutions).saturating_sub(1), "without either"),
+        ] {
+            say!("{:>width$} {which}", grouped(nodes))?;
+        }
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,161 @@
+//! Backtracking that fills the row or column with the fewest safe squares first.
+//!
+//! A node costs many times one of `bitmask`, but on a board with many closed squares there are far
+//! fewer of them. [`Position`] chooses the line. This file cuts its tree into units.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::{ENOUGH_UNITS, UNITS_PER_THREAD};
+use crate::board::{Board, Position, Solution, Square};
+use crate::method::{Halt, Probe, Sample, Watch, Work, timed};
+
+/// A subtree with so few empty rows takes microseconds, and is not worth cutting.
+const FEWEST_ROWS: u32 = 8;
+
+/// A sample searches a subtree with this many empty rows: at most milliseconds of work.
+const SAMPLE_ROWS: u32 = 13;
+
+/// The random paths behind [`expected_nodes`]. They take about a millisecond.
+const PATHS: u32 = 400;
+
+/// The root of a subtree.
+#[derive(Clone)]
+struct Start {
+    queens: Vec<Square>,
+    position: Position,
+}
+
+/// A whole count. Subtotals are numbers of solutions.
+pub struct Tightest {
+    board: Board,
+    /// In the order in which a search on one thread would reach them.
+    starts: Vec<Start>,
+}
+
+impl Tightest {
+    pub fn new(board: Board, threads: usize) -> Self {
+        let wanted = (threads * UNITS_PER_THREAD).min(ENOUGH_UNITS);
+        let children = |Start { queens, position }: Start| {
+            let child = move |(queen, position)| Start {
+                queens: [&queens[..], &[queen]].concat(),
+                position,
+            };
+            position.choices(&board).map(child)
+        };
+        let mut starts = vec![Start { queens: vec![], position: Position::empty(board.size()) }];
+        for _ in FEWEST_ROWS..board.size().get() {
+            if starts.len() < wanted {
+                starts = starts.into_iter().flat_map(children).collect();
+            }
+        }
+        Self { board, starts }
+    }
+
+    fn count(&self, position: &Position, watch: Watch) -> Result<u128, Halt> {
+        if position.is_solved() {
+            return Ok(1);
+        }
+        watch.check()?;
+        position.choices(&self.board).map(|(_, next)| self.count(&next, watch)).sum()
+    }
+}
+
+impl Work for Tightest {
+    fn units(&self) -> u64 {
+        self.starts.len() as u64
+    }
+
+    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
+        self.count(&self.starts[unit as usize].position, watch).inspect(|_| watch.finish())
+    }
+}
+
+/// One step of Knuth's estimate: a random child, and the number of children that it stands for.
+fn random_child(
+    board: &Board,
+    position: &Position,
+    random: &mut fastrand::Rng,
+) -> Option<(Position, f64)> {
+    let mut choices = position.choices(board);
+    let count = choices.count() as u32;
+    let (_, child) = choices.nth(random.u32(..count.max(1)) as usize)?;
+    Some((child, count.into()))
+}
+
+impl Sample for Tightest {
+    fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt> {
+        let mut position = self.starts[unit as usize].position;
+        let (mut branches, mut seconds) = (1.0, 0.0);
+        while position.empty_rows() > SAMPLE_ROWS {
+            // On a tight board most branches end up here, so these nodes are timed too.
+            let (step, took) =
+                timed(|| Ok(random_child(&self.board, &position, &mut probe.random)))?;
+            seconds += took * branches;
+            let Some((child, children)) = step else { return Ok(seconds) };
+            (position, branches) = (child, branches * children);
+        }
+        Ok(seconds + timed(|| self.count(&position, probe.watch))?.1 * branches)
+    }
+}
+
+/// About how many nodes a count visits. The paths are seeded, so a board always gets one answer.
+pub fn expected_nodes(board: &Board) -> f64 {
+    let (mut random, mut nodes) = (fastrand::Rng::with_seed(0), 0.0);
+    for _ in 0..PATHS {
+        let (mut position, mut branches) = (Position::empty(board.size()), 1.0);
+        while let Some((child, children)) = random_child(board, &position, &mut random) {
+            (position, branches) = (child, branches * children);
+            nodes += branches;
+        }
+    }
+    nodes / f64::from(PATHS)
+}
+
+/// The search for one solution. It keeps that of the lowest unit, so the threads change nothing.
+pub struct Completion {
+    tree: Tightest,
+    lowest_solved: AtomicU64,
+    found: Mutex<Option<Solution>>,
+}
+
+impl Completion {
+    pub fn new(board: Board, threads: usize) -> Self {
+        let tree = Tightest::new(board, threads);
+        Self { tree, lowest_solved: AtomicU64::new(u64::MAX), found: Mutex::new(None) }
+    }
+
+    pub fn into_solution(self) -> Option<Solution> {
+        self.found.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Work for Completion {
+    fn units(&self) -> u64 {
+        self.tree.units()
+    }
+
+    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
+        let Start { queens, position } = &self.tree.starts[unit as usize];
+        // The search ends with a halt, or with none if a lower unit has been solved.
+        let poll = || {
+            if self.lowest_solved.load(Relaxed) < unit {
+                Err(None)
+            } else {
+                watch.check().map_err(Some)
+            }
+        };
+        match position.completion(&self.tree.board, &poll) {
+            Ok(Some(rest)) => {
+                let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+                if unit < self.lowest_solved.fetch_min(unit, Relaxed) {
+                    *found = Some(Solution::of_queens([queens, &rest[..]].concat()));
+                }
+            }
+            Ok(None) | Err(None) => {}
+            Err(Some(halt)) => return Err(halt),
+        }
+        watch.finish();
+        Ok(0)
+    }
+}

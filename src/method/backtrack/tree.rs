@@ -1,0 +1,67 @@
+//! The size of the tree that plain backtracking searches, depth by depth.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{Prefix, cut};
+use crate::board::{Attacks, Board, ones};
+use crate::method::{Halt, Watch, Work};
+
+/// The count of nodes. They are added up here, since a subtotal is only one number.
+pub struct Levels {
+    /// The board by columns.
+    transposed: Board,
+    prefixes: Vec<Prefix>,
+    nodes: Mutex<Vec<u128>>,
+}
+
+impl Levels {
+    /// A node and its mirror image have subtrees of the same shape, so only one is searched.
+    pub fn new(board: Board, threads: usize) -> Self {
+        let mut nodes = vec![0; board.size().get() as usize + 1];
+        nodes[0] = 1;
+        let prefixes = cut(&board, true, threads, |prefix| {
+            nodes[prefix.rows.len()] += u128::from(prefix.weight);
+        });
+        Self { transposed: board.transposed(), prefixes, nodes: Mutex::new(nodes) }
+    }
+
+    /// The nodes at each depth, once every unit has run.
+    pub fn into_nodes(self) -> Vec<u128> {
+        self.nodes.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Adds the descendants of a node to `nodes`, which has a counter for each empty column.
+    /// One thread cannot fill a `u64` in a century.
+    fn search(&self, attacks: Attacks, nodes: &mut [u64], watch: Watch) -> Result<(), Halt> {
+        let size = self.transposed.size();
+        let column = size.get() - nodes.len() as u32;
+        let Some((children, deeper)) = nodes.split_first_mut() else { return Ok(()) };
+        watch.check()?;
+        for row in ones(attacks.safe_rows(size, 0) & self.transposed.open_columns(column)) {
+            *children += 1;
+            let next = attacks.after(row);
+            if next.safe_rows(size, 0) != 0 {
+                self.search(next, deeper, watch)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Work for Levels {
+    fn units(&self) -> u64 {
+        self.prefixes.len() as u64
+    }
+
+    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
+        let prefix = &self.prefixes[unit as usize];
+        let mut below = vec![0; prefix.empty_columns(self.transposed.size()) as usize];
+        self.search(prefix.attacks, &mut below, watch)?;
+        let mut nodes = self.nodes.lock().unwrap_or_else(PoisonError::into_inner);
+        for (total, count) in nodes[prefix.rows.len() + 1..].iter_mut().zip(below) {
+            *total += u128::from(count) * u128::from(prefix.weight);
+        }
+        watch.finish();
+        Ok(0)
+    }
+}

@@ -1,0 +1,193 @@
+//! The readers of grids and of a solver's output.
+
+use itertools::Itertools;
+use nq_par::check::{CheckError, Checker, Flaw, Report};
+use nq_par::grid::{self, GridError, Symbols};
+use nq_par::{Constraints, Options, Square};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+fn check(n: u32, text: &str) -> Report {
+    Checker::new(n).read(text.as_bytes(), &Options::new()).unwrap()
+}
+
+fn flaws(n: u32, text: &str) -> Vec<(u32, Flaw)> {
+    check(n, text).first_invalid.iter().map(|invalid| (invalid.line, invalid.flaw)).collect()
+}
+
+/// Both solutions of n=4.
+const OUTPUTS: [&str; 24] = [
+    "1 3 0 2\n2 0 3 1",
+    "[2, 4, 1, 3]\r\n[3, 1, 4, 2]\r\n",
+    "(1,3,0,2) (2,0,3,1)\r",
+    "1;3;0;2;\r2\t0\t3\t1\r",
+    "[[1,3,0,2],[2,0,3,1]]",
+    "[\n [\n  1,\n  3,\n  0,\n  2\n ],\n [\n  2,\n  0,\n  3,\n  1\n ]\n]\n",
+    "Solutions for n=4:\nSolution 1: 2 4 1 3\nSolution 2: 3 1 4 2\nTotal: 2\nNodes: 1234\n2\n",
+    "1. 1 3 0 2\n2) 2 0 3 1\nFound 2 solutions in 0.003 s",
+    "Solution 1 1 3 0 2\nSolution 2 2 0 3 1 (valid)",
+    "SOLN  COLUMN\n #      1 2 3 4\n\n 1      2 4 1 3\n 2      3 1 4 2\n",
+    "2413\n3142\n",
+    "#1 1302\nx = 2031\n",
+    "１ ３ ０ ２\n２ ０ ３ １\n",
+    ".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..\n",
+    ".Q..\n\n...Q\nQ...\n..Q.\n----\n..Q.\nQ...\n...Q\n.Q..\n",
+    "- Q - -\n- - - Q\nQ - - -\n- - Q -\n* * Q *\nQ * * *\n* * * Q\n* Q * *\n",
+    "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n\n0010\n1000\n0001\n0100\n",
+    "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]\n2 0 3 1\n1302",
+    r#"[[".Q..","...Q","Q...","..Q."],["..Q.","Q...","...Q",".Q.."]]"#,
+    "[[.Q.., ...Q, Q..., ..Q.], [..Q., Q..., ...Q, .Q..]]",
+    "[\n[\n\".Q..\",\n\"...Q\",\n\"Q...\",\n\"..Q.\"\n],\n[\n\"..Q.\",\n\"Q...\",\n\"...Q\",\n\".Q..\"\n]\n]",
+    "['.', 'Q', '.', '.']\n['.', '.', '.', 'Q']\n['Q', '.', '.', '.']\n['.', '.', 'Q', '.']\n..Q.\nQ...\n...Q\n.Q..",
+    "  0 1 2 3\n0 . Q . .\n1 . . . Q\n2 Q . . .\n3 . . Q .\n\n  0 1 2 3\n0 . . Q .\n1 Q . . .\n2 . . . Q\n3 . Q . .",
+    "┌─┬─┬─┬─┐\n│ │♛│ │ │\n│ │ │ │♛│\n│♛│ │ │ │\n│ │ │♛│ │\n└─┴─┴─┴─┘\n|..Q.|\n|Q...|\n|...Q|\n|.Q..|",
+];
+
+#[test]
+fn solutions_are_read_as_solvers_print_them() {
+    for text in OUTPUTS {
+        let report = check(4, text);
+        assert_eq!((report.valid, report.invalid, report.missing), (2, 0, Some(0)), "{text}");
+    }
+    assert_eq!(check(4, OUTPUTS[6]).skipped_lines, 4);
+    assert_eq!(check(8, "15863724\n92\nQ(12) = 14,200\nNodes: 15720\n").read(), 1);
+}
+
+#[test]
+fn each_flaw_is_named_with_its_line() {
+    let at = Square::new;
+    assert_eq!(flaws(4, "2 4 1 3\n1 2 3 4\n"), [(2, Flaw::Attack(at(0, 0), at(1, 1)))]);
+    assert_eq!(flaws(4, "2 4 1 3\n\n1 3 1 2\n"), [(3, Flaw::Attack(at(0, 0), at(0, 2)))]);
+    assert_eq!(
+        flaws(4, "[1, 3, 0, -1]\n1 3 0 4"),
+        [(1, Flaw::OffBoard(-1)), (2, Flaw::OffBoard(4))]
+    );
+    assert_eq!(
+        flaws(4, "1 3 0\n[1,3,0,2,2]\n2 0"),
+        [3, 5, 2].iter().zip(1..).map(|(&length, line)| (line, Flaw::Length(length))).collect_vec()
+    );
+    assert_eq!(flaws(8, "1586372"), [(1, Flaw::Length(7))]);
+    assert_eq!(flaws(4, ".Q..\n...Q\nQ...\n\n..Q.\nQ...\n...Q\n.Q..\n"), [(1, Flaw::Height(3))]);
+    assert_eq!(flaws(4, ".Q..\n...Q.\nQ...\n..Q."), [(1, Flaw::Width(5))]);
+    assert_eq!(flaws(4, ".Q..\n....\nQ...\n..Q."), [(1, Flaw::EmptyRow(1))]);
+    assert_eq!(flaws(4, ".Q.Q\n...Q\nQ...\n..Q."), [(1, Flaw::Attack(at(0, 1), at(0, 3)))]);
+}
+
+#[test]
+fn repeats_and_gaps_are_found_in_a_shuffled_list() {
+    let all = nq_par::solutions(11).unwrap().collect_vec();
+    let gaps = [3, 1500, 2679].map(|index| all[index].clone());
+    let mut kept = all.iter().filter(|x| !gaps.contains(x)).collect_vec();
+    fastrand::Rng::with_seed(1).shuffle(&mut kept);
+    kept.push(kept[6]);
+    let report = check(11, &kept.iter().join("\n"));
+    assert_eq!((report.valid, report.repeated, report.missing), (2678, 1, Some(3)));
+    assert_eq!((report.first_repeated[0].line, report.first_repeated[0].first_line), (2678, 7));
+    assert_eq!(report.first_missing, gaps);
+}
+
+#[test]
+fn solutions_that_differ_only_at_the_end_are_told_apart() {
+    let some = nq_par::solutions(20).unwrap().take(40).collect_vec();
+    let report = check(20, &some.iter().skip(1).chain(&some[39..]).join("\n"));
+    assert_eq!((report.valid, report.repeated), (40, 1));
+    assert_eq!(report.first_missing[0], some[0]);
+    assert!(report.first_missing[1] > some[39]);
+}
+
+#[test]
+fn two_readings_with_different_verdicts_stop_the_check() {
+    let (mixed, free) = (&b"1 3 0 2\n3 1 4 2\n"[..], Options::new());
+    let outcome = Checker::new(4).read(mixed, &free);
+    assert!(matches!(outcome, Err(CheckError::MixedBases { from_zero: 1, from_one: 2 })));
+    assert_eq!(Checker::new(4).one_based(true).read(mixed, &free).unwrap().invalid, 1);
+
+    let fixed = free.constraints(Constraints::new().queen(Square::new(0, 1)));
+    let read = |checker: Checker| checker.read(&b"1 3 0 2"[..], &fixed);
+    assert!(matches!(read(Checker::new(4)), Err(CheckError::Transposed { .. })));
+    assert_eq!(read(Checker::new(4).by_row(true)).unwrap().missing, Some(0));
+    let by_column = read(Checker::new(4).by_row(false)).unwrap();
+    assert_eq!(by_column.first_invalid[0].flaw, Flaw::Absent(Square::new(0, 1)));
+}
+
+#[test]
+fn an_endless_line_is_refused() {
+    let outcome =
+        Checker::new(8).read(std::io::BufReader::new(std::io::repeat(b'7')), &Options::new());
+    assert!(matches!(outcome, Err(CheckError::LineTooLong { line: 1, .. })));
+}
+
+const GRIDS: [&str; 9] = [
+    ".Q..\n....\n#...\n....",
+    "4\r\n0 1 0 0\r\n0 0 0 0\r\n\r\nx 0 0 0\r\n0 0 0 0\r\n",
+    "My board\n4 4\n-q--\n----\nX---\n----\n",
+    "_,Q,_,_,\n_,_,_,_,\n,,,,\n#,_,_,_,\n_,_,_,_,",
+    ";Q;;\n;;;\n#;;;\n;;;\n",
+    "+-+-+-+-+\n| |q| | |\n| | | | |\n|#| | | |\n| | | | |\n+-+-+-+-+\nx = {1}",
+    "------\n|.Q..|\n|....|\n|#...|\n|....|\n------",
+    "----\n.Q..\n....\n#...\n....\n----",
+    "[[0, 1, 0, 0],\n [0, 0, 0, 0],\n [\"x\", 0, 0, 0],\n [0, 0, 0, 0]]",
+];
+
+#[test]
+fn grids_are_read_as_people_draw_them() {
+    let expected = Ok((4, Constraints::new().queen(Square::new(0, 1)).block(Square::new(2, 0))));
+    for text in GRIDS {
+        assert_eq!(grid::read(text, &Symbols::default()), expected, "{text}");
+    }
+    assert_eq!(
+        grid::read(".Q..\n....\n*...\n....", &Symbols::new('Q', '.', '*').unwrap()),
+        expected
+    );
+    let ten = format!("10\n{}", "0000000000\n".repeat(10));
+    assert_eq!(grid::read(&ten, &Symbols::default()), Ok((10, Constraints::new())));
+}
+
+#[test]
+fn a_grid_that_is_no_board_says_why() {
+    for (text, error) in [
+        ("", GridError::Empty),
+        ("A title\n.Q.\n.*.\n...", GridError::UnknownSymbol { line: 3, symbol: '*' }),
+        (".Q.\n..\n...", GridError::Ragged { line: 2, squares: 2, width: 3 }),
+        (".Q.\n...", GridError::NotSquare { rows: 2, width: 3 }),
+        ("3\n.Q\n..", GridError::WrongSize { stated: 3, rows: 2 }),
+    ] {
+        assert_eq!(grid::read(text, &Symbols::default()), Err(error), "{text}");
+    }
+}
+
+/// The text with a few bytes inserted, changed or dropped.
+fn mangled(text: &str, seed: u64) -> Vec<u8> {
+    const BYTES: &[u8] = b"0011223499999Qq..#*-_+|,;:= \t\r\n\n[](){}\"'x\xff\xe2\0";
+    let (mut bytes, mut random) = (text.as_bytes().to_vec(), fastrand::Rng::with_seed(seed));
+    for _ in 0..random.usize(1..12) {
+        let start = random.usize(..=bytes.len());
+        let end = bytes.len().min(start + random.usize(..3));
+        let times = random.choice([0, 1, 1, 1, 2, 19]).unwrap();
+        bytes.splice(start..end, vec![*random.choice(BYTES).unwrap(); times]);
+    }
+    bytes
+}
+
+proptest! {
+    #![proptest_config(Config { cases: Config::default().cases.max(5000), rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_mangled_output_gets_a_report_that_adds_up(text in prop::sample::select(&OUTPUTS[..]), n in 0..7u32, seed: u64) {
+        let bytes = mangled(text, seed);
+        let read = |capacity| Checker::new(n).read(std::io::BufReader::with_capacity(capacity, &bytes[..]), &Options::new()).ok();
+        prop_assert_eq!(read(1), read(1000));
+        if let Some(report) = read(1000) {
+            let (different, missing) = (u128::from(report.valid - report.repeated), report.missing.unwrap());
+            prop_assert_eq!(Some(different + missing), nq_par::published_count(n));
+            prop_assert_eq!(report.first_missing.len() as u128, missing.min(5));
+        }
+    }
+
+    #[test]
+    fn a_mangled_grid_is_refused_or_fits_its_board(text in prop::sample::select(&GRIDS[..]), seed: u64) {
+        if let Ok((n, constraints)) = grid::read(&String::from_utf8_lossy(&mangled(text, seed)), &Symbols::default()) {
+            prop_assert!(constraints.check(n).is_ok());
+        }
+    }
+}
