@@ -6,6 +6,8 @@
 //! # Ok::<(), nq_par::grid::GridError>(())
 //! ```
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use crate::board::{Constraints, Square};
@@ -128,6 +130,26 @@ fn fields(line: &str) -> Option<Vec<Option<char>>> {
     (fields.iter().filter(|field| field.is_none()).count() > 1).then_some(fields)
 }
 
+/// A whole number that is written with a point or an exponent.
+pub(crate) fn whole_decimal(word: &str) -> Option<i64> {
+    let is_decimal =
+        word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(['.', 'e', 'E']);
+    let value: f64 = is_decimal.then(|| word.parse().ok())??;
+    (value.fract() == 0.0).then_some(value as i64)
+}
+
+/// The line with `1` for `1.0`, as NumPy and spreadsheets write it, if it has several words.
+fn without_decimals(line: &str) -> Cow<'_, str> {
+    let words = line.split([' ', '\t', ',', ';', '[', ']']).filter(|word| !word.is_empty());
+    if words.clone().nth(1).is_none() || !words.clone().any(|word| whole_decimal(word).is_some()) {
+        return line.into();
+    }
+    words
+        .map(|word| whole_decimal(word).map_or(word.to_owned(), |whole| whole.to_string()))
+        .join(" ")
+        .into()
+}
+
 struct Row {
     line: usize,
     cells: Vec<Cell>,
@@ -146,7 +168,7 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<(u32, Constraints), GridErr
     for (line, text) in (1..).zip(text.split(['\n', '\r'])).filter(|line| !line.1.trim().is_empty())
     {
         let mut row = vec![];
-        let outcome = cells(text, |character| symbols.cell(character), &mut row);
+        let outcome = cells(&without_decimals(text), |character| symbols.cell(character), &mut row);
         if rows.is_empty() && stated.is_none() {
             stated = size(text).map(|size| (line, size, outcome.is_ok()));
         }

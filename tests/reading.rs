@@ -16,7 +16,7 @@ fn flaws(n: u32, text: &str) -> Vec<(u32, Flaw)> {
 }
 
 /// Both solutions of n=4.
-const OUTPUTS: [&str; 24] = [
+const OUTPUTS: [&str; 25] = [
     "1 3 0 2\n2 0 3 1",
     "[2, 4, 1, 3]\r\n[3, 1, 4, 2]\r\n",
     "(1,3,0,2) (2,0,3,1)\r",
@@ -28,6 +28,7 @@ const OUTPUTS: [&str; 24] = [
     "Solution 1 1 3 0 2\nSolution 2 2 0 3 1 (valid)",
     "SOLN  COLUMN\n #      1 2 3 4\n\n 1      2 4 1 3\n 2      3 1 4 2\n",
     "2413\n3142\n",
+    "1.000e+00 3.000e+00 0.000e+00 2.000e+00\n2.0,0.0,3.0,1.0",
     "#1 1302\nx = 2031\n",
     "１ ３ ０ ２\n２ ０ ３ １\n",
     ".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..\n",
@@ -67,7 +68,7 @@ fn each_flaw_is_named_with_its_line() {
         [3, 5, 2].iter().zip(1..).map(|(&length, line)| (line, Flaw::Length(length))).collect_vec()
     );
     assert_eq!(flaws(8, "1586372"), [(1, Flaw::Length(7))]);
-    assert_eq!(flaws(4, ".Q..\n...Q\nQ...\n\n..Q.\nQ...\n...Q\n.Q..\n"), [(1, Flaw::Height(3))]);
+    assert_eq!(flaws(4, ".Q..\n...Q\nQ...\n\n.Q..\n...Q\nQ...\n..Q.\n"), [(1, Flaw::Height(3))]);
     assert_eq!(flaws(4, ".Q..\n...Q.\nQ...\n..Q."), [(1, Flaw::Width(5))]);
     assert_eq!(flaws(4, ".Q..\n....\nQ...\n..Q."), [(1, Flaw::EmptyRow(1))]);
     assert_eq!(flaws(4, ".Q.Q\n...Q\nQ...\n..Q."), [(1, Flaw::Attack(at(0, 1), at(0, 3)))]);
@@ -117,7 +118,8 @@ fn an_endless_line_is_refused() {
     assert!(matches!(outcome, Err(CheckError::LineTooLong { line: 1, .. })));
 }
 
-const GRIDS: [&str; 9] = [
+const GRIDS: [&str; 10] = [
+    "0. 1. 0. 0.\n0.0,0.0,0.0,0.0\n# 0.00E+00 0 0\n0 0 0 0",
     ".Q..\n....\n#...\n....",
     "4\r\n0 1 0 0\r\n0 0 0 0\r\n\r\nx 0 0 0\r\n0 0 0 0\r\n",
     "My board\n4 4\n-q--\n----\nX---\n----\n",

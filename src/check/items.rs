@@ -8,6 +8,16 @@ use super::boards::{Boards, Row};
 use super::pieces::{Kind, Piece};
 use crate::grid::{self, Cell, Symbols};
 
+/// Words that announce a figure about the search, however much it looks like a solution.
+const TALLIES: [&str; 6] = ["total", "count", "node", "call", "step", "time"];
+
+#[derive(PartialEq, Eq)]
+enum Subject {
+    Solution,
+    Tally,
+    Unknown,
+}
+
 pub struct Items {
     n: usize,
     /// The last label of the current line.
@@ -25,9 +35,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split([' ', ',', '\t', ';', '|', '"', '\'']).filter(|word| !word.is_empty())
 }
 
-/// A whole number, also as NumPy prints one: `3.` or `3.0`.
+/// A whole number, also as NumPy prints one: `3.`, `3.0` or `3.000e+00`.
 fn number(word: &str) -> Option<i64> {
-    word.parse().ok().or_else(|| word.strip_suffix(".0").or(word.strip_suffix('.'))?.parse().ok())
+    word.parse().ok().or_else(|| grid::whole_decimal(word))
 }
 
 /// In a solution only the queens matter, so `*` can be nothing but an empty square.
@@ -100,11 +110,18 @@ impl Items {
         has_text
     }
 
-    /// Whether the words around a lone number say that it is a solution, or say nothing.
-    fn names_a_solution(&self, text: &str) -> bool {
+    /// What the words around a lone number say that it is.
+    fn subject(&self, text: &str) -> Subject {
         let words = format!("{} {text}", self.label).to_lowercase();
-        let is_singular = words.contains("solution") && !words.contains("solutions");
-        is_singular && !words.contains("count") || !words.contains(char::is_alphabetic)
+        if TALLIES.iter().any(|tally| words.contains(tally)) {
+            Subject::Tally
+        } else if words.contains("solution") && !words.contains("solutions")
+            || !words.contains(char::is_alphabetic)
+        {
+            Subject::Solution
+        } else {
+            Subject::Unknown
+        }
     }
 
     /// Whether the first of n+1 numbers only numbers the solution: `7.`, `Solution 7`, or 7 with
@@ -137,7 +154,7 @@ impl Items {
         let fits = || self.numbers.iter().all(|&number| number <= n as i64);
         let is_array = match length {
             0 => false,
-            1 => n == 1 && (is_bracketed || self.names_a_solution(text)),
+            1 => n == 1 && (is_bracketed || self.subject(text) == Subject::Solution),
             _ => is_bracketed || 2 * length > n && length > 2 || !has_text && fits(),
         };
         if !is_array {
@@ -153,7 +170,7 @@ impl Items {
 
     /// Reads words such as `15863724` and `0100`.
     fn digit_strings(&mut self, piece: Piece, boards: &mut Boards) -> Result<bool, CheckError> {
-        let (n, mut found, mut is_named) = (self.n, false, None);
+        let (n, mut found, mut subject) = (self.n, false, None);
         let is_long = |word: &&str| 2 * word.len() > n && word.len() >= n.clamp(2, 3);
         for word in words(piece.text).filter(is_long) {
             let Some(digits) = word.chars().map(|c| c.to_digit(10)).collect::<Option<Vec<_>>>()
@@ -164,10 +181,10 @@ impl Items {
             let is_permutation = (4..=9).contains(&n)
                 && digits.len() == n
                 && [1, 2].map(|low| (low << n) - low).contains(&used);
-            if !is_permutation
-                && !*is_named.get_or_insert_with(|| self.names_a_solution(piece.text))
-            {
-                continue;
+            match subject.get_or_insert_with(|| self.subject(piece.text)) {
+                Subject::Solution => {}
+                Subject::Unknown if is_permutation => {}
+                Subject::Unknown | Subject::Tally => continue,
             }
             if used <= 0b11 {
                 boards.row(Row::new(piece.line, digits.iter().map(|&digit| digit == 1)))?;
