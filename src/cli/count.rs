@@ -1,6 +1,7 @@
 //! `nq-par N`: the first solution and the count, in one go or through a checkpoint.
 
 use std::sync::{Arc, Once};
+use std::time::Instant;
 
 use nq_par::checkpoint::Checkpoint;
 use nq_par::{Options, Solution};
@@ -54,6 +55,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     }
     let advice_if_long = checkpoint.is_none().then_some(CHECKPOINT_ADVICE);
     let display = Display { advice_if_long, ..Display::new(format!("n={n}"), style.quiet) };
+    let start = Instant::now();
     let outcome = display.during(&counting, |options| match &checkpoint {
         Some(checkpoint) => checkpoint.count(n, options),
         None => nq_par::count(n, options),
@@ -63,8 +65,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         && (style.json || !style.quiet)
         && outcome.as_ref().is_ok_and(|count| count.solutions > 0)
     {
-        // A stop here must not cost the count.
-        let found = nq_par::solve_first(n, &options);
+        // It gets what is left of the time, and a stop here must not cost the count.
+        let left = args.engine.limits.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
+        let found = nq_par::solve_first(n, &left.into_iter().fold(options, Options::time_limit));
         (is_first_known, first) = (found.is_ok(), found.unwrap_or_default());
     }
     if style.json {
