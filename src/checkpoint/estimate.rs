@@ -14,7 +14,11 @@ use crate::{Error, Estimate, Options};
 pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
     let setup = Checkpoint::setup(options)?;
     let job_for = |size: crate::board::Size| {
-        Job::of_units(Units::new(Plan::for_saving(options.board(size.get())?, 0)), setup, options)
+        Job::of_units(
+            Units::new(Plan::for_saving(options.board(n)?.cropped(size), 0)),
+            setup,
+            options,
+        )
     };
     estimate_job(n, setup, options, job_for)
 }

@@ -52,7 +52,8 @@ pub fn merge(paths: &[impl AsRef<Path>], options: &Options) -> Result<Merged, Er
     let count = shards.unwrap_or(0);
     let unfinished =
         (1..=count).flat_map(|index| Shard::new(index, count)).filter(lacks_a_unit).collect();
-    let total = || Count::checked(size, exact_quotient(ledger.sum(), THIRDS)?, &supervisor);
+    let total =
+        || Count::checked(&header.plan.board, exact_quotient(ledger.sum(), THIRDS)?, &supervisor);
     let count = (ledger.filled() == units).then(total).transpose()?;
     Ok(Merged {
         n: size.get(),

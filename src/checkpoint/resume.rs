@@ -118,7 +118,7 @@ impl Checkpoint {
         let size = Size::new(n)?;
         let mut supervisor = Supervisor::new(options, Self::setup(options)?);
         let share = self.run(size, Shard::WHOLE, &mut supervisor)?;
-        Count::checked(size, exact_quotient(share.thirds, THIRDS)?, &supervisor)
+        Count::checked(&options.board(n)?, exact_quotient(share.thirds, THIRDS)?, &supervisor)
     }
 
     /// Counts one shard of the n×n board, or what the file still lacks of it.

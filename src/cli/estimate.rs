@@ -5,16 +5,15 @@ use nq_par::checkpoint::{self, Checkpoint};
 use serde::Serialize;
 
 use super::Status;
-use super::args::{Board, Engine, Style};
+use super::args::{Engine, Style};
 use super::output::{self, say};
 use super::progress::LONG;
+use super::question::Question;
 use super::result::RunJson;
 use super::text::{counted, grouped, memory, rough_time};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    board: Board,
     /// Predict a count with --checkpoint, or all of its shards together
     #[arg(long)]
     checkpointed: bool,
@@ -22,6 +21,8 @@ pub struct Args {
     style: Style,
     #[command(flatten)]
     engine: Engine,
+    #[command(flatten)]
+    question: Question,
 }
 
 #[derive(Serialize)]
@@ -38,8 +39,8 @@ struct Json {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let n = args.board.n();
-    let options = args.engine.options()?;
+    let (n, constraints) = args.question.read()?;
+    let options = args.engine.options()?.constraints(constraints);
     if args.style.is_text() {
         let setup = if args.checkpointed { Checkpoint::setup(&options) } else { options.setup(n) };
         say!("Sampling n={n} ({})", setup?)?;

@@ -54,6 +54,7 @@ pub fn run_shard(
     shard: Shard,
     options: &Options,
     style: Style,
+    is_free: bool,
 ) -> anyhow::Result<Status> {
     let display = Display::new(format!("n={n} shard {shard}"), style.quiet);
     let outcome = display.during(options, |options| checkpoint.count_shard(n, shard, options));
@@ -61,7 +62,8 @@ pub fn run_shard(
         && let Some(run) = RunJson::of(&outcome, |share| (share.elapsed, share.setup))
     {
         let thirds = outcome.as_ref().ok().map(|share| share.thirds.to_string());
-        let count = Json::unfinished(n, run)?;
+        let count =
+            Json::unfinished(n, run, nq_par::first_solution(n)?.filter(|_| is_free).as_ref());
         output::json(&ShardJson {
             count,
             shard: shard.to_string(),

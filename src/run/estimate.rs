@@ -63,7 +63,9 @@ pub struct Estimate {
 /// As for a count. It is [`Error::Stopped`] by the time limit only if no sample had ended.
 pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
     let setup = options.setup(n)?;
-    estimate_job(n, setup, options, |size| Job::whole(size, setup, options))
+    estimate_job(n, setup, options, |size| {
+        Job::whole(options.board(n)?.cropped(size), setup, options)
+    })
 }
 
 /// The estimate for a count that does `job_for` its board.

@@ -110,6 +110,7 @@ impl<'a> Supervisor<'a> {
         scope: Scope<impl Iterator<Item = u64> + Send>,
         recorder: &mut impl Recorder,
     ) -> Result<(), Error> {
+        self.options.on_start.iter().for_each(|callback| callback());
         let Scope { units, total_cost, done } = scope;
         let (meter, units, begun) = (&Meter::default(), &Mutex::new(units), Instant::now());
         let cores = job.allotment.threads.min(num_cpus::get()) as f64;

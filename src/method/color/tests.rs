@@ -1,8 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::board::{ones, published_count, solutions};
+use crate::board::{ones, published_count};
 use crate::method::Meter;
+use crate::solutions::solutions;
 use crate::testing::seeded;
 
 const AMPLE: Budget = Budget { block: 1 << 27, thread: 1 << 27 };
