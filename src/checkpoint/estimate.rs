@@ -74,8 +74,9 @@ pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
 
 fn sampled(n: u32, options: &Options, start: Instant) -> Result<Estimate, Error> {
     let setup = Checkpoint::setup(options)?;
-    let job_for =
-        |size: Size| Job::of_plan(Plan::for_saving(options.board(size.get())?, 0), setup, options);
+    let job_for = |size: Size| {
+        Job::of_plan(Plan::for_saving(options.board(n)?.cropped(size), 0), setup, options)
+    };
     estimate_job(n, setup, options, start, job_for)
 }
 

@@ -74,9 +74,9 @@ pub fn merge_showing(
     let Combined { header, ledger, shares_count, runs, .. } = Combined::read(paths, &supervisor)?;
     let (board, units) = (header.plan.board, header.units);
     if options.distinct && !board.is_free() {
-        return Err(Error::DistinctOfPart);
+        return Err(Error::DistinctWithConstraints);
     }
-    let total = || Count::checked(board.size(), exact_quotient(ledger.sum(), THIRDS)?, &supervisor);
+    let total = || Count::checked(&board, exact_quotient(ledger.sum(), THIRDS)?, &supervisor);
     let n = board.size().get();
     let squares = itertools::iproduct!(0..n, 0..n);
     let merged = Merged {

@@ -125,7 +125,7 @@ impl Checkpoint {
         let board = options.board(n)?;
         let mut supervisor = Supervisor::new(options, Self::setup(options)?);
         let share = self.run(board, Shard::WHOLE, &mut supervisor)?;
-        Count::checked(board.size(), exact_quotient(share.thirds, THIRDS)?, &supervisor)
+        Count::checked(&board, exact_quotient(share.thirds, THIRDS)?, &supervisor)
     }
 
     /// Counts one shard of the n×n board, or what the file still lacks of it.

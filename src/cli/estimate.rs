@@ -6,10 +6,11 @@ use nq_par::checkpoint::{self, Attempt, Checkpoint};
 use nq_par::{Estimate, Method};
 use serde::Serialize;
 
-use super::args::{Board, Engine, Style};
+use super::args::{Engine, Style};
 use super::findings::sample_for;
 use super::output::{self, say};
 use super::progress::LONG;
+use super::question::Question;
 use super::result::RunJson;
 use super::text::{counted, grouped, memory, rough_time};
 use super::{Status, parse};
@@ -19,8 +20,6 @@ const AUDIT_ONE_IN: u32 = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    board: Board,
     /// Predict a count with --checkpoint, or all of its shards together
     #[arg(long)]
     checkpointed: bool,
@@ -31,6 +30,8 @@ pub struct Args {
     style: Style,
     #[command(flatten)]
     engine: Engine,
+    #[command(flatten)]
+    question: Question,
 }
 
 #[derive(Serialize)]
@@ -72,8 +73,8 @@ impl Sharing {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let n = args.board.n();
-    let options = args.engine.options()?;
+    let (n, constraints) = args.question.read()?;
+    let options = args.engine.options()?.constraints(constraints);
     if args.style.is_text() {
         let setup = if args.checkpointed { Checkpoint::setup(&options) } else { options.setup(n) };
         say!("Sampling n={n} ({})", setup?)?;

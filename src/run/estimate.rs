@@ -66,7 +66,10 @@ pub struct Estimate {
 /// As for a count. It is [`Error::Stopped`] by the time limit only if no sample had ended.
 pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
     let setup = options.setup(n)?;
-    estimate_job(n, setup, options, Instant::now(), |size| Job::whole(size, setup, options))
+    let board = options.board(n)?;
+    estimate_job(n, setup, options, Instant::now(), |size| {
+        Job::whole(board.cropped(size), setup, options)
+    })
 }
 
 /// The estimate for a count that does `job_for` its board. The time limit runs from `start`.
@@ -82,7 +85,7 @@ pub fn estimate_job(
     let limit = options.time_limit.map_or(longest, |limit| limit.min(longest));
     // On larger boards than these, a single sample would take too much of the time.
     let sampled = n.min(match setup.method {
-        Method::Array | Method::Bitmask => n,
+        Method::Array | Method::Bitmask | Method::TightestLine => n,
         Method::Auto | Method::ColorSearch | Method::ColorJoin | Method::ColorStars => {
             match limit.as_secs() {
                 0..3 => 20,

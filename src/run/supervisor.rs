@@ -113,6 +113,7 @@ impl<'a> Supervisor<'a> {
         scope: Scope<impl Iterator<Item = u64> + Send>,
         recorder: &mut impl Recorder,
     ) -> Result<(), Error> {
+        self.options.on_start.iter().for_each(|callback| callback());
         let (work, total_cost) = (&*job.work, scope.total_cost);
         let cores = job.allotment.threads.min(num_cpus::get()) as f64;
         let predicted = work.costs_seconds().then_some(total_cost / cores);

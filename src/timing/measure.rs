@@ -58,16 +58,6 @@ fn own_peak_memory() -> Option<u64> {
     None
 }
 
-fn cpu_model() -> String {
-    #[cfg(target_os = "linux")]
-    if let Ok(Some(model)) = <procfs::CpuInfo as procfs::Current>::current()
-        .map(|cpus| cpus.model_name(0).map(String::from))
-    {
-        return model;
-    }
-    std::env::consts::ARCH.to_owned()
-}
-
 /// Where the runs take place.
 pub struct Machine {
     /// Looked up once: after a rebuild, Linux names the running file as a deleted one.
@@ -79,7 +69,7 @@ impl Machine {
     pub fn detect() -> anyhow::Result<Self> {
         let program = std::env::current_exe().context("cannot find this program's own file")?;
         let version = Some(env!("CARGO_PKG_VERSION").to_owned());
-        let origin = Rc::new(Origin { cpu: Some(cell::text(&cpu_model())), version });
+        let origin = Rc::new(Origin { cpu: Some(cell::text(&nq_par::cpu_model())), version });
         Ok(Self { program, origin })
     }
 

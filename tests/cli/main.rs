@@ -3,6 +3,7 @@
 mod count;
 mod evidence;
 mod long_counts;
+mod questions;
 #[cfg(unix)]
 mod stopping;
 mod sweep;
