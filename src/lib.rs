@@ -34,10 +34,10 @@
 mod board;
 pub mod check;
 pub mod checkpoint;
-mod error;
 pub mod grid;
 mod method;
 mod names;
+mod outcome;
 mod run;
 mod scatter;
 mod simd;
@@ -49,11 +49,11 @@ pub use board::{
     Check, Constraints, Construction, MAX_N, Solution, Solutions, Square, construct,
     published_count,
 };
-pub use error::Error;
 pub use method::Method;
+pub use outcome::{Error, MAX_THREADS, Progress, Setup, Stop, StopCause};
 pub use run::{
-    Cancel, Count, Estimate, Families, MAX_THREADS, Options, Progress, Setup, Stop, StopCause,
-    Tree, count, count_slice, cpu_model, estimate, solve, solve_first, tree,
+    Cancel, Count, Estimate, Families, Options, Tree, count, count_slice, cpu_model, estimate,
+    solve, solve_first, tree,
 };
 pub use simd::Simd;
 pub use solutions::{first_solution, solutions, solutions_with};

@@ -1,7 +1,7 @@
 //! The functions of `board` that fail with an [`Error`], of which `board` itself knows nothing.
 
 use crate::board::{Constraints, Solution, Solutions};
-use crate::error::Error;
+use crate::outcome::Error;
 
 impl Constraints {
     /// Checks that every square and diagonal is on the n×n board.

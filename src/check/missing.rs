@@ -5,7 +5,7 @@
 
 use super::seen::{Entry, Seen};
 use crate::board::{Constraints, MAX_N, Solution, Solutions, Square, published_count};
-use crate::error::Error;
+use crate::outcome::Error;
 use crate::run::{Options, cheapest, count};
 
 const EXAMPLES: usize = 5;

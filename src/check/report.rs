@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::MAX_N;
 use crate::board::{Solution, Square};
-use crate::error::Error;
+use crate::outcome::Error;
 
 /// The verdict on a text. Lines count from 1, and squares from 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

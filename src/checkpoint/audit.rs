@@ -7,10 +7,9 @@ use itertools::Itertools;
 use super::combined::Combined;
 use super::ledger::Makers;
 use super::reader::origins;
-use super::{Fault, Origin};
-use crate::error::Error;
 use crate::method::Method;
-use crate::run::{Finished, Job, Options, Scope, Stop, Supervisor};
+use crate::outcome::{Error, Fault, Origin, Stop};
+use crate::run::{Finished, Job, Options, Scope, Supervisor};
 
 /// The findings of an [`audit`].
 #[derive(Clone, Debug, PartialEq)]

@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::Fault;
 use super::header::{Header, Plans};
 use super::ledger::Ledger;
 use super::reader::{Entry, Reader, origins};
 use super::runs::{Runs, Section};
-use crate::error::Error;
+use crate::outcome::{Error, Fault};
 use crate::run::Supervisor;
 
 pub struct Combined {

@@ -2,15 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use super::Checkpoint;
 use super::audit::second_opinion;
-use super::header::{Format, Header};
+use super::header::Header;
 use super::ledger::Makers;
 use super::record::{Record, Trace};
-use super::{Checkpoint, Shard};
 use crate::board::Size;
-use crate::error::Error;
 use crate::method::Method;
 use crate::method::color::{Plan, THIRDS};
+use crate::outcome::{Error, Format, Shard};
 use crate::run::{Estimate, Job, Options, estimate_job};
 use crate::scatter::Scatter;
 

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::plan_text::{self, Unreadable};
-use super::{Fault, Shard};
 use crate::method::color::Plan;
+use crate::outcome::{Fault, Format, Shard};
 
 /// The most lines in a header.
 pub const LONGEST_HEADER: usize = plan_text::MOST_LINES + 3;
@@ -14,23 +14,7 @@ pub const LONGEST_HEADER: usize = plan_text::MOST_LINES + 3;
 pub const MAGIC: &str = "nq-par checkpoint ";
 const END: &str = "end ";
 
-/// A version of the checkpoint format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// That of nq-par 0.1. It has no constraints, and does not say which run made a record.
-    V1 = 1,
-    /// The current one.
-    #[default]
-    V2 = 2,
-}
-
 impl Format {
-    /// The number in a file's first line.
-    pub fn version(self) -> u32 {
-        self as u32
-    }
-
     /// Refuses a file by its first line, before any more of it is read.
     pub(super) fn of_first_line(line: &str) -> Result<Self, Fault> {
         match line.strip_prefix(MAGIC).and_then(|version| version.parse().ok()) {

@@ -13,8 +13,8 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::exclusive;
-use super::fault::{Change, Fault};
 use super::source::{self, Source};
+use crate::outcome::{Change, Fault};
 use crate::run::Supervisor;
 
 /// Records are written at once, which is safe from a kill. They are also forced to the disk this

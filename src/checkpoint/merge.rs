@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::Run;
 use super::combined::Combined;
 use super::ledger::Ledger;
-use super::{Run, Shard};
-use crate::error::Error;
 use crate::method::Method;
 use crate::method::color::THIRDS;
+use crate::outcome::{Error, Shard};
 use crate::run::{Count, Options, Supervisor, exact_quotient};
 
 /// What some checkpoints hold together.

@@ -21,7 +21,6 @@ mod audit;
 mod combined;
 mod estimate;
 mod exclusive;
-mod fault;
 mod header;
 mod journal;
 mod ledger;
@@ -33,16 +32,14 @@ mod record;
 mod resume;
 mod runs;
 mod saved;
-mod shard;
 mod source;
 mod writer;
 
 pub use audit::{Audit, Recomputed, WrongUnit, audit, audit_units};
 pub use estimate::{Attempt, attempt, estimate};
-pub use fault::{Change, Fault, Origin};
-pub use header::Format;
 pub use merge::{Merged, Recorded, merge, merge_showing};
 pub use record::Note;
 pub use resume::{Checkpoint, Resumed, Share};
 pub use runs::Run;
-pub use shard::Shard;
+
+pub use crate::outcome::{Change, Fault, Format, Origin, Shard};

@@ -3,13 +3,12 @@
 use std::io;
 use std::path::Path;
 
-use super::header::{Format, Header, LONGEST_HEADER, MAGIC, Plans};
+use super::header::{Header, LONGEST_HEADER, MAGIC, Plans};
 use super::lines::Lines;
 use super::record::{Line, Note, Record};
 use super::source::{self, Source};
-use super::{Fault, Origin};
-use crate::error::Error;
 use crate::method::color::Plan;
+use crate::outcome::{Error, Fault, Format, Origin};
 use crate::run::Supervisor;
 
 /// What follows the first header.

@@ -4,9 +4,10 @@ use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
 
-use super::header::{Format, Header, checksum};
+use super::header::{Header, checksum};
 use crate::method::Method;
-use crate::run::{Setup, cpu_model};
+use crate::outcome::{Format, Setup};
+use crate::run::cpu_model;
 
 const NOTE: &str = "run ";
 

@@ -8,11 +8,11 @@ use std::time::Duration;
 use super::header::{Header, Plans};
 use super::journal::Journal;
 use super::saved::{Expected, Saved};
-use super::{Change, Fault, Format, Shard, writer};
+use super::writer;
 use crate::board::Board;
-use crate::error::Error;
 use crate::method::color::{Plan, THIRDS};
-use crate::run::{Count, Options, Setup, Supervisor, exact_quotient};
+use crate::outcome::{Change, Error, Fault, Format, Setup, Shard};
+use crate::run::{Count, Options, Supervisor, exact_quotient};
 
 type Callback = dyn Fn(&Resumed) + Send + Sync;
 
@@ -109,7 +109,7 @@ impl Checkpoint {
     }
 
     /// What the options come to for a count that is saved. [`Method::Auto`](crate::Method::Auto)
-    /// takes the color split on every board.
+    /// takes `color-stars`, until a file of format 1 makes it change to `color-join`.
     ///
     /// # Errors
     /// Those for which [`Error::is_usage`] holds, as when the method is no color method.
@@ -164,6 +164,7 @@ impl Checkpoint {
             saved = Saved::read(&journal, sound, &mut plans, supervisor)?;
         }
         supervisor.earlier = saved.clock;
+        supervisor.setup = supervisor.options().refined(supervisor.setup, &saved.header.plan);
         if !is_new && let Some(callback) = &self.on_resume {
             callback(&Resumed { units: saved.ledger.filled(), elapsed: saved.clock, damaged_copy });
         }

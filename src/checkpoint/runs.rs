@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Shard;
 use super::header::Header;
 use super::record::{Note, Record};
 use crate::method::Method;
+use crate::outcome::Shard;
 
 /// A run that made records. All the runs on a file of format 1 appear as one.
 #[derive(Clone, Debug, PartialEq, Eq)]

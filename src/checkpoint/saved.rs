@@ -9,9 +9,8 @@ use super::header::{Header, Plans};
 use super::journal::Journal;
 use super::ledger::Ledger;
 use super::reader::{Entry, Reader, origins};
-use super::{Fault, Shard};
 use crate::board::Board;
-use crate::error::Error;
+use crate::outcome::{Error, Fault, Shard};
 use crate::run::Supervisor;
 
 /// The count that a file is expected to hold.

@@ -1,6 +1,6 @@
 //! Reading that gives way to a stop, however long the file or silent the pipe.
 //!
-//! A stop travels up as an [`io::Error`] that holds an [`Error`](crate::error::Error), and
+//! A stop travels up as an [`io::Error`] that holds an [`Error`](crate::outcome::Error), and
 //! [`Fault::at`](super::Fault::at) takes it out again.
 
 use std::collections::VecDeque;

@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use cpu_time::ProcessTime;
 
-use super::Fault;
-use super::header::{Format, Header};
+use super::header::Header;
 use super::journal::Journal;
 use super::record::{Note, Record, Trace};
 use super::saved::Saved;
-use crate::error::Error;
 use crate::method::{Sample, Work};
+use crate::outcome::{Error, Fault, Format};
 use crate::run::{Finished, Job, Recorder, Scope, Supervisor};
 use crate::scatter::Scatter;
 

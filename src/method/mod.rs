@@ -21,13 +21,13 @@ pub enum Method {
     Auto,
     /// The textbook recursion over an integer array.
     Array,
-    /// Backtracking over bit masks, eight nodes to a vector, halved by the mirror symmetry.
+    /// Backtracking over bit masks, many nodes to a vector, halved by the mirror symmetry.
     Bitmask,
-    /// The color split with plain backtracking: the second opinion.
+    /// The color split with plain backtracking: slow, and the simplest to trust.
     ColorSearch,
-    /// The color split with vector joins.
+    /// The color split with vector joins: the fastest on boards of middle size.
     ColorJoin,
-    /// The color split with the star search.
+    /// The color split with the star search: the fastest on large boards.
     ColorStars,
     /// Backtracking that fills the row or column with the fewest safe squares first.
     TightestLine,
@@ -35,7 +35,6 @@ pub enum Method {
 
 named!(
     Method,
-    "method",
     Auto = "auto",
     Array = "array",
     Bitmask = "bitmask",

@@ -1,15 +1,14 @@
-//! The rule by which `auto` chooses a method. It looks only at the board, never at a clock, so a
-//! board always gets the same method.
+//! The rule by which `auto` chooses a method. It looks only at the board and the back end, never
+//! at a clock, so a machine always gives a board the same method.
 
 use crate::board::Board;
 use crate::method::Method;
 use crate::method::backtrack::expected_nodes;
+use crate::method::color::{Order, Plan};
+use crate::simd::Simd;
 
 /// The largest free board on which `bitmask` is as fast as a color method: about a millisecond.
 const LARGEST_FOR_BITMASK: u32 = 12;
-
-/// The fastest color method.
-pub(super) const COLOR_METHOD: Method = Method::ColorStars;
 
 /// The core time of one node of `tightest-line`.
 const SECONDS_PER_NODE: f64 = 1e-7;
@@ -21,14 +20,32 @@ const COLOR_GROWTH: f64 = 4.7;
 /// Below this core time the choice does not matter, and the method that needs no tables is taken.
 const INSTANT_SECONDS: f64 = 0.005;
 
-pub(super) fn method_for(board: &Board) -> Method {
-    if !board.is_free() {
-        cheapest(board).0
-    } else if board.size().get() <= LARGEST_FOR_BITMASK {
-        Method::Bitmask
-    } else {
-        COLOR_METHOD
+pub(super) fn method_for(board: &Board, simd: Simd) -> Method {
+    match board.size().get() {
+        _ if !board.is_free() => cheapest(board).0,
+        ..=LARGEST_FOR_BITMASK => Method::Bitmask,
+        n if n < smallest_for_stars(simd) => Method::ColorJoin,
+        _ => Method::ColorStars,
     }
+}
+
+/// The board from which the star search is faster than the join. On smaller ones its vectors are
+/// mostly empty. Layer by layer the two kernels compare as they do on the whole board, or are
+/// close, so all layers of a board get the same one.
+///
+/// NEON could only be emulated. It and portable code go by the trend of the other two.
+fn smallest_for_stars(simd: Simd) -> u32 {
+    match simd {
+        Simd::Auto | Simd::Avx512 => 20,
+        Simd::Avx2 | Simd::Neon => 22,
+        Simd::Portable => 24,
+    }
+}
+
+/// The method for units that are given: the kernel that their order of keys was made for.
+pub(super) fn method_for_plan(plan: &Plan) -> Method {
+    let suits_the_join = plan.grids().all(|grid| grid.order == Order::Spread);
+    if suits_the_join { Method::ColorJoin } else { Method::ColorStars }
 }
 
 /// The better method for a constrained board, and a rough figure for its core seconds.
@@ -38,6 +55,6 @@ pub(crate) fn cheapest(board: &Board) -> (Method, f64) {
     if by_lines <= by_color.max(INSTANT_SECONDS) {
         (Method::TightestLine, by_lines)
     } else {
-        (COLOR_METHOD, by_color)
+        (Method::ColorStars, by_color)
     }
 }

@@ -2,11 +2,10 @@
 
 use super::job::{BACKTRACKING_BYTES, useful_threads};
 use super::memory::Allotment;
-use super::{Job, Options, Setup, free_memory};
+use super::{Job, Options, free_memory};
 use crate::board::Board;
-use crate::error::Error;
 use crate::method::color::{Budget, ColorSplit, Kernel, Plan, THIRDS};
-use crate::simd::Backend;
+use crate::outcome::{Error, Setup};
 
 impl Job {
     /// The count of a whole board in one go, by one of the color methods.
@@ -28,7 +27,7 @@ impl Job {
                 Allotment::with_budget(&plan, kernel, threads, num_cpus::get(), allowed)?
             }
         };
-        let work = ColorSplit::new(plan, kernel, Backend::new(setup.simd)?, budget);
+        let work = ColorSplit::new(plan, kernel, options.backend()?, budget);
         Ok(Self { work: Box::new(work), allotment, scale: THIRDS })
     }
 }

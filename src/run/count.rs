@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Job, Options, Setup, Supervisor};
+use super::{Job, Options, Supervisor};
 use crate::board::{Board, Check, Size, verify, verify_distinct};
-use crate::error::Error;
 use crate::method::color::Plan;
 use crate::method::symmetric::{Symmetric, Turn};
+use crate::outcome::{Error, Setup};
 
 /// A finished count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,9 +88,10 @@ pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Err
     if !options.constraints.is_empty() {
         return Err(Error::SliceWithConstraints);
     }
-    let setup = options.color_setup("a slice")?;
+    let plan = Plan::slice(size, mask);
+    let setup = options.refined(options.color_setup("a slice")?, &plan);
     let supervisor = Supervisor::new(options, setup);
-    let job = Job::of_plan(Plan::slice(size, mask), setup, options)?;
+    let job = Job::of_plan(plan, setup, options)?;
     let solutions = exact_quotient(supervisor.sum(&job, 0.0)?, job.scale)?;
     Ok(Count {
         solutions,

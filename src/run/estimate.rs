@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::memory::Allotment;
-use super::{Finished, Job, Options, Scope, Setup, StopCause, Supervisor};
+use super::{Finished, Job, Options, Scope, Supervisor};
 use crate::board::Size;
-use crate::error::Error;
 use crate::method::{Halt, Method, Probe, Sample, Watch};
+use crate::outcome::{Error, Setup, StopCause};
 use crate::scatter::GOLDEN;
 
 /// Sampling ends once the standard error is this small a share of the mean.

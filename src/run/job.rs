@@ -1,12 +1,11 @@
 //! Turns a setup into work: the method's units, with the threads and the memory to run them.
 
+use super::Options;
 use super::memory::Allotment;
-use super::{Options, Setup};
 use crate::board::Board;
-use crate::error::Error;
 use crate::method::backtrack::{Backtrack, Kernel, Tightest};
 use crate::method::{Method, Sample, Work};
-use crate::simd::Backend;
+use crate::outcome::{Error, Setup};
 
 /// The memory of a thread that backtracks: its stack, and its share of the units.
 pub(super) const BACKTRACKING_BYTES: u64 = 1 << 17;
@@ -49,7 +48,7 @@ impl Job {
         match setup.method {
             Method::Auto => Self::whole(board, options.setup_for(&board)?, options),
             Method::Array => by_columns(Kernel::Array, false),
-            Method::Bitmask => by_columns(Kernel::Bitmask(Backend::new(setup.simd)?), true),
+            Method::Bitmask => by_columns(Kernel::Bitmask(options.backend()?), true),
             Method::TightestLine => Self::backtracking(setup, options, |threads| {
                 Box::new(Tightest::new(board, threads))
             }),

@@ -1,21 +1,21 @@
 //! How a count shares its memory out among threads and units.
 
-use crate::Error;
 use crate::method::color::{Budget, Kernel, Plan};
+use crate::outcome::Error;
 
 const MIB: u64 = 1 << 20;
 
 /// The program itself, its lists of row sets and the allocator's slack.
 const BASE: u64 = 12 * MIB;
 
-/// By default, the blocks together get this much, and [`BLOCKS_PER_THREAD`] for each thread.
+/// By default, the batches together get this much, and [`BATCHES_PER_THREAD`] for each thread.
 /// With a thread's own memory that keeps boards up to n=22 within 256 MB plus 48 MB a thread.
-const BLOCKS: u64 = 190 * MIB;
-const BLOCKS_PER_THREAD: u64 = 32 * MIB;
+const BATCHES: u64 = 190 * MIB;
+const BATCHES_PER_THREAD: u64 = 32 * MIB;
 
-/// A block is worth this much memory before a second one is started. Threads share a block almost
+/// A batch is worth this much memory before a second one is started. Threads share a batch almost
 /// for free, and halving a stream costs about a tenth of the speed.
-const ROOMY_BLOCK: u64 = 120 * MIB;
+const ROOMY_BATCH: u64 = 120 * MIB;
 
 /// Past this board the amounts above are multiplied by [`WIDE_TALLIES`]: many tallies there spill,
 /// and a stream of the same size takes that much more memory.
@@ -47,7 +47,7 @@ impl Allotment {
         })
     }
 
-    /// For a kernel that keeps to a budget. Threads get at most half of what is `allowed`, and blocks the rest.
+    /// For a kernel that keeps to a budget. Threads get at most half of what is `allowed`, and batches the rest.
     pub fn with_budget(
         plan: &Plan,
         kernel: Kernel,
@@ -56,33 +56,33 @@ impl Allotment {
         allowed: u64,
     ) -> Result<(Self, Budget), Error> {
         let least = kernel.memory(plan, None);
-        let needed = BASE + least.block + least.thread;
+        let needed = BASE + least.batch + least.thread;
         if needed > allowed {
             return Err(Error::OutOfMemory { needed, allowed });
         }
         let (spare, busy) = (allowed - needed, threads.min(cpus) as u64);
         let scale = if plan.size().get() > LARGEST_LEAN_BOARD { WIDE_TALLIES } else { 1 };
-        // On the largest boards a block should still pool some tens of classes.
-        let wanted = (scale * (BLOCKS + busy * BLOCKS_PER_THREAD)).max(8 * least.block);
+        // On the largest boards a batch should still hold some tens of classes.
+        let wanted = (scale * (BATCHES + busy * BATCHES_PER_THREAD)).max(8 * least.batch);
         let roomy = match kernel {
-            Kernel::Search | Kernel::Join => (scale * ROOMY_BLOCK).max(8 * least.block),
+            Kernel::Search | Kernel::Join => (scale * ROOMY_BATCH).max(8 * least.batch),
             // Cutting a unit costs the star search much more, so a unit gets all that it can use.
             Kernel::Stars => {
-                kernel.memory(plan, Some(Budget { block: wanted, ..least })).block.max(1)
+                kernel.memory(plan, Some(Budget { batch: wanted, ..least })).batch.max(1)
             }
         };
 
         let likely =
-            Budget { block: roomy.min(least.block + spare / 2), thread: least.thread + spare / 2 };
+            Budget { batch: roomy.min(least.batch + spare / 2), thread: least.thread + spare / 2 };
         let thread = kernel.memory(plan, Some(likely)).thread.clamp(least.thread, likely.thread);
         let threads = likely.thread.checked_div(thread).unwrap_or(1).min(threads as u64);
-        let blocks = wanted.min(allowed - BASE - threads * thread);
-        let at_once = (blocks / roomy).clamp(1, threads.min(busy));
+        let batches = wanted.min(allowed - BASE - threads * thread);
+        let at_once = (batches / roomy).clamp(1, threads.min(busy));
 
-        let budget = Budget { block: blocks / at_once, thread: likely.thread / threads };
+        let budget = Budget { batch: batches / at_once, thread: likely.thread / threads };
         let bytes = BASE
             + threads * thread
-            + at_once.min(plan.units()) * kernel.memory(plan, Some(budget)).block;
+            + at_once.min(plan.units()) * kernel.memory(plan, Some(budget)).batch;
         Ok((Self { threads: threads as usize, units_at_once: at_once as usize, bytes }, budget))
     }
 }

@@ -5,14 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{Progress, auto};
+use super::auto;
 use crate::board::{Board, Constraints};
-use crate::error::Error;
 use crate::method::Method;
+use crate::method::color::Plan;
+use crate::outcome::{Error, MAX_THREADS, Progress, Setup};
 use crate::simd::{Backend, Simd};
-
-/// The most threads that may be asked for.
-pub const MAX_THREADS: usize = 4096;
 
 type Callback = dyn Fn(&Progress) + Send + Sync;
 
@@ -122,7 +120,7 @@ impl Options {
     pub(crate) fn setup_for(&self, board: &Board) -> Result<Setup, Error> {
         self.setup_with(match self.method {
             Method::Auto if self.mirror == Some(false) => Method::Bitmask,
-            Method::Auto => auto::method_for(board),
+            Method::Auto => auto::method_for(board, self.backend()?.simd()),
             method => method,
         })
     }
@@ -140,7 +138,7 @@ impl Options {
     /// The setup for a `task` that only the color methods can do.
     pub(crate) fn color_setup(&self, task: &'static str) -> Result<Setup, Error> {
         match self.method {
-            Method::Auto => self.setup_with(auto::COLOR_METHOD),
+            Method::Auto => self.setup_with(Method::ColorStars),
             Method::ColorJoin | Method::ColorStars | Method::ColorSearch => {
                 self.setup_with(self.method)
             }
@@ -149,6 +147,17 @@ impl Options {
                 Err(Error::WrongMethod { method, task, methods })
             }
         }
+    }
+
+    /// What a `setup` from [`color_setup`](Self::color_setup) comes to, once the plan is known.
+    pub(crate) fn refined(&self, setup: Setup, plan: &Plan) -> Setup {
+        let is_auto = self.method == Method::Auto;
+        Setup { method: if is_auto { auto::method_for_plan(plan) } else { setup.method }, ..setup }
+    }
+
+    /// The back end that was asked for, or the fastest.
+    pub(super) fn backend(&self) -> Result<Backend, Error> {
+        Backend::new(self.simd).ok_or(Error::SimdUnavailable { simd: self.simd })
     }
 
     pub(crate) fn setup_with(&self, method: Method) -> Result<Setup, Error> {
@@ -170,7 +179,7 @@ impl Options {
             threads @ ..=MAX_THREADS => threads,
             threads => return Err(Error::TooManyThreads { threads }),
         };
-        let available = Backend::new(self.simd)?.simd();
+        let available = self.backend()?.simd();
         Ok(Setup { method, simd: if has_vectors { available } else { Simd::Portable }, threads })
     }
 }
@@ -187,25 +196,6 @@ impl fmt::Debug for Options {
             .field("constraints", &self.constraints)
             .field("distinct", &self.distinct)
             .finish_non_exhaustive()
-    }
-}
-
-/// How a count runs, with every automatic choice made. It displays as `bitmask, avx2, 2 threads`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Setup {
-    /// The method.
-    pub method: Method,
-    /// The back end: [`Simd::Portable`] for the methods that use no vectors.
-    pub simd: Simd,
-    /// The threads asked for, or the CPUs.
-    pub threads: usize,
-}
-
-impl fmt::Display for Setup {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plural = if self.threads == 1 { "" } else { "s" };
-        write!(f, "{}, {}, {} thread{plural}", self.method, self.simd, self.threads)
     }
 }
 

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::memory::Allotment;
-use super::progress::Pace;
-use super::{Job, Options, Progress, Setup, Stop, StopCause};
-use crate::error::Error;
+use super::pace::Pace;
+use super::{Job, Options};
 use crate::method::{Halt, Meter, Watch, Work};
+use crate::outcome::{Error, Progress, Setup, Stop, StopCause};
 use crate::scatter::Scatter;
 
 /// The time between two looks at the clock and at the switch that cancels.

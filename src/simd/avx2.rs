@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, kernel, u8x16, u8x32, u16x16, u32x8, u32x16, u64x4};
 
-use super::blocks::{ARMS, Blocks, Pattern, Planes, Window};
+use super::blocks::{ARMS, Blocks, Pattern, Planes};
 use super::bytes::{byte_choice, byte_rows, pair_up_halves};
 
 impl Blocks for Avx2 {
@@ -30,10 +30,9 @@ impl Blocks for Avx2 {
     fn pack(
         self,
         free: Self::Words,
-        bit: u32,
+        bit: Self::Words,
         masks: [Self::Words; 2],
-        to: [&mut [u32]; 2],
-    ) -> usize {
+    ) -> ([Self::Words; 2], u32) {
         kernel!(
             #[inline(always)]
             fn permute(avx2: Avx2, words: __m256i, order: __m256i) -> u32x8<Avx2> {
@@ -42,9 +41,10 @@ impl Blocks for Avx2 {
         );
         let keep = (free & bit).simd_eq(bit).to_bitmask() as u8;
         let order = u32x8::load_array_ref(self, &PACKING.0[usize::from(keep)]).into();
-        permute(self, masks[0].into(), order).store_slice(to[0]);
-        permute(self, masks[1].into(), order).store_slice(to[1]);
-        keep.count_ones() as usize
+        (
+            [permute(self, masks[0].into(), order), permute(self, masks[1].into(), order)],
+            keep.count_ones(),
+        )
     }
 
     #[inline(always)]
@@ -54,15 +54,15 @@ impl Blocks for Avx2 {
     }
 
     #[inline(always)]
-    fn column(self, planes: &Planes, window: Window, rows: &Pattern) -> Self::Column {
+    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::Column {
         let mut column = [[u8x32::splat(self, 0); 2]; 2];
         for half in 0..2 {
-            let sums = u8x16::from_slice(self, &planes.0[0][32 * half + window.sums..][..16]);
+            let sums = u8x16::from_slice(self, &planes.0[0][32 * half + number..][..16]);
             let differences =
-                u8x16::from_slice(self, &planes.0[1][32 * half + window.differences..][..16]);
+                u8x16::from_slice(self, &planes.0[1][32 * half + 15 - number..][..16]);
             let free = u8x32::block_splat(sums) & u8x32::block_splat(differences);
             for way in 0..2 {
-                let picks = u8x32::from_slice(self, &rows.0[32 * way..][..32]);
+                let picks = u8x32::from_slice(self, &rows[32 * way..][..32]);
                 column[half][way] = shuffle(self, free.into(), picks.into());
             }
         }
@@ -70,9 +70,9 @@ impl Blocks for Avx2 {
     }
 
     #[inline(always)]
-    fn count(
+    fn count<const N: usize>(
         self,
-        [left, right]: [&Self::Column; 2],
+        [left, right]: [&[Self::Column; N]; 2],
         chosen: &Pattern,
         counter: Self::Words,
     ) -> Self::Words {
@@ -83,9 +83,13 @@ impl Blocks for Avx2 {
             }
         );
         let ones = u8x32::from_fn(self, |index| (index % 16).count_ones() as u8).into();
-        let ways = shuffle(self, ones, (left[0][0] & right[0][1]).into())
-            + shuffle(self, ones, (left[1][0] & right[1][1]).into());
-        let chosen = u8x32::from_slice(self, &chosen.0[..32]);
+        let mut ways = u8x32::splat(self, 0);
+        for block in 0..N {
+            for half in 0..2 {
+                ways += shuffle(self, ones, (left[block][half][0] & right[block][half][1]).into());
+            }
+        }
+        let chosen = u8x32::from_slice(self, &chosen[..32]);
         let added = add_both_ways(self, ways.into(), chosen.into());
         counter.bitcast::<u16x16<Self>>().saturating_add(added).bitcast()
     }

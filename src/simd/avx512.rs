@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx512, kernel, u8x32, u8x64, u32x16};
 
-use super::blocks::{ARMS, Blocks, Pattern, Planes, Window};
+use super::blocks::{ARMS, Blocks, Pattern, Planes};
 
 /// A byte past the 32 of a window, where the vector holds zeros.
 const NOWHERE: u8 = 32;
@@ -21,26 +21,36 @@ impl Blocks for Avx512 {
 
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {
         let pick = |byte: usize| rows[byte / 4][byte / 2 % 2].map(|row| 2 * row + byte as u8 % 2);
-        Pattern(std::array::from_fn(|byte| pick(byte).unwrap_or(NOWHERE)))
+        std::array::from_fn(|byte| pick(byte).unwrap_or(NOWHERE))
     }
 
     fn choice_of_arms(self, chosen: [bool; ARMS]) -> Pattern {
-        Pattern(std::array::from_fn(|byte| if chosen[byte / 4] { 0xFF } else { 0 }))
+        std::array::from_fn(|byte| if chosen[byte / 4] { 0xFF } else { 0 })
     }
 
     #[inline(always)]
     fn pack(
         self,
         free: Self::Words,
-        bit: u32,
+        bit: Self::Words,
         masks: [Self::Words; 2],
-        to: [&mut [u32]; 2],
-    ) -> usize {
+    ) -> ([Self::Words; 2], u32) {
         let keep = (free & bit).simd_ne(0);
         // Merging, since Zen 4 and 5 wait for the old content of the register when zeroing.
-        masks[0].compress_merge(keep, masks[0]).store_slice(to[0]);
-        masks[1].compress_merge(keep, masks[1]).store_slice(to[1]);
-        keep.to_bitmask().count_ones() as usize
+        let packed =
+            [masks[0].compress_merge(keep, masks[0]), masks[1].compress_merge(keep, masks[1])];
+        (packed, keep.to_bitmask().count_ones())
+    }
+
+    #[inline(always)]
+    fn rotate_right(self, words: Self::Words, bits: u32) -> Self::Words {
+        kernel!(
+            #[inline(always)]
+            fn rotate(avx512: Avx512, words: __m512i, bits: u32) -> u32x16<Avx512> {
+                _mm512_rorv_epi32(words, _mm512_set1_epi32(bits as i32)).simd_into(avx512)
+            }
+        );
+        rotate(self, words.into(), bits)
     }
 
     #[inline(always)]
@@ -50,7 +60,7 @@ impl Blocks for Avx512 {
     }
 
     #[inline(always)]
-    fn column(self, planes: &Planes, window: Window, rows: &Pattern) -> Self::Column {
+    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::Column {
         kernel!(
             #[inline(always)]
             fn pick(_avx512: Avx512, free: __m256i, rows: __m512i) -> [__m512i; 2] {
@@ -58,22 +68,25 @@ impl Blocks for Avx512 {
                 [picked, _mm512_rol_epi32::<16>(picked)]
             }
         );
-        let sums = u8x32::from_slice(self, &planes.0[0][2 * window.sums..][..32]);
-        let differences = u8x32::from_slice(self, &planes.0[1][2 * window.differences..][..32]);
-        pick(self, (sums & differences).into(), u8x64::load_array_ref(self, &rows.0).into())
+        let sums = u8x32::from_slice(self, &planes.0[0][2 * number..][..32]);
+        let differences = u8x32::from_slice(self, &planes.0[1][2 * (15 - number)..][..32]);
+        pick(self, (sums & differences).into(), u8x64::load_array_ref(self, rows).into())
     }
 
     #[inline(always)]
-    fn count(
+    fn count<const N: usize>(
         self,
-        [left, right]: [&Self::Column; 2],
+        [left, right]: [&[Self::Column; N]; 2],
         chosen: &Pattern,
-        counter: Self::Words,
+        mut counter: Self::Words,
     ) -> Self::Words {
-        let (left, right): (Self::Words, Self::Words) =
-            (left[0].simd_into(self), right[1].simd_into(self));
-        let chosen: Self::Words = u8x64::load_array_ref(self, &chosen.0).bitcast();
-        counter + (left & right & chosen).count_ones()
+        let chosen: Self::Words = u8x64::load_array_ref(self, chosen).bitcast();
+        for block in 0..N {
+            let ours: Self::Words = left[block][0].simd_into(self);
+            let theirs: Self::Words = right[block][1].simd_into(self);
+            counter += (ours & theirs & chosen).count_ones();
+        }
+        counter
     }
 
     #[inline(always)]

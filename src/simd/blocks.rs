@@ -1,6 +1,6 @@
-//! What the star search asks of a back end. Only the back ends know how wide a vector is.
+//! What `bitmask` and the star search ask of a back end. Only the back ends know how wide a vector is.
 //!
-//! The search holds a placement as two masks of 32 bits, one for each direction of diagonals, and
+//! The star search holds a placement as two masks of 32 bits, one for each direction of diagonals, and
 //! works on a *block* of them: as many as a vector has words.
 
 use fearless_simd::prelude::*;
@@ -13,9 +13,7 @@ pub const ARMS: usize = 16;
 pub const WIDEST_BLOCK: usize = 16;
 
 /// A back end's own encoding of something that is the same for many blocks.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Pattern(pub(super) [u8; 64]);
+pub type Pattern = [u8; 64];
 
 /// A block turned on its side: for each diagonal, the placements that leave it free. The second
 /// direction is numbered backwards, so that both ascend as one goes down a column.
@@ -25,14 +23,6 @@ pub struct Planes(pub(super) [[u8; 64]; 2]);
 
 impl Planes {
     pub const EMPTY: Self = Self([[0; 64]; 2]);
-}
-
-/// Where one column starts among the sums of [`Planes`], and among its differences. Both are at
-/// most 16, and the column's square in row i lies i diagonals further on.
-#[derive(Clone, Copy)]
-pub struct Window {
-    pub sums: usize,
-    pub differences: usize,
 }
 
 pub trait Blocks: Simd {
@@ -53,32 +43,36 @@ pub trait Blocks: Simd {
     /// Encodes which arms are to be counted.
     fn choice_of_arms(self, chosen: [bool; ARMS]) -> Pattern;
 
-    /// Writes the placements that have the `bit` in `free` to the start of the two slices, and
-    /// returns how many those are. The rest of a block's length is overwritten.
+    /// Moves the placements that have the `bit` in `free` to the front, and counts them. The
+    /// words after those mean nothing.
     #[inline(always)]
     fn pack(
         self,
         free: Self::Words,
-        bit: u32,
+        bit: Self::Words,
         masks: [Self::Words; 2],
-        to: [&mut [u32]; 2],
-    ) -> usize {
+    ) -> ([Self::Words; 2], u32) {
         let keep = (free & bit).simd_eq(bit);
-        masks[0].compress(keep).store_slice(to[0]);
-        masks[1].compress(keep).store_slice(to[1]);
-        keep.to_bitmask().count_ones() as usize
+        ([masks[0].compress(keep), masks[1].compress(keep)], keep.to_bitmask().count_ones())
+    }
+
+    /// Rotates each word by fewer than 32 bits.
+    #[inline(always)]
+    fn rotate_right(self, words: Self::Words, bits: u32) -> Self::Words {
+        words >> bits | words << ((32 - bits) % 32)
     }
 
     fn transpose(self, sums: Self::Words, differences: Self::Words, planes: &mut Planes);
 
-    fn column(self, planes: &Planes, window: Window, rows: &Pattern) -> Self::Column;
+    /// The square in row i of column j must lie on the diagonals i + j and j − i + 16.
+    fn column(self, planes: &Planes, column: usize, rows: &Pattern) -> Self::Column;
 
     /// Adds to each chosen arm the ways to put its two queens in these two columns, either way
-    /// round. That is at most 32. A number stays exact below 2¹⁵, and once it is past that it
-    /// stays so for at least 2²⁶ more calls.
-    fn count(
+    /// round. `N` blocks, one or two, are counted at once. A number stays exact below 2¹⁵, and once it is past that it
+    /// stays so for at least 2²⁵ more calls.
+    fn count<const N: usize>(
         self,
-        columns: [&Self::Column; 2],
+        columns: [&[Self::Column; N]; 2],
         chosen: &Pattern,
         counter: Self::Words,
     ) -> Self::Words;

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, u8x16, u8x32, u16x16, u32x8, u32x16, u64x4};
 
-use super::blocks::{ARMS, Blocks, Pattern, Planes, Window};
+use super::blocks::{ARMS, Blocks, Pattern, Planes};
 
 /// A back end that works on whole bytes.
 pub trait Bytewise: Simd {}
@@ -15,6 +15,8 @@ pub trait Bytewise: Simd {}
 impl Bytewise for fearless_simd::Neon {}
 impl Bytewise for Fallback {}
 
+// Neither needs more than the instructions that its target always has. So inlining is left to the
+// compiler, which takes minutes over a hundred copies of the portable code.
 impl<S: Bytewise> Blocks for S {
     const BLOCK: usize = 8;
     type Words = u32x8<S>;
@@ -29,36 +31,39 @@ impl<S: Bytewise> Blocks for S {
         byte_choice(chosen, 0xFF)
     }
 
-    #[inline(always)]
+    #[inline]
     fn transpose(self, sums: Self::Words, differences: Self::Words, planes: &mut Planes) {
         turn(self, sums).store_slice(&mut planes.0[0][..32]);
         turn(self, differences).reverse().store_slice(&mut planes.0[1][..32]);
     }
 
-    #[inline(always)]
-    fn column(self, planes: &Planes, window: Window, rows: &Pattern) -> Self::Column {
-        let free = u8x16::from_slice(self, &planes.0[0][window.sums..][..16])
-            & u8x16::from_slice(self, &planes.0[1][window.differences..][..16]);
+    #[inline]
+    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::Column {
+        let free = u8x16::from_slice(self, &planes.0[0][number..][..16])
+            & u8x16::from_slice(self, &planes.0[1][15 - number..][..16]);
         let mut parts = [free; 4];
-        for (part, picks) in parts.iter_mut().zip(rows.0.as_chunks::<16>().0) {
+        for (part, picks) in parts.iter_mut().zip(rows.as_chunks::<16>().0) {
             *part = free.swizzle_dyn_precise(u8x16::load_array_ref(self, picks));
         }
         [self.combine_u8x16(parts[0], parts[1]), self.combine_u8x16(parts[2], parts[3])]
     }
 
-    #[inline(always)]
-    fn count(
+    #[inline]
+    fn count<const N: usize>(
         self,
-        [left, right]: [&Self::Column; 2],
+        [left, right]: [&[Self::Column; N]; 2],
         chosen: &Pattern,
         counter: Self::Words,
     ) -> Self::Words {
-        let ways = (left[0] & right[1] & u8x32::from_slice(self, &chosen.0[..32])).count_ones();
-        let added = self.pairwise_widening_add_u8x32(ways);
+        let mut ways = u8x32::splat(self, 0);
+        for block in 0..N {
+            ways += (left[block][0] & right[block][1]).count_ones();
+        }
+        let added = self.pairwise_widening_add_u8x32(ways & u8x32::from_slice(self, &chosen[..32]));
         counter.bitcast::<u16x16<S>>().saturating_add(added).bitcast()
     }
 
-    #[inline(always)]
+    #[inline]
     fn pair_up(self, counters: [Self::Words; 2]) -> u32x16<S> {
         pair_up_halves(self, counters)
     }
@@ -67,12 +72,12 @@ impl<S: Bytewise> Blocks for S {
 /// 32 indices that pick the arms' rows, and 32 that pick them the other way round.
 pub(super) fn byte_rows(rows: [[Option<u8>; 2]; ARMS]) -> Pattern {
     const ZERO: u8 = 0x80;
-    Pattern(std::array::from_fn(|byte| rows[byte % 32 / 2][(byte + byte / 32) % 2].unwrap_or(ZERO)))
+    std::array::from_fn(|byte| rows[byte % 32 / 2][(byte + byte / 32) % 2].unwrap_or(ZERO))
 }
 
 /// The byte `yes` for both rows of each chosen arm.
 pub(super) fn byte_choice(chosen: [bool; ARMS], yes: u8) -> Pattern {
-    Pattern(std::array::from_fn(|byte| if chosen[byte % 32 / 2] { yes } else { 0 }))
+    std::array::from_fn(|byte| if chosen[byte % 32 / 2] { yes } else { 0 })
 }
 
 /// [`Blocks::pair_up`] for counters of 16 bits.

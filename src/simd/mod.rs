@@ -10,10 +10,9 @@ mod avx512;
 mod blocks;
 mod bytes;
 
-pub(crate) use blocks::{ARMS, Blocks, Pattern, Planes, WIDEST_BLOCK, Window};
+pub(crate) use blocks::{ARMS, Blocks, Pattern, Planes, WIDEST_BLOCK};
 use fearless_simd::{Fallback, Level, SimdBase, SimdInt, u8x32};
 
-use crate::Error;
 use crate::names::named;
 
 /// A set of vector instructions.
@@ -33,20 +32,12 @@ pub enum Simd {
     Avx512,
 }
 
-named!(
-    Simd,
-    "back end",
-    Auto = "auto",
-    Avx512 = "avx512",
-    Avx2 = "avx2",
-    Neon = "neon",
-    Portable = "portable"
-);
+named!(Simd, Auto = "auto", Avx512 = "avx512", Avx2 = "avx2", Neon = "neon", Portable = "portable");
 
 impl Simd {
     /// Whether this CPU can run it.
     pub fn is_available(self) -> bool {
-        Backend::new(self).is_ok()
+        Backend::new(self).is_some()
     }
 }
 
@@ -63,10 +54,8 @@ pub(crate) enum Backend {
 }
 
 impl Backend {
-    pub fn new(simd: Simd) -> Result<Self, Error> {
-        Self::available()
-            .find(|backend| simd == Simd::Auto || simd == backend.simd())
-            .ok_or(Error::SimdUnavailable { simd })
+    pub fn new(simd: Simd) -> Option<Self> {
+        Self::available().find(|backend| simd == Simd::Auto || simd == backend.simd())
     }
 
     /// Every back end of this CPU, fastest first.

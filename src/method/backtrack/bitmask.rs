@@ -1,23 +1,18 @@
-//! Backtracking over bit masks, eight nodes to a vector.
+//! Backtracking over bit masks, with a node in each word of a vector.
 //!
 //! A scalar search spends its time on mispredicted branches. Here no branch depends on the board:
-//! nodes wait on a stack, and each step pops a batch, tries one square of every node, and pushes
+//! nodes wait on a stack, and each step pops a bunch, tries one square of every node, and pushes
 //! back those that still have a square to try.
 
-use std::iter::zip;
-
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
 
 use crate::board::{Attacks, Board, MAX_N, Size};
 use crate::method::{Halt, Watch};
-use crate::simd::{Backend, vectorized};
+use crate::simd::{Backend, Blocks, WIDEST_BLOCK, vectorized};
 
-const LANES: usize = 8;
-
-/// Nodes popped at once. A larger batch hides the wait for the previous step's stores, but runs
+/// Nodes popped at once. A larger bunch hides the wait for the previous step's stores, but runs
 /// half empty for longer at the start and the end of a subtree.
-const BATCH: usize = 8 * LANES;
+const BUNCH: usize = 64;
 
 /// Steps between polls. A lane counts at most 8 solutions a step, so no `u32` here can wrap.
 const STEPS_PER_POLL: usize = 4096;
@@ -45,7 +40,7 @@ pub fn count(
     let untried = attacks.safe_rows(size, 0) & first;
     let mut stack = Stack::new(attacks, untried);
     let mut solutions = 0;
-    while stack.top > BATCH {
+    while stack.top > BUNCH {
         watch.check()?;
         // The search is compiled twice, so that a free board pays nothing for constraints.
         solutions += u128::from(match &open {
@@ -58,23 +53,23 @@ pub fn count(
 
 /// Advances the search by some steps, and returns the solutions found.
 #[inline(always)]
-fn search<S: Simd>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut Stack) -> u32 {
-    let all = u32x8::splat(simd, size.all_lines());
-    let zero = u32x8::splat(simd, 0);
-    let (mut found, mut batch) = (zero, Batch::default());
+fn search<S: Blocks>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut Stack) -> u32 {
+    let all = S::Words::splat(simd, size.all_lines());
+    let zero = S::Words::splat(simd, 0);
+    let (mut found, mut bunch) = (zero, [[0; BUNCH]; 4]);
     for _ in 0..STEPS_PER_POLL {
-        if stack.top == BATCH {
+        if stack.top == BUNCH {
             break;
         }
-        let mut pusher = stack.pop(&mut batch);
-        let [rows, falling, rising, untried] = &batch;
-        for ((rows, falling), (rising, untried)) in zip(zip(rows, falling), zip(rising, untried)) {
-            let rows = u32x8::load_array_ref(simd, rows);
-            let falling = u32x8::load_array_ref(simd, falling);
-            let rising = u32x8::load_array_ref(simd, rising);
-            let untried = u32x8::load_array_ref(simd, untried);
+        let mut pusher = stack.pop(&mut bunch);
+        let [rows, falling, rising, untried] = &bunch;
+        for first in (0..BUNCH).step_by(S::BLOCK) {
+            let rows = S::Words::from_slice(simd, &rows[first..][..S::BLOCK]);
+            let falling = S::Words::from_slice(simd, &falling[first..][..S::BLOCK]);
+            let rising = S::Words::from_slice(simd, &rising[first..][..S::BLOCK]);
+            let untried = S::Words::from_slice(simd, &untried[first..][..S::BLOCK]);
             let queen = untried & (zero - untried);
-            pusher.push([rows, falling, rising, untried ^ queen]);
+            pusher.push(simd, [rows, falling, rising, untried ^ queen]);
 
             let (rows, falling, rising) =
                 (rows | queen, (falling | queen) << 1, (rising | queen) >> 1);
@@ -82,56 +77,56 @@ fn search<S: Simd>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut Sta
             let mut safe = queen.simd_eq(zero).select(zero, all & !(rows | falling | rising));
             if let Some(open) = open {
                 // A node's column is the number of its queens.
-                let mut open_rows = [0; LANES];
-                for (lane, open_rows) in open_rows.iter_mut().enumerate() {
-                    *open_rows = open[rows[lane].count_ones() as usize];
+                let mut open_rows = rows;
+                for word in open_rows.as_mut_slice() {
+                    *word = open[word.count_ones() as usize];
                 }
-                safe &= u32x8::load_array_ref(simd, &open_rows);
+                safe &= open_rows;
             }
             found = rows.simd_eq(all).select(found + 1, found);
-            pusher.push([rows, falling, rising, safe]);
+            pusher.push(simd, [rows, falling, rising, safe]);
         }
         stack.top += pusher.pushed;
     }
     found.reduce_sum()
 }
 
-/// Eight nodes: the three masks of [`Attacks`], and the rows still to try in the next column.
-type Nodes<S> = [u32x8<S>; 4];
+/// A vector of nodes: the three masks of [`Attacks`], and the rows still to try in the next column.
+type Nodes<S> = [<S as Blocks>::Words; 4];
 
 /// The nodes of one step, word by word.
-type Batch = [[[u32; LANES]; BATCH / LANES]; 4];
+type Bunch = [[u32; BUNCH]; 4];
 
-/// Nodes, as one array for each of their four words. The bottom `BATCH` are blank and are never
-/// overwritten, so that a whole batch can always be popped.
+/// Nodes, as one array for each of their four words. The bottom `BUNCH` are blank and are never
+/// overwritten, so that a whole bunch can always be popped.
 struct Stack {
     words: [Vec<u32>; 4],
     top: usize,
 }
 
 /// A step pushes at most two nodes for each one popped, and always stores a whole vector.
-const ROOM: usize = 2 * BATCH + LANES;
+const ROOM: usize = 2 * BUNCH + WIDEST_BLOCK;
 
 impl Stack {
     fn new(attacks: Attacks, untried: u32) -> Self {
         let words = [attacks.rows, attacks.falling, attacks.rising, untried].map(|word| {
             let mut words = vec![0; 8 * ROOM];
-            words[BATCH] = word;
+            words[BUNCH] = word;
             words
         });
-        Self { words, top: BATCH + 1 }
+        Self { words, top: BUNCH + 1 }
     }
 
-    /// Takes the top batch, and returns the room above what is left.
+    /// Takes the top bunch, and returns the room above what is left.
     #[inline(always)]
-    fn pop(&mut self, batch: &mut Batch) -> Pusher<'_> {
-        let base = self.top - BATCH;
-        self.top = base.max(BATCH);
-        for (words, batch) in self.words.iter_mut().zip(batch) {
+    fn pop(&mut self, bunch: &mut Bunch) -> Pusher<'_> {
+        let base = self.top - BUNCH;
+        self.top = base.max(BUNCH);
+        for (words, bunch) in self.words.iter_mut().zip(bunch) {
             if words.len() < self.top + ROOM {
                 words.resize(2 * words.len(), 0);
             }
-            batch.as_flattened_mut().copy_from_slice(&words[base..base + BATCH]);
+            bunch.copy_from_slice(&words[base..base + BUNCH]);
         }
         let top = self.top;
         let room = top..top + ROOM;
@@ -149,20 +144,20 @@ struct Pusher<'a> {
 impl Pusher<'_> {
     /// Pushes the nodes that have a row to try.
     #[inline(always)]
-    fn push<S: Simd>(&mut self, nodes: Nodes<S>) {
-        if nodes[3].simd.level().is_fallback() {
+    fn push<S: Blocks>(&mut self, simd: S, nodes: Nodes<S>) {
+        if simd.level().is_fallback() {
             // Without a shuffle instruction, moving one node at a time is several times faster.
-            for lane in 0..LANES {
+            for lane in 0..S::BLOCK {
                 for (room, word) in self.room.iter_mut().zip(&nodes) {
-                    room[self.pushed] = word[lane];
+                    room[self.pushed] = word.as_slice()[lane];
                 }
-                self.pushed += usize::from(nodes[3][lane] != 0);
+                self.pushed += usize::from(nodes[3].as_slice()[lane] != 0);
             }
             return;
         }
         let alive = nodes[3].simd_ne(0);
         for (room, word) in self.room.iter_mut().zip(&nodes) {
-            word.compress(alive).store_slice(&mut room[self.pushed..][..LANES]);
+            word.compress(alive).store_slice(&mut room[self.pushed..][..S::BLOCK]);
         }
         self.pushed += alive.to_bitmask().count_ones() as usize;
     }

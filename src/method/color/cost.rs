@@ -54,8 +54,11 @@ pub fn join_term(layer: Terms) -> f64 {
 }
 
 /// About the seconds that `color-stars` takes for a term, on a core of 2020 with AVX-512.
+///
+/// It has a fixed cost, and then grows as the join does, but more slowly. Even boards share more
+/// of their tallies.
 pub fn stars_term(layer: Terms) -> f64 {
-    join_term(layer) / 4.0
+    4e-9 + join_term(layer) * if layer.size().is_odd() { 0.25 } else { 0.17 }
 }
 
 /// About the seconds that `color-search` takes for a slice: a few nanoseconds for each node.

@@ -20,7 +20,7 @@ const SMALLEST_WITH_SINGLE_POSITIONS: u32 = 24;
 
 /// The most sets of C, and of D, in a saved unit, for n=24, 25 and so on. A unit then takes about
 /// a minute of one core at the most, up to n=28.
-const LONGEST_SIDES: [usize; 9] = [1000, 1000, 600, 450, 250, 250, 120, 120, 60];
+const LONGEST_SIDES: [usize; 9] = [1000, 1000, 600, 450, 200, 200, 120, 120, 60];
 
 /// The cells along A and B in checkpoint format 1, for n=24, 25 and so on, and by ascending k.
 #[rustfmt::skip]

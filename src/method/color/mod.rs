@@ -44,7 +44,7 @@ pub enum Kernel {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
     /// For each unit in progress, whatever the number of threads that work on it.
-    pub block: u64,
+    pub batch: u64,
     /// For each thread.
     pub thread: u64,
 }
@@ -63,7 +63,7 @@ impl Kernel {
     /// The memory that it takes for a plan `within` a budget, or needs at the least without one.
     pub fn memory(self, plan: &Plan, within: Option<Budget>) -> Budget {
         let need = |terms| match (self, within) {
-            (Self::Search, _) => Budget { block: 0, thread: search::bytes(terms) },
+            (Self::Search, _) => Budget { batch: 0, thread: search::bytes(terms) },
             (Self::Join, None) => Budget::least(terms),
             (Self::Join, Some(budget)) => budget.used(terms),
             (Self::Stars, None) => stars::memory::least(terms),
@@ -75,7 +75,7 @@ impl Kernel {
             units.rev().step_by(stride).filter_map(|unit| plan.terms(unit))
         });
         typical.map(need).fold(Budget::default(), |most, need| Budget {
-            block: most.block.max(need.block),
+            batch: most.batch.max(need.batch),
             thread: most.thread.max(need.thread),
         })
     }
@@ -105,11 +105,12 @@ impl ColorSplit {
     }
 
     fn cost_of(&self, terms: Option<Terms>, layer: usize) -> f64 {
-        let amount = |terms: Terms| match self.kernel {
-            Kernel::Search => terms.slices(),
-            Kernel::Join | Kernel::Stars => terms.count(),
+        let amount = |(terms, whole): (Terms, Terms)| match self.kernel {
+            Kernel::Search => terms.slices_within(whole),
+            Kernel::Join | Kernel::Stars => terms.count() as f64,
         };
-        self.rates[layer] * terms.map_or(0, amount) as f64
+        let whole = self.plan.layer_terms().nth(layer).flatten();
+        self.rates[layer] * terms.zip(whole).map_or(0.0, amount)
     }
 }
 

@@ -126,7 +126,7 @@ struct Node {
 }
 
 /// The nodes that are gathered before the search goes a row deeper.
-const BATCH: usize = 128;
+const BUNCH: usize = 128;
 
 impl Search<'_> {
     /// Calls `found` with the columns of each placement.
@@ -136,23 +136,23 @@ impl Search<'_> {
             return Ok(());
         };
         let root = Node { untried: self.squares[row as usize], ..Node::default() };
-        let mut batches = vec![[root; 2 * BATCH]; self.rows.len()];
-        self.place(&self.rows, &mut batches, usize::from(root.untried != 0), found)
+        let mut bunches = vec![[root; 2 * BUNCH]; self.rows.len()];
+        self.place(&self.rows, &mut bunches, usize::from(root.untried != 0), found)
     }
 
-    /// Fills the `rows` below each of the first `len` nodes of the first batch.
+    /// Fills the `rows` below each of the first `len` nodes of the first bunch.
     ///
-    /// It is the usual recursion, for a batch of nodes at once. A dead end then only decides
+    /// It is the usual recursion, for a bunch of nodes at once. A dead end then only decides
     /// whether a list grows, which spares the mispredicted branch that it would cost alone.
     fn place(
         &self,
         rows: &[u32],
-        batches: &mut [[Node; 2 * BATCH]],
+        bunches: &mut [[Node; 2 * BUNCH]],
         mut len: usize,
         found: &mut impl FnMut(u32),
     ) -> Result<(), Halt> {
-        let ([row, next_row, ..], [nodes, deeper @ ..]) = (rows, &mut *batches) else {
-            for node in &batches[0][..len] {
+        let ([row, next_row, ..], [nodes, deeper @ ..]) = (rows, &mut *bunches) else {
+            for node in &bunches[0][..len] {
                 ones(node.untried).for_each(|column| found(node.columns | 1 << column));
             }
             return Ok(());
@@ -161,9 +161,9 @@ impl Search<'_> {
         let (last, squares) = (self.size.get() - 1, self.squares[*next_row as usize]);
         let mut born = 0;
         while len > 0 {
-            // Each of the last nodes tries one column. That adds at most `BATCH` children.
-            let (children, mut kept) = (&mut deeper[0], len.saturating_sub(BATCH));
-            for index in len.saturating_sub(BATCH)..len {
+            // Each of the last nodes tries one column. That adds at most `BUNCH` children.
+            let (children, mut kept) = (&mut deeper[0], len.saturating_sub(BUNCH));
+            for index in len.saturating_sub(BUNCH)..len {
                 let node = nodes[index];
                 let queen = node.untried & node.untried.wrapping_neg();
                 let columns = node.columns | queen;
@@ -178,7 +178,7 @@ impl Search<'_> {
                 kept += usize::from(node.untried != queen);
             }
             len = kept;
-            if born >= BATCH || len == 0 {
+            if born >= BUNCH || len == 0 {
                 self.place(&rows[1..], deeper, std::mem::take(&mut born), found)?;
             }
         }

@@ -23,8 +23,8 @@ impl Shape {
     /// which lets a kernel share the work on that half board. The price is that a palindrome is
     /// never mirrored.
     ///
-    /// On an odd board only the mirror is used. Its terms have one more even line than odd ones,
-    /// or as many, so a shift seldom leads from one term's lines to another's.
+    /// On an odd board only the mirror is used. Shifts by two would spare a fifth of its tallies,
+    /// but break up the lists of row sets so much that they spare only a twentieth of the time.
     pub fn canonical(self, size: Size) -> Self {
         let mirrored = self.mirrored(size);
         if size.is_odd() {

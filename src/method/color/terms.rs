@@ -125,9 +125,15 @@ impl<'a> Terms<'a> {
         }
     }
 
-    /// The number of slices that have a weight.
-    pub fn slices(&self) -> u64 {
-        self.a.iter().map(|a| admitted(a, self.b).len() as u64).sum()
+    /// The number of slices that have a weight. One that has only a share of the columns that it
+    /// has in the `whole` layer counts as that share.
+    pub fn slices_within(&self, whole: Terms) -> f64 {
+        let columns = |terms: &Terms, a: &Choice<Row>| {
+            (admitted(a, terms.c).len() * admitted(a, terms.d).len()) as f64
+        };
+        let slices =
+            |a| admitted(a, self.b).len() as f64 * columns(self, a) / columns(&whole, a).max(1.0);
+        self.a.iter().map(slices).sum()
     }
 
     /// The number of terms that have a weight.

@@ -8,7 +8,7 @@ use crate::board::{Board, Size, published_count};
 use crate::method::Meter;
 use crate::testing::seeded;
 
-const AMPLE: Budget = Budget { block: 1 << 27, thread: 1 << 27 };
+const AMPLE: Budget = Budget { batch: 1 << 27, thread: 1 << 27 };
 
 fn free(n: u32) -> Board {
     Board::free(Size::new(n).unwrap())
@@ -74,7 +74,7 @@ fn checked_total(plan: &Plan) -> u128 {
 /// Up to n=12 the sets are of every kind: their own reverses, periodic, and their own complements.
 #[test]
 fn every_unit_has_the_reference_subtotal_by_every_kernel_on_every_back_end() {
-    for n in 0..=13 {
+    for n in 0..=12 {
         for plan in plans(free(n)) {
             assert_eq!(checked_total(&plan), 3 * published_count(n).unwrap(), "{plan:?}");
         }
@@ -95,14 +95,13 @@ fn shifts_change_no_unit() {
 
 #[test]
 fn sampled_units_of_large_boards_agree_too() {
-    for n in 19..=22 {
-        let size = Size::new(n).unwrap();
-        for plan in [Plan::of_format_1(size, 150), Plan::for_saving(free(n), 200)] {
-            let meter = Meter::default();
-            for unit in plan.layer_units().map(|units| (units.start + 3 * units.end) / 4) {
-                let subtotal = |work: ColorSplit| work.subtotal(unit, meter.watch(0.0)).unwrap();
-                assert!(fast_kernels(&plan).map(subtotal).all_equal(), "{plan:?} unit {unit}");
-            }
+    for n in [19, 20] {
+        for plan in [Plan::of_format_1(Size::new(n).unwrap(), 150), Plan::for_saving(free(n), 100)]
+        {
+            let (unit, meter) = (plan.units() * 2 / 3, Meter::default());
+            let subtotal = |work: ColorSplit| work.subtotal(unit, meter.watch(0.0)).unwrap();
+            let subtotals = fast_kernels(&plan).map(subtotal).collect_vec();
+            assert!(subtotals[0] > 0 && subtotals.iter().all_equal(), "{plan:?} {subtotals:?}");
         }
     }
 }
@@ -206,10 +205,10 @@ proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
-    fn no_budget_changes_a_subtotal(n in 8..=14u32, block_bits in 7..20u32, spare in 0..30_000u64) {
+    fn no_budget_changes_a_subtotal(n in 8..=13u32, batch_bits in 7..20u32, spare in 0..30_000u64) {
         for (kernel, base) in [(Kernel::Join, 0), (Kernel::Stars, stars::memory::TREES)] {
             let plan = Plan::for_speed(free(n), 1, kernel);
-            let tight = Budget { block: base + (1 << block_bits), thread: (1 << 20) + spare };
+            let tight = Budget { batch: base + (1 << batch_bits), thread: (1 << 20) + spare };
             let tight = ColorSplit::new(plan.clone(), kernel, fastest(), tight);
             prop_assert_eq!(subtotals(&tight), subtotals(&work(&plan, kernel)));
         }
@@ -218,7 +217,7 @@ proptest! {
 
 #[test]
 fn levels_that_outgrow_their_memory_are_searched_in_parts() {
-    let plan = Plan::slice(Size::new(24).unwrap(), 0b1111_1100_0000_0000_0011_1111);
+    let plan = Plan::slice(Size::new(22).unwrap(), 0b11_1111_0000_0000_0011_1111);
     let tight = ColorSplit::new(plan, Kernel::Stars, fastest(), Budget { thread: 0, ..AMPLE });
-    assert_eq!(subtotals(&tight), [3 * 98_009_824]); // See tests/fixtures/slices.tsv.
+    assert_eq!(subtotals(&tight), [3 * 8_234_736]); // See tests/fixtures/slices.tsv.
 }

@@ -1,4 +1,4 @@
-//! What the join's memory goes to, and the sizes of blocks, bands and tables that follow.
+//! What the join's memory goes to, and the sizes of batches, bands and tables that follow.
 //!
 //! All sizes come from the lists in hand, so they hold for any n.
 
@@ -30,51 +30,51 @@ const SPILLING_PAIRS: f64 = 1500.0;
 /// The narrowest band worth making room for: a narrower one makes the lighter color slow.
 const NARROW_BAND: usize = 8;
 
-/// For the join, a block is its streams and the tallies that it keeps, and a thread has a table.
+/// For the join, a batch is its streams and the tallies that it keeps, and a thread has a table.
 impl Budget {
     /// What the terms need at the least: one class to a stream, and one to a table.
     pub fn least(terms: Terms) -> Self {
         let sizes = Sizes::of(terms);
-        let block = 2 * sizes.block_bytes(1, 1, 1) as u64 + (1 << 20);
-        Self { block, thread: sizes.thread_bytes(1, block) }
+        let batch = 2 * sizes.batch_bytes(1, 1, 1) as u64 + (1 << 20);
+        Self { batch, thread: sizes.thread_bytes(1, batch) }
     }
 
     /// What the terms take when they may have this budget.
     pub fn used(self, terms: Terms) -> Self {
         let sizes = Sizes::of(terms);
         let classes = sizes.stream_rows * terms.d.len();
-        let block =
-            sizes.block_bytes(classes.min(MAX_CLASSES), terms.d.len(), sizes.table_rows) as u64;
+        let batch =
+            sizes.batch_bytes(classes.min(MAX_CLASSES), terms.d.len(), sizes.table_rows) as u64;
         Self {
-            block: block.min(self.block),
-            thread: sizes.thread_bytes(self.lanes(terms), self.block),
+            batch: batch.min(self.batch),
+            thread: sizes.thread_bytes(self.lanes(terms), self.batch),
         }
     }
 
-    /// Cuts terms into blocks that fit, by D first: that way a stream still serves every table.
-    pub fn blocks<'a>(self, terms: Terms<'a>, blocks: &mut Vec<Terms<'a>>) {
+    /// Cuts terms into batches that fit, by D first: that way a stream still serves every table.
+    pub fn batches<'a>(self, terms: Terms<'a>, batches: &mut Vec<Terms<'a>>) {
         let (sizes, color) = (Sizes::of(terms), terms.heavier_color());
         let classes = sizes.stream_rows * terms.d.len();
-        let bytes = sizes.block_bytes(classes, terms.d.len(), sizes.table_rows.min(NARROW_BAND));
-        let parts = classes.div_ceil(MAX_CLASSES).max((bytes / self.block as f64).ceil() as usize);
+        let bytes = sizes.batch_bytes(classes, terms.d.len(), sizes.table_rows.min(NARROW_BAND));
+        let parts = classes.div_ceil(MAX_CLASSES).max((bytes / self.batch as f64).ceil() as usize);
         if parts <= 1 || classes == 1 {
-            blocks.push(terms);
+            batches.push(terms);
         } else if terms.d.len() > 1 {
             for d in even_chunks(terms.d, terms.d.len().div_ceil(parts)) {
-                self.blocks(Terms { d, ..terms }, blocks);
+                self.batches(Terms { d, ..terms }, batches);
             }
         } else {
             for rows in even_chunks(terms.stream_rows(color), sizes.stream_rows.div_ceil(parts)) {
-                self.blocks(terms.with_table_rows(color.other(), rows), blocks);
+                self.batches(terms.with_table_rows(color.other(), rows), batches);
             }
         }
     }
 
-    /// The most tables of the heavier color in a band of this block.
-    pub fn band(self, block: Terms) -> usize {
-        let (sizes, width) = (Sizes::of(block), block.d.len());
+    /// The most tables of the heavier color in a band of this batch.
+    pub fn band(self, batch: Terms) -> usize {
+        let (sizes, width) = (Sizes::of(batch), batch.d.len());
         let fits = |&band: &usize| {
-            sizes.kept_bytes(sizes.stream_rows * width, width, band) <= self.block as f64
+            sizes.kept_bytes(sizes.stream_rows * width, width, band) <= self.batch as f64
         };
         (1..=sizes.table_rows.min(MAX_CLASSES / width)).rfind(fits).unwrap_or(1)
     }
@@ -83,7 +83,7 @@ impl Budget {
     pub fn lanes(self, terms: Terms) -> usize {
         let sizes = Sizes::of(terms);
         (1..=LANES)
-            .rfind(|&lanes| sizes.thread_bytes(lanes, self.block) <= self.thread)
+            .rfind(|&lanes| sizes.thread_bytes(lanes, self.batch) <= self.thread)
             .unwrap_or(1)
     }
 }
@@ -122,8 +122,8 @@ impl Sizes {
         }
     }
 
-    /// The peak for a block of so many `classes`, `width` choices of D, and tables to a band.
-    fn block_bytes(&self, classes: usize, width: usize, band: usize) -> f64 {
+    /// The peak for a batch of so many `classes`, `width` choices of D, and tables to a band.
+    fn batch_bytes(&self, classes: usize, width: usize, band: usize) -> f64 {
         self.kept_bytes(classes, width, band)
             .max(classes as f64 * self.heavier_stream * ITEM_WHILE_BUILDING)
     }
@@ -135,10 +135,10 @@ impl Sizes {
         classes as f64 * self.heavier_stream * ITEM + band as f64 * for_a_table
     }
 
-    /// A thread's table and tallies, beside a block of at most `block` bytes.
-    fn thread_bytes(&self, lanes: usize, block: u64) -> u64 {
+    /// A thread's table and tallies, beside a batch of at most `batch` bytes.
+    fn thread_bytes(&self, lanes: usize, batch: u64) -> u64 {
         let classes =
-            (block as f64 / (self.heavier_stream * ITEM + self.tally_row)).min(MAX_CLASSES as f64);
+            (batch as f64 / (self.heavier_stream * ITEM + self.tally_row)).min(MAX_CLASSES as f64);
         let tallies = classes * (size_of::<ByteRow>() as f64 + self.tally_row);
         let lists = self.largest_class * (LISTED_PLACEMENT + lanes as f64 * TABLE_PLACEMENT);
         (tallies + lists) as u64 + (1 << 20)

@@ -37,8 +37,8 @@ impl<'a> Lister<'a> {
         watch: Watch,
     ) -> Result<impl Iterator<Item = Diagonals> + Clone, Halt> {
         /// Placements extended between two checks of the room and of the watch.
-        const BATCH: usize = 4096;
-        debug_assert_eq!(rows.len(), columns.len());
+        const AT_ONCE: usize = 4096;
+        assert_eq!(rows.len(), columns.len());
         if self.rows.0 != rows {
             self.rows = (rows, rows.central_first(self.geometry.board.size()));
         }
@@ -49,12 +49,12 @@ impl<'a> Lister<'a> {
         for (&row, choices) in self.rows.1.iter().zip((1..=rows.len() as usize).rev()) {
             let (squares, open) = (self.geometry.row(row), self.geometry.board.open_columns(row));
             let mut end = 0;
-            for batch in self.partial[..len].chunks(BATCH) {
+            for bunch in self.partial[..len].chunks(AT_ONCE) {
                 watch.check()?;
-                let room = end + batch.len() * choices;
+                let room = end + bunch.len() * choices;
                 self.longer.resize(self.longer.len().max(room), Partial::default());
                 let longer = &mut self.longer[..];
-                for &Partial { diagonals, free_columns } in batch {
+                for &Partial { diagonals, free_columns } in bunch {
                     let mut untried = free_columns;
                     for _ in 0..choices {
                         let column = untried.trailing_zeros() % 32;

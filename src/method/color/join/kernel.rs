@@ -16,13 +16,13 @@ use crate::method::{Halt, Watch};
 use crate::simd::{CACHE_LINE, aligned, apart, count_ones_by_half, prefetch};
 
 /// Items between two looks for bytes that must spill.
-const BATCH: usize = 4;
+const AT_ONCE: usize = 4;
 
-// Before a batch every byte is below `SPILL_AT`. An item adds at most one for each slot of each
-// tile, so no byte can wrap, even if the whole batch is of one class.
-const _: () = assert!(SPILL_AT as usize + BATCH * MOST_TILES * SLOTS <= 256);
+// Before a bunch every byte is below `SPILL_AT`. An item adds at most one for each slot of each
+// tile, so no byte can wrap, even if the whole bunch is of one class.
+const _: () = assert!(SPILL_AT as usize + AT_ONCE * MOST_TILES * SLOTS <= 256);
 
-/// How many batches ahead an item's tallies are fetched. They outgrow the L2 cache.
+/// How many bunches ahead an item's tallies are fetched. They outgrow the L2 cache.
 const PREFETCH_AHEAD: usize = 4;
 
 /// A row of bytes for every `u16`, so that the hot loop needs no bounds check.
@@ -110,7 +110,7 @@ impl<S: Simd> Pass<'_, S> {
         for first in (0..tiles).step_by(MOST_TILES) {
             watch.check()?;
             for (index, tile) in (first..tiles).zip(self.tiles.iter_mut()) {
-                apart!(simd, tile.slice(simd, table, &extents, index));
+                apart!(simd, tile.transpose(simd, table, &extents, index));
             }
             match tiles - first {
                 1 => self.with_tiles::<1>(items, recipes),
@@ -145,19 +145,19 @@ fn meet<S: Simd, const TILES: usize>(
     rows: &mut ByteRows,
     spills: &mut Spills,
 ) -> Result<(), Halt> {
-    let (batches, rest) = items.as_chunks::<BATCH>();
-    for (index, batch) in batches.iter().enumerate() {
-        for item in batches.get(index + PREFETCH_AHEAD).unwrap_or(batch) {
+    let (bunches, rest) = items.as_chunks::<AT_ONCE>();
+    for (index, bunch) in bunches.iter().enumerate() {
+        for item in bunches.get(index + PREFETCH_AHEAD).unwrap_or(bunch) {
             prefetch(simd, &rows[usize::from(item.class)]);
         }
-        let [a, b, c, d] = batch;
+        let [a, b, c, d] = bunch;
         let bits = tally::<S, TILES>(simd, &mut lookups, a, rows)
             | tally::<S, TILES>(simd, &mut lookups, b, rows)
             | tally::<S, TILES>(simd, &mut lookups, c, rows)
             | tally::<S, TILES>(simd, &mut lookups, d, rows);
         // A byte has reached `SPILL_AT` exactly when its sign bit is set.
         if bits.bitcast::<i8x32<S>>().simd_lt(0).any_true() {
-            spill(batch, rows, spills)?;
+            spill(bunch, rows, spills)?;
         }
     }
     for item in rest {

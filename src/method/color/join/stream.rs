@@ -1,7 +1,7 @@
-//! The stream: the placements of many classes, pooled and grouped by pivots.
+//! The stream: the placements of many classes, grouped by pivots.
 //!
 //! A pivot is a diagonal that every placement of a group takes, so the table placements that take
-//! it too can be dropped before they meet the group. The groups form a tree. The larger the pool,
+//! it too can be dropped before they meet the group. The groups form a tree. The larger the stream,
 //! the deeper the tree, and with five or six pivots only a few percent of the table are left.
 //!
 //! The tree does not depend on the table. It is built once, as a list of [`Step`]s that hundreds
@@ -63,7 +63,7 @@ pub struct Stream {
     marks: Vec<Key>,
 }
 
-/// A class to pool.
+/// A class of a stream.
 pub struct Class {
     pub number: usize,
     /// Items are kept in the order of these, so that a table can meet a range of them.
@@ -73,7 +73,7 @@ pub struct Class {
 }
 
 impl Stream {
-    /// Pools some classes, whose numbers are below `numbers`.
+    /// The stream of some classes, whose numbers are below `numbers`.
     pub fn new(
         geometry: &Geometry,
         mut classes: Vec<Class>,
@@ -87,7 +87,7 @@ impl Stream {
         classes.iter().for_each(|class| keys[class.number] = class.key);
         classes.sort_by_key(|class| class.key);
 
-        // A quarter at a time, so that the pool is never held twice.
+        // A quarter at a time, so that the stream is never held twice.
         let mut items = vec![];
         for quarter in classes.chunks(classes.len().div_ceil(4).max(1)) {
             let jobs = quarter.par_chunks(quarter.len().div_ceil(LISTING_JOBS));
@@ -97,7 +97,7 @@ impl Stream {
             lists.iter().for_each(|list| items.extend_from_slice(list));
         }
         let steps =
-            Tree { geometry, watch }.shared(Group { pool: &mut items, start: 0, depth: 0 })?;
+            Tree { geometry, watch }.shared(Group { members: &mut items, start: 0, depth: 0 })?;
         let marks =
             items.iter().step_by(MARK_EVERY).map(|item| keys[usize::from(item.class)]).collect();
         Ok(Self { items, steps, classes: numbers, marks })
@@ -126,7 +126,7 @@ fn list(geometry: &Geometry, classes: &[Class], watch: Watch) -> Result<Vec<Item
 
 /// The items that share `depth` pivots. They begin at `start` in the stream.
 struct Group<'a> {
-    pool: &'a mut [Item],
+    members: &'a mut [Item],
     start: usize,
     depth: usize,
 }
@@ -134,28 +134,28 @@ struct Group<'a> {
 impl Group<'_> {
     /// Parts the items that avoid `pivot` from those that take it, keeping the order of both.
     fn split(self, pivot: u8) -> (Self, Self) {
-        const BATCH: usize = 512;
-        let Self { pool, start, depth } = self;
-        let mut takers = Vec::with_capacity(pool.len());
-        let mut aside = [Item::default(); BATCH];
-        for first in (0..pool.len()).step_by(BATCH) {
+        const AT_ONCE: usize = 512;
+        let Self { members, start, depth } = self;
+        let mut takers = Vec::with_capacity(members.len());
+        let mut aside = [Item::default(); AT_ONCE];
+        for first in (0..members.len()).step_by(AT_ONCE) {
             let (mut kept, mut taken) = (first - takers.len(), 0);
-            for index in first..pool.len().min(first + BATCH) {
-                let Item { fields, class } = pool[index];
+            for index in first..members.len().min(first + AT_ONCE) {
+                let Item { fields, class } = members[index];
                 let mask = Diagonals::from_fields(fields).0;
                 // Writing to both lists and advancing one spares an unpredictable branch.
-                pool[kept] = Item { fields, class };
-                aside[taken % BATCH] =
+                members[kept] = Item { fields, class };
+                aside[taken % AT_ONCE] =
                     Item { fields: Diagonals(mask ^ 1 << pivot).fields(), class };
                 let takes = (mask >> pivot & 1) as usize;
                 (kept, taken) = (kept + 1 - takes, taken + takes);
             }
             takers.extend_from_slice(&aside[..taken]);
         }
-        let (rest, tail) = pool.split_at_mut(pool.len() - takers.len());
+        let (rest, tail) = members.split_at_mut(members.len() - takers.len());
         tail.copy_from_slice(&takers);
-        let takers = Self { pool: tail, start: start + rest.len(), depth: depth + 1 };
-        (Self { pool: rest, start, depth }, takers)
+        let takers = Self { members: tail, start: start + rest.len(), depth: depth + 1 };
+        (Self { members: rest, start, depth }, takers)
     }
 }
 
@@ -170,7 +170,7 @@ impl Tree<'_> {
     fn shared(self, group: Group) -> Result<Vec<Step>, Halt> {
         self.watch.check()?;
         let mut steps = vec![];
-        match self.best_pivot(group.pool).filter(|_| group.pool.len() > SHARED_ABOVE) {
+        match self.best_pivot(group.members).filter(|_| group.members.len() > SHARED_ABOVE) {
             Some(pivot) => {
                 let narrow = Step::Narrow { depth: group.depth, pivot };
                 let (rest, takers) = group.split(pivot);
@@ -185,29 +185,29 @@ impl Tree<'_> {
     /// Splits the group while a pivot gathers enough. The steps follow the items' order in memory,
     /// so that a table reads the stream from one end to the other.
     fn alone(self, group: Group, numbering: &mut Numbering, steps: &mut Vec<Step>) {
-        if let Some(pivot) = self.best_pivot(group.pool) {
+        if let Some(pivot) = self.best_pivot(group.members) {
             let narrow = Step::Narrow { depth: group.depth, pivot };
             let (rest, takers) = group.split(pivot);
             self.alone(rest, numbering, steps);
             steps.push(narrow);
             return self.alone(takers, numbering, steps);
         }
-        let Group { mut pool, mut start, depth } = group;
-        while !pool.is_empty() {
-            let (run, recipes) = numbering.run(pool.iter_mut().map(|item| &mut item.fields));
+        let Group { mut members, mut start, depth } = group;
+        while !members.is_empty() {
+            let (run, recipes) = numbering.run(members.iter_mut().map(|item| &mut item.fields));
             steps.push(Step::Meet { depth, items: start..start + run, recipes });
-            (pool, start) = (&mut pool[run..], start + run);
+            (members, start) = (&mut members[run..], start + run);
         }
     }
 
     /// The diagonal that rules out the most pairs: a table uses it about as often as it is long.
-    fn best_pivot(self, pool: &[Item]) -> Option<u8> {
-        if pool.len() < SMALLEST_GROUP {
+    fn best_pivot(self, members: &[Item]) -> Option<u8> {
+        if members.len() < SMALLEST_GROUP {
             return None;
         }
-        let stride = pool.len().div_ceil(SAMPLE);
+        let stride = members.len().div_ceil(SAMPLE);
         let mut takers = [0; 64];
-        for item in pool.iter().step_by(stride) {
+        for item in members.iter().step_by(stride) {
             Diagonals::from_fields(item.fields)
                 .iter()
                 .for_each(|diagonal| takers[diagonal] += stride);

@@ -1,4 +1,4 @@
-//! A tile: four placements of each lane, bit-sliced so that a vector holds one diagonal of all.
+//! A tile: four placements of each lane, transposed so that a vector holds one diagonal of all.
 //!
 //! Lane i is the low half of byte i, and lane 32 + i the high half. Counting the bits of each half
 //! then counts placements class by class.
@@ -49,7 +49,7 @@ impl Tile {
     /// A word has the bits of eight lanes. Their 32 half masks are laid out as the rows of that
     /// word's matrix, which is then transposed.
     #[inline(always)]
-    pub fn slice<S: Simd>(&mut self, simd: S, table: &Table, extents: &Extents, index: usize) {
+    pub fn transpose<S: Simd>(&mut self, simd: S, table: &Table, extents: &Extents, index: usize) {
         let (mut starts, mut present) = ([0; LANES], [0; LANES]);
         for lane in 0..LANES {
             let end = extents.bounds[lane + 1];

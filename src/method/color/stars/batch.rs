@@ -6,6 +6,7 @@
 
 use std::collections::HashMap;
 
+use fearless_simd::Simd;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -19,7 +20,7 @@ use crate::method::color::lines::{Column, Parity};
 use crate::method::color::shapes::twin;
 use crate::method::color::terms::Choice;
 use crate::method::{Halt, Probe, Watch, timed};
-use crate::simd::vectorized;
+use crate::simd::{prefetch, vectorized};
 
 pub struct Batch<'a> {
     search: Search<'a>,
@@ -42,8 +43,14 @@ impl<'a> Batch<'a> {
         let (even, odd) = rayon::join(|| chart(Parity::Even), || chart(Parity::Odd));
         let columns = [Parity::Even, Parity::Odd].map(|color| {
             let lines = view.d.iter().map(|d| d.lines(color));
-            let twins = lines.clone().map(|lines| twin(view.board.size(), lines).bits());
-            [Columns::new(lines.map(|lines| lines.bits())), Columns::new(twins)]
+            let twins = lines
+                .clone()
+                .filter(|_| !view.board.size().is_odd())
+                .map(|lines| twin(view.board.size(), lines).bits());
+            [
+                Columns::new(search.bins, lines.map(|lines| lines.bits())),
+                Columns::new(search.bins, twins),
+            ]
         });
         Ok(Self { search, view, charts: [even?, odd?], columns })
     }
@@ -152,7 +159,7 @@ impl<'a> Batch<'a> {
         watch: Watch,
     ) -> Result<(), Halt> {
         let mut is_begun = vec![false; sowing.rows.len()];
-        self.search((round, 0, round.kept), (sowing, part), watch, &mut |set, tallies| {
+        let mut keep = |(&set, tallies): (&usize, &[Chunk])| {
             let row = &mut rows[set * tallies.len()..][..tallies.len()];
             if !std::mem::replace(&mut is_begun[set], true) {
                 row.copy_from_slice(tallies);
@@ -161,6 +168,9 @@ impl<'a> Batch<'a> {
             let largest =
                 vectorized!(self.search.backend, simd => tallies::add(simd, tallies, row));
             if largest < self.search.tally_limit { Ok(()) } else { Err(Halt::Overflow) }
+        };
+        self.search((round, 0, round.kept), (sowing, part), watch, &mut |sets, tallies| {
+            sets.iter().zip(tallies.chunks(self.chunks())).try_for_each(&mut keep)
         })?;
         for (row, _) in
             rows.chunks_mut(self.chunks()).zip(is_begun).filter(|(_, is_begun)| !is_begun)
@@ -180,8 +190,8 @@ impl<'a> Batch<'a> {
         watch: Watch,
     ) -> Result<u128, Halt> {
         let mut sum = 0;
-        let mut sink = |set, tallies: &[Chunk]| {
-            sum += self.weigh(round.kept, sowing.rows.start + set, tallies, kept);
+        let mut sink = |sets: &[usize], tallies: &[Chunk]| {
+            sum += vectorized!(self.search.backend, simd => self.weigh(simd, round.kept, (sowing, sets), tallies, kept));
             Ok(())
         };
         match self.search((round, which, round.kept.other()), (sowing, part), watch, &mut sink) {
@@ -193,26 +203,36 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Multiplies a fresh row of tallies with the kept row of each term that has its shape.
+    /// Multiplies each fresh row of tallies with the kept row of each term that has its shape.
+    #[inline(always)]
     fn weigh(
         &self,
-        kept: Parity,
-        row: usize,
+        simd: impl Simd,
+        color: Parity,
+        (sowing, sets): (&Sowing, &[usize]),
         tallies: &[Chunk],
         (table, weights): (&[Chunk], &Weights),
     ) -> u128 {
-        let (width, mut sum) = (self.view.b.len() as u32, 0);
-        vectorized!(self.search.backend, simd => {
-            for &pair in self.charts[kept.other() as usize].pairs_of(row) {
-                let theirs = self.charts[kept as usize].row_of(pair) * tallies.len();
-                let rows = [tallies, &table[theirs..][..tallies.len()]];
-                for (places, weight) in weights.along_d((pair / width) as usize, (pair % width) as usize) {
+        let (kept, fresh) = (&self.charts[color as usize], &self.charts[color.other() as usize]);
+        let (len, mut sum) = (self.chunks(), 0);
+        // The kept rows are far apart in memory. Asked for together, they arrive together.
+        for set in sets {
+            for &pair in fresh.pairs_of(sowing.rows.start + set) {
+                for chunk in &table[kept.row_of(pair) * len..][..len] {
+                    prefetch(simd, chunk);
+                }
+            }
+        }
+        for (arm, set) in sets.iter().enumerate() {
+            for &pair in fresh.pairs_of(sowing.rows.start + set) {
+                let rows = [&tallies[arm * len..][..len], &table[kept.row_of(pair) * len..][..len]];
+                for (places, weight) in weights.along_d(pair) {
                     if weight != 0 {
                         sum += u128::from(tallies::dot(simd, rows, places)) * u128::from(weight);
                     }
                 }
             }
-        });
+        }
         sum
     }
 

@@ -1,62 +1,92 @@
-//! Numbers for the sets of odd columns: a bin for each set that a partial placement can hold, and
-//! a counter for each that a whole one can.
+//! Numbers for the sets of odd columns. Placements that hold the same columns share a *bin*, and
+//! the bins for one number of queens are a *tier*. Whole placements are only counted, and the
+//! number of their bin is that of their counter.
+
+use std::sync::OnceLock;
+
+use itertools::Itertools;
 
 use crate::board::ones;
 
-/// A set's counter is the sum of these over its columns, so the kernel finds it without a table.
-/// It is the sequence of Conway and Guy (OEIS A005318), in which sets of one size never have the
-/// same sum. Powers of two would do too, but would spread the counters over four times the range,
-/// and crowd some sets of the cache.
-pub const COLUMN_OFFSETS: [u16; 16] =
-    [0, 1, 2, 4, 7, 13, 24, 44, 84, 161, 309, 594, 1164, 2284, 4484, 8807];
+/// The pairs of 16 columns.
+pub const MOST_ENDINGS: usize = 120;
 
-pub fn counter_of(columns: u16) -> u16 {
-    ones(columns).map(|column| COLUMN_OFFSETS[column as usize]).sum()
-}
-
-/// The set of columns that the placements in a bin hold.
+/// A free column of a bin, and the bin of the next tier that a queen in it leads to.
 #[derive(Clone, Copy, Default)]
-pub struct Bin {
-    /// The other columns, in ascending order.
-    pub free: [u8; 16],
-    /// For each of those, the bin of the next level that a queen in it leads to.
-    pub next: [u16; 16],
-    pub counter: u16,
+pub struct Branch {
+    pub column_bit: u32,
+    pub bin: u16,
+    pub column: u8,
 }
 
-/// For each number of queens, the bins of placements with so many.
-pub struct Bins(pub Vec<Vec<Bin>>);
+/// Two free columns of a bin, and the bin that queens in both lead to.
+#[derive(Clone, Copy, Default)]
+pub struct Ending {
+    pub counter: u16,
+    /// How far apart the columns are, times 8: what an address can scale to a cache line.
+    pub distance: u8,
+}
+
+pub struct Tier {
+    pub bins: usize,
+    /// The free columns of each bin.
+    pub free: usize,
+    /// Bin after bin, its free columns in ascending order.
+    pub branches: Vec<Branch>,
+    /// Bin after bin, its pairs of free columns, ordered by the right one and then by the left.
+    pub endings: Vec<Ending>,
+}
+
+pub struct Bins {
+    columns: u32,
+    /// For each set of columns, its place among those of its size. No tier has over 12,870.
+    numbers: Vec<u16>,
+    tiers: [OnceLock<Tier>; 17],
+}
 
 impl Bins {
     pub fn new(columns: u32) -> Self {
-        let mut levels = vec![vec![]; columns as usize + 1];
-        let mut numbers = vec![0; 1 << columns];
-        for (set, number) in numbers.iter_mut().enumerate() {
-            let level = &mut levels[set.count_ones() as usize];
-            *number = level.len() as u16; // 16 columns have at most 12,870 subsets of one size.
-            level.push(Bin { counter: counter_of(set as u16), ..Bin::default() });
+        let mut counts = [0; 17];
+        let number = |set: u32| {
+            counts[set.count_ones() as usize] += 1;
+            counts[set.count_ones() as usize] - 1
+        };
+        Self {
+            columns,
+            numbers: (0..1 << columns).map(number).collect(),
+            tiers: Default::default(),
         }
-        for (set, &number) in numbers.iter().enumerate() {
-            let bin = &mut levels[set.count_ones() as usize][usize::from(number)];
-            for (index, column) in
-                (0..columns as u8).filter(|column| set >> column & 1 == 0).enumerate()
-            {
-                (bin.free[index], bin.next[index]) = (column, numbers[set | 1 << column]);
-            }
-        }
-        Self(levels)
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use itertools::Itertools;
+    pub fn number(&self, columns: u32) -> u16 {
+        self.numbers[columns as usize]
+    }
 
-    use super::*;
-
-    #[test]
-    fn no_two_sets_of_one_size_share_a_counter() {
-        assert!((0..=u16::MAX).map(|set| (set.count_ones(), counter_of(set))).all_unique());
-        assert!(counter_of(u16::MAX) < 1 << 15);
+    pub fn tier(&self, queens: usize) -> &Tier {
+        self.tiers[queens].get_or_init(|| {
+            let free = self.columns as usize - queens;
+            let mut tier = Tier { bins: 0, free, branches: vec![], endings: vec![] };
+            let all = (1u32 << self.columns) - 1;
+            for set in (0..=all).filter(|set| set.count_ones() as usize == queens) {
+                let free = ones(all ^ set).collect_vec();
+                for (index, &right) in free.iter().enumerate() {
+                    let longer = set | 1 << right;
+                    tier.branches.push(Branch {
+                        column_bit: 1 << right,
+                        bin: self.number(longer),
+                        column: right as u8,
+                    });
+                    tier.endings.extend(free[..index].iter().map(|left| Ending {
+                        counter: self.number(longer | 1 << left),
+                        distance: 8 * (right - left) as u8,
+                    }));
+                }
+                tier.bins += 1;
+            }
+            // So that the kernel can take arrays of the greatest length from any bin on.
+            tier.branches.extend([Branch::default(); 16]);
+            tier.endings.extend([Ending::default(); MOST_ENDINGS]);
+            tier
+        })
     }
 }

@@ -9,7 +9,6 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
-use super::cover::knob;
 use super::tree::{Tree, squeezed};
 use super::view::View;
 use crate::board::Board;
@@ -20,6 +19,11 @@ use crate::simd::Backend;
 
 /// The bytes that the charts of both colors take for a pair of A and B, while they are built.
 pub const BYTES_PER_PAIR: u64 = 40;
+
+/// A better cover saves about 3% of the time, nearly all of it within so many trials. One trial for
+/// so many tallies keeps their own cost well below that.
+const MOST_TRIALS: u64 = 1000;
+const TALLIES_PER_TRIAL: u64 = 500_000;
 
 /// The shapes that share their seeds.
 pub struct Sowing {
@@ -80,16 +84,9 @@ impl Chart {
         let board = if may_move { Board::free(view.board.size()) } else { *view.board };
         let trees = numbers.into_iter().sorted_by_key(|(_, (number, _))| *number).collect_vec();
         let trees = trees.into_par_iter().map(|((parity, sets), (_, uses))| {
-            let effort = (uses as f32 * view.d.len() as f32 * knob("EFFORT", 0.0)) as usize;
-            watch.check().map(|()| {
-                Tree::new(
-                    backend,
-                    &board,
-                    parity,
-                    sets,
-                    effort.min(knob("MAXEFFORT", 5000.0) as usize),
-                )
-            })
+            let tallies = uses as u64 * (sets.len() * view.d.len()) as u64;
+            let trials = (tallies / TALLIES_PER_TRIAL).min(MOST_TRIALS) as usize;
+            watch.check().map(|()| Tree::new(backend, &board, parity, sets, trials))
         });
         let pairs = sorted.iter().map(|&(_, pair)| pair).collect();
         Ok(Self { board, sowings, trees: trees.collect::<Result<_, _>>()?, pairs, starts, rows })

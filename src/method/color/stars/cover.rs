@@ -14,7 +14,11 @@ pub type RowSet = u16;
 /// What each row multiplies the cost of a search by, once it is filled.
 pub type RowCosts = [f32; 16];
 
+/// How likely a set is to stay homeless even though it fits another star, which may be full.
+const RISK_OF_NO_ROOM: f32 = 0.1;
+
 /// Row sets that have all but two rows in common.
+#[derive(Clone)]
 pub struct Star {
     pub common: RowSet,
     /// The sets, by their index. There are at most [`ARMS`].
@@ -22,114 +26,194 @@ pub struct Star {
 }
 
 /// Stars in which each of the sets is an arm exactly once. All sets have the same size, of two or
-/// more. `effort` is the number of attempts at an improvement, for each set.
-pub fn cover(sets: &[RowSet], costs: &RowCosts, effort: usize) -> Vec<Star> {
+/// more.
+///
+/// A greedy cover comes first. Then each of so many `trials` keeps the cost below that of the best
+/// cover so far, and trades stars to give a homeless set a home. A set gains weight for as long as
+/// it is homeless, which steers the search to the sets that are hard to cover.
+pub fn cover(sets: &[RowSet], costs: &RowCosts, trials: usize) -> Vec<Star> {
     let mut cover = Cover::new(sets, costs);
-    cover.choose_greedily();
-    cover.anneal(effort * sets.len());
-    let by_center = (0..sets.len()).sorted_by_key(|&set| cover.home[set]).collect_vec();
-    let star =
-        |arms: &[usize]| Star { common: cover.centers[cover.home[arms[0]]], arms: arms.to_vec() };
-    let homes = by_center.chunk_by(|&one, &next| cover.home[one] == cover.home[next]);
-    homes.flat_map(|sets| sets.chunks(ARMS)).map(star).collect()
+    while !cover.homeless.is_empty() {
+        let worths = cover
+            .unserved
+            .iter()
+            .zip(&cover.costs)
+            .map(|(&sets, cost)| sets.min(ARMS) as f32 / cost);
+        cover.open(worths.position_max_by(f32::total_cmp).expect("a set has a center"));
+    }
+    let (mut best, mut best_cost) = (cover.stars.clone(), cover.cost());
+    let (mut random, mut opened) = (fastrand::Rng::with_seed(0), usize::MAX);
+    for _ in 0..trials {
+        let mut closed = usize::MAX;
+        while cover.homeless.is_empty() || cover.cost() + cover.cheapest >= best_cost {
+            if cover.homeless.is_empty() && cover.cost() < best_cost {
+                (best, best_cost) = (cover.stars.clone(), cover.cost());
+            }
+            let Some(center) = cover.close_least_missed(opened) else { break };
+            closed = center;
+        }
+        let Some(&set) = random.choice(&cover.homeless) else { break };
+        let options = cover.options[set].iter().copied().filter(|&center| center != closed);
+        let worths = options.map(|center| (cover.worth(center), center));
+        opened =
+            worths.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(closed, |best| best.1);
+        cover.open(opened);
+        cover.homeless.iter().for_each(|&set| cover.weights[set] += 1.0);
+    }
+    let star = |(center, arms): (usize, Vec<usize>)| Star { common: cover.centers[center], arms };
+    best.into_iter().filter(|(_, arms)| !arms.is_empty()).map(star).collect()
 }
 
-/// An assignment of sets to *centers*: the subsets that could be the common rows of a star.
+/// Some stars, and the sets that are in none of them. A *center* is a subset that could be the
+/// common rows of a star.
 struct Cover {
     centers: Vec<RowSet>,
     costs: Vec<f32>,
-    /// For each set, the centers that it contains. All sets have equally many.
-    options: Vec<usize>,
-    /// For each set, the center that it is assigned to.
-    home: Vec<usize>,
+    cheapest: f32,
+    /// For each set, the centers that it contains.
+    options: Vec<Vec<usize>>,
+    weights: Vec<f32>,
+    /// Each with its center and its arms.
+    stars: Vec<(usize, Vec<usize>)>,
+    /// For each set, how many of the stars it could be an arm of.
+    homes: Vec<u32>,
+    homeless: Vec<usize>,
+    /// For each center, the sets that contain it.
+    members: Vec<Vec<usize>>,
+    /// For each center, how many of those are homeless.
+    unserved: Vec<usize>,
+    is_homeless: Vec<bool>,
 }
 
 impl Cover {
     fn new(sets: &[RowSet], costs: &RowCosts) -> Self {
         let mut numbers = vec![None; 1 + usize::from(sets.iter().copied().max().unwrap_or(0))];
-        let (mut centers, mut options) = (vec![], vec![]);
-        for &set in sets {
+        let (mut centers, mut members, mut options) = (vec![], vec![], vec![vec![]; sets.len()]);
+        for (index, &set) in sets.iter().enumerate() {
             for [one, other] in ones(set).array_combinations() {
                 let center = set ^ 1 << one ^ 1 << other;
-                let number = numbers[usize::from(center)].get_or_insert_with(|| {
+                let number = *numbers[usize::from(center)].get_or_insert_with(|| {
                     centers.push(center);
+                    members.push(vec![]);
                     centers.len() as u16 - 1 // 16 rows have at most 12,870 subsets of one size.
                 });
-                options.push(usize::from(*number));
+                members[usize::from(number)].push(index);
+                options[index].push(usize::from(number));
             }
         }
         let cost = |&center: &RowSet| ones(center).map(|row| costs[row as usize]).product();
+        let costs: Vec<f32> = centers.iter().map(cost).collect();
         Self {
-            costs: centers.iter().map(cost).collect(),
+            cheapest: costs.iter().copied().fold(f32::MAX, f32::min),
             centers,
+            costs,
             options,
-            home: vec![0; sets.len()],
+            weights: vec![1.0; sets.len()],
+            stars: vec![],
+            homes: vec![0; sets.len()],
+            homeless: (0..sets.len()).collect(),
+            unserved: members.iter().map(Vec::len).collect(),
+            members,
+            is_homeless: vec![true; sets.len()],
         }
     }
 
-    fn options_of(&self, set: usize) -> &[usize] {
-        let each = self.options.len() / self.home.len();
-        &self.options[set * each..][..each]
+    fn cost(&self) -> f32 {
+        self.stars.iter().map(|&(center, _)| self.costs[center]).sum()
     }
 
-    /// Takes the center with the most homeless sets for its cost, again and again.
-    fn choose_greedily(&mut self) {
-        let mut members = vec![vec![]; self.centers.len()];
-        for set in 0..self.home.len() {
-            self.options_of(set).iter().for_each(|&center| members[center].push(set));
+    /// The weight that a star on this center would house, for its cost.
+    fn worth(&self, center: usize) -> f32 {
+        let homeless = self.members[center].iter().filter(|&&set| self.is_homeless[set]);
+        homeless.take(ARMS).map(|&set| self.weights[set]).sum::<f32>() / self.costs[center]
+    }
+
+    fn open(&mut self, center: usize) {
+        self.stars.push((center, vec![]));
+        self.members[center].iter().for_each(|&set| self.homes[set] += 1);
+        self.house_all();
+    }
+
+    /// Removes the star whose arms have the least weight that no other could take, for its cost.
+    fn close_least_missed(&mut self, spared: usize) -> Option<usize> {
+        let loss = |(center, arms): &(usize, Vec<usize>)| {
+            let risk = |set: usize| if self.homes[set] == 1 { 1.0 } else { RISK_OF_NO_ROOM };
+            let weight: f32 = arms.iter().map(|&set| risk(set) * self.weights[set]).sum();
+            if *center == spared { f32::MAX } else { weight / self.costs[*center] }
+        };
+        let (center, arms) =
+            self.stars.remove(self.stars.iter().map(loss).position_min_by(f32::total_cmp)?);
+        self.members[center].iter().for_each(|&set| self.homes[set] -= 1);
+        for &set in &arms {
+            self.is_homeless[set] = true;
+            self.options[set].iter().for_each(|&center| self.unserved[center] += 1);
         }
-        let mut homeless = members.iter().map(Vec::len).collect_vec();
-        let mut is_housed = vec![false; self.home.len()];
-        let mut left = self.home.len();
-        while left > 0 {
-            let worth = |center: usize| homeless[center].min(ARMS) as f32 / self.costs[center];
-            let worths = (0..self.centers.len()).map(worth);
-            let best = worths.position_max_by(f32::total_cmp).expect("a set has a center");
-            let mut arms =
-                members[best].iter().copied().filter(|&set| !is_housed[set]).collect_vec();
-            if arms.len() > ARMS {
-                // Those with the worst other prospects go first.
-                let prospects = |&set: &usize| {
-                    self.options_of(set).iter().map(|&center| homeless[center]).sum::<usize>()
-                };
-                arms.sort_by_cached_key(prospects);
-                arms.truncate(ARMS);
+        self.homeless.extend(arms);
+        self.house_all();
+        Some(center)
+    }
+
+    fn house_all(&mut self) {
+        let mut star_at = vec![usize::MAX; self.centers.len()];
+        self.stars.iter().enumerate().for_each(|(star, &(center, _))| star_at[center] = star);
+        // A full star that could pass on none of its arms will not be able to later.
+        let mut is_tried = vec![false; self.stars.len()];
+        for set in std::mem::take(&mut self.homeless) {
+            if self.homes[set] > 0 && self.house(set, &star_at, &mut is_tried) {
+                self.is_homeless[set] = false;
+                self.options[set].iter().for_each(|&center| self.unserved[center] -= 1);
+            } else {
+                self.homeless.push(set);
             }
-            for set in arms {
-                (self.home[set], is_housed[set], left) = (best, true, left - 1);
-                self.options_of(set).iter().for_each(|&center| homeless[center] -= 1);
-            }
         }
     }
 
-    /// Moves single sets between centers, and at first accepts some moves that do harm.
-    ///
-    /// Were a star's price the same for any number of arms, no single move would show a gain. So
-    /// here the price rises with the arms, but ever more slowly, which drains the small stars
-    /// into the large ones.
-    fn anneal(&mut self, moves: usize) {
-        let (power, heat) = (knob("POWER", 0.5), knob("HEAT", 0.06));
-        let price = |arms: usize| (arms as f32).powf(power);
-        let step: [f32; ARMS] = std::array::from_fn(|arms| price(arms + 1) - price(arms));
-        let mut arms = vec![0; self.centers.len()];
-        self.home.iter().for_each(|&center| arms[center] += 1);
-        let mut random = fastrand::Rng::with_seed(0);
-        for left in (0..moves).rev() {
-            let set = left % self.home.len();
-            let options = self.options_of(set);
-            let (from, to) = (self.home[set], options[random.usize(..options.len())]);
-            if from == to || arms[to] >= ARMS || arms[from] > ARMS {
+    /// Makes a set an arm of a star that has room, or that can pass one of its own arms on.
+    fn house(&mut self, set: usize, star_at: &[usize], is_tried: &mut [bool]) -> bool {
+        let stars = self.options[set].iter().map(|&center| star_at[center]);
+        if let Some(star) =
+            stars.filter(|&star| star != usize::MAX).find(|&star| self.stars[star].1.len() < ARMS)
+        {
+            self.stars[star].1.push(set);
+            return true;
+        }
+        for option in 0..self.options[set].len() {
+            let star = star_at[self.options[set][option]];
+            if star == usize::MAX || std::mem::replace(&mut is_tried[star], true) {
                 continue;
             }
-            let harm = self.costs[to] * step[arms[to]] - self.costs[from] * step[arms[from] - 1];
-            let temperature = heat * self.costs[from] * left as f32 / moves as f32;
-            if harm < 8.0 * temperature && harm <= -temperature * random.f32().ln() {
-                (arms[from], arms[to], self.home[set]) = (arms[from] - 1, arms[to] + 1, to);
+            for arm in 0..ARMS {
+                let other = self.stars[star].1[arm];
+                if self.homes[other] > 1 && self.house(other, star_at, is_tried) {
+                    (self.stars[star].1[arm], is_tried[star]) = (set, false);
+                    return true;
+                }
             }
         }
+        false
     }
 }
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn every_set_is_an_arm_exactly_once(rows in 6..=11u32, size in 2..=6u32, trials in 0..200usize, seed: u64) {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let sets = (0..1u16 << rows).filter(|set| set.count_ones() == size && random.u8(..4) > 0).collect_vec();
+            let stars = cover(&sets, &std::array::from_fn(|_| 1.0 + random.f32()), trials);
+            prop_assert!(stars.iter().flat_map(|star| &star.arms).copied().sorted().eq(0..sets.len()));
+            for Star { common, arms } in stars {
+                prop_assert!(arms.len() <= ARMS && common.count_ones() == size - 2);
+                prop_assert!(arms.iter().all(|&arm| sets[arm] & common == common));
+            }
+        }
+    }
 }

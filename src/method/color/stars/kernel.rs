@@ -8,11 +8,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::Part;
-use super::bins::{Bin, COLUMN_OFFSETS};
-use super::level::{Ends, Filled};
+use super::bins::{Branch, Ending, MOST_ENDINGS, Tier};
+use super::level::{Block, Ends, Filled, bin_of};
 use super::tallies::{CHUNK, Chunk};
 use super::tree::Star;
-use crate::simd::{ARMS, Blocks, Planes, WIDEST_BLOCK, Window};
+use crate::simd::{ARMS, Blocks, Planes, WIDEST_BLOCK, prefetch};
 
 /// A counter for any `u16`, so that the hot loop needs no bounds check. Few are ever touched.
 pub type Counters = [u32; WIDEST_BLOCK << 16];
@@ -29,88 +29,167 @@ pub struct NextRow {
     pub open: u16,
 }
 
+impl NextRow {
+    /// The rotations that bring both diagonals through its square in column j to bit j.
+    pub fn rotations(self) -> [u32; 2] {
+        [self.offset, 16 - self.offset]
+    }
+}
+
 /// Extends each placement in every way by a queen in the next row, into the bins of the next level.
 ///
-/// All placements of a block have the same `free` columns, so each column takes one test and one
-/// packed store for the whole block.
+/// All placements of a block have the same free columns, so each column takes one test and one
+/// packed store for the whole block. The masks are rotated for that row, and stay so.
 #[inline(always)]
 pub fn fill<S: Blocks>(
     simd: S,
     (from, part): (Filled, Part),
-    (bins, free): (&[Bin], usize),
+    tier: &Tier,
     row: NextRow,
-    (words, room): (&mut [u32], usize),
+    (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    let shifts = [row.offset, 16 - row.offset];
-    let mut bits = [[0; 4]; 256];
-    for (column, bits) in bits[..16].iter_mut().enumerate() {
-        *bits = [1 << column, 1 << column << shifts[0], 1 << column << shifts[1], 0];
-    }
-    for index in part.below(from.len()) {
-        let block = from.block(index);
-        let (bin, [sums, differences]) = (&bins[block.bin()], from.masks(simd, block));
-        let safe = !(sums >> shifts[0] | differences >> shifts[1]) & u32::from(row.open);
-        for choice in 0..free {
-            let [bit, sum, difference, _] = bits[usize::from(bin.free[choice])];
-            let end = &mut ends[usize::from(bin.next[choice])];
-            let at = *end as usize;
-            let (to_sums, rest) = words[at..at + room + S::BLOCK].split_at_mut(room);
-            let to = [&mut to_sums[..S::BLOCK], rest];
-            *end += simd.pack(safe, bit, [sums | sum, differences | difference], to) as u32;
+    let (all_branches, free) = (&tier.branches[..], tier.free);
+    let mut index = part.first;
+    while let Some(&block) = from.blocks.get(index) {
+        let masks = from.masks(simd, block, row.rotations());
+        let safe = !(masks[0] | masks[1]) & u32::from(row.open);
+        let (fours, rest) = all_branches[bin_of(block) * free..][..free].as_chunks::<4>();
+        for branches in fours {
+            extend(simd, (masks, safe), branches, (words, room), ends);
         }
+        match *rest {
+            [a, b, c] => extend(simd, (masks, safe), &[a, b, c], (words, room), ends),
+            [a, b] => extend(simd, (masks, safe), &[a, b], (words, room), ends),
+            [a] => extend(simd, (masks, safe), &[a], (words, room), ends),
+            _ => {}
+        }
+        index += part.count;
     }
+}
+
+/// Appends to the bin of each branch those placements for which its column is `safe`.
+///
+/// The ends of several bins are read before anything is stored. A load may have to wait until the
+/// addresses of all earlier stores are known, and those come from the loads before.
+#[inline(always)]
+fn extend<S: Blocks, const BRANCHES: usize>(
+    simd: S,
+    (masks, safe): ([S::Words; 2], S::Words),
+    branches: &[Branch; BRANCHES],
+    (words, room): (&mut [u32], u32),
+    ends: &mut Ends,
+) {
+    let mut places = [0; BRANCHES];
+    for (place, branch) in places.iter_mut().zip(branches) {
+        *place = ends[usize::from(branch.bin)];
+    }
+    for (&place, branch) in places.iter().zip(branches) {
+        let (at, room) = (place as usize, room as usize);
+        let (to, bit) =
+            (&mut words[at..at + room + S::BLOCK], S::Words::splat(simd, branch.column_bit));
+        // Stores that miss the cache are served one after the other, and prefetches side by side.
+        prefetch(simd, &to[S::BLOCK - 1]);
+        prefetch(simd, &to[room + S::BLOCK - 1]);
+        let (packed, count) = simd.pack(safe, bit, [masks[0] | bit, masks[1] | bit]);
+        ends[usize::from(branch.bin)] = place + count;
+        packed[0].store_slice(&mut to[..S::BLOCK]);
+        packed[1].store_slice(&mut to[room..]);
+    }
+}
+
+/// Repeats `$body` with `$index` as each constant from 0 to 15. A loop would do the same, but the
+/// compiler unrolls it too late to keep arrays of vectors in registers.
+macro_rules! for_16 {
+    ($index:ident, $body:block) => {
+        for_16!($index, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($index:ident, $body:block, $($value:literal)+) => {
+        $({
+            const $index: usize = $value;
+            $body
+        })+
+    };
 }
 
 /// Counts the ways to add the last two queens, for all arms of a star, without placing them.
 ///
-/// For one column, a vector tells which placements of a block leave each arm's squares free. For
-/// two columns, the AND of their vectors has a bit for each way to finish.
+/// Each entry of `blocks` stands for `N` blocks of one bin in a row, which share the work of
+/// finding and updating the counters.
 #[inline(always)]
-pub fn finish<S: Blocks>(
+pub fn finish<S: Blocks, const N: usize>(
     simd: S,
-    from: Filled,
-    (bins, free): (&[Bin], usize),
-    (star, parity): (&Star, usize),
+    (from, blocks): (Filled, &[Block]),
+    tier: &Tier,
+    star: &Star,
     planes: &mut [Planes; TRANSPOSED_AHEAD],
     counters: &mut Counters,
 ) {
-    for first in (0..from.len()).step_by(TRANSPOSED_AHEAD) {
-        let indices = first..from.len().min(first + TRANSPOSED_AHEAD);
-        for (index, planes) in indices.clone().zip(planes.iter_mut()) {
-            let [sums, differences] = from.masks(simd, from.block(index));
-            simd.transpose(sums, differences, planes);
+    let (branches, endings, free) = (&tier.branches[..], &tier.endings[..], tier.free.clamp(2, 16));
+    let pairs = free * (free - 1) / 2;
+    // These rotations give the square (i, j) the diagonals i + j and j − i + 16.
+    let rotations = [star.parity, 32 - star.parity];
+    let planes = planes.as_chunks_mut::<N>().0;
+    for blocks in blocks.chunks(planes.len()) {
+        for (&block, planes) in blocks.iter().zip(planes.iter_mut()) {
+            for (next, planes) in (0..).zip(planes) {
+                let [sums, differences] = from.masks(simd, block + next, rotations);
+                simd.transpose(sums, differences, planes);
+            }
         }
-        for (index, planes) in indices.zip(planes.iter()) {
-            let bin = &bins[from.block(index).bin()];
-            // The remainders change nothing, but show the compiler that no index is out of bounds.
-            let (mut numbers, mut offsets) = ([0; 16], [0; 16]);
-            let mut columns =
-                [simd.column(planes, Window { sums: 0, differences: 0 }, &star.rows[0]); 16];
-            for choice in 0..free {
-                let number = usize::from(bin.free[choice]) % 16;
-                let window =
-                    Window { sums: number + parity % 2, differences: 15 + parity % 2 - number };
-                columns[choice] = simd.column(planes, window, &star.rows[number]);
-                numbers[choice] = number;
-                offsets[choice] = usize::from(COLUMN_OFFSETS[number]) % (1 << 14) * S::BLOCK;
-            }
-            let own = usize::from(bin.counter) % (1 << 15) * S::BLOCK;
-            for left in 0..free {
-                for right in 0..free {
-                    if left < right {
-                        let counter =
-                            &mut counters[own + offsets[left] + offsets[right]..][..S::BLOCK];
-                        let peaceful =
-                            &star.peaceful[numbers[right].wrapping_sub(numbers[left]) % 16];
-                        let before = S::Words::from_slice(simd, counter);
-                        simd.count([&columns[left], &columns[right]], peaceful, before)
-                            .store_slice(counter);
-                    }
-                }
-            }
+        for (&block, planes) in blocks.iter().zip(planes.iter()) {
+            let branches = branches[bin_of(block) * free..].first_chunk().expect("padded");
+            let endings = endings[bin_of(block) * pairs..].first_chunk().expect("padded");
+            finish_bin(simd, planes, (branches, endings, free), star, counters);
         }
     }
+}
+
+/// For one column, a vector tells which placements of a block leave each arm's squares free. For
+/// two columns, the AND of their vectors has a bit for each way to finish.
+#[inline(always)]
+#[expect(unused_assignments, reason = "the last of the sixteen columns has none to its right")]
+fn finish_bin<S: Blocks, const N: usize>(
+    simd: S,
+    planes: &[Planes; N],
+    (branches, endings, free): (&[Branch; 16], &[Ending; MOST_ENDINGS], usize),
+    star: &Star,
+    counters: &mut Counters,
+) {
+    let mut earlier = [None; 16];
+    for_16!(RIGHT, {
+        if RIGHT == free {
+            return;
+        }
+        let number = usize::from(branches[RIGHT].column) % 16;
+        let mut right = [simd.column(&planes[0], number, &star.rows.0[number]); N];
+        if N == 2 {
+            right[N - 1] = simd.column(&planes[N - 1], number, &star.rows.0[number]);
+        }
+        for_16!(LEFT, {
+            if const { LEFT < RIGHT }
+                && let Some(left) = &earlier[LEFT]
+            {
+                let ending = endings[const { (RIGHT * RIGHT - RIGHT) / 2 + LEFT } % MOST_ENDINGS];
+                count(simd, [left, &right], ending, star, counters);
+            }
+        });
+        earlier[RIGHT] = Some(right);
+    });
+}
+
+#[inline(always)]
+fn count<S: Blocks, const N: usize>(
+    simd: S,
+    columns: [&[S::Column; N]; 2],
+    ending: Ending,
+    star: &Star,
+    counters: &mut Counters,
+) {
+    let counter = &mut counters[usize::from(ending.counter) * S::BLOCK..][..S::BLOCK];
+    let peaceful =
+        star.peaceful.0[8 * usize::from(ending.distance)..].first_chunk().expect("padded");
+    simd.count(columns, peaceful, S::Words::from_slice(simd, counter)).store_slice(counter);
 }
 
 /// Empties the `wanted` counters into a row of tallies for each arm, one row after the other.

@@ -17,16 +17,13 @@ pub const MOST_WORDS: usize = 1 << 21;
 pub type Ends = [u32; 1 << 16];
 
 /// A vector's worth of placements from one bin: 14 bits for the bin, and 18 for the place.
-#[derive(Clone, Copy)]
-pub struct Block(u32);
+pub type Block = u32;
 
-impl Block {
-    const PLACE_BITS: u32 = 18;
+const PLACE_BITS: u32 = 18;
 
-    #[inline(always)]
-    pub fn bin(self) -> usize {
-        (self.0 >> Self::PLACE_BITS) as usize
-    }
+#[inline(always)]
+pub fn bin_of(block: Block) -> usize {
+    (block >> PLACE_BITS) as usize
 }
 
 /// Each bin has `room` words for the sums of its placements, and then as many for the differences.
@@ -38,37 +35,38 @@ pub struct Level {
     words: Vec<u32>,
     room: usize,
     bins: usize,
-    blocks: Vec<u32>,
-    used: usize,
+    blocks: Vec<Block>,
+    left_over: Vec<Block>,
+    /// How much of those two lists is in use.
+    used: [usize; 2],
 }
 
 /// A level that has been closed.
 #[derive(Clone, Copy)]
 pub struct Filled<'a> {
     words: &'a [u32],
-    pub room: usize,
-    blocks: &'a [u32],
+    pub room: u32,
+    pub blocks: &'a [Block],
+    pub left_over: &'a [Block],
+    /// How far to the right its sums and its differences have been rotated.
+    rotations: [u32; 2],
 }
 
-impl<'a> Filled<'a> {
-    pub fn len(self) -> usize {
-        self.blocks.len()
-    }
-
+impl Filled<'_> {
+    /// A block's sums and differences, rotated to the right by so many bits.
     #[inline(always)]
-    pub fn block(self, index: usize) -> Block {
-        Block(self.blocks[index])
-    }
-
-    /// A block's sums and differences.
-    #[inline(always)]
-    pub fn masks<S: Blocks>(self, simd: S, block: Block) -> [S::Words; 2] {
-        let at = (block.0 % (1 << Block::PLACE_BITS)) as usize * S::BLOCK;
-        let words = &self.words[at..at + self.room + S::BLOCK];
-        [
+    pub fn masks<S: Blocks>(self, simd: S, block: Block, rotations: [u32; 2]) -> [S::Words; 2] {
+        let (at, room) = ((block % (1 << PLACE_BITS)) as usize * S::BLOCK, self.room as usize);
+        let words = &self.words[at..at + room + S::BLOCK];
+        let mut masks = [
             S::Words::from_slice(simd, &words[..S::BLOCK]),
-            S::Words::from_slice(simd, &words[self.room..]),
-        ]
+            S::Words::from_slice(simd, &words[room..]),
+        ];
+        for (way, masks) in masks.iter_mut().enumerate() {
+            *masks =
+                simd.rotate_right(*masks, rotations[way].wrapping_sub(self.rotations[way]) % 32);
+        }
+        masks
     }
 }
 
@@ -80,14 +78,19 @@ fn room_within(words: usize) -> usize {
 impl Level {
     /// Becomes a level of one bin, with these placements.
     #[inline(always)]
-    pub fn sow<S: Blocks>(&mut self, simd: S, seeds: &[Placement], ends: &mut Ends) {
+    pub fn sow<S: Blocks, const N: usize>(
+        &mut self,
+        simd: S,
+        seeds: &[Placement],
+        ends: &mut Ends,
+    ) {
         self.room = seeds.len() + LEAST_ROOM;
         let (words, room) = self.open(1, 0, MOST_WORDS, ends);
         for (index, seed) in seeds.iter().enumerate() {
-            (words[index], words[room + index]) = (seed.sums, seed.differences);
+            (words[index], words[room as usize + index]) = (seed.sums, seed.differences);
         }
         ends[0] = seeds.len() as u32;
-        assert!(self.close(simd, ends), "the seeds were given room");
+        assert!(self.close::<S, N>(simd, ends), "the seeds were given room");
     }
 
     /// Makes so many empty bins in at most `most_words`, and returns their words and their room.
@@ -99,7 +102,7 @@ impl Level {
         excess: usize,
         most_words: usize,
         ends: &mut Ends,
-    ) -> (&mut [u32], usize) {
+    ) -> (&mut [u32], u32) {
         self.room = room_within(self.room.min(most_words / (2 * bins))).max(LEAST_ROOM);
         self.bins = bins;
         let words = 2 * self.room * bins + excess + 2 * WIDEST_BLOCK;
@@ -111,13 +114,15 @@ impl Level {
         for (bin, end) in (0..).zip(&mut ends[..bins]) {
             *end = bin * 2 * self.room as u32;
         }
-        (aligned(&mut self.words), self.room)
+        (aligned(&mut self.words), self.room as u32)
     }
 
-    /// Pads each bin with placements that leave no square free, and lists the blocks. Fails if a
-    /// bin has run over, and then asks for more room the next time.
+    /// Pads each bin with placements that leave no square free, and lists the blocks. If `N` is 2, an
+    /// entry stands for two blocks of a bin, and the odd ones are listed apart.
+    ///
+    /// Fails if a bin has run over, and then asks for more room the next time.
     #[inline(always)]
-    pub fn close<S: Blocks>(&mut self, simd: S, ends: &Ends) -> bool {
+    pub fn close<S: Blocks, const N: usize>(&mut self, simd: S, ends: &Ends) -> bool {
         let (ends, stride) = (&ends[..self.bins], 2 * self.room as u32);
         let (mut fullest, mut all) = (0, 0);
         for (bin, &end) in ends.iter().enumerate() {
@@ -130,22 +135,29 @@ impl Level {
         }
         let most_blocks = all as usize / S::BLOCK + self.bins + 8;
         self.blocks.resize(self.blocks.len().max(most_blocks), 0);
+        self.left_over.resize(self.left_over.len().max(self.bins), 0);
 
-        // Eight blocks are written for each bin, and the list advances by as many as it has.
+        // Eight entries are written for each bin, and the list advances by as many as it has.
         let (words, blocks) = (aligned(&mut self.words), &mut self.blocks[..]);
-        let mut first_eight = u32x8::from_fn(simd, |block| block as u32);
-        let (mut start, mut used) = (0, 0);
+        let (left_over, eight) =
+            (&mut self.left_over[..], u32x8::from_fn(simd, |entry| (N * entry) as u32));
+        let (mut start, mut first, mut used) = (0, 0, [0; 2]);
         for &end in ends {
             S::Words::splat(simd, u32::MAX).store_slice(&mut words[end as usize..][..S::BLOCK]);
-            let count = ((end - start) as usize).div_ceil(S::BLOCK);
-            first_eight.store_slice(&mut blocks[used..][..8]);
+            let count = (end - start).div_ceil(S::BLOCK as u32);
+            let entries = count as usize / N;
+            (eight + first).store_slice(&mut blocks[used[0]..][..8]);
             let mut written = 8;
-            while written < count {
-                (first_eight + written as u32).store_slice(&mut blocks[used + written..][..8]);
+            while written < entries {
+                (eight + first + (N * written) as u32)
+                    .store_slice(&mut blocks[used[0] + written..][..8]);
                 written += 8;
             }
-            first_eight += (1 << Block::PLACE_BITS) + stride / S::BLOCK as u32;
-            (start, used) = (start + stride, used + count);
+            if N > 1 {
+                left_over[used[1]] = first + (count & !1);
+            }
+            used = [used[0] + entries, used[1] + count as usize % N];
+            (start, first) = (start + stride, first + (1 << PLACE_BITS) + stride / S::BLOCK as u32);
         }
         self.used = used;
         true
@@ -161,11 +173,14 @@ impl Level {
         self.room -= self.room / 64;
     }
 
-    pub fn filled(&mut self) -> Filled<'_> {
+    pub fn filled(&mut self, rotations: [u32; 2]) -> Filled<'_> {
+        let (blocks, left_over) = (&self.blocks[..self.used[0]], &self.left_over[..self.used[1]]);
         Filled {
             words: aligned(&mut self.words),
-            room: self.room,
-            blocks: &self.blocks[..self.used],
+            room: self.room as u32,
+            blocks,
+            left_over,
+            rotations,
         }
     }
 }

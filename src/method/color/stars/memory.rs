@@ -1,5 +1,5 @@
-//! What the star search's memory goes to. Here a budget's block is a batch: its charts, and the
-//! tallies that it keeps. A thread's share is mostly its levels.
+//! What the star search's memory goes to. A batch has its charts, and the tallies that it keeps.
+//! A thread's share is mostly its levels.
 
 use super::chart::BYTES_PER_PAIR;
 use super::level::{LEAST_ROOM, MOST_WORDS};
@@ -9,7 +9,7 @@ use crate::board::Size;
 use crate::method::color::Budget;
 use crate::method::color::terms::Terms;
 
-/// The bytes of a level for each word of its bins, with its list of blocks and the excess.
+/// The bytes of a level for each word of its bins, with its list of batches and the excess.
 const BYTES_PER_WORD: u64 = 5;
 
 /// What a batch needs beside its tallies and its pairs: its trees, and the lists of its columns.
@@ -21,7 +21,7 @@ pub fn least(terms: Terms) -> Budget {
     let view = turned.view();
     let one_pair = View { a: &view.a[..1], b: &view.b[..1], ..view };
     Budget {
-        block: batch_bytes(one_pair, 1.0),
+        batch: batch_bytes(one_pair, 1.0),
         thread: thread_bytes(view, least_words(terms.size())),
     }
 }
@@ -31,7 +31,7 @@ pub fn used(budget: Budget, terms: Terms) -> Budget {
     let turned = Turned::new(terms);
     let view = turned.view();
     Budget {
-        block: batch_bytes(view, shapes_per_pair(view)).min(budget.block),
+        batch: batch_bytes(view, shapes_per_pair(view)).min(budget.batch),
         thread: thread_bytes(view, level_words(budget, view)),
     }
 }

@@ -101,7 +101,7 @@ impl Stars {
         view: View<'a>,
         watch: Watch,
     ) -> Result<Result<Batch<'a>, [View<'a>; 2]>, Halt> {
-        let halves_if = |bytes| view.halves().filter(|_| bytes > self.budget.block);
+        let halves_if = |bytes| view.halves().filter(|_| bytes > self.budget.batch);
         if let Some(halves) = halves_if(memory::batch_bytes(view, memory::shapes_per_pair(view))) {
             return Ok(Err(halves));
         }
@@ -129,7 +129,7 @@ impl Stars {
         let len = batch.table_len();
         let spare = self.spare_tables().pop().filter(|table| table.capacity() >= len);
         // Batches differ in size. Room that is not written to costs nothing.
-        let most = self.budget.block as usize / size_of::<Chunk>();
+        let most = self.budget.batch as usize / size_of::<Chunk>();
         let mut table = spare.unwrap_or_else(|| Vec::with_capacity((4 * len).min(most).max(len)));
         while table.len() < len {
             watch.check()?;
@@ -167,10 +167,5 @@ impl Part {
 
     fn has(self, index: usize) -> bool {
         index & (self.count - 1) == self.first
-    }
-
-    #[inline(always)]
-    fn below(self, len: usize) -> impl Iterator<Item = usize> {
-        (self.first..len).step_by(self.count)
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::Part;
-use super::bins::{Bin, Bins, counter_of};
+use super::bins::Bins;
 use super::kernel::{self, Counters, NextRow, TRANSPOSED_AHEAD};
 use super::level::{Ends, Filled, Level};
 use super::seeds::{Placement, Seeds};
@@ -21,11 +21,11 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn new(lines: impl Iterator<Item = u32>) -> Self {
+    pub fn new(bins: &Bins, lines: impl Iterator<Item = u32>) -> Self {
         let sets: Vec<u16> = lines.map(squeezed).collect();
         let mut counters = vec![[u16::MAX; CHUNK]; sets.len().div_ceil(CHUNK)];
         for (counter, &set) in counters.as_flattened_mut().iter_mut().zip(&sets) {
-            *counter = counter_of(set);
+            *counter = bins.number(set.into());
         }
         Self { sets, counters }
     }
@@ -47,9 +47,9 @@ pub struct Search<'a> {
     pub tally_limit: u16,
 }
 
-/// Takes a row of tallies for the row set with this index. A set may get any number of rows,
+/// Takes the indices of some row sets, and a row of tallies for each. A set may get any number of rows,
 /// none included, and its tallies are their sum.
-pub type Sink<'a> = dyn FnMut(usize, &[Chunk]) -> Result<(), Halt> + 'a;
+pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> Result<(), Halt> + 'a;
 
 /// A thread's working memory. The large arrays are mostly never touched.
 struct Scratch {
@@ -95,26 +95,12 @@ impl Search<'_> {
                 rows,
             };
             levels.iter_mut().for_each(Level::tighten);
-            seeds.in_batches(watch, |seeds| match tree.queens() {
+            seeds.in_bunches(watch, |seeds| match tree.queens() {
                 0 | 1 => walk.without_stars(seeds),
                 _ => vectorized!(self.backend, simd => walk.start(simd, seeds, levels)),
             })
         })
     }
-}
-
-/// Evaluates `$body` with `$free` as a constant, so that the loops over the free columns unroll
-/// and their vectors stay in registers. Rare numbers share one slower copy.
-macro_rules! with_constant {
-    ($free:ident, $simd:expr, $body:expr) => {
-        with_constant!($free, $simd, $body, 4 5 6 7 8 9 10 11)
-    };
-    ($free:ident, $simd:expr, $body:expr, $($value:literal)+) => {
-        match $free {
-            $($value => apart!($simd, { let $free = $value; $body }),)+
-            _ => apart!($simd, { let $free = $free.min(16); $body }),
-        }
-    };
 }
 
 struct Walk<'a, 'b> {
@@ -129,7 +115,7 @@ struct Walk<'a, 'b> {
     rows: &'a mut [Chunk],
 }
 
-impl<'a> Walk<'a, '_> {
+impl Walk<'_, '_> {
     #[inline(always)]
     fn start<S: Blocks>(
         &mut self,
@@ -142,14 +128,12 @@ impl<'a> Walk<'a, '_> {
             kernel::take(simd, self.counters, counter);
         }
         let [top, deeper @ ..] = levels;
-        top.sow(simd, seeds, self.ends);
-        self.visit(simd, &self.tree.root, (top.filled(), 0), deeper)
-    }
-
-    /// The bins of placements with so many queens, and the number of their free columns.
-    fn bins(&self, queens: usize) -> (&'a [Bin], usize) {
-        let levels = &self.search.bins.0;
-        (&levels[queens], levels.len() - 1 - queens)
+        if self.tree.root.stars.is_empty() {
+            top.sow::<S, 1>(simd, seeds, self.ends);
+        } else {
+            top.sow::<S, 2>(simd, seeds, self.ends);
+        }
+        self.visit(simd, &self.tree.root, (top.filled([0; 2]), 0), deeper)
     }
 
     /// Serves all stars at and below a node, from its placements and their number of queens.
@@ -160,7 +144,7 @@ impl<'a> Walk<'a, '_> {
         (placements, queens): (Filled, usize),
         deeper: &mut [Level],
     ) -> Result<(), Halt> {
-        if placements.len() == 0 {
+        if placements.blocks.is_empty() && placements.left_over.is_empty() {
             return Ok(());
         }
         self.watch.check()?;
@@ -186,21 +170,22 @@ impl<'a> Walk<'a, '_> {
         let (row, node) = child;
         let row =
             NextRow { offset: row + self.tree.parity as u32, open: self.tree.open[*row as usize] };
-        let ((bins, free), most_words) = (self.bins(queens), self.search.level_words);
-        let next_bins = self.bins(queens + 1).0.len();
+        let Search { bins, level_words: most_words, .. } = self.search;
+        let (tier, next_bins) = (bins.tier(queens), bins.tier(queens + 1).bins);
         // A bin is filled from one bin for each of its columns.
-        let excess = (queens + 1) * from.room;
+        let excess = (queens + 1) * from.room as usize;
         loop {
             let (level, deeper) = levels.split_first_mut().expect("a level for each row");
             let ends = &mut *self.ends;
             let to = apart!(simd, level.open(next_bins, excess, most_words, ends));
-            with_constant!(
-                free,
-                simd,
-                kernel::fill(simd, (from, part), (bins, free), row, to, ends)
-            );
-            if apart!(simd, level.close(simd, ends)) {
-                return self.visit(simd, node, (level.filled(), queens + 1), deeper);
+            apart!(simd, kernel::fill(simd, (from, part), tier, row, to, ends));
+            let fits = if node.stars.is_empty() {
+                apart!(simd, level.close::<S, 1>(simd, ends))
+            } else {
+                apart!(simd, level.close::<S, 2>(simd, ends))
+            };
+            if fits {
+                return self.visit(simd, node, (level.filled(row.rotations()), queens + 1), deeper);
             }
             if level.wants_more_than(most_words) {
                 let [one, other] = part.halves()?;
@@ -216,22 +201,24 @@ impl<'a> Walk<'a, '_> {
         star: &Star,
         (from, queens): (Filled, usize),
     ) -> Result<(), Halt> {
-        let ((bins, free), parity) = (self.bins(queens), self.tree.parity as usize);
+        let tier = self.search.bins.tier(queens);
         let Self { counters, planes, rows, columns, .. } = self;
         // A level has at most 2¹⁸ blocks, and each adds to a counter once. So by the promise of
         // `Blocks::count`, a tally is exact or seen to be too large.
-        with_constant!(
-            free,
+        apart!(
             simd,
-            kernel::finish(simd, from, (bins, free), (star, parity), planes, counters)
+            kernel::finish::<S, 2>(simd, (from, from.blocks), tier, star, planes, counters)
+        );
+        apart!(
+            simd,
+            kernel::finish::<S, 1>(simd, (from, from.left_over), tier, star, planes, counters)
         );
         if apart!(simd, kernel::gather(simd, counters, &columns.counters, rows))
             >= self.search.tally_limit
         {
             return Err(Halt::Overflow);
         }
-        let mut rows = star.arms.iter().zip(self.rows.chunks(self.columns.chunks()));
-        rows.try_for_each(|(&set, row)| (self.sink)(set, row))
+        (self.sink)(&star.arms, self.rows)
     }
 
     /// Row sets of one row or none make no star. Each has one square or none to test.
@@ -250,7 +237,7 @@ impl<'a> Walk<'a, '_> {
                 // There are at most `MOST_SEEDS`, far fewer than 2¹⁵.
                 row[place / CHUNK].0[place % CHUNK] = seeds.iter().filter(fits).count() as u16;
             }
-            (self.sink)(index, row)?;
+            (self.sink)(&[index], row)?;
         }
         Ok(())
     }

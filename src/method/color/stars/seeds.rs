@@ -1,6 +1,7 @@
 //! The seeds: the placements on the first half board, from which a search starts.
 
 use super::Part;
+use super::tree::squeezed;
 use crate::board::{Board, ones};
 use crate::method::color::lines::Rows;
 use crate::method::{Halt, Watch};
@@ -16,7 +17,7 @@ pub struct Placement {
     pub differences: u32,
 }
 
-/// One half board: as many rows as columns, each of one parity.
+/// One half board: some rows of one parity, and as many even columns.
 #[derive(Clone, Copy)]
 pub struct Seeds<'a> {
     pub board: &'a Board,
@@ -28,39 +29,39 @@ pub struct Seeds<'a> {
 
 impl Seeds<'_> {
     /// Hands the placements to `search`, at most [`MOST_SEEDS`] at a time.
-    pub fn in_batches(
+    pub fn in_bunches(
         self,
         watch: Watch,
         mut search: impl FnMut(&[Placement]) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let rows = Rows::from_bits(self.rows).central_first(self.board.size());
-        let (mut batch, mut number) = (vec![], 0);
-        self.extend(Placement::default(), &rows, self.columns, watch, &mut |seed| {
+        let open = |&row: &u32| (row, squeezed(self.board.open_columns(row) & self.columns).into());
+        let rows: Vec<(u32, u32)> = rows.iter().map(open).collect();
+        let (mut bunch, mut number) = (vec![], 0);
+        extend(Placement::default(), &rows, u32::MAX, watch, &mut |seed| {
             number += 1;
-            batch.extend(self.part.has(number).then_some(seed));
-            if batch.len() == MOST_SEEDS { search(&std::mem::take(&mut batch)) } else { Ok(()) }
+            bunch.extend(self.part.has(number).then_some(seed));
+            if bunch.len() == MOST_SEEDS { search(&std::mem::take(&mut bunch)) } else { Ok(()) }
         })?;
-        if batch.is_empty() { Ok(()) } else { search(&batch) }
+        if bunch.is_empty() { Ok(()) } else { search(&bunch) }
     }
+}
 
-    fn extend(
-        &self,
-        taken: Placement,
-        rows: &[u32],
-        columns: u32,
-        watch: Watch,
-        found: &mut impl FnMut(Placement) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        let [row, later @ ..] = rows else { return found(taken) };
-        watch.check()?;
-        for column in ones(columns & self.board.open_columns(*row)) {
-            let (sum, difference) = (1 << ((row + column) / 2), 1 << ((column + 31 - row) / 2));
-            if taken.sums & sum | taken.differences & difference == 0 {
-                let (sums, differences) = (taken.sums | sum, taken.differences | difference);
-                let longer = Placement { sums, differences };
-                self.extend(longer, later, columns ^ 1 << column, watch, found)?;
-            }
-        }
-        Ok(())
+/// Backtracks over the `rows`, each with its open squares. Bit j of a set of columns is column 2j.
+fn extend(
+    taken: Placement,
+    rows: &[(u32, u32)],
+    columns: u32,
+    watch: Watch,
+    found: &mut impl FnMut(Placement) -> Result<(), Halt>,
+) -> Result<(), Halt> {
+    let [(row, open), later @ ..] = rows else { return found(taken) };
+    watch.check()?;
+    let (sum, difference) = (row / 2, (31 - row) / 2);
+    for column in ones(columns & open & !(taken.sums >> sum | taken.differences >> difference)) {
+        let sums = taken.sums | 1 << column << sum;
+        let differences = taken.differences | 1 << column << difference;
+        extend(Placement { sums, differences }, later, columns ^ 1 << column, watch, found)?;
     }
+    Ok(())
 }

@@ -2,10 +2,14 @@
 
 use itertools::Itertools;
 
-use super::cover::{self, RowCosts, RowSet, knob};
+use super::cover::{self, RowCosts, RowSet};
 use crate::board::{Board, ones};
 use crate::method::color::lines::Parity;
 use crate::simd::{ARMS, Backend, Blocks, Pattern, vectorized};
+
+/// How much more of a search stays alive past a row at the edge than past a central one. The work
+/// is the same within 3% from 0.1 to 0.9.
+const OUTER_ROW_COST: f32 = 0.4;
 
 /// Some row sets of one size and parity, to be searched on the odd columns.
 pub struct Tree {
@@ -30,10 +34,18 @@ pub struct Star {
     /// The row set of each arm, by its index.
     pub arms: Vec<usize>,
     /// For each column, the arms' squares in it.
-    pub rows: [Pattern; 16],
-    /// For each distance between two columns, the arms whose own two queens do not clash there.
-    pub peaceful: [Pattern; 16],
+    pub rows: Squares,
+    pub peaceful: Peaceful,
+    pub parity: u32,
 }
+
+#[repr(align(64))]
+pub struct Squares(pub [Pattern; 16]);
+
+/// For each distance between two columns, the arms whose own two queens do not clash there. The
+/// patterns are padded so that eight times any byte is an offset within bounds.
+#[repr(align(64))]
+pub struct Peaceful(pub [u8; 8 * 256 + 64]);
 
 /// Packs the lines of one parity into the low bits.
 pub fn squeezed(lines: u32) -> u16 {
@@ -41,13 +53,13 @@ pub fn squeezed(lines: u32) -> u16 {
 }
 
 impl Tree {
-    /// `effort` is that of [`cover::cover`].
+    /// The `trials` are those of [`cover::cover`].
     pub fn new(
         backend: Backend,
         board: &Board,
         parity: Parity,
         sets: Vec<RowSet>,
-        effort: usize,
+        trials: usize,
     ) -> Self {
         let odd_columns = Parity::Odd.lines(board.size());
         let line = |row: usize| 2 * row as u32 + parity as u32;
@@ -55,28 +67,13 @@ impl Tree {
         let mut tree = Self { parity, sets, open, root: Node::default() };
         if tree.queens() >= 2 {
             let last = board.size().get() as f32 - 1.0;
-            let outer = knob("OUTER", 0.6);
             let costs = std::array::from_fn(|row| {
                 let off_center = 2.0 * line(row) as f32 / last - 1.0;
                 let squares =
                     open[row].count_ones().max(1) as f32 / odd_columns.count_ones() as f32;
-                squares * (1.0 + outer * off_center * off_center)
+                squares * (1.0 + OUTER_ROW_COST * off_center * off_center)
             });
-            let stars = cover::cover(&tree.sets, &costs, effort);
-            if std::env::var("V").is_ok() {
-                let cost: f32 = stars
-                    .iter()
-                    .map(|star| ones(star.common).map(|row| costs[row as usize]).product::<f32>())
-                    .sum();
-                eprintln!(
-                    "tree {} sets of {}: {} stars, {:.1} arms, cost {:.4}",
-                    tree.sets.len(),
-                    tree.queens(),
-                    stars.len(),
-                    tree.sets.len() as f32 / stars.len() as f32,
-                    cost / tree.sets.len() as f32
-                );
-            }
+            let stars = cover::cover(&tree.sets, &costs, trials);
             tree.root = tree.node(backend, stars, 0, &costs);
         }
         tree
@@ -87,7 +84,8 @@ impl Tree {
     }
 
     /// The node for stars that all have the `filled` rows in common. Its first child takes the row
-    /// that serves the most stars for its cost, and so on until none is left.
+    /// that serves the most stars for its cost, and so on until none is left. The cost is cubed,
+    /// since an early row weighs on every level below it.
     fn node(
         &self,
         backend: Backend,
@@ -102,8 +100,9 @@ impl Tree {
         let mut children = vec![];
         while !stars.is_empty() {
             let has = |star: &cover::Star, row| (star.common & !filled) >> row & 1 == 1;
-            let worth =
-                |row: usize| stars.iter().filter(|star| has(star, row)).count() as f32 / costs[row];
+            let worth = |row: usize| {
+                stars.iter().filter(|star| has(star, row)).count() as f32 / costs[row].powi(3)
+            };
             let row = (0..16).map(worth).position_max_by(f32::total_cmp).expect("16 rows");
             let served = stars.extract_if(.., |star| has(star, row)).collect();
             children.push((row as u32, self.node(backend, served, filled | 1 << row, costs)));
@@ -125,10 +124,15 @@ impl Tree {
             let is_peaceful = |[upper, lower]: [u8; 2]| usize::from(lower - upper) != distance;
             simd.choice_of_arms(rows.map(|rows| rows.is_some_and(is_peaceful)))
         };
+        let mut peaceful = Peaceful([0; _]);
+        for (distance, pattern) in peaceful.0.as_chunks_mut().0[..16].iter_mut().enumerate() {
+            *pattern = at_distance(distance);
+        }
         Star {
             arms: star.arms,
-            rows: std::array::from_fn(in_column),
-            peaceful: std::array::from_fn(at_distance),
+            parity: self.parity as u32,
+            rows: Squares(std::array::from_fn(in_column)),
+            peaceful,
         }
     }
 }

@@ -11,6 +11,10 @@ use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::order::Order;
 use crate::method::color::terms::{Choice, Terms, admitted, weight};
 
+/// The last C of a group may have this many times the terms of the first. The first then does up to
+/// so much work for terms with no weight, which is weighed against making the charts again.
+const GROUP_SPREAD: f64 = 1.03;
+
 /// The lists of a [`View`].
 pub struct Turned {
     board: Board,
@@ -75,7 +79,7 @@ impl<'a> View<'a> {
         };
         let (mut groups, mut rest) = (vec![], self.c);
         while let Some(first) = rest.first() {
-            let most = for_c(first).len() * (1.0 + super::cover::knob("GROUP", 0.03) as f64);
+            let most = for_c(first).len() * GROUP_SPREAD;
             let (group, later) = rest.split_at(rest.partition_point(|c| for_c(c).len() <= most));
             groups.push(Self { c: group, ..for_c(&group[group.len() - 1]) });
             rest = later;
@@ -130,16 +134,22 @@ pub struct Weights<'a> {
 }
 
 impl Weights<'_> {
-    /// The stretches of D whose terms with the `a`-th A and the `b`-th B have one weight, in thirds.
+    /// The stretches of D whose terms with this pair of A and B have one weight, in thirds.
     #[inline(always)]
-    pub fn along_d(&self, a: usize, b: usize) -> [(Range<usize>, u32); 2] {
-        let [below, tied] = self.ends[a];
-        let (view, a, b) = (&self.view, &self.view.a[a], &self.view.b[b]);
-        let stretch = |places: Range<usize>| match view.d[places.clone()].first() {
-            None => (places, 0),
-            Some(d) if view.is_transposed => (places, weight(self.c, d, a, b)),
-            Some(d) => (places, weight(a, b, self.c, d)),
-        };
-        [stretch(0..below), stretch(below..tied)]
+    pub fn along_d(&self, pair: u32) -> [(Range<usize>, u32); 2] {
+        let (view, width) = (&self.view, self.view.b.len() as u32);
+        let (a, b) = ((pair / width) as usize, (pair % width) as usize);
+        let ([below, tied], a, b) = (self.ends[a], &view.a[a], &view.b[b]);
+        let mut stretches = [(0..below, 0), (below..tied, 0)];
+        for (places, thirds) in &mut stretches {
+            if let Some(d) = view.d[places.clone()].first() {
+                *thirds = if view.is_transposed {
+                    weight(self.c, d, a, b)
+                } else {
+                    weight(a, b, self.c, d)
+                };
+            }
+        }
+        stretches
     }
 }

@@ -1,5 +1,21 @@
 //! The list of commands, and the help that introduces them.
 
+mod audit;
+mod check;
+mod count;
+mod estimate;
+mod list;
+mod manual;
+mod measure;
+mod merge;
+mod push;
+mod regress;
+mod report;
+mod slice;
+mod solve;
+mod sweep;
+mod tree;
+
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
@@ -7,11 +23,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 use itertools::Itertools;
 use nq_par::MAX_N;
 
-use super::{audit, check, count, estimate, list, merge, push, slice, solve, timing, tree};
+use crate::cli::{Status, signals};
 
 const ABOUT: &str = "Counts the solutions of the n-queens problem";
 
-pub const EXAMPLES: [(&str, &str); 9] = [
+const EXAMPLES: [(&str, &str); 9] = [
     ("nq-par 16 --threads 8", "first solution and count"),
     ("nq-par list 4", "every solution"),
     ("nq-par 8 --queen b4", "with a queen fixed"),
@@ -23,8 +39,7 @@ pub const EXAMPLES: [(&str, &str); 9] = [
     ("nq-par merge shard-*.nq", "add up a cluster's shards"),
 ];
 
-pub const EXIT_STATUS: &str =
-    "0 done, 1 failure, 2 bad usage, 3 incomplete, 130 Ctrl-C, 143 SIGTERM";
+const EXIT_STATUS: &str = "0 done, 1 failure, 2 bad usage, 3 incomplete, 130 Ctrl-C, 143 SIGTERM";
 
 fn help_template() -> String {
     let examples =
@@ -67,8 +82,15 @@ pub enum Command {
     Merge(merge::Args),
     /// Recompute units of checkpoints by another method
     Audit(audit::Args),
-    #[command(flatten)]
-    Timing(timing::Command),
+    /// Time sizes × threads × methods, into a CSV file and a report
+    Sweep(sweep::Args),
+    /// Make the table and the plots of a sweep again, or compare two sweeps
+    Report(report::Args),
+    /// Time this build against another, and fail if it is clearly slower
+    Regress(regress::Args),
+    /// One run of a sweep. Internal
+    #[command(hide = true)]
+    Measure(measure::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -76,6 +98,28 @@ pub enum Command {
     },
     /// Print the man page
     Man,
+}
+
+pub fn dispatch(command: Command) -> anyhow::Result<Status> {
+    signals::survive_file_size_limit()?;
+    match command {
+        Command::Count(args) => count::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Tree(args) => tree::run(&args),
+        Command::Push(args) => push::run(&args),
+        Command::Estimate(args) => estimate::run(&args),
+        Command::Slice(args) => slice::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Audit(args) => audit::run(&args),
+        Command::Sweep(args) => sweep::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Regress(args) => regress::run(&args),
+        Command::Measure(args) => measure::run(&args),
+        Command::Completions { shell } => manual::completions(Cli::command(), shell),
+        Command::Man => manual::man_page(Cli::command(), &EXAMPLES, EXIT_STATUS),
+    }
 }
 
 impl Cli {

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::Status;
-use super::args::{Board, Limits, Style};
-use super::output::{self, say};
-use super::progress::Display;
-use super::text::grouped;
+use crate::cli::Status;
+use crate::cli::args::{Board, Limits, Style};
+use crate::cli::output::{self, say};
+use crate::cli::progress::Display;
+use crate::cli::text::grouped;
 
 #[derive(clap::Args)]
 pub struct Args {

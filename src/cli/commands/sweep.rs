@@ -7,10 +7,10 @@ use anyhow::ensure;
 use itertools::Itertools;
 use nq_par::{MAX_N, MAX_THREADS, Simd};
 
-use super::shared;
 use crate::cli::args::TUNING;
 use crate::cli::output::note;
 use crate::cli::parse::{self, List};
+use crate::cli::runs;
 use crate::cli::text::{counted, rough_time};
 use crate::cli::{Status, signals};
 use crate::timing::measure::Machine;
@@ -52,7 +52,7 @@ fn variants(text: &str) -> Result<List<Variant>, nq_par::Error> {
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let threads = args.threads.clone().map_or_else(usual_threads, |threads| threads.0);
     let all = all_runs(&args.sizes.0, &args.methods.0, &threads, args.simd, args.repeats)?;
-    let (machine, mut file) = (Machine::detect()?, shared::open_to_append(&args.out)?);
+    let (machine, mut file) = (Machine::detect()?, runs::open_to_append(&args.out)?);
     // Until here there was nothing to wind up, so a signal ended the program at once.
     let cancel = signals::cancel()?;
     let path = file.runs.path.display().to_string();
@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         return Ok(signals::received().unwrap_or(Status::Incomplete));
     }
     signals::exit_at_once()?;
-    shared::publish(&file.runs, false)?;
+    runs::publish(&file.runs, false)?;
     ensure!(failures == 0, "{} failed; the same command tries again", counted(failures, "run"));
     Ok(Status::Done)
 }

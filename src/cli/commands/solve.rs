@@ -4,12 +4,12 @@ use std::io::{self, BufWriter, Write};
 
 use nq_par::MAX_N;
 
-use super::args::{Limits, usage};
-use super::layout::{Format, Layout, no_solution};
-use super::output::{self, OutputError, note};
-use super::progress::Display;
-use super::question::Flags;
-use super::{Status, parse, signals};
+use crate::cli::args::{Limits, usage};
+use crate::cli::layout::{Format, Layout, no_solution};
+use crate::cli::output::{self, OutputError, note};
+use crate::cli::progress::Display;
+use crate::cli::question::Flags;
+use crate::cli::{Status, parse, signals};
 
 const LARGEST: u32 = 100_000_000;
 

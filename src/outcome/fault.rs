@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use super::Error;
 use super::{Format, Shard};
-use crate::error::Error;
 
 /// Why a checkpoint file cannot be used. Unless writing to it failed, it is left untouched.
 #[derive(Debug, thiserror::Error)]
@@ -64,7 +64,7 @@ pub enum Fault {
         reason: &'static str,
     },
 
-    /// A record is altered. [`Checkpoint::repair`](super::Checkpoint::repair) keeps the others.
+    /// A record is altered. [`Checkpoint::repair`](crate::checkpoint::Checkpoint::repair) keeps the others.
     #[error("line {line} is damaged: {reason}")]
     #[non_exhaustive]
     DamagedRecord {
@@ -127,7 +127,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub(super) fn at(self, path: &Path) -> Error {
+    pub(crate) fn at(self, path: &Path) -> Error {
         let fault = match self {
             // A stop, which came while the file was read.
             Self::Read(error) => match error.downcast() {

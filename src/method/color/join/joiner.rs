@@ -28,7 +28,7 @@ pub type Lanes = [Choice<Column>];
 
 /// One color of some terms. The class of the s-th row set of the stream with the d-th choice of D
 /// has the number s × |D| + d.
-pub struct Pool<'a> {
+pub struct Joiner<'a> {
     backend: Backend,
     color: Parity,
     terms: Terms<'a>,
@@ -36,7 +36,7 @@ pub struct Pool<'a> {
     stream: Stream,
 }
 
-impl<'a> Pool<'a> {
+impl<'a> Joiner<'a> {
     pub fn new(
         backend: Backend,
         terms: Terms<'a>,

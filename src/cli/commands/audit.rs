@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use nq_par::checkpoint::{self, Audit, WrongUnit};
 use nq_par::{Error, Method};
 
-use super::args::{Limits, Style};
-use super::findings::Findings;
-use super::keep::Destination;
-use super::output::{self, note, say};
-use super::progress::Display;
-use super::text::{counted, grouped};
-use super::{Status, parse};
+use crate::cli::args::{Limits, Style};
+use crate::cli::findings::Findings;
+use crate::cli::keep::Destination;
+use crate::cli::output::{self, note, say};
+use crate::cli::progress::Display;
+use crate::cli::text::{counted, grouped};
+use crate::cli::{Status, parse};
 
 const METHODS: &[Method] =
     &[Method::Auto, Method::ColorStars, Method::ColorJoin, Method::ColorSearch];

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use nq_par::{Check, Count, Error, MAX_N, Options, StopCause};
 use serde::Serialize;
 
-use super::args::{Engine, Style};
-use super::output::{self, note, say};
-use super::progress::Display;
-use super::text::{grouped, rough_time};
-use super::timing::shared::{open_to_append, terminal_width};
-use super::{Status, parse, result};
+use crate::cli::args::{Engine, Style};
+use crate::cli::output::{self, note, say};
+use crate::cli::progress::Display;
+use crate::cli::runs::{open_to_append, terminal_width};
+use crate::cli::text::{grouped, rough_time};
+use crate::cli::{Status, parse, result};
 use crate::timing::measure::Machine;
 use crate::timing::row::{Outcome, Setting, threads};
 use crate::timing::schedule::next_run;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use super::shared::{self, print_before_verdict, render, terminal_width};
 use crate::cli::output::note;
+use crate::cli::runs::{self, print_before_verdict, render, terminal_width};
 use crate::cli::{Status, signals};
 use crate::timing::compare::Comparison;
 use crate::timing::csv::Runs;
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "NEW")]
     against: Option<PathBuf>,
     /// Exit with 1 if a whole interval is more than this much slower
-    #[arg(long, value_name = "PERCENT", requires = "against", value_parser = shared::percent, allow_negative_numbers = true)]
+    #[arg(long, value_name = "PERCENT", requires = "against", value_parser = runs::percent, allow_negative_numbers = true)]
     fail_above: Option<f64>,
     /// Print one JSON object
     #[arg(long)]
@@ -34,7 +34,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let runs = open(&args.place)?;
     match &args.against {
         Some(new) => compare(args, &runs, &open(new)?)?,
-        None => shared::publish(&runs, args.json)?,
+        None => runs::publish(&runs, args.json)?,
     }
     Ok(Status::Done)
 }

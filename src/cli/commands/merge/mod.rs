@@ -12,13 +12,13 @@ use serde::Serialize;
 
 use self::audits::Audits;
 use self::summary::Group;
-use super::Status;
-use super::args::{Limits, Style};
-use super::keep::Destination;
-use super::output::{self, say};
-use super::progress::Display;
-use super::result::print_total;
-use super::text::{counted, grouped, rough_time};
+use crate::cli::Status;
+use crate::cli::args::{Limits, Style};
+use crate::cli::keep::Destination;
+use crate::cli::output::{self, say};
+use crate::cli::progress::Display;
+use crate::cli::result::print_total;
+use crate::cli::text::{counted, grouped, rough_time};
 
 /// The most shards, or ranges of them, in a list. It is also the most jobs that Slurm holds by
 /// default.

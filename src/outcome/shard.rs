@@ -7,7 +7,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::Error;
+use super::Error;
 
 /// One of K equal shares of a count. It is written `I/K`, with I from 1 to K.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +20,7 @@ impl Shard {
     /// The most shards of one count.
     pub const MAX_COUNT: u32 = 1_000_000;
 
-    pub(super) const WHOLE: Self = Self { index: 1, count: 1 };
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
 
     /// Shard `index` of `count`.
     ///
@@ -47,29 +47,29 @@ impl Shard {
     }
 
     /// The rounds it takes to deal so many units.
-    pub(super) fn rounds(self, units: u64) -> u64 {
+    pub(crate) fn rounds(self, units: u64) -> u64 {
         units.div_ceil(self.count.into())
     }
 
     /// How many of so many units it gets.
-    pub(super) fn share_of(self, units: u64) -> u64 {
+    pub(crate) fn share_of(self, units: u64) -> u64 {
         let full_rounds = units / u64::from(self.count);
         full_rounds + u64::from(self.unit(full_rounds, units).is_some())
     }
 
-    pub(super) fn round_of(self, unit: u64) -> u64 {
+    pub(crate) fn round_of(self, unit: u64) -> u64 {
         unit / u64::from(self.count)
     }
 
     /// Its unit of a round. The last round may have none for it.
-    pub(super) fn unit(self, round: u64, units: u64) -> Option<u64> {
+    pub(crate) fn unit(self, round: u64, units: u64) -> Option<u64> {
         let count = u64::from(self.count);
         Some(round * count + (u64::from(self.index) - 1 + self.turn(round)) % count)
             .filter(|&unit| unit < units)
     }
 
     /// The shard, of as many as this one is of, that gets a unit.
-    pub(super) fn owner(self, unit: u64) -> Self {
+    pub(crate) fn owner(self, unit: u64) -> Self {
         let count = u64::from(self.count);
         let place = (unit % count + count - self.turn(self.round_of(unit))) % count;
         Self { index: place as u32 + 1, ..self }

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use super::shared::{self, print_before_verdict, render};
 use crate::cli::output::note;
+use crate::cli::runs::{self, print_before_verdict, render};
 use crate::cli::{Status, parse, signals};
 use crate::timing::regress::{self, Builds, COUNTS, Verdict};
 use crate::timing::save;
@@ -20,7 +20,7 @@ pub struct Args {
     /// The program to judge [default: this one]
     new: Option<PathBuf>,
     /// A slowdown fails if its whole interval is above this
-    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = shared::percent, allow_negative_numbers = true)]
+    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = runs::percent, allow_negative_numbers = true)]
     threshold: f64,
     /// Print the timing, but let only a wrong count fail
     #[arg(long)]

@@ -6,14 +6,14 @@ use std::time::Instant;
 use nq_par::checkpoint::Checkpoint;
 use nq_par::{Options, Solution};
 
-use super::Status;
-use super::args::{Engine, Style};
-use super::layout::{Layout, no_solution};
-use super::output::{self, OutputError, say};
-use super::progress::Display;
-use super::question::Question;
-use super::result::{Json, print_total, timing};
-use super::saved::{Saved, run_shard};
+use crate::cli::Status;
+use crate::cli::args::{Engine, Style};
+use crate::cli::layout::{Layout, no_solution};
+use crate::cli::output::{self, OutputError, say};
+use crate::cli::progress::Display;
+use crate::cli::question::Question;
+use crate::cli::result::{Json, print_total, timing};
+use crate::cli::saved::{Saved, run_shard};
 
 const CHECKPOINT_ADVICE: &str = "note: expected to take over ten minutes; with --checkpoint FILE and a color method it could resume";
 

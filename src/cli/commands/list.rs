@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use nq_par::{Options, Solution};
 
-use super::layout::{Format, Layout, no_solution};
-use super::output::{self, OutputError};
-use super::question::Question;
-use super::{Status, parse, signals};
+use crate::cli::layout::{Format, Layout, no_solution};
+use crate::cli::output::{self, OutputError};
+use crate::cli::question::Question;
+use crate::cli::{Status, parse, signals};
 
 /// Solutions that come faster than this are written in batches.
 const FLUSH_EVERY: Duration = Duration::from_millis(20);

@@ -6,14 +6,14 @@ use nq_par::checkpoint::{self, Attempt, Checkpoint};
 use nq_par::{Estimate, Method};
 use serde::Serialize;
 
-use super::args::{Engine, Style};
-use super::findings::sample_for;
-use super::output::{self, say};
-use super::progress::LONG;
-use super::question::Question;
-use super::result::RunJson;
-use super::text::{counted, grouped, memory, rough_time};
-use super::{Status, parse};
+use crate::cli::args::{Engine, Style};
+use crate::cli::findings::sample_for;
+use crate::cli::output::{self, say};
+use crate::cli::progress::LONG;
+use crate::cli::question::Question;
+use crate::cli::result::RunJson;
+use crate::cli::text::{counted, grouped, memory, rough_time};
+use crate::cli::{Status, parse};
 
 /// The audit that is costed shows that fewer than one unit in so many is wrong.
 const AUDIT_ONE_IN: u32 = 20;

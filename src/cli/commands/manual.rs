@@ -1,23 +1,22 @@
 //! Shell completions and the man page, both made from the arguments.
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::commands::{Cli, EXAMPLES, EXIT_STATUS};
-use super::{Status, output};
+use crate::cli::{Status, output};
 
-pub fn completions(shell: Shell) -> anyhow::Result<Status> {
+pub fn completions(mut cli: Command, shell: Shell) -> anyhow::Result<Status> {
     let mut script = vec![];
-    clap_complete::generate(shell, &mut Cli::command(), "nq-par", &mut script);
+    clap_complete::generate(shell, &mut cli, "nq-par", &mut script);
     output::write(script)?;
     Ok(Status::Done)
 }
 
 /// One page for all commands, so that there is only one file to install.
-pub fn man_page() -> anyhow::Result<Status> {
-    let mut cli = Cli::command().disable_help_subcommand(true);
+pub fn man_page(cli: Command, examples: &[(&str, &str)], statuses: &str) -> anyhow::Result<Status> {
+    let mut cli = cli.disable_help_subcommand(true);
     cli.build();
     let (man, mut page) = (Man::new(cli.clone()), vec![]);
     man.render_title(&mut page)?;
@@ -26,10 +25,10 @@ pub fn man_page() -> anyhow::Result<Status> {
 
     let mut roff = Roff::new();
     roff.control("SH", ["EXAMPLES"]);
-    for (command, purpose) in EXAMPLES {
+    for &(command, purpose) in examples {
         roff.control("TP", []).text([bold(command)]).text([roman(purpose)]);
     }
-    roff.control("SH", ["EXIT STATUS"]).text([roman(EXIT_STATUS)]).to_writer(&mut page)?;
+    roff.control("SH", ["EXIT STATUS"]).text([roman(statuses)]).to_writer(&mut page)?;
     man.render_options_section(&mut page)?;
 
     for command in cli

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Status;
-use super::args::{Board, Engine, Style};
-use super::output::{self, say};
-use super::parse::{self, List};
-use super::progress::Display;
-use super::result::{RunJson, timing};
-use super::text::grouped;
+use crate::cli::Status;
+use crate::cli::args::{Board, Engine, Style};
+use crate::cli::output::{self, say};
+use crate::cli::parse::{self, List};
+use crate::cli::progress::Display;
+use crate::cli::result::{RunJson, timing};
+use crate::cli::text::grouped;
 
 #[derive(clap::Args)]
 pub struct Args {

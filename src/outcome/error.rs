@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 
+use super::{Fault, MAX_THREADS, Origin, Shard, Stop};
 use crate::board::{BoardError, MAX_N, Square};
-use crate::checkpoint::{Fault, Origin};
 use crate::method::Method;
-use crate::run::{MAX_THREADS, Stop};
 use crate::simd::Simd;
 
 /// Why a call gave no result.
@@ -121,10 +120,7 @@ pub enum Error {
     },
 
     /// There is no such shard.
-    #[error(
-        "expected a shard I/K, with I from 1 to K and K at most {}",
-        crate::checkpoint::Shard::MAX_COUNT
-    )]
+    #[error("expected a shard I/K, with I from 1 to K and K at most {}", Shard::MAX_COUNT)]
     InvalidShard,
 
     /// A merge or an audit was given no checkpoint that has been begun.
@@ -212,6 +208,27 @@ impl From<BoardError> for Error {
         }
     }
 }
+
+/// Gives an enum with names `FromStr`.
+macro_rules! parsed_by_name {
+    ($type:ident, $kind:literal) => {
+        impl std::str::FromStr for $type {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self, Error> {
+                let unknown = || Error::UnknownName {
+                    kind: $kind,
+                    name: text.to_owned(),
+                    known: Self::NAMES,
+                };
+                Self::ALL.iter().copied().find(|value| value.name() == text).ok_or_else(unknown)
+            }
+        }
+    };
+}
+
+parsed_by_name!(Method, "method");
+parsed_by_name!(Simd, "back end");
 
 impl Error {
     /// Whether the arguments were at fault, so that no retry with the same ones can succeed.

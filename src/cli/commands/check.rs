@@ -8,12 +8,12 @@ use nq_par::Options;
 use nq_par::check::{CheckError, Checker, MAX_N, Report};
 use serde::Serialize;
 
-use super::args::usage;
-use super::layout::{Format, Layout};
-use super::output::{self, OutputError, note};
-use super::question::Flags;
-use super::text::{counted, grouped};
-use super::{Status, input, parse, signals};
+use crate::cli::args::usage;
+use crate::cli::layout::{Format, Layout};
+use crate::cli::output::{self, OutputError, note};
+use crate::cli::question::Flags;
+use crate::cli::text::{counted, grouped};
+use crate::cli::{Status, input, parse, signals};
 
 const READING: &str = "Reading";
 

@@ -1,4 +1,4 @@
-//! A block: as many terms as one stream of the heavier color can serve.
+//! A batch: as many terms as one stream of the heavier color can serve.
 //!
 //! That stream is the costly one, so it is as large as may be and is built once. The lighter
 //! color's tallies must be kept until they are multiplied. To bound their memory, the heavier
@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::budget::even_chunks;
-use super::pool::{Lanes, Pool, partners};
+use super::joiner::{Joiner, Lanes, partners};
 use super::tally::Tallies;
 use crate::method::color::Budget;
 use crate::method::color::lines::{Column, spread};
@@ -17,7 +17,7 @@ use crate::method::{Halt, Probe, Watch, timed};
 use crate::scatter::Scatter;
 use crate::simd::Backend;
 
-pub struct Block<'a> {
+pub struct Batch<'a> {
     backend: Backend,
     terms: Terms<'a>,
     bands: Vec<Terms<'a>>,
@@ -27,7 +27,7 @@ pub struct Block<'a> {
     lanes: usize,
 }
 
-impl<'a> Block<'a> {
+impl<'a> Batch<'a> {
     pub fn new(backend: Backend, terms: Terms<'a>, budget: Budget) -> Self {
         let heavier = terms.heavier_color();
         let tables = even_chunks(terms.table_rows(heavier), budget.band(terms));
@@ -51,12 +51,12 @@ impl<'a> Block<'a> {
         let tables = self.terms.table_rows(color).iter().cartesian_product(&lane_sets);
         let watch = watch.one_of(tables.map(|(rows, lanes)| slices(rows, lanes)).sum());
 
-        let heavier = Pool::new(self.backend, self.terms, color, watch)?;
+        let heavier = Joiner::new(self.backend, self.terms, color, watch)?;
         let mut kept =
             self.terms.stream_rows(color).iter().map(|_| Tallies::default()).collect_vec();
         let mut sum = 0;
         for &band in &self.bands {
-            let lighter = Pool::new(self.backend, band, color.other(), watch)?;
+            let lighter = Joiner::new(self.backend, band, color.other(), watch)?;
             for lanes in &lane_sets {
                 let tables = kept.par_iter_mut().zip(lighter.tables()).with_max_len(1);
                 tables.try_for_each(|(tallies, rows)| {
@@ -85,17 +85,19 @@ impl<'a> Block<'a> {
         for (terms, color, repeats) in
             [(self.terms, color, 1), (band, color.other(), self.bands.len())]
         {
-            let (pool, building) = timed(|| Pool::new(self.backend, terms, color, probe.watch))?;
+            let (joiner, building) =
+                timed(|| Joiner::new(self.backend, terms, color, probe.watch))?;
             let (mut tallies, mut joining) = (Tallies::default(), 0.0);
             // Tables spread evenly over the rows, and scattered over the sets of lanes.
             let (offset, first_set) = (probe.random.f64(), probe.random.usize(..lane_sets.len()));
             for (table, lanes) in (0..TABLES).zip(lane_sets.iter().cycle().skip(first_set)) {
-                let place = (table as f64 + offset) / TABLES as f64 * pool.tables().len() as f64;
-                let rows = &pool.tables()[(place as usize).min(pool.tables().len() - 1)];
+                let place = (table as f64 + offset) / TABLES as f64 * joiner.tables().len() as f64;
+                let rows = &joiner.tables()[(place as usize).min(joiner.tables().len() - 1)];
                 joining +=
-                    timed(|| pool.tally(rows, lanes, probe.watch, |fresh| tallies.keep(fresh)))?.1;
+                    timed(|| joiner.tally(rows, lanes, probe.watch, |fresh| tallies.keep(fresh)))?
+                        .1;
             }
-            let tables = pool.tables().len() * lane_sets.len();
+            let tables = joiner.tables().len() * lane_sets.len();
             seconds += (building + joining / TABLES as f64 * tables as f64) * repeats as f64;
         }
         Ok(seconds)
