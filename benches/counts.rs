@@ -46,6 +46,11 @@ mod kernel {
     }
 
     #[divan::bench(args = back_ends())]
+    fn color_stars_18(bencher: Bencher, simd: Simd) {
+        bencher.bench(|| nq_par::count(18, &options(Method::ColorStars, simd)).unwrap());
+    }
+
+    #[divan::bench(args = back_ends())]
     fn color_join_slice_of_24(bencher: Bencher, simd: Simd) {
         bencher.bench(|| {
             nq_par::count_slice(24, &ROWS_OF_24, &options(Method::ColorJoin, simd)).unwrap()

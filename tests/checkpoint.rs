@@ -442,3 +442,39 @@ fn a_merge_of_many_small_files_can_be_stopped() {
     let outcome = merge(&vec![folder.with("a", FINISHED); 3], &options().cancel(cancel));
     assert!(matches!(outcome, Err(Error::Stopped(stop)) if !stop.is_saved), "{outcome:?}");
 }
+
+/// Files of format 2, in each of its orders. Every release must give their units the same values.
+#[test]
+fn files_of_format_2_resume_merge_and_pass_every_audit() {
+    let blocked =
+        [(0, 3), (5, 4), (3, 7)].into_iter().map(|(row, column)| nq_par::Square::new(row, column));
+    let blocked = blocked.fold(nq_par::Constraints::new(), nq_par::Constraints::block);
+    let folder = Folder::new();
+    for (text, n, options, expected) in [
+        (include_str!("fixtures/format-2/12-finished.nq"), 12, options(), 14_200),
+        (include_str!("fixtures/format-2/11-half-finished.nq"), 11, options(), 2_680),
+        (
+            include_str!("fixtures/format-2/8-blocked-finished.nq"),
+            8,
+            options().constraints(blocked),
+            50,
+        ),
+    ] {
+        let path = folder.with(&format!("{n}.nq"), text);
+        for method in [Method::ColorStars, Method::ColorJoin, Method::ColorSearch] {
+            let audit = audit(&[&path], 1000, 1, &Options::new().method(method)).unwrap();
+            assert!(audit.checked.len() > 5 && audit.wrong.is_empty(), "n={n} {method}");
+        }
+        assert_eq!(Checkpoint::new(&path).count(n, &options).unwrap().solutions, expected);
+        assert_eq!(merged(&[&path]).unwrap(), Some(expected));
+    }
+}
+
+#[test]
+fn auto_takes_the_kernel_that_a_file_was_planned_for() {
+    let folder = Folder::new();
+    for (format, method) in [(Format::V1, Method::ColorJoin), (Format::V2, Method::ColorStars)] {
+        let checkpoint = Checkpoint::new(folder.with(method.name(), "")).format(format);
+        assert_eq!(checkpoint.count(9, &options()).unwrap().setup.method, method);
+    }
+}

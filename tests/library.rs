@@ -93,9 +93,11 @@ fn the_reference_slices_come_out_right() {
         let (n, rows) =
             (n.parse().unwrap(), rows.split(',').map(|row| row.parse().unwrap()).collect_vec());
         let is_quick = |&simd: &Simd| n <= if simd == Simd::Portable { 20 } else { 23 };
-        let joins = back_ends().into_iter().filter(is_quick).map(|simd| Options::new().simd(simd));
+        let fast = iproduct!(back_ends(), [Method::ColorJoin, Method::ColorStars]);
+        let fast = fast.filter(|(simd, _)| is_quick(simd));
+        let fast = fast.map(|(simd, method)| Options::new().simd(simd).method(method));
         let search = (n <= 22).then(|| Options::new().method(Method::ColorSearch));
-        for options in joins.chain(search) {
+        for options in fast.chain(search) {
             assert_eq!(
                 count_slice(n, &rows, &options).unwrap().solutions.to_string(),
                 expected,

@@ -208,3 +208,47 @@ impl<'a> Sampler<'a> {
         Ok(seconds / self.work.cost(unit))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Work whose samples take no time, and claim 3 s for each unit of cost in its last third and
+    /// 1 s elsewhere. Unit u costs u.
+    struct Known;
+
+    impl crate::method::Work for Known {
+        fn units(&self) -> u64 {
+            300
+        }
+
+        fn cost(&self, unit: u64) -> f64 {
+            unit as f64
+        }
+
+        fn total_cost(&self) -> f64 {
+            (0..300).map(f64::from).sum()
+        }
+
+        fn subtotal(&self, _: u64, _: Watch) -> Result<u128, Halt> {
+            unreachable!("an estimate only samples")
+        }
+    }
+
+    impl Sample for Known {
+        fn sample(&self, unit: u64, _: &mut Probe) -> Result<f64, Halt> {
+            Ok(unit as f64 * if unit < 200 { 1.0 } else { 3.0 })
+        }
+    }
+
+    #[test]
+    fn an_estimate_finds_a_known_time_within_a_narrow_range() {
+        let options = Options::new().threads(1);
+        let setup = options.setup(8).unwrap();
+        let job = |_| Job::backtracking(setup, &options, |_| Box::new(Known) as Box<dyn Sample>);
+        let estimate = estimate_job(8, setup, &options, Instant::now(), job).unwrap();
+        let truth = f64::from((0..200).sum::<u32>() + 3 * (200..300).sum::<u32>());
+        assert!((estimate.seconds / truth - 1.0).abs() < 0.02, "{estimate:?}");
+        assert!((1.15..1.16).contains(&(estimate.seconds_range.end() / estimate.seconds)));
+    }
+}

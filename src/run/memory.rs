@@ -14,11 +14,11 @@ const BATCHES: u64 = 190 * MIB;
 const BATCHES_PER_THREAD: u64 = 32 * MIB;
 
 /// A batch is worth this much memory before a second one is started. Threads share a batch almost
-/// for free, and halving a stream costs about a tenth of the speed.
+/// for free, and halving one costs the join about a tenth of its speed.
 const ROOMY_BATCH: u64 = 120 * MIB;
 
-/// Past this board the amounts above are multiplied by [`WIDE_TALLIES`]: many tallies there spill,
-/// and a stream of the same size takes that much more memory.
+/// Past this board the amounts above are multiplied by [`WIDE_TALLIES`]: many of the join's tallies
+/// spill there, and the star search has that many more to keep.
 const LARGEST_LEAN_BOARD: u32 = 22;
 const WIDE_TALLIES: u64 = 4;
 
@@ -62,7 +62,7 @@ impl Allotment {
         }
         let (spare, busy) = (allowed - needed, threads.min(cpus) as u64);
         let scale = if plan.size().get() > LARGEST_LEAN_BOARD { WIDE_TALLIES } else { 1 };
-        // On the largest boards a batch should still hold some tens of classes.
+        // On the largest boards a batch of the join should still hold some tens of classes.
         let wanted = (scale * (BATCHES + busy * BATCHES_PER_THREAD)).max(8 * least.batch);
         let roomy = match kernel {
             Kernel::Search | Kernel::Join => (scale * ROOMY_BATCH).max(8 * least.batch),

@@ -56,14 +56,14 @@ impl Blocks for Avx2 {
     #[inline(always)]
     fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::Column {
         let mut column = [[u8x32::splat(self, 0); 2]; 2];
-        for half in 0..2 {
+        for (half, ways) in column.iter_mut().enumerate() {
             let sums = u8x16::from_slice(self, &planes.0[0][32 * half + number..][..16]);
             let differences =
                 u8x16::from_slice(self, &planes.0[1][32 * half + 15 - number..][..16]);
             let free = u8x32::block_splat(sums) & u8x32::block_splat(differences);
-            for way in 0..2 {
+            for (way, picked) in ways.iter_mut().enumerate() {
                 let picks = u8x32::from_slice(self, &rows[32 * way..][..32]);
-                column[half][way] = shuffle(self, free.into(), picks.into());
+                *picked = shuffle(self, free.into(), picks.into());
             }
         }
         column

@@ -22,9 +22,9 @@ fn a_count_that_is_killed_again_and_again_reaches_the_exact_total() {
     let (path, mut random) = (folder.path().join("q.nq"), fastrand::Rng::with_seed(8));
     let mut kills = 0;
     for round in 0..40 {
-        let method = ["color-join", "color-search"][round % 2];
+        let method = ["color-join", "color-search", "color-stars"][round % 3];
         let arguments =
-            format!("17 --checkpoint q.nq --grid 40 -t {} --method {method}", random.u32(1..4));
+            format!("15 --checkpoint q.nq --grid 40 -t {} --method {method}", random.u32(1..4));
         let mut child = command(folder.path(), &arguments).spawn().unwrap();
         // Some are killed as they start, and the others once the file has grown by so much.
         let goal = length(&path) + random.u64(0..3000).saturating_sub(500);
@@ -34,8 +34,8 @@ fn a_count_that_is_killed_again_and_again_reaches_the_exact_total() {
         kills += u32::from(!child.wait().unwrap().success());
     }
     assert!(kills > 1);
-    assert_eq!(run_in(folder.path(), "17 --checkpoint q.nq -q").out(0), "95815104\n");
-    assert_eq!(run_in(folder.path(), "merge q.nq -q").out(0), "95815104\n");
+    assert_eq!(run_in(folder.path(), "15 --checkpoint q.nq -q").out(0), "2279184\n");
+    assert_eq!(run_in(folder.path(), "merge q.nq -q").out(0), "2279184\n");
 }
 
 #[test]

@@ -3,6 +3,8 @@
 mod count;
 mod evidence;
 mod long_counts;
+#[cfg(unix)]
+mod manual;
 mod questions;
 #[cfg(unix)]
 mod stopping;

@@ -40,9 +40,16 @@ fn an_interrupted_push_keeps_its_rows() {
 
 #[test]
 fn an_estimate_has_a_range_and_says_when_it_extrapolates() {
-    let json = run("estimate 15 --json").json(0);
+    let json = run("estimate 15 -t 1 --json").json(0);
     let times = ["seconds_low", "seconds", "seconds_high"].map(|name| json[name].as_f64().unwrap());
     assert!(times.is_sorted() && json["core_seconds"].as_f64().unwrap() >= times[1], "{json}");
+    // The range is as documented: the same factor either way, of at least 15%. It comes from real
+    // samples, and the wall time is the core time shared among the threads.
+    let (below, above) = (times[1] / times[0], times[2] / times[1]);
+    assert!((below / above - 1.0).abs() < 1e-6 && above >= 1.15, "{json}");
+    let threads = json["core_seconds"].as_f64().unwrap() / times[1];
+    assert!((threads - json["threads"].as_f64().unwrap()).abs() < 1e-6, "{json}");
+    assert!(json["samples"].as_u64().unwrap() >= 24, "{json}");
     assert!(json["memory_bytes"].is_u64() && json["extrapolated"] == false, "{json}");
     assert!(
         run("estimate 30 --method color-search --time-limit 2.5").out(0).contains("Extrapolated")
@@ -52,7 +59,7 @@ fn an_estimate_has_a_range_and_says_when_it_extrapolates() {
 #[test]
 fn an_estimate_of_a_saved_count_takes_the_methods_that_a_checkpoint_does() {
     let json = run("estimate 10 --checkpointed --json").json(0);
-    assert!(json["method"] == "color-join" && json["seconds"].as_f64().unwrap() > 0.0, "{json}");
+    assert!(json["method"] == "color-stars" && json["seconds"].as_f64().unwrap() > 0.0, "{json}");
     run("estimate 10 --checkpointed --method bitmask").says(2, &["checkpoint", "bitmask"]);
 }
 

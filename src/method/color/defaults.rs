@@ -10,15 +10,15 @@ use super::order::Order;
 use super::plan::Plan;
 use crate::board::{Board, Size};
 
-/// A saved count has at least about the square of this many units in a layer, so that a small
-/// board too has records soon, and units to share out.
+/// A saved count is cut as if at least this grid had been asked for, so that a small board too
+/// has records soon, and units to share out.
 const FEWEST_SAVED_CELLS: usize = 8;
 
 /// From this board up, each position of A has units of its own. Below it that would make units
 /// shorter than the time that it takes to prepare them.
 const SMALLEST_WITH_SINGLE_POSITIONS: u32 = 24;
 
-/// The most sets of C, and of D, in a saved unit, for n=24, 25 and so on. A unit then takes about
+/// About the sets of C, and of D, in a saved unit, for n=24, 25 and so on. A unit then takes about
 /// a minute of one core at the most, up to n=28.
 const LONGEST_SIDES: [usize; 9] = [1000, 1000, 600, 450, 200, 200, 120, 120, 60];
 
@@ -55,7 +55,8 @@ impl Plan {
         Self::with_cells(board, Order::for_stars(size), |_, _| cells)
     }
 
-    /// The plan for a count that is saved, with at least about `cells` × `cells` units to a layer.
+    /// The plan for a count that is saved, with about `cells` × `cells` units to a layer or more.
+    /// That may take cutting C and D, which costs speed. With 0, they are cut only on large boards.
     pub fn for_saving(board: Board, cells: usize) -> Self {
         let size = board.size();
         let wanted = cells.max(FEWEST_SAVED_CELLS).saturating_pow(2);

@@ -36,7 +36,7 @@ impl Grid {
     /// For each cell of A, the units up to and including its own.
     pub(super) fn ends(&self, layer: &Layer, is_odd: bool) -> Vec<u64> {
         let units = |cell| {
-            self.cuts(layer, is_odd, cell).map(|cut| cut.kept as u64).iter().product::<u64>()
+            self.cuts(layer, is_odd, cell).map(|cut| cut.used as u64).iter().product::<u64>()
         };
         let running = |end: &mut u64, cell| {
             *end += units(cell);
@@ -55,9 +55,9 @@ impl Grid {
         let [b, c, d] = self.cuts(layer, is_odd, cell);
         [
             self.along_a(layer).cell(cell),
-            b.cell(index / d.kept / c.kept),
-            c.cell(index / d.kept % c.kept),
-            d.cell(index % d.kept),
+            b.cell(index / d.used / c.used),
+            c.cell(index / d.used % c.used),
+            d.cell(index % d.used),
         ]
     }
 
@@ -69,7 +69,7 @@ impl Grid {
     fn cuts(&self, layer: &Layer, is_odd: bool, cell: usize) -> [Cut; 3] {
         let [b, c, d] = [1, 2, 3].map(|list| Cut::whole(layer.positions()[list], self.cells[list]));
         if self.order == Order::Spread {
-            return [if is_odd { b } else { Cut { kept: cell + 1, ..b } }, c, d];
+            return [if is_odd { b } else { Cut { used: cell + 1, ..b } }, c, d];
         }
         let largest = layer.a.at(self.along_a(layer).cell(cell)).last();
         let admitted = largest.map_or([0; 2], |a| [layer.c.admitted_by(a), layer.d.admitted_by(a)]);
@@ -77,17 +77,17 @@ impl Grid {
     }
 }
 
-/// Some positions, cut into cells as even as can be. The first `kept` cells have units.
+/// Some positions, cut into cells as even as can be. The first `used` cells have units.
 #[derive(Clone, Copy)]
 struct Cut {
     positions: usize,
     cells: usize,
-    kept: usize,
+    used: usize,
 }
 
 impl Cut {
     fn whole(positions: usize, cells: usize) -> Self {
-        Self { positions, cells, kept: cells }
+        Self { positions, cells, used: cells }
     }
 
     /// Only the first `positions`, in as few cells as are no longer than before.

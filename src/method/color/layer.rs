@@ -7,21 +7,23 @@ use super::order::{Lists, Order, Positions, Symmetries, unranked};
 use super::terms::{Choice, THIRDS, Terms};
 use crate::board::{Board, Size};
 
-/// The layers that a count needs.
-///
-/// For even n a symmetry that swaps the colors makes the upper half of the layers repeat the
-/// lower half. The others left out are empty. From the board's center, Σ(r+c)² + Σ(r−c)² =
-/// 2(Σr² + Σc²) over a color's q queens. On distinct diagonals, each sum on the left is at least
-/// q(q²−1)/3, and over all n queens Σr² = Σc² = n(n²−1)/12. So 2q(q²−1) ≤ n(n²−1).
+/// The layers that a count needs. For even n, a symmetry that swaps the colors makes the upper half
+/// of them repeat the lower half.
 pub fn needed(board: &Board) -> impl Iterator<Item = u32> + use<> {
-    let n = board.size().get();
-    let is_halved = !board.size().is_odd() && Symmetries::of(board).swaps_colors();
+    let (size, n) = (board.size(), board.size().get());
+    let is_halved = !size.is_odd() && Symmetries::of(board).swaps_colors();
     let last = if is_halved { n / 4 } else { n.div_ceil(2) };
-    (n % 2..=last).filter(move |k| {
-        let even = 2 * k - n % 2;
-        let q = even.max(n - even);
-        2 * (q.pow(3) - q) <= n.pow(3) - n
-    })
+    (n % 2..=last).filter(move |k| may_have_solutions(size, 2 * k - n % 2))
+}
+
+/// Whether so many queens on the `even` squares, and the rest on the odd ones, can be a solution.
+///
+/// From the board's center, Σ(r+c)² + Σ(r−c)² = 2(Σr² + Σc²) over a color's q queens. On distinct
+/// diagonals, each sum on the left is at least q(q²−1)/3, and over all n queens Σr² = Σc² =
+/// n(n²−1)/12. So 2q(q²−1) ≤ n(n²−1).
+fn may_have_solutions(size: Size, even: u32) -> bool {
+    let (n, q) = (size.get(), even.max(size.get() - even));
+    2 * (q.pow(3) - q) <= n.pow(3) - n
 }
 
 /// The choices for one of A, B, C and D, by position.
@@ -96,7 +98,8 @@ impl Layer {
     /// columns. The odd columns hold those others, and B's. So |A| − |B| = n mod 2.
     pub fn slice(size: Size, rows: Rows) -> Option<Self> {
         let [a, b] = [Parity::Even, Parity::Odd].map(|parity| rows.bits() & parity.lines(size));
-        (a.count_ones() == b.count_ones() + size.get() % 2).then(|| {
+        let is_balanced = a.count_ones() == b.count_ones() + size.get() % 2;
+        (is_balanced && may_have_solutions(size, rows.len())).then(|| {
             let lists = Lists {
                 a: vec![vec![Choice { factor: THIRDS, ..Choice::new(size, Parity::Even, a) }]],
                 b: vec![vec![Choice::new(size, Parity::Odd, b)]],

@@ -206,7 +206,7 @@ proptest! {
 
     #[test]
     fn no_budget_changes_a_subtotal(n in 8..=13u32, batch_bits in 7..20u32, spare in 0..30_000u64) {
-        for (kernel, base) in [(Kernel::Join, 0), (Kernel::Stars, stars::memory::TREES)] {
+        for (kernel, base) in [(Kernel::Join, 0), (Kernel::Stars, stars::memory::SUNDRIES)] {
             let plan = Plan::for_speed(free(n), 1, kernel);
             let tight = Budget { batch: base + (1 << batch_bits), thread: (1 << 20) + spare };
             let tight = ColorSplit::new(plan.clone(), kernel, fastest(), tight);

@@ -26,13 +26,13 @@ pub fn unranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axi
 fn of_even_board(size: Size, k: u32) -> Lists {
     fn ranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axis> {
         let lines = size.get() / 2;
-        let twin = |set: Subset| if 2 * k == lines { set ^ ((1 << lines) - 1) } else { set };
+        let complement = |set: Subset| if 2 * k == lines { set ^ ((1 << lines) - 1) } else { set };
         let orient = |set| if parity == Parity::Odd { reversed(set, lines) } else { set };
         let position = |(key, leader)| {
             let rank = |set| Choice { key: Some(key), ..choice(size, parity, orient(set)) };
-            [leader, twin(leader)].into_iter().dedup().map(rank).collect()
+            [leader, complement(leader)].into_iter().dedup().map(rank).collect()
         };
-        (0..).zip(sorted(lines, k).filter(|&set| set <= twin(set))).map(position).collect()
+        (0..).zip(sorted(lines, k).filter(|&set| set <= complement(set))).map(position).collect()
     }
     // The symmetries of the empty board all coincide, and its four keys tie.
     let factor = if size.get() == 0 { 4 * THIRDS } else { 8 * THIRDS };

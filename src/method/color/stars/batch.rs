@@ -10,9 +10,9 @@ use fearless_simd::Simd;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Part;
+use super::Stride;
 use super::chart::{Chart, Sowing};
-use super::search::{Columns, Search, Sink};
+use super::search::{ColumnSets, Search, Sink};
 use super::seeds::Seeds;
 use super::tallies::{self, Chunk};
 use super::view::{View, Weights};
@@ -28,7 +28,8 @@ pub struct Batch<'a> {
     /// By color.
     charts: [Chart; 2],
     /// By color: the choices of D, and then their twins.
-    columns: [[Columns; 2]; 2],
+    columns: [[ColumnSets; 2]; 2],
+    rounds: Vec<Round<'a>>,
 }
 
 /// The work for one choice of C, and for its twin if that is in the batch.
@@ -48,17 +49,21 @@ impl<'a> Batch<'a> {
                 .filter(|_| !view.board.size().is_odd())
                 .map(|lines| twin(view.board.size(), lines).bits());
             [
-                Columns::new(search.bins, lines.map(|lines| lines.bits())),
-                Columns::new(search.bins, twins),
+                ColumnSets::new(search.bins, lines.map(|lines| lines.bits())),
+                ColumnSets::new(search.bins, twins),
             ]
         });
-        Ok(Self { search, view, charts: [even?, odd?], columns })
+        Ok(Self { search, view, charts: [even?, odd?], columns, rounds: Self::rounds(view) })
     }
 
     /// The chunks of tallies that it keeps at a time.
     pub fn table_len(&self) -> usize {
-        let rows = self.rounds().iter().map(|round| self.charts[round.kept as usize].len()).max();
+        let rows = self.rounds.iter().map(|round| self.charts[round.kept as usize].len()).max();
         rows.unwrap_or(0) * self.chunks()
+    }
+
+    pub fn stars(&self) -> usize {
+        self.charts.iter().map(Chart::stars).sum()
     }
 
     fn chunks(&self) -> usize {
@@ -66,8 +71,8 @@ impl<'a> Batch<'a> {
     }
 
     /// Twins must weigh alike, D by D. They do if both C and D have twins with the same keys.
-    fn rounds(&self) -> Vec<Round<'a>> {
-        let (view, size) = (self.view, self.view.board.size());
+    fn rounds(view: View<'a>) -> Vec<Round<'a>> {
+        let size = view.board.size();
         let lines = |choice: &Choice<Column>| choice.lines(Parity::Even);
         let twins_in = |list: &'a [Choice<Column>]| {
             let by_lines: HashMap<u32, _> =
@@ -96,8 +101,8 @@ impl<'a> Batch<'a> {
     pub fn subtotal(&self, table: &mut [Chunk], watch: Watch) -> Result<u128, Halt> {
         let watch = watch.one_of(self.view.c.len());
         let subtotal =
-            |round: &Round| self.round(round, Part::ALL, table, watch.part(round.c.len() as f64));
-        self.rounds().iter().map(subtotal).sum()
+            |round: &Round| self.round(round, Stride::ALL, table, watch.part(round.c.len() as f64));
+        self.rounds.iter().map(subtotal).sum()
     }
 
     /// A round's sum, with only a part of the kept color's seeds. It is linear in those, so if a
@@ -105,13 +110,14 @@ impl<'a> Batch<'a> {
     fn round(
         &self,
         round: &Round,
-        part: Part,
+        part: Stride,
         table: &mut [Chunk],
         watch: Watch,
     ) -> Result<u128, Halt> {
         let kept = &self.charts[round.kept as usize];
         let mut rest = &mut *table;
-        let rows_for = |sowing: &Sowing| rest.split_off_mut(..sowing.rows.len() * self.chunks());
+        let rows_for =
+            |sowing: &Sowing| rest.split_off_mut(..sowing.tally_rows.len() * self.chunks());
         let shares = kept.sowings.iter().filter_map(rows_for).collect_vec();
         let jobs = kept.sowings.par_iter().zip_eq(shares).with_max_len(1);
         match jobs.try_for_each(|(sowing, rows)| self.keep(round, sowing, part, rows, watch)) {
@@ -127,8 +133,8 @@ impl<'a> Batch<'a> {
         let watch = watch.one_of(round.c.len() * chart.len());
         let jobs = (0..round.c.len()).cartesian_product(&chart.sowings).collect_vec();
         let sums = jobs.into_par_iter().with_max_len(1).map(|job| {
-            let sum = self.multiply(round, job, Part::ALL, (table, &weights), watch)?;
-            watch.part(job.1.rows.len() as f64).finish();
+            let sum = self.multiply(round, job, Stride::ALL, (table, &weights), watch)?;
+            watch.part(job.1.tally_rows.len() as f64).finish();
             Ok(sum)
         });
         sums.sum()
@@ -138,7 +144,7 @@ impl<'a> Batch<'a> {
     fn search(
         &self,
         (round, which, color): (&Round, usize, Parity),
-        (sowing, part): (&Sowing, Part),
+        (sowing, part): (&Sowing, Stride),
         watch: Watch,
         sink: &mut Sink,
     ) -> Result<(), Halt> {
@@ -154,11 +160,11 @@ impl<'a> Batch<'a> {
         &self,
         round: &Round,
         sowing: &Sowing,
-        part: Part,
+        part: Stride,
         rows: &mut [Chunk],
         watch: Watch,
     ) -> Result<(), Halt> {
-        let mut is_begun = vec![false; sowing.rows.len()];
+        let mut is_begun = vec![false; sowing.tally_rows.len()];
         let mut keep = |(&set, tallies): (&usize, &[Chunk])| {
             let row = &mut rows[set * tallies.len()..][..tallies.len()];
             if !std::mem::replace(&mut is_begun[set], true) {
@@ -185,7 +191,7 @@ impl<'a> Batch<'a> {
         &self,
         round: &Round,
         job @ (which, sowing): (usize, &Sowing),
-        part: Part,
+        part: Stride,
         kept: (&[Chunk], &Weights),
         watch: Watch,
     ) -> Result<u128, Halt> {
@@ -217,14 +223,14 @@ impl<'a> Batch<'a> {
         let (len, mut sum) = (self.chunks(), 0);
         // The kept rows are far apart in memory. Asked for together, they arrive together.
         for set in sets {
-            for &pair in fresh.pairs_of(sowing.rows.start + set) {
+            for &pair in fresh.pairs_of(sowing.tally_rows.start + set) {
                 for chunk in &table[kept.row_of(pair) * len..][..len] {
                     prefetch(simd, chunk);
                 }
             }
         }
         for (arm, set) in sets.iter().enumerate() {
-            for &pair in fresh.pairs_of(sowing.rows.start + set) {
+            for &pair in fresh.pairs_of(sowing.tally_rows.start + set) {
                 let rows = [&tallies[arm * len..][..len], &table[kept.row_of(pair) * len..][..len]];
                 for (places, weight) in weights.along_d(pair) {
                     if weight != 0 {
@@ -240,7 +246,7 @@ impl<'a> Batch<'a> {
     /// They use the `table` as a real round does, whatever it holds.
     pub fn sample(&self, table: &mut [Chunk], probe: &mut Probe) -> Result<f64, Halt> {
         const SEARCHES: usize = 12;
-        let (rounds, watch) = (self.rounds(), probe.watch.part(0.0));
+        let (rounds, watch) = (&self.rounds, probe.watch.part(0.0));
         let (offset, mut seconds) = (probe.random.f64(), 0.0);
         for step in 0..SEARCHES {
             let round = &rounds[probe.random.usize(..rounds.len())];
@@ -251,14 +257,15 @@ impl<'a> Batch<'a> {
                 let sowing = &sowings[(place as usize).min(sowings.len() - 1)];
                 let ((), took) = timed(|| {
                     if color == round.kept {
-                        let rows =
-                            sowing.rows.start * self.chunks()..sowing.rows.end * self.chunks();
-                        let outcome = self.keep(round, sowing, Part::ALL, &mut table[rows], watch);
+                        let rows = sowing.tally_rows.start * self.chunks()
+                            ..sowing.tally_rows.end * self.chunks();
+                        let outcome =
+                            self.keep(round, sowing, Stride::ALL, &mut table[rows], watch);
                         return outcome.or_else(|_| watch.check());
                     }
                     let mut jobs = (0..round.c.len()).map(|which| (which, sowing));
                     jobs.try_for_each(|job| {
-                        self.multiply(round, job, Part::ALL, (table, &weights), watch).map(drop)
+                        self.multiply(round, job, Stride::ALL, (table, &weights), watch).map(drop)
                     })
                 })?;
                 seconds += took * sowings.len() as f64;

@@ -11,7 +11,7 @@ use crate::board::ones;
 /// The pairs of 16 columns.
 pub const MOST_ENDINGS: usize = 120;
 
-/// A free column of a bin, and the bin of the next tier that a queen in it leads to.
+/// An unused column of a bin, and the bin of the next tier that a queen in it leads to.
 #[derive(Clone, Copy, Default)]
 pub struct Branch {
     pub column_bit: u32,
@@ -19,7 +19,7 @@ pub struct Branch {
     pub column: u8,
 }
 
-/// Two free columns of a bin, and the bin that queens in both lead to.
+/// Two unused columns of a bin, and the bin that queens in both lead to.
 #[derive(Clone, Copy, Default)]
 pub struct Ending {
     pub counter: u16,
@@ -29,11 +29,11 @@ pub struct Ending {
 
 pub struct Tier {
     pub bins: usize,
-    /// The free columns of each bin.
-    pub free: usize,
-    /// Bin after bin, its free columns in ascending order.
+    /// The unused columns of each bin.
+    pub unused: usize,
+    /// Bin after bin, its unused columns in ascending order.
     pub branches: Vec<Branch>,
-    /// Bin after bin, its pairs of free columns, ordered by the right one and then by the left.
+    /// Bin after bin, its pairs of unused columns, ordered by the right one and then by the left.
     pub endings: Vec<Ending>,
 }
 
@@ -64,19 +64,19 @@ impl Bins {
 
     pub fn tier(&self, queens: usize) -> &Tier {
         self.tiers[queens].get_or_init(|| {
-            let free = self.columns as usize - queens;
-            let mut tier = Tier { bins: 0, free, branches: vec![], endings: vec![] };
+            let unused = self.columns as usize - queens;
+            let mut tier = Tier { bins: 0, unused, branches: vec![], endings: vec![] };
             let all = (1u32 << self.columns) - 1;
             for set in (0..=all).filter(|set| set.count_ones() as usize == queens) {
-                let free = ones(all ^ set).collect_vec();
-                for (index, &right) in free.iter().enumerate() {
+                let unused = ones(all ^ set).collect_vec();
+                for (index, &right) in unused.iter().enumerate() {
                     let longer = set | 1 << right;
                     tier.branches.push(Branch {
                         column_bit: 1 << right,
                         bin: self.number(longer),
                         column: right as u8,
                     });
-                    tier.endings.extend(free[..index].iter().map(|left| Ending {
+                    tier.endings.extend(unused[..index].iter().map(|left| Ending {
                         counter: self.number(longer | 1 << left),
                         distance: 8 * (right - left) as u8,
                     }));

@@ -30,7 +30,7 @@ pub struct Sowing {
     pub seed_rows: u32,
     tree: usize,
     /// Their rows of tallies, in the order of the tree's sets.
-    pub rows: Range<usize>,
+    pub tally_rows: Range<usize>,
 }
 
 pub struct Chart {
@@ -76,8 +76,8 @@ impl Chart {
             let (seeds, next) = (sowing[0].0 >> 16, numbers.len());
             let (tree, uses) = numbers.entry((Parity::of(seeds as u32), sets)).or_insert((next, 0));
             *uses += view.c.len();
-            let rows = first_row..starts.len() - 1;
-            sowings.push(Sowing { seed_rows: (seeds >> 1) as u32, tree: *tree, rows });
+            let tally_rows = first_row..starts.len() - 1;
+            sowings.push(Sowing { seed_rows: (seeds >> 1) as u32, tree: *tree, tally_rows });
         }
 
         // A shape that has moved may have changed its color, and must not meet closed squares.
@@ -94,6 +94,10 @@ impl Chart {
 
     pub fn tree(&self, sowing: &Sowing) -> &Tree {
         &self.trees[sowing.tree]
+    }
+
+    pub fn stars(&self) -> usize {
+        self.trees.iter().map(|tree| tree.stars).sum()
     }
 
     /// The number of distinct shapes.

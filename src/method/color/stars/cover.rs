@@ -39,7 +39,7 @@ pub fn cover(sets: &[RowSet], costs: &RowCosts, trials: usize) -> Vec<Star> {
             .iter()
             .zip(&cover.costs)
             .map(|(&sets, cost)| sets.min(ARMS) as f32 / cost);
-        cover.open(worths.position_max_by(f32::total_cmp).expect("a set has a center"));
+        cover.open(worths.position_max_by(f32::total_cmp).expect("a set has a hub"));
     }
     let (mut best, mut best_cost) = (cover.stars.clone(), cover.cost());
     let (mut random, mut opened) = (fastrand::Rng::with_seed(0), usize::MAX);
@@ -49,38 +49,38 @@ pub fn cover(sets: &[RowSet], costs: &RowCosts, trials: usize) -> Vec<Star> {
             if cover.homeless.is_empty() && cover.cost() < best_cost {
                 (best, best_cost) = (cover.stars.clone(), cover.cost());
             }
-            let Some(center) = cover.close_least_missed(opened) else { break };
-            closed = center;
+            let Some(hub) = cover.close_least_missed(opened) else { break };
+            closed = hub;
         }
         let Some(&set) = random.choice(&cover.homeless) else { break };
-        let options = cover.options[set].iter().copied().filter(|&center| center != closed);
-        let worths = options.map(|center| (cover.worth(center), center));
+        let options = cover.options[set].iter().copied().filter(|&hub| hub != closed);
+        let worths = options.map(|hub| (cover.worth(hub), hub));
         opened =
             worths.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(closed, |best| best.1);
         cover.open(opened);
         cover.homeless.iter().for_each(|&set| cover.weights[set] += 1.0);
     }
-    let star = |(center, arms): (usize, Vec<usize>)| Star { common: cover.centers[center], arms };
+    let star = |(hub, arms): (usize, Vec<usize>)| Star { common: cover.hubs[hub], arms };
     best.into_iter().filter(|(_, arms)| !arms.is_empty()).map(star).collect()
 }
 
-/// Some stars, and the sets that are in none of them. A *center* is a subset that could be the
+/// Some stars, and the sets that are in none of them. A *hub* is a subset that could be the
 /// common rows of a star.
 struct Cover {
-    centers: Vec<RowSet>,
+    hubs: Vec<RowSet>,
     costs: Vec<f32>,
     cheapest: f32,
-    /// For each set, the centers that it contains.
+    /// For each set, the hubs that it contains.
     options: Vec<Vec<usize>>,
     weights: Vec<f32>,
-    /// Each with its center and its arms.
+    /// Each with its hub and its arms.
     stars: Vec<(usize, Vec<usize>)>,
     /// For each set, how many of the stars it could be an arm of.
     homes: Vec<u32>,
     homeless: Vec<usize>,
-    /// For each center, the sets that contain it.
+    /// For each hub, the sets that contain it.
     members: Vec<Vec<usize>>,
-    /// For each center, how many of those are homeless.
+    /// For each hub, how many of those are homeless.
     unserved: Vec<usize>,
     is_homeless: Vec<bool>,
 }
@@ -88,24 +88,24 @@ struct Cover {
 impl Cover {
     fn new(sets: &[RowSet], costs: &RowCosts) -> Self {
         let mut numbers = vec![None; 1 + usize::from(sets.iter().copied().max().unwrap_or(0))];
-        let (mut centers, mut members, mut options) = (vec![], vec![], vec![vec![]; sets.len()]);
+        let (mut hubs, mut members, mut options) = (vec![], vec![], vec![vec![]; sets.len()]);
         for (index, &set) in sets.iter().enumerate() {
             for [one, other] in ones(set).array_combinations() {
-                let center = set ^ 1 << one ^ 1 << other;
-                let number = *numbers[usize::from(center)].get_or_insert_with(|| {
-                    centers.push(center);
+                let hub = set ^ 1 << one ^ 1 << other;
+                let number = *numbers[usize::from(hub)].get_or_insert_with(|| {
+                    hubs.push(hub);
                     members.push(vec![]);
-                    centers.len() as u16 - 1 // 16 rows have at most 12,870 subsets of one size.
+                    hubs.len() as u16 - 1 // 16 rows have at most 12,870 subsets of one size.
                 });
                 members[usize::from(number)].push(index);
                 options[index].push(usize::from(number));
             }
         }
-        let cost = |&center: &RowSet| ones(center).map(|row| costs[row as usize]).product();
-        let costs: Vec<f32> = centers.iter().map(cost).collect();
+        let cost = |&hub: &RowSet| ones(hub).map(|row| costs[row as usize]).product();
+        let costs: Vec<f32> = hubs.iter().map(cost).collect();
         Self {
             cheapest: costs.iter().copied().fold(f32::MAX, f32::min),
-            centers,
+            hubs,
             costs,
             options,
             weights: vec![1.0; sets.len()],
@@ -119,49 +119,49 @@ impl Cover {
     }
 
     fn cost(&self) -> f32 {
-        self.stars.iter().map(|&(center, _)| self.costs[center]).sum()
+        self.stars.iter().map(|&(hub, _)| self.costs[hub]).sum()
     }
 
-    /// The weight that a star on this center would house, for its cost.
-    fn worth(&self, center: usize) -> f32 {
-        let homeless = self.members[center].iter().filter(|&&set| self.is_homeless[set]);
-        homeless.take(ARMS).map(|&set| self.weights[set]).sum::<f32>() / self.costs[center]
+    /// The weight that a star on this hub would house, for its cost.
+    fn worth(&self, hub: usize) -> f32 {
+        let homeless = self.members[hub].iter().filter(|&&set| self.is_homeless[set]);
+        homeless.take(ARMS).map(|&set| self.weights[set]).sum::<f32>() / self.costs[hub]
     }
 
-    fn open(&mut self, center: usize) {
-        self.stars.push((center, vec![]));
-        self.members[center].iter().for_each(|&set| self.homes[set] += 1);
+    fn open(&mut self, hub: usize) {
+        self.stars.push((hub, vec![]));
+        self.members[hub].iter().for_each(|&set| self.homes[set] += 1);
         self.house_all();
     }
 
     /// Removes the star whose arms have the least weight that no other could take, for its cost.
     fn close_least_missed(&mut self, spared: usize) -> Option<usize> {
-        let loss = |(center, arms): &(usize, Vec<usize>)| {
+        let loss = |(hub, arms): &(usize, Vec<usize>)| {
             let risk = |set: usize| if self.homes[set] == 1 { 1.0 } else { RISK_OF_NO_ROOM };
             let weight: f32 = arms.iter().map(|&set| risk(set) * self.weights[set]).sum();
-            if *center == spared { f32::MAX } else { weight / self.costs[*center] }
+            if *hub == spared { f32::MAX } else { weight / self.costs[*hub] }
         };
-        let (center, arms) =
+        let (hub, arms) =
             self.stars.remove(self.stars.iter().map(loss).position_min_by(f32::total_cmp)?);
-        self.members[center].iter().for_each(|&set| self.homes[set] -= 1);
+        self.members[hub].iter().for_each(|&set| self.homes[set] -= 1);
         for &set in &arms {
             self.is_homeless[set] = true;
-            self.options[set].iter().for_each(|&center| self.unserved[center] += 1);
+            self.options[set].iter().for_each(|&hub| self.unserved[hub] += 1);
         }
         self.homeless.extend(arms);
         self.house_all();
-        Some(center)
+        Some(hub)
     }
 
     fn house_all(&mut self) {
-        let mut star_at = vec![usize::MAX; self.centers.len()];
-        self.stars.iter().enumerate().for_each(|(star, &(center, _))| star_at[center] = star);
+        let mut star_at = vec![usize::MAX; self.hubs.len()];
+        self.stars.iter().enumerate().for_each(|(star, &(hub, _))| star_at[hub] = star);
         // A full star that could pass on none of its arms will not be able to later.
         let mut is_tried = vec![false; self.stars.len()];
         for set in std::mem::take(&mut self.homeless) {
             if self.homes[set] > 0 && self.house(set, &star_at, &mut is_tried) {
                 self.is_homeless[set] = false;
-                self.options[set].iter().for_each(|&center| self.unserved[center] -= 1);
+                self.options[set].iter().for_each(|&hub| self.unserved[hub] -= 1);
             } else {
                 self.homeless.push(set);
             }
@@ -170,7 +170,7 @@ impl Cover {
 
     /// Makes a set an arm of a star that has room, or that can pass one of its own arms on.
     fn house(&mut self, set: usize, star_at: &[usize], is_tried: &mut [bool]) -> bool {
-        let stars = self.options[set].iter().map(|&center| star_at[center]);
+        let stars = self.options[set].iter().map(|&hub| star_at[hub]);
         if let Some(star) =
             stars.filter(|&star| star != usize::MAX).find(|&star| self.stars[star].1.len() < ARMS)
         {

@@ -7,11 +7,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::Part;
+use super::Stride;
 use super::bins::{Branch, Ending, MOST_ENDINGS, Tier};
 use super::level::{Block, Ends, Filled, bin_of};
 use super::tallies::{CHUNK, Chunk};
-use super::tree::Star;
+use super::tree::EncodedStar;
 use crate::simd::{ARMS, Blocks, Planes, WIDEST_BLOCK, prefetch};
 
 /// A counter for any `u16`, so that the hot loop needs no bounds check. Few are ever touched.
@@ -38,23 +38,23 @@ impl NextRow {
 
 /// Extends each placement in every way by a queen in the next row, into the bins of the next level.
 ///
-/// All placements of a block have the same free columns, so each column takes one test and one
+/// All placements of a block have the same unused columns, so each column takes one test and one
 /// packed store for the whole block. The masks are rotated for that row, and stay so.
 #[inline(always)]
 pub fn fill<S: Blocks>(
     simd: S,
-    (from, part): (Filled, Part),
+    (from, part): (Filled, Stride),
     tier: &Tier,
     row: NextRow,
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    let (all_branches, free) = (&tier.branches[..], tier.free);
+    let (all_branches, unused) = (&tier.branches[..], tier.unused);
     let mut index = part.first;
     while let Some(&block) = from.blocks.get(index) {
         let masks = from.masks(simd, block, row.rotations());
         let safe = !(masks[0] | masks[1]) & u32::from(row.open);
-        let (fours, rest) = all_branches[bin_of(block) * free..][..free].as_chunks::<4>();
+        let (fours, rest) = all_branches[bin_of(block) * unused..][..unused].as_chunks::<4>();
         for branches in fours {
             extend(simd, (masks, safe), branches, (words, room), ends);
         }
@@ -121,12 +121,13 @@ pub fn finish<S: Blocks, const N: usize>(
     simd: S,
     (from, blocks): (Filled, &[Block]),
     tier: &Tier,
-    star: &Star,
+    star: &EncodedStar,
     planes: &mut [Planes; TRANSPOSED_AHEAD],
     counters: &mut Counters,
 ) {
-    let (branches, endings, free) = (&tier.branches[..], &tier.endings[..], tier.free.clamp(2, 16));
-    let pairs = free * (free - 1) / 2;
+    let (branches, endings, unused) =
+        (&tier.branches[..], &tier.endings[..], tier.unused.clamp(2, 16));
+    let pairs = unused * (unused - 1) / 2;
     // These rotations give the square (i, j) the diagonals i + j and j − i + 16.
     let rotations = [star.parity, 32 - star.parity];
     let planes = planes.as_chunks_mut::<N>().0;
@@ -138,9 +139,9 @@ pub fn finish<S: Blocks, const N: usize>(
             }
         }
         for (&block, planes) in blocks.iter().zip(planes.iter()) {
-            let branches = branches[bin_of(block) * free..].first_chunk().expect("padded");
+            let branches = branches[bin_of(block) * unused..].first_chunk().expect("padded");
             let endings = endings[bin_of(block) * pairs..].first_chunk().expect("padded");
-            finish_bin(simd, planes, (branches, endings, free), star, counters);
+            finish_bin(simd, planes, (branches, endings, unused), star, counters);
         }
     }
 }
@@ -149,16 +150,17 @@ pub fn finish<S: Blocks, const N: usize>(
 /// two columns, the AND of their vectors has a bit for each way to finish.
 #[inline(always)]
 #[expect(unused_assignments, reason = "the last of the sixteen columns has none to its right")]
+#[expect(clippy::absurd_extreme_comparisons, reason = "and the first has none to its left")]
 fn finish_bin<S: Blocks, const N: usize>(
     simd: S,
     planes: &[Planes; N],
-    (branches, endings, free): (&[Branch; 16], &[Ending; MOST_ENDINGS], usize),
-    star: &Star,
+    (branches, endings, unused): (&[Branch; 16], &[Ending; MOST_ENDINGS], usize),
+    star: &EncodedStar,
     counters: &mut Counters,
 ) {
     let mut earlier = [None; 16];
     for_16!(RIGHT, {
-        if RIGHT == free {
+        if RIGHT == unused {
             return;
         }
         let number = usize::from(branches[RIGHT].column) % 16;
@@ -183,7 +185,7 @@ fn count<S: Blocks, const N: usize>(
     simd: S,
     columns: [&[S::Column; N]; 2],
     ending: Ending,
-    star: &Star,
+    star: &EncodedStar,
     counters: &mut Counters,
 ) {
     let counter = &mut counters[usize::from(ending.counter) * S::BLOCK..][..S::BLOCK];

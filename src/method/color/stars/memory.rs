@@ -1,9 +1,11 @@
 //! What the star search's memory goes to. A batch has its charts, and the tallies that it keeps.
 //! A thread's share is mostly its levels.
 
+use super::bins::{Branch, Ending};
 use super::chart::BYTES_PER_PAIR;
 use super::level::{LEAST_ROOM, MOST_WORDS};
 use super::tallies::{CHUNK, Chunk};
+use super::tree::EncodedStar;
 use super::view::{Turned, View};
 use crate::board::Size;
 use crate::method::color::Budget;
@@ -12,8 +14,8 @@ use crate::method::color::terms::Terms;
 /// The bytes of a level for each word of its bins, with its list of batches and the excess.
 const BYTES_PER_WORD: u64 = 5;
 
-/// What a batch needs beside its tallies and its pairs: its trees, and the lists of its columns.
-pub const TREES: u64 = 2 << 20;
+/// What a batch needs beside its pairs, its stars and its tallies.
+pub const SUNDRIES: u64 = 1 << 19;
 
 /// What the terms need at the least: one pair of A and B at a time, and the smallest levels.
 pub fn least(terms: Terms) -> Budget {
@@ -36,8 +38,8 @@ pub fn used(budget: Budget, terms: Terms) -> Budget {
     }
 }
 
-/// About the distinct shapes for each pair of A and B. On an even board, only those that hold row 0
-/// are left, and palindromes come twice.
+/// About the distinct shapes for each pair of A and B. On an even board a shape holds row 0, as q of
+/// every n sets of q rows do. One more allows for the palindromes, which come twice.
 pub fn shapes_per_pair(view: View) -> f64 {
     let size = view.board.size();
     if !view.is_transposed || size.is_odd() || !view.board.is_free() {
@@ -47,10 +49,23 @@ pub fn shapes_per_pair(view: View) -> f64 {
     (f64::from(2 * view.a[0].lines(heavier).len() + 1) / f64::from(size.get())).min(1.0)
 }
 
+/// The expected bytes of a batch. Each color has a few trees, whose stars have several arms.
 pub fn batch_bytes(view: View, shapes_per_pair: f64) -> u64 {
-    let pairs = (view.a.len() * view.b.len()) as u64;
-    let row = (view.d.len().div_ceil(CHUNK) * size_of::<Chunk>()) as f64;
-    TREES + pairs * BYTES_PER_PAIR + (pairs as f64 * shapes_per_pair * row).ceil() as u64
+    let rows = ((view.a.len() * view.b.len()) as f64 * shapes_per_pair).ceil() as usize;
+    let stars = (view.a.len() + view.b.len()).div_ceil(2).max(2);
+    exact_bytes(view, stars, rows * view.d.len().div_ceil(CHUNK))
+}
+
+/// The bytes of a batch with so many stars and chunks of tallies.
+pub fn exact_bytes(view: View, stars: usize, chunks: usize) -> u64 {
+    // Each set of columns is a bin, on average with half of them unused.
+    let columns = view.board.size().get() as usize / 2;
+    let bins = (columns / 2 * size_of::<Branch>() + columns * columns / 8 * size_of::<Ending>())
+        << columns;
+    let pairs = (view.a.len() * view.b.len()) as u64 * BYTES_PER_PAIR;
+    SUNDRIES
+        + pairs
+        + (bins + stars * size_of::<EncodedStar>() + chunks * size_of::<Chunk>()) as u64
 }
 
 /// The most words that a level may take.
@@ -69,9 +84,9 @@ fn least_words(size: Size) -> usize {
     2 * LEAST_ROOM * (0..columns / 2).fold(1, |bins, k| bins * (columns - k) / (k + 1))
 }
 
+/// A thread keeps its levels from layer to layer, so this allows for the deepest search there can be.
 fn levels(view: View) -> u64 {
-    let queens = view.d[0].lines(view.lighter_color().other()).len();
-    queens.saturating_sub(2).max(1).into()
+    (view.board.size().get() / 2).saturating_sub(2).max(1).into()
 }
 
 fn thread_bytes(view: View, level_words: usize) -> u64 {

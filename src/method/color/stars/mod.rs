@@ -112,9 +112,8 @@ impl Stars {
             view,
             watch,
         )?;
-        // Only now is the number of shapes known for sure.
-        let bytes =
-            memory::batch_bytes(view, 0.0) + (batch.table_len() * size_of::<Chunk>()) as u64;
+        // Only now are the numbers of shapes and stars known for sure.
+        let bytes = memory::exact_bytes(view, batch.stars(), batch.table_len());
         Ok(halves_if(bytes).map_or(Ok(batch), Err))
     }
 
@@ -147,15 +146,16 @@ impl Stars {
 
 /// One of so many equal parts of a list: every `count`-th item, starting from `first`.
 #[derive(Clone, Copy)]
-struct Part {
+struct Stride {
     first: usize,
     count: usize,
 }
 
-impl Part {
+impl Stride {
     const ALL: Self = Self { first: 0, count: 1 };
 
-    /// No list is longer than this. If one item alone is too much, the count fails.
+    /// A level has far fewer blocks than this, and a half board far fewer seeds. So here one item
+    /// alone must be too much, and the count fails rather than go on halving.
     const MOST: usize = 1 << 24;
 
     fn halves(self) -> Result<[Self; 2], Halt> {

@@ -2,25 +2,25 @@
 
 use std::cell::RefCell;
 
-use super::Part;
+use super::Stride;
 use super::bins::Bins;
 use super::kernel::{self, Counters, NextRow, TRANSPOSED_AHEAD};
 use super::level::{Ends, Filled, Level};
 use super::seeds::{Placement, Seeds};
 use super::tallies::{CHUNK, Chunk};
-use super::tree::{Node, Star, Tree, squeezed};
+use super::tree::{EncodedStar, Node, Tree, squeezed};
 use crate::board::ones;
 use crate::method::{Halt, Watch};
 use crate::simd::{ARMS, Backend, Blocks, Planes, WIDEST_BLOCK, aligned, apart, vectorized};
 
 /// The sets of odd columns whose tallies are wanted, in the order of a row.
-pub struct Columns {
+pub struct ColumnSets {
     sets: Vec<u16>,
     /// Their counters, padded with one that no set has.
     counters: Vec<[u16; CHUNK]>,
 }
 
-impl Columns {
+impl ColumnSets {
     pub fn new(bins: &Bins, lines: impl Iterator<Item = u32>) -> Self {
         let sets: Vec<u16> = lines.map(squeezed).collect();
         let mut counters = vec![[u16::MAX; CHUNK]; sets.len().div_ceil(CHUNK)];
@@ -77,7 +77,7 @@ impl Search<'_> {
         self,
         seeds: Seeds,
         tree: &Tree,
-        columns: &Columns,
+        columns: &ColumnSets,
         watch: Watch,
         sink: &mut Sink,
     ) -> Result<(), Halt> {
@@ -106,7 +106,7 @@ impl Search<'_> {
 struct Walk<'a, 'b> {
     search: Search<'a>,
     tree: &'a Tree,
-    columns: &'a Columns,
+    columns: &'a ColumnSets,
     watch: Watch<'a>,
     sink: &'a mut Sink<'b>,
     ends: &'a mut Ends,
@@ -152,7 +152,7 @@ impl Walk<'_, '_> {
             self.finish(simd, star, (placements, queens))?;
         }
         for child in &node.children {
-            self.descend(simd, child, (placements, queens), Part::ALL, deeper)?;
+            self.descend(simd, child, (placements, queens), Stride::ALL, deeper)?;
         }
         Ok(())
     }
@@ -164,7 +164,7 @@ impl Walk<'_, '_> {
         simd: S,
         child: &(u32, Node),
         (from, queens): (Filled, usize),
-        part: Part,
+        part: Stride,
         levels: &mut [Level],
     ) -> Result<(), Halt> {
         let (row, node) = child;
@@ -198,7 +198,7 @@ impl Walk<'_, '_> {
     fn finish<S: Blocks>(
         &mut self,
         simd: S,
-        star: &Star,
+        star: &EncodedStar,
         (from, queens): (Filled, usize),
     ) -> Result<(), Halt> {
         let tier = self.search.bins.tier(queens);

@@ -1,6 +1,6 @@
 //! The seeds: the placements on the first half board, from which a search starts.
 
-use super::Part;
+use super::Stride;
 use super::tree::squeezed;
 use crate::board::{Board, ones};
 use crate::method::color::lines::Rows;
@@ -24,7 +24,7 @@ pub struct Seeds<'a> {
     pub rows: u32,
     pub columns: u32,
     /// Which of its placements to take.
-    pub part: Part,
+    pub part: Stride,
 }
 
 impl Seeds<'_> {

@@ -29,7 +29,7 @@ impl Chunk {
     }
 }
 
-/// Adds a row to another. Returns a bound on the sums: all their bits.
+/// Adds a row to another. Returns the largest sum.
 #[inline(always)]
 pub fn add<S: Simd>(simd: S, row: &[Chunk], to: &mut [Chunk]) -> u16 {
     let mut largest = u16x32::splat(simd, 0);
@@ -45,7 +45,8 @@ pub fn add<S: Simd>(simd: S, row: &[Chunk], to: &mut [Chunk]) -> u16 {
 #[inline(always)]
 pub fn dot<S: Simd>(simd: S, rows: [&[Chunk]; 2], places: Range<usize>) -> u64 {
     // Two products are below 2³¹. Their sums wrap, but the sums of their upper halves do not, and
-    // neither do those of their lower halves: a row has under 2¹⁴ tallies. That fixes the total.
+    // neither do those of their lower halves: a row has under 2¹⁴ tallies. So the lower halves add
+    // up to exactly `wrapped` − 2¹⁶ × `upper`, modulo 2³².
     let (mut wrapped, mut upper) = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
     let chunks = places.start / CHUNK..places.end.div_ceil(CHUNK);
     let (ours, theirs) = (&rows[0][chunks.clone()], &rows[1][chunks.clone()]);

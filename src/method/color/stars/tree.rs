@@ -19,18 +19,20 @@ pub struct Tree {
     pub open: [u16; 16],
     /// Empty if the sets have fewer than two rows.
     pub root: Node,
+    pub stars: usize,
 }
 
 /// The rows on the way to a node are filled.
 #[derive(Default)]
 pub struct Node {
     /// The stars that have just those rows in common.
-    pub stars: Vec<Star>,
+    pub stars: Vec<EncodedStar>,
     /// Each with the row that it fills.
     pub children: Vec<(u32, Node)>,
 }
 
-pub struct Star {
+/// A star as the back end takes it.
+pub struct EncodedStar {
     /// The row set of each arm, by its index.
     pub arms: Vec<usize>,
     /// For each column, the arms' squares in it.
@@ -39,6 +41,7 @@ pub struct Star {
     pub parity: u32,
 }
 
+/// A pattern for each column.
 #[repr(align(64))]
 pub struct Squares(pub [Pattern; 16]);
 
@@ -64,7 +67,7 @@ impl Tree {
         let odd_columns = Parity::Odd.lines(board.size());
         let line = |row: usize| 2 * row as u32 + parity as u32;
         let open = std::array::from_fn(|row| squeezed(board.open_columns(line(row)) & odd_columns));
-        let mut tree = Self { parity, sets, open, root: Node::default() };
+        let mut tree = Self { parity, sets, open, root: Node::default(), stars: 0 };
         if tree.queens() >= 2 {
             let last = board.size().get() as f32 - 1.0;
             let costs = std::array::from_fn(|row| {
@@ -74,6 +77,7 @@ impl Tree {
                 squares * (1.0 + OUTER_ROW_COST * off_center * off_center)
             });
             let stars = cover::cover(&tree.sets, &costs, trials);
+            tree.stars = stars.len();
             tree.root = tree.node(backend, stars, 0, &costs);
         }
         tree
@@ -110,7 +114,7 @@ impl Tree {
         Node { stars: vec![], children }
     }
 
-    fn encoded(&self, simd: impl Blocks, star: cover::Star) -> Star {
+    fn encoded(&self, simd: impl Blocks, star: cover::Star) -> EncodedStar {
         let mut rows = [None; ARMS];
         for (rows, &set) in rows.iter_mut().zip(&star.arms) {
             let last_two = self.sets[set] ^ star.common;
@@ -128,7 +132,7 @@ impl Tree {
         for (distance, pattern) in peaceful.0.as_chunks_mut().0[..16].iter_mut().enumerate() {
             *pattern = at_distance(distance);
         }
-        Star {
+        EncodedStar {
             arms: star.arms,
             parity: self.parity as u32,
             rows: Squares(std::array::from_fn(in_column)),

@@ -11,8 +11,8 @@ use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::order::Order;
 use crate::method::color::terms::{Choice, Terms, admitted, weight};
 
-/// The last C of a group may have this many times the terms of the first. The first then does up to
-/// so much work for terms with no weight, which is weighed against making the charts again.
+/// Choices of C share their charts while their numbers of terms are within this factor. That wastes
+/// a little work on terms with no weight, and saves making the charts again.
 const GROUP_SPREAD: f64 = 1.03;
 
 /// The lists of a [`View`].
