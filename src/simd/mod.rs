@@ -1,7 +1,7 @@
 //! The vector back ends, chosen at run time.
 //!
 //! Each kernel is written once over `fearless_simd`. A back end's token can only be had on a CPU
-//! that supports it, which is why this crate needs no `unsafe`.
+//! that supports it, which is why the kernels need no `unsafe`.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -151,17 +151,13 @@ pub(crate) fn aligned<T>(buffer: &mut [T]) -> &mut [T] {
 
 /// Asks for memory that will be needed soon. Only x86 acts on it.
 #[inline(always)]
-pub(crate) fn prefetch<S: fearless_simd::Simd, T>(simd: S, target: &T) {
+#[allow(unsafe_code, unused_unsafe, reason = "older compilers take the intrinsic for unsafe")]
+pub(crate) fn prefetch<T>(target: &T) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
+    {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn prefetch(_avx2: Avx2, address: *const i8) {
-                _mm_prefetch::<_MM_HINT_T0>(address);
-            }
-        );
-        prefetch(avx2, std::ptr::from_ref(target).cast());
+        // SAFETY: a prefetch is a hint that reads and writes nothing, and every x86-64 has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast()) };
     }
-    let _ = (simd, target);
+    let _ = target;
 }

@@ -148,7 +148,7 @@ fn meet<S: Simd, const TILES: usize>(
     let (bunches, rest) = items.as_chunks::<AT_ONCE>();
     for (index, bunch) in bunches.iter().enumerate() {
         for item in bunches.get(index + PREFETCH_AHEAD).unwrap_or(bunch) {
-            prefetch(simd, &rows[usize::from(item.class)]);
+            prefetch(&rows[usize::from(item.class)]);
         }
         let [a, b, c, d] = bunch;
         let bits = tally::<S, TILES>(simd, &mut lookups, a, rows)

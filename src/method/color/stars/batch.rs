@@ -225,7 +225,7 @@ impl<'a> Batch<'a> {
         for set in sets {
             for &pair in fresh.pairs_of(sowing.tally_rows.start + set) {
                 for chunk in &table[kept.row_of(pair) * len..][..len] {
-                    prefetch(simd, chunk);
+                    prefetch(chunk);
                 }
             }
         }

@@ -89,8 +89,8 @@ fn extend<S: Blocks, const BRANCHES: usize>(
         let (to, bit) =
             (&mut words[at..at + room + S::BLOCK], S::Words::splat(simd, branch.column_bit));
         // Stores that miss the cache are served one after the other, and prefetches side by side.
-        prefetch(simd, &to[S::BLOCK - 1]);
-        prefetch(simd, &to[room + S::BLOCK - 1]);
+        prefetch(&to[S::BLOCK - 1]);
+        prefetch(&to[room + S::BLOCK - 1]);
         let (packed, count) = simd.pack(safe, bit, [masks[0] | bit, masks[1] | bit]);
         ends[usize::from(branch.bin)] = place + count;
         packed[0].store_slice(&mut to[..S::BLOCK]);
@@ -149,7 +149,7 @@ pub fn finish<S: Blocks, const N: usize>(
 /// For one column, a vector tells which placements of a block leave each arm's squares free. For
 /// two columns, the AND of their vectors has a bit for each way to finish.
 #[inline(always)]
-#[expect(unused_assignments, reason = "the last of the sixteen columns has none to its right")]
+#[allow(unused_assignments, reason = "the last of the sixteen columns has none to its right")]
 #[expect(clippy::absurd_extreme_comparisons, reason = "and the first has none to its left")]
 fn finish_bin<S: Blocks, const N: usize>(
     simd: S,
