@@ -123,25 +123,29 @@ mod tests {
     }
 
     #[test]
-    fn shards_of_a_hundred_units_cost_about_the_same() {
+    fn shards_of_some_hundred_units_cost_about_the_same() {
         let backend = Backend::available().next().unwrap();
-        for (n, cells) in [(17, 20), (20, 40), (21, 0), (21, 32), (23, 0), (24, 0), (25, 0), (26, 0)] {
+        for (n, cells) in
+            [(17, 20), (20, 40), (21, 0), (21, 32), (23, 0), (24, 0), (25, 0), (26, 0)]
+        {
             let size = Size::new(n).unwrap();
-            for (plan, kernel) in [
-                (Plan::of_format_1(size, cells), Kernel::Join),
-                (Plan::for_saving(Board::free(size), cells), Kernel::Stars),
+            // The units of format 2 differ more in size.
+            for (plan, kernel, units_each) in [
+                (Plan::of_format_1(size, cells), Kernel::Join, 100),
+                (Plan::for_saving(Board::free(size), cells), Kernel::Stars, 500),
             ] {
                 let work = ColorSplit::new(plan, kernel, backend, Budget::default());
-            let costs: Vec<f64> = (0..work.units()).map(|unit| work.cost(unit)).collect();
-            for count in (1..=work.units() as u32 / 100).rev().take(40) {
-                let mut loads = vec![0.0; count as usize];
-                for (unit, cost) in (0..).zip(&costs) {
-                    loads[Shard::new(1, count).unwrap().owner(unit).index() as usize - 1] += cost;
+                let costs: Vec<f64> = (0..work.units()).map(|unit| work.cost(unit)).collect();
+                for count in (1..=work.units() as u32 / units_each).rev().take(40) {
+                    let mut loads = vec![0.0; count as usize];
+                    for (unit, cost) in (0..).zip(&costs) {
+                        loads[Shard::new(1, count).unwrap().owner(unit).index() as usize - 1] +=
+                            cost;
+                    }
+                    let heaviest = loads.into_iter().fold(0.0, f64::max) * f64::from(count)
+                        / work.total_cost();
+                    assert!(heaviest < 1.15, "n={n}, {cells} cells, {count} shards: {heaviest}");
                 }
-                let heaviest =
-                    loads.into_iter().fold(0.0, f64::max) * f64::from(count) / work.total_cost();
-                assert!(heaviest < 1.15, "n={n}, {cells} cells, {count} shards: {heaviest}");
-            }
             }
         }
     }

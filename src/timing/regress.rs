@@ -21,7 +21,7 @@ pub const COUNTS: [&str; 6] = [
     "14 --method color-search --threads 1",
     "16 --method color-join --threads 1",
     "16 --method color-stars --threads 1",
-    "19 --threads 2",
+    "20 --threads 2",
 ];
 
 /// The fewest pairs that give a 99% interval. A count gets them whatever time they take.

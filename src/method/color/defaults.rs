@@ -10,9 +10,10 @@ use super::order::Order;
 use super::plan::Plan;
 use crate::board::{Board, Size};
 
-/// A saved count is cut as if at least this grid had been asked for, so that a small board too
-/// has records soon, and units to share out.
-const FEWEST_SAVED_CELLS: usize = 8;
+/// A saved count has this many units in a layer if A has the positions, so that a small board too
+/// has records soon, and units to share out. More would slow the join, which audits them: each unit
+/// costs it a stream of its own.
+const FEWEST_SAVED_UNITS: usize = 40;
 
 /// From this board up, each position of A has units of its own. Below it that would make units
 /// shorter than the time that it takes to prepare them.
@@ -21,6 +22,9 @@ const SMALLEST_WITH_SINGLE_POSITIONS: u32 = 24;
 /// About the sets of C, and of D, in a saved unit, for n=24, 25 and so on. A unit then takes about
 /// a minute of one core at the most, up to n=28.
 const LONGEST_SIDES: [usize; 9] = [1000, 1000, 600, 450, 200, 200, 120, 120, 60];
+
+/// The fewest cells along A and B in checkpoint format 1.
+const FORMAT_1_FEWEST_CELLS: usize = 8;
 
 /// The cells along A and B in checkpoint format 1, for n=24, 25 and so on, and by ascending k.
 #[rustfmt::skip]
@@ -59,7 +63,7 @@ impl Plan {
     /// That may take cutting C and D, which costs speed. With 0, they are cut only on large boards.
     pub fn for_saving(board: Board, cells: usize) -> Self {
         let size = board.size();
-        let wanted = cells.max(FEWEST_SAVED_CELLS).saturating_pow(2);
+        let wanted = cells.saturating_pow(2).max(FEWEST_SAVED_UNITS);
         let side = entry(&LONGEST_SIDES, size).copied().unwrap_or(usize::MAX);
         Self::with_cells(board, Order::for_stars(size), |_, layer| {
             let [a, _, c, d] = layer.positions();
@@ -73,7 +77,7 @@ impl Plan {
 
     /// The plan of checkpoint format 1, with at least `cells` along A and along B.
     pub fn of_format_1(size: Size, cells: usize) -> Self {
-        let (board, fewest) = (Board::free(size), cells.max(FEWEST_SAVED_CELLS));
+        let (board, fewest) = (Board::free(size), cells.max(FORMAT_1_FEWEST_CELLS));
         let first_layer = super::layer::needed(&board).next().unwrap_or(0);
         Self::with_cells(board, Order::Spread, |k, _| {
             let layers = entry(&FORMAT_1_CELLS, size);

@@ -23,15 +23,19 @@ impl Shape {
     /// which lets a kernel share the work on that half board. The price is that a palindrome is
     /// never mirrored.
     ///
-    /// On an odd board only the mirror is used. Shifts by two would spare a fifth of its tallies,
-    /// but break up the lists of row sets so much that they spare only a twentieth of the time.
+    /// On an odd board a shift by one line would lead to shapes that no term has, so it is by twos.
     pub fn canonical(self, size: Size) -> Self {
         let mirrored = self.mirrored(size);
-        if size.is_odd() {
-            return if mirrored.first < self.first { mirrored } else { self };
-        }
         let pattern = |lines: u32| lines.unbounded_shr(lines.trailing_zeros());
-        if pattern(mirrored.first) < pattern(self.first) { mirrored } else { self }.at_the_edge()
+        let shape = if pattern(mirrored.first) < pattern(self.first) { mirrored } else { self };
+        let margin = (shape.first | shape.second).trailing_zeros() % 32;
+        shape.shifted(if size.is_odd() { margin & !1 } else { margin })
+    }
+
+    /// The same without shifts: this shape, or its mirror image.
+    pub fn canonical_in_place(self, size: Size) -> Self {
+        let mirrored = self.mirrored(size);
+        if mirrored.first < self.first { mirrored } else { self }
     }
 
     fn mirrored(self, size: Size) -> Self {
@@ -40,9 +44,8 @@ impl Shape {
         Self { parity, first: mirror(self.first), second: mirror(self.second) }
     }
 
-    /// Shifted until it holds line 0.
-    fn at_the_edge(self) -> Self {
-        let steps = (self.first | self.second).trailing_zeros() % 32;
+    /// Moved so many lines towards line 0.
+    fn shifted(self, steps: u32) -> Self {
         let parity = Parity::of(self.parity as u32 + steps);
         Self { parity, first: self.first >> steps, second: self.second >> steps }
     }
@@ -88,6 +91,7 @@ mod tests {
             };
             let shape = Shape { parity: Parity::Odd, first, second };
             prop_assert_eq!(tally(shape.canonical(size)), tally(shape));
+            prop_assert_eq!(tally(shape.canonical_in_place(size)), tally(shape));
             prop_assert_eq!(shape.canonical(size).canonical(size), shape.canonical(size));
         }
 

@@ -245,15 +245,16 @@ impl<'a> Batch<'a> {
     /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a few searches.
     /// They use the `table` as a real round does, whatever it holds.
     pub fn sample(&self, table: &mut [Chunk], probe: &mut Probe) -> Result<f64, Halt> {
-        const SEARCHES: usize = 12;
+        // On large boards one search takes long, and more batches tell more than more searches.
+        let searches = if self.view.board.size().get() <= 24 { 12 } else { 3 };
         let (rounds, watch) = (&self.rounds, probe.watch.part(0.0));
         let (offset, mut seconds) = (probe.random.f64(), 0.0);
-        for step in 0..SEARCHES {
+        for step in 0..searches {
             let round = &rounds[probe.random.usize(..rounds.len())];
             let weights = self.view.weights(round.c[0]);
             for color in [round.kept, round.kept.other()] {
                 let sowings = &self.charts[color as usize].sowings;
-                let place = (step as f64 + offset) / SEARCHES as f64 * sowings.len() as f64;
+                let place = (step as f64 + offset) / searches as f64 * sowings.len() as f64;
                 let sowing = &sowings[(place as usize).min(sowings.len() - 1)];
                 let ((), took) = timed(|| {
                     if color == round.kept {
@@ -271,6 +272,6 @@ impl<'a> Batch<'a> {
                 seconds += took * sowings.len() as f64;
             }
         }
-        Ok(seconds * rounds.len() as f64 / SEARCHES as f64)
+        Ok(seconds * rounds.len() as f64 / searches as f64)
     }
 }

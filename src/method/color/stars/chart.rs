@@ -25,6 +25,9 @@ pub const BYTES_PER_PAIR: u64 = 40;
 const MOST_TRIALS: u64 = 1000;
 const TALLIES_PER_TRIAL: u64 = 500_000;
 
+/// The unit tests shift on every board, since they cannot afford that one.
+const SMALLEST_ODD_WITH_SHIFTS: u32 = if cfg!(test) { 1 } else { 23 };
+
 /// The shapes that share their seeds.
 pub struct Sowing {
     pub seed_rows: u32,
@@ -51,11 +54,20 @@ impl Chart {
     pub fn new(backend: Backend, view: View, color: Parity, watch: Watch) -> Result<Self, Halt> {
         // The order `spread` does not keep shapes together, so they would only split its trees.
         let may_move = view.is_transposed && view.is_open(color);
+        // On an odd board shifts spare only a fifth of the shapes, and need dozens of trees. That
+        // pays if the board is large, and the shifted sets are in the batch because B is whole.
+        let size = view.board.size();
+        let is_whole = view.b.len() == view.d.len();
+        let shifts = !size.is_odd() || is_whole && size.get() >= SMALLEST_ODD_WITH_SHIFTS;
         let shapes = iproduct!(view.a, view.b).map(|(a, b)| {
             let (a, b) = (a.lines(color).bits(), b.lines(color).bits());
             let (first, second) = if color == Parity::Even { (a, b) } else { (b, a) };
             let shape = Shape { parity: color.other(), first, second };
-            if may_move { shape.canonical(view.board.size()) } else { shape }
+            match (may_move, shifts) {
+                (false, _) => shape,
+                (true, false) => shape.canonical_in_place(size),
+                (true, true) => shape.canonical(size),
+            }
         });
         // As integers they sort several times faster.
         let seeds = |shape: Shape| u64::from(shape.first) << 1 | shape.parity as u64;
@@ -81,7 +93,7 @@ impl Chart {
         }
 
         // A shape that has moved may have changed its color, and must not meet closed squares.
-        let board = if may_move { Board::free(view.board.size()) } else { *view.board };
+        let board = if may_move { Board::free(size) } else { *view.board };
         let trees = numbers.into_iter().sorted_by_key(|(_, (number, _))| *number).collect_vec();
         let trees = trees.into_par_iter().map(|((parity, sets), (_, uses))| {
             let tallies = uses as u64 * (sets.len() * view.d.len()) as u64;

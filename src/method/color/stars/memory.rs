@@ -73,8 +73,8 @@ pub fn level_words(budget: Budget, view: View) -> usize {
     let size = view.board.size();
     let affordable =
         budget.thread.saturating_sub(thread_bytes(view, 0)) / BYTES_PER_WORD / levels(view);
-    // So many words are seldom outgrown.
-    let roomy = (256 << (size.get() / 2)).min(MOST_WORDS);
+    // So many words are seldom outgrown. Larger boards have more placements to a bin.
+    let roomy = (if size.get() <= 22 { 128 } else { 256 } << (size.get() / 2)).min(MOST_WORDS);
     (affordable.min(roomy as u64) as usize).max(least_words(size))
 }
 
