@@ -117,11 +117,15 @@ impl Findings {
                  and the file but not the method."
             )
         });
-        // Format 1 is older than the star search.
+        // Format 1 names no method, and is never counted by the star search unless that is asked for.
         let maybe_same =
             how_many(|found| found.made_by.is_empty() && found.method != "color-stars");
         let maybe_same = maybe_same.map(|units| {
             format!("For {units} the file does not name the method, which may have been this one.")
+        });
+        let assumed = how_many(|found| found.made_by.is_empty() && found.method == "color-stars");
+        let assumed = assumed.map(|units| {
+            format!("For {units} the file does not name the method. This was a second one, unless they were counted with --method color-stars.")
         });
         let shown = if wrong > 0 {
             format!("The total cannot be trusted: {} had a wrong record.", counted(wrong, "unit"))
@@ -142,7 +146,7 @@ impl Findings {
                 grouped(one_in(checked))
             )
         };
-        same.into_iter().chain(maybe_same).chain([shown]).collect()
+        same.into_iter().chain(maybe_same).chain(assumed).chain([shown]).collect()
     }
 }
 

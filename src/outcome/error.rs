@@ -128,7 +128,7 @@ pub enum Error {
     NoCheckpoint,
 
     /// The count does not fit. Nothing large has been allocated.
-    #[error("this count needs at least {} of memory, but may use only {}", ByteSize(*needed).display().iec(), ByteSize(*allowed).display().iec())]
+    #[error("this count needs at least {} MiB of memory, but may use only {}", needed.div_ceil(1 << 20), ByteSize(*allowed).display().iec())]
     #[non_exhaustive]
     OutOfMemory {
         /// The least that would do, in bytes.

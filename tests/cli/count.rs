@@ -116,6 +116,9 @@ fn a_long_count_logs_plain_lines_and_suggests_a_checkpoint() {
 #[test]
 fn too_little_memory_is_refused_with_the_need() {
     run("30 --memory 1M -q").says(1, &["needs at least", "MiB"]);
+    let refusal = run("15 --method color-stars --memory 1M -q").err;
+    let need = refusal.split("at least ").nth(1).unwrap().split(' ').next().unwrap();
+    assert_eq!(run(&format!("15 --method color-stars --memory {need}MiB -q")).out(0), "2279184\n");
 }
 
 #[cfg(unix)]

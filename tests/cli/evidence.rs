@@ -48,6 +48,7 @@ fn an_audit_says_what_it_shows_and_whether_it_is_a_second_opinion() {
         ("audit 12.nq --sample 2", "too few"),
         ("audit 12.nq --unit 3,4 --unit 5", "chosen by hand"),
         ("audit 12.nq --method color-join", "may have been this one"),
+        ("audit 12.nq", "unless they were counted with --method color-stars"),
         ("audit 8.nq --unit 0 --method color-search", "the method that made the record"),
     ] {
         let out = run(arguments).out(0);

@@ -1,7 +1,7 @@
 //! Backtracking over bit masks, with a node in each word of a vector.
 //!
 //! A scalar search spends its time on mispredicted branches. Here no branch depends on the board:
-//! nodes wait on a stack, and each step pops a bunch, tries one square of every node, and pushes
+//! nodes wait on a stack, and each pass pops a bunch, tries one square of every node, and pushes
 //! back those that still have a square to try.
 
 use fearless_simd::prelude::*;
@@ -10,12 +10,12 @@ use crate::board::{Attacks, Board, MAX_N, Size};
 use crate::method::{Halt, Watch};
 use crate::simd::{Backend, Blocks, WIDEST_BLOCK, vectorized};
 
-/// Nodes popped at once. A larger bunch hides the wait for the previous step's stores, but runs
+/// Nodes popped at once. A larger bunch hides the wait for the previous pass's stores, but runs
 /// half empty for longer at the start and the end of a subtree.
 const BUNCH: usize = 64;
 
-/// Steps between polls. A lane counts at most 8 solutions a step, so no `u32` here can wrap.
-const STEPS_PER_POLL: usize = 4096;
+/// Passes between polls. A lane counts at most 8 solutions a pass, so no `u32` here can wrap.
+const PASSES_PER_POLL: usize = 4096;
 
 /// The open rows of each column, and none for the column past the last.
 type OpenRows = [u32; MAX_N as usize + 1];
@@ -51,13 +51,13 @@ pub fn count(
     Ok(solutions)
 }
 
-/// Advances the search by some steps, and returns the solutions found.
+/// Advances the search by some passes, and returns the solutions found.
 #[inline(always)]
 fn search<S: Blocks>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut Stack) -> u32 {
     let all = S::Words::splat(simd, size.all_lines());
     let zero = S::Words::splat(simd, 0);
     let (mut found, mut bunch) = (zero, [[0; BUNCH]; 4]);
-    for _ in 0..STEPS_PER_POLL {
+    for _ in 0..PASSES_PER_POLL {
         if stack.top == BUNCH {
             break;
         }
@@ -94,7 +94,7 @@ fn search<S: Blocks>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut S
 /// A vector of nodes: the three masks of [`Attacks`], and the rows still to try in the next column.
 type Nodes<S> = [<S as Blocks>::Words; 4];
 
-/// The nodes of one step, word by word.
+/// The nodes of one pass, word by word.
 type Bunch = [[u32; BUNCH]; 4];
 
 /// Nodes, as one array for each of their four words. The bottom `BUNCH` are blank and are never
@@ -104,7 +104,7 @@ struct Stack {
     top: usize,
 }
 
-/// A step pushes at most two nodes for each one popped, and always stores a whole vector.
+/// A pass pushes at most two nodes for each one popped, and always stores a whole vector.
 const ROOM: usize = 2 * BUNCH + WIDEST_BLOCK;
 
 impl Stack {

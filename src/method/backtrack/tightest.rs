@@ -71,7 +71,7 @@ impl Work for Tightest {
     }
 }
 
-/// One step of Knuth's estimate: a random child, and the number of children that it stands for.
+/// One move of Knuth's estimate: a random child, and the number of children that it stands for.
 fn random_child(
     board: &Board,
     position: &Position,
@@ -89,10 +89,10 @@ impl Sample for Tightest {
         let (mut branches, mut seconds) = (1.0, 0.0);
         while position.empty_rows() > SAMPLE_ROWS {
             // On a tight board most branches end up here, so these nodes are timed too.
-            let (step, took) =
+            let (drawn, took) =
                 timed(|| Ok(random_child(&self.board, &position, &mut probe.random)))?;
             seconds += took * branches;
-            let Some((child, children)) = step else { return Ok(seconds) };
+            let Some((child, children)) = drawn else { return Ok(seconds) };
             (position, branches) = (child, branches * children);
         }
         Ok(seconds + timed(|| self.count(&position, probe.watch))?.1 * branches)

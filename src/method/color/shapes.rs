@@ -45,9 +45,9 @@ impl Shape {
     }
 
     /// Moved so many lines towards line 0.
-    fn shifted(self, steps: u32) -> Self {
-        let parity = Parity::of(self.parity as u32 + steps);
-        Self { parity, first: self.first >> steps, second: self.second >> steps }
+    fn shifted(self, places: u32) -> Self {
+        let parity = Parity::of(self.parity as u32 + places);
+        Self { parity, first: self.first >> places, second: self.second >> places }
     }
 }
 

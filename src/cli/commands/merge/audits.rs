@@ -43,7 +43,7 @@ impl<'a> Audits<'a> {
                 );
             }
             let is_second = match methods[..] {
-                // Format 1 names no method, but is older than the star search.
+                // Format 1 names no method, and the audit states this assumption.
                 [] => method == "color-stars",
                 [only] => method != only.name(),
                 _ => false,

@@ -103,8 +103,12 @@ fn commands(page: &mut String, args: &Args, merged: &Merged, audits: &Audits) ->
     if !merged.closed_squares.is_empty() {
         let square = |at| if merged.closed_squares.contains(&at) { '#' } else { '.' };
         let rows = (0..n).map(|row| (0..n).map(|column| square((row, column))).join(""));
-        write!(script, "\n# The board\ncat >board.txt <<'END'\n{}\nEND\n", rows.format("\n"))?;
-        board = " --board board.txt";
+        write!(
+            script,
+            "\n# The board\ncat >again-board.txt <<'END'\n{}\nEND\n",
+            rows.format("\n")
+        )?;
+        board = " --board again-board.txt";
     }
     if let Some(Run { path, shard, .. }) = merged.runs.first() {
         let path = word(path);
@@ -182,7 +186,9 @@ mod tests {
         let args = Args::from_arg_matches(&matches).unwrap();
         let page = page(&args, &merged, &Audits(vec![]), 0).unwrap();
         assert!(page.starts_with("# n=4 with 2 closed squares has 2 solutions\n"), "{page}");
-        assert!(page.contains("    #...\n    ..#.\n") && page.contains("4 --board board.txt"));
+        assert!(
+            page.contains("    #...\n    ..#.\n") && page.contains("4 --board again-board.txt")
+        );
         assert!(!page.contains("Q(") && !page.contains("published"), "{page}");
     }
 }

@@ -42,14 +42,14 @@ pub fn lists(board: &Board, k: u32) -> Lists {
     }
 }
 
-fn rotated(set: Subset, steps: u32, lines: u32) -> Subset {
-    (set << steps | set >> (lines - steps)) & ((1 << lines) - 1)
+fn rotated(set: Subset, places: u32, lines: u32) -> Subset {
+    (set << places | set >> (lines - places)) & ((1 << lines) - 1)
 }
 
 /// The smallest mask among a set's rotations and their reverses.
 fn bracelet(set: Subset, lines: u32) -> Subset {
     let both = [set, reversed(set, lines)];
-    (0..lines).flat_map(|steps| both.map(|set| rotated(set, steps, lines))).fold(set, Subset::min)
+    (0..lines).flat_map(|places| both.map(|set| rotated(set, places, lines))).fold(set, Subset::min)
 }
 
 /// The sets of each key.

@@ -249,12 +249,12 @@ impl<'a> Batch<'a> {
         let searches = if self.view.board.size().get() <= 24 { 12 } else { 3 };
         let (rounds, watch) = (&self.rounds, probe.watch.part(0.0));
         let (offset, mut seconds) = (probe.random.f64(), 0.0);
-        for step in 0..searches {
+        for draw in 0..searches {
             let round = &rounds[probe.random.usize(..rounds.len())];
             let weights = self.view.weights(round.c[0]);
             for color in [round.kept, round.kept.other()] {
                 let sowings = &self.charts[color as usize].sowings;
-                let place = (step as f64 + offset) / searches as f64 * sowings.len() as f64;
+                let place = (draw as f64 + offset) / searches as f64 * sowings.len() as f64;
                 let sowing = &sowings[(place as usize).min(sowings.len() - 1)];
                 let ((), took) = timed(|| {
                     if color == round.kept {
