@@ -129,7 +129,6 @@ fn recompute(
         let cost: f64 = units.iter().map(|&unit| job.work.cost(unit)).sum();
         let (total_cost, done) = (cost / share(units.len()), share(recomputed.len()));
         let mut keep = |Finished { unit, result, .. }| {
-            let method = job.work.method_of(unit).unwrap_or(method);
             let made_by = record(unit).1.to_vec();
             recomputed.push(Recomputed { unit, method, made_by, thirds: result });
         };

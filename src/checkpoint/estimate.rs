@@ -82,19 +82,14 @@ fn sampled(n: u32, options: &Options, start: Instant) -> Result<Estimate, Error>
 
 /// The time to audit a unit over the time to count it, by the kernels' cost models.
 fn audit_ratio(header: &Header, options: &Options) -> Result<f64, Error> {
-    let job = |setup| Job::of_plan(header.plan.clone(), setup, options);
-    let count = job(Checkpoint::setup(options)?)?.work;
-    let units = || Scatter::new(header.units).take(COMPARED_UNITS);
-    let mut audit_cost = 0.0;
-    for method in [Method::ColorJoin, Method::ColorStars] {
-        let is_its =
-            |&unit: &u64| second_opinion(Makers::default().with(count.method_of(unit))) == method;
-        if units().any(|unit| is_its(&unit)) {
-            let audit = job(options.setup_with(method)?)?.work;
-            audit_cost += units().filter(is_its).map(|unit| audit.cost(unit)).sum::<f64>();
-        }
-    }
-    let count_cost: f64 = units().map(|unit| count.cost(unit)).sum();
+    let cost = |setup| {
+        let work = Job::of_plan(header.plan.clone(), setup, options)?.work;
+        let units = Scatter::new(header.units).take(COMPARED_UNITS);
+        Ok::<f64, Error>(units.map(|unit| work.cost(unit)).sum())
+    };
+    let setup = Checkpoint::setup(options)?;
+    let auditor = second_opinion(Makers::default().with(Some(setup.method)));
+    let (count_cost, audit_cost) = (cost(setup)?, cost(options.setup_with(auditor)?)?);
     Ok(if count_cost > 0.0 { audit_cost / count_cost } else { 0.0 })
 }
 

@@ -9,7 +9,7 @@ use super::header::Header;
 use super::journal::Journal;
 use super::record::{Note, Record, Trace};
 use super::saved::Saved;
-use crate::method::{Sample, Work};
+use crate::method::{Method, Work};
 use crate::outcome::{Error, Fault, Format};
 use crate::run::{Finished, Job, Recorder, Scope, Supervisor};
 use crate::scatter::Scatter;
@@ -41,7 +41,8 @@ pub fn complete(
     note.iter().try_for_each(|note| journal.append(&note.text(header))).map_err(at)?;
 
     let run = note.map(|note| note.run);
-    let mut writer = Writer { path, journal, header, work: &*job.work, run, started, thirds: 0 };
+    let mut writer =
+        Writer { path, journal, header, method: supervisor.setup.method, run, started, thirds: 0 };
     let scope = Scope { units: own_units().filter(|unit| !is_done(unit)), total_cost, done };
     let outcome = supervisor.run(&job, scope, &mut writer);
     writer.journal.sync().map_err(at)?;
@@ -75,7 +76,7 @@ struct Writer<'a> {
     path: &'a Path,
     journal: &'a mut Journal,
     header: &'a Header,
-    work: &'a dyn Sample,
+    method: Method,
     /// The number in this run's note, if the format has notes.
     run: Option<u32>,
     started: ProcessTime,
@@ -89,7 +90,7 @@ impl Recorder for Writer<'_> {
         let trace = self.run.map(|run| Trace {
             core_time: self.started.elapsed(),
             run,
-            method: self.work.method_of(unit),
+            method: Some(self.method),
         });
         let record = Record { unit, thirds: thirds.ok_or(Error::Overflow)?, took, clock, trace };
         self.journal.append(&record.text(self.header)).map_err(|fault| fault.at(self.path))?;

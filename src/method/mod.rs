@@ -62,11 +62,6 @@ pub(crate) trait Work: Sync {
         self.units() as f64
     }
 
-    /// The color method that counts a unit. It can differ from layer to layer.
-    fn method_of(&self, _unit: u64) -> Option<Method> {
-        None
-    }
-
     /// Whether a cost is about the unit's seconds on one core.
     fn costs_seconds(&self) -> bool {
         false

@@ -127,10 +127,6 @@ impl Work for ColorSplit {
         self.plan.layer_terms().enumerate().map(|(layer, terms)| self.cost_of(terms, layer)).sum()
     }
 
-    fn method_of(&self, _unit: u64) -> Option<Method> {
-        Some(self.kernel.method())
-    }
-
     fn costs_seconds(&self) -> bool {
         true
     }
