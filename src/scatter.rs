@@ -2,14 +2,14 @@
 //!
 //! Work taken in this order is of a typical mix from the start, so its pace predicts the rest.
 
-/// The fractional part of the golden ratio: the step whose multiples bunch least.
+/// The fractional part of the golden ratio: the jump whose multiples bunch least.
 pub const GOLDEN: f64 = 0.618_033_988_749_895;
 
 /// Yields each of `0..len` once, in constant memory.
 #[derive(Clone, Debug)]
 pub struct Scatter {
     len: u64,
-    step: u64,
+    jump: u64,
     current: u64,
     left: u64,
 }
@@ -19,10 +19,10 @@ impl Scatter {
         fn gcd(a: u64, b: u64) -> u64 {
             if b == 0 { a } else { gcd(b, a % b) }
         }
-        // A step with no factor in common with `len` visits every number before it repeats.
-        let step =
-            ((len as f64 * GOLDEN) as u64..len).find(|&step| gcd(len, step) == 1).unwrap_or(1);
-        Self { len, step, current: 0, left: len }
+        // A jump with no factor in common with `len` visits every number before it repeats.
+        let jump =
+            ((len as f64 * GOLDEN) as u64..len).find(|&jump| gcd(len, jump) == 1).unwrap_or(1);
+        Self { len, jump, current: 0, left: len }
     }
 }
 
@@ -31,7 +31,7 @@ impl Iterator for Scatter {
 
     fn next(&mut self) -> Option<u64> {
         self.left = self.left.checked_sub(1)?;
-        self.current = (self.current + self.step) % self.len;
+        self.current = (self.current + self.jump) % self.len;
         Some(self.current)
     }
 }

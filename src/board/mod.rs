@@ -3,7 +3,7 @@
 mod constraints;
 mod construction;
 mod error;
-mod position;
+mod partial;
 mod published;
 mod solution;
 mod solutions;
@@ -12,7 +12,7 @@ mod squares;
 pub use constraints::{Constraints, Square};
 pub use construction::{Construction, construct};
 pub(crate) use error::BoardError;
-pub(crate) use position::Position;
+pub(crate) use partial::Partial;
 pub use published::{Check, published_count};
 pub(crate) use published::{verify, verify_distinct};
 pub use solution::Solution;

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::iter::FusedIterator;
 
-use super::{Attacks, Board, Position, Size, Solution, Square};
+use super::{Attacks, Board, Partial, Size, Solution, Square};
 
 /// On a constrained board, a branch with more empty columns than this is entered only if it has a
 /// solution. Filling columns from the left could spend years in one that has none.
@@ -54,9 +54,9 @@ impl Solutions {
 
     fn can_complete(&self) -> bool {
         let queens = (0..).zip(&self.path).map(|(index, column)| Square::new(column.row, index));
-        let position =
-            queens.fold(Position::empty(self.board.size()), |at, queen| at.with_queen(queen));
-        let Ok(completion) = position.completion(&self.board, &|| Ok::<_, Infallible>(()));
+        let partial =
+            queens.fold(Partial::empty(self.board.size()), |at, queen| at.with_queen(queen));
+        let Ok(completion) = partial.completion(&self.board, &|| Ok::<_, Infallible>(()));
         completion.is_some()
     }
 }

@@ -36,7 +36,7 @@ pub struct Boards<'a> {
     /// The rows of the grid in progress.
     rows: Vec<Row>,
     is_paused: bool,
-    /// The last solution, and its form unless it has had its twin in the other form.
+    /// The last solution, and its form unless it has come in the other form too.
     last: Vec<i64>,
     last_form: Option<Form>,
     /// The line of `last` if it is 0 1 2 … and not yet judged: it may number a grid's columns.
@@ -74,7 +74,7 @@ impl<'a> Boards<'a> {
 
     pub fn array(&mut self, line: u32, numbers: &[i64]) -> Result<(), CheckError> {
         self.flush()?;
-        if self.last_form.take() == Some(Form::Grid) && are_twins(&self.last, numbers) {
+        if self.last_form.take() == Some(Form::Grid) && agree(&self.last, numbers) {
             return Ok(());
         }
         numbers.clone_into(&mut self.last);
@@ -120,7 +120,7 @@ impl<'a> Boards<'a> {
         let follows_array = self.last_form.take() == Some(Form::Array);
         match columns {
             Err(flaw) => self.judge.reject(line, [flaw; 2]),
-            Ok(columns) if follows_array && are_twins(&columns, &self.last) => {}
+            Ok(columns) if follows_array && agree(&columns, &self.last) => {}
             Ok(columns) => {
                 self.judge.grid(line, &columns)?;
                 (self.last, self.last_form) = (columns, Some(Form::Grid));
@@ -146,11 +146,11 @@ impl<'a> Boards<'a> {
 }
 
 /// Whether an array, read in any of the four ways, has its queens in these columns of a grid.
-fn are_twins(columns: &[i64], array: &[i64]) -> bool {
-    let agree = |base: i64| {
+fn agree(columns: &[i64], array: &[i64]) -> bool {
+    let from = |base: i64| {
         let mut queens = (0..).zip(columns);
         queens.clone().all(|(row, &column)| array[row as usize] == column + base)
             || queens.all(|(row, &column): (i64, _)| array[column as usize] == row + base)
     };
-    columns.len() == array.len() && (agree(0) || agree(1))
+    columns.len() == array.len() && (from(0) || from(1))
 }

@@ -9,12 +9,12 @@ use super::pieces::{Kind, Piece};
 use crate::grid::{self, Cell, Symbols};
 
 /// Words that announce a figure about the search, however much it looks like a solution.
-const TALLIES: [&str; 6] = ["total", "count", "node", "call", "step", "time"];
+const STATISTICS: [&str; 6] = ["total", "count", "node", "call", "step", "time"];
 
 #[derive(PartialEq, Eq)]
 enum Subject {
     Solution,
-    Tally,
+    Statistic,
     Unknown,
 }
 
@@ -113,8 +113,8 @@ impl Items {
     /// What the words around a lone number say that it is.
     fn subject(&self, text: &str) -> Subject {
         let words = format!("{} {text}", self.label).to_lowercase();
-        if TALLIES.iter().any(|tally| words.contains(tally)) {
-            Subject::Tally
+        if STATISTICS.iter().any(|word| words.contains(word)) {
+            Subject::Statistic
         } else if words.contains("solution") && !words.contains("solutions")
             || !words.contains(char::is_alphabetic)
         {
@@ -184,7 +184,7 @@ impl Items {
             match subject.get_or_insert_with(|| self.subject(piece.text)) {
                 Subject::Solution => {}
                 Subject::Unknown if is_permutation => {}
-                Subject::Unknown | Subject::Tally => continue,
+                Subject::Unknown | Subject::Statistic => continue,
             }
             if used <= 0b11 {
                 boards.row(Row::new(piece.line, digits.iter().map(|&digit| digit == 1)))?;

@@ -38,14 +38,15 @@ pub fn first(
     options: &Options,
 ) -> Result<Vec<Solution>, Error> {
     let wanted = missing.unwrap_or(0).min(EXAMPLES as u128) as usize;
-    let mut search = Search { n, seen, options, wanted, found: vec![] };
+    let mut gaps = Gaps { n, seen, options, wanted, found: vec![] };
     if wanted > 0 {
-        search.visit(&options.constraints, 0, seen.entries())?;
+        gaps.visit(&options.constraints, 0, seen.entries())?;
     }
-    Ok(search.found)
+    Ok(gaps.found)
 }
 
-struct Search<'a> {
+/// The search for the solutions that are not among those `seen`.
+struct Gaps<'a> {
     n: u32,
     seen: &'a Seen,
     options: &'a Options,
@@ -53,7 +54,7 @@ struct Search<'a> {
     found: Vec<Solution>,
 }
 
-impl Search<'_> {
+impl Gaps<'_> {
     /// Looks among the solutions whose queens before `column` are fixed by the `constraints`. Of
     /// those, the text has the `entries`.
     fn visit(

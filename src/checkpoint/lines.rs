@@ -7,7 +7,7 @@ use crate::outcome::Fault;
 /// The most bytes in a line, its ending included.
 const LONGEST_LINE: usize = 256;
 
-pub struct Lines<R> {
+pub struct LineReader<R> {
     source: BufReader<R>,
     /// The current line, with its ending.
     line: Vec<u8>,
@@ -20,7 +20,7 @@ pub struct Lines<R> {
     end: u64,
 }
 
-impl<R: Read> Lines<R> {
+impl<R: Read> LineReader<R> {
     pub fn new(source: R) -> Self {
         let source = BufReader::new(source);
         Self { source, line: vec![], rest: vec![], number: 0, start: 0, end: 0 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::header::{Header, LONGEST_HEADER, MAGIC, Plans};
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::record::{Line, Note, Record};
 use super::source::{self, Source};
 use crate::method::color::Plan;
@@ -22,7 +22,7 @@ pub enum Entry {
 }
 
 pub struct Reader<'a> {
-    lines: Lines<Source<'a>>,
+    lines: LineReader<Source<'a>>,
     plans: &'a mut Plans,
     /// The header that was read last.
     pub header: Header,
@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
 
     /// Reads the first header. `None` for an empty file.
     pub fn new(source: Source<'a>, plans: &'a mut Plans) -> Result<Option<Self>, Fault> {
-        let mut lines = Lines::new(source);
+        let mut lines = LineReader::new(source);
         if !lines.advance()? {
             return Ok(None);
         }
@@ -108,8 +108,8 @@ impl<'a> Reader<'a> {
 }
 
 /// The header that begins on the current line.
-fn read_header(lines: &mut Lines<Source>, plans: &mut Plans) -> Result<Header, Fault> {
-    let text = |lines: &Lines<Source>| {
+fn read_header(lines: &mut LineReader<Source>, plans: &mut Plans) -> Result<Header, Fault> {
+    let text = |lines: &LineReader<Source>| {
         String::from_utf8_lossy(lines.text()).trim_start_matches('\u{feff}').to_owned()
     };
     let (first, mut texts) = (lines.number, vec![text(lines)]);

@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::method::Method;
 use crate::method::backtrack::expected_nodes;
 use crate::method::color::{Order, Plan};
-use crate::simd::Simd;
+use crate::simd::Backend;
 
 /// The largest free board on which `bitmask` is as fast as a color method: about a millisecond.
 const LARGEST_FOR_BITMASK: u32 = 12;
@@ -20,11 +20,11 @@ const COLOR_GROWTH: f64 = 4.7;
 /// Below this core time the choice does not matter, and the method that needs no tables is taken.
 const INSTANT_SECONDS: f64 = 0.005;
 
-pub(super) fn method_for(board: &Board, simd: Simd) -> Method {
+pub(super) fn method_for(board: &Board, backend: Backend) -> Method {
     match board.size().get() {
         _ if !board.is_free() => cheapest(board).0,
         ..=LARGEST_FOR_BITMASK => Method::Bitmask,
-        n if n < smallest_for_stars(simd) => Method::ColorJoin,
+        n if n < smallest_for_stars(backend) => Method::ColorJoin,
         _ => Method::ColorStars,
     }
 }
@@ -34,11 +34,15 @@ pub(super) fn method_for(board: &Board, simd: Simd) -> Method {
 /// close, so all layers of a board get the same one.
 ///
 /// NEON could only be emulated. It and portable code go by the trend of the other two.
-fn smallest_for_stars(simd: Simd) -> u32 {
-    match simd {
-        Simd::Auto | Simd::Avx512 => 20,
-        Simd::Avx2 | Simd::Neon => 22,
-        Simd::Portable => 24,
+fn smallest_for_stars(backend: Backend) -> u32 {
+    match backend {
+        #[cfg(target_arch = "x86_64")]
+        Backend::Avx512(_) => 20,
+        #[cfg(target_arch = "x86_64")]
+        Backend::Avx2(_) => 22,
+        #[cfg(target_arch = "aarch64")]
+        Backend::Neon(_) => 22,
+        Backend::Portable(_) => 24,
     }
 }
 

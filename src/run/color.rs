@@ -2,6 +2,7 @@
 
 use super::job::{BACKTRACKING_BYTES, useful_threads};
 use super::memory::Allotment;
+use super::options::color_kernel;
 use super::{Job, Options, free_memory};
 use crate::board::Board;
 use crate::method::color::{Budget, ColorSplit, Kernel, Plan, THIRDS};
@@ -10,14 +11,18 @@ use crate::outcome::{Error, Setup};
 impl Job {
     /// The count of a whole board in one go, by one of the color methods.
     pub fn by_color(board: Board, setup: Setup, options: &Options) -> Result<Self, Error> {
-        let plan = Plan::for_speed(board, setup.threads.min(num_cpus::get()), kernel(setup)?);
+        let plan = Plan::for_speed(
+            board,
+            setup.threads.min(num_cpus::get()),
+            color_kernel(setup.method, "a count by color")?,
+        );
         Self::of_plan(plan, setup, options)
     }
 
     /// The count of a plan's units, by one of the color methods.
     pub fn of_plan(plan: Plan, setup: Setup, options: &Options) -> Result<Self, Error> {
         let (threads, allowed) = (useful_threads(setup), free_memory::allowed(options.memory));
-        let kernel = kernel(setup)?;
+        let kernel = color_kernel(setup.method, "a count by color")?;
         let (allotment, budget) = match kernel {
             Kernel::Search => {
                 let bytes = kernel.memory(&plan, None).thread + BACKTRACKING_BYTES;
@@ -30,10 +35,4 @@ impl Job {
         let work = ColorSplit::new(plan, kernel, options.backend()?, budget);
         Ok(Self { work: Box::new(work), allotment, scale: THIRDS })
     }
-}
-
-fn kernel(setup: Setup) -> Result<Kernel, Error> {
-    let kernel = Kernel::ALL.into_iter().find(|kernel| kernel.method() == setup.method);
-    let methods = "color-stars, color-join or color-search";
-    kernel.ok_or(Error::WrongMethod { method: setup.method, task: "a plan of units", methods })
 }

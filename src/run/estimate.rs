@@ -23,8 +23,8 @@ const FEWEST_SAMPLES: usize = 24;
 /// The error that no sample shows: the machine's noise, and threads idling at the end.
 const UNSEEN_ERROR: f64 = 0.15;
 
-/// The error of a cost model, for each step from a sampled board to a larger one.
-const ERROR_PER_STEP: f64 = 0.25;
+/// The error of a cost model, for each queen that a board has more than the sampled one.
+const ERROR_PER_QUEEN: f64 = 0.25;
 
 /// Units are drawn from at most so many, evenly spaced.
 const CANDIDATES: u64 = 1 << 14;
@@ -105,7 +105,7 @@ pub fn estimate_job(
     let seconds = core_seconds / job.allotment.threads.min(num_cpus::get()) as f64;
     let sampling_error = 2.0 * rates.relative_error();
     let doubt = (1.0 + sampling_error.hypot(UNSEEN_ERROR))
-        * (1.0 + ERROR_PER_STEP).powi((n - sampled) as i32);
+        * (1.0 + ERROR_PER_QUEEN).powi((n - sampled) as i32);
     Ok(Estimate {
         seconds,
         seconds_range: seconds / doubt..=seconds * doubt,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::auto;
 use crate::board::{Board, Constraints};
 use crate::method::Method;
-use crate::method::color::Plan;
+use crate::method::color::{Kernel, Plan};
 use crate::outcome::{Error, MAX_THREADS, Progress, Setup};
 use crate::simd::{Backend, Simd};
 
@@ -120,7 +120,7 @@ impl Options {
     pub(crate) fn setup_for(&self, board: &Board) -> Result<Setup, Error> {
         self.setup_with(match self.method {
             Method::Auto if self.mirror == Some(false) => Method::Bitmask,
-            Method::Auto => auto::method_for(board, self.backend()?.simd()),
+            Method::Auto => auto::method_for(board, self.backend()?),
             method => method,
         })
     }
@@ -137,16 +137,9 @@ impl Options {
 
     /// The setup for a `task` that only the color methods can do.
     pub(crate) fn color_setup(&self, task: &'static str) -> Result<Setup, Error> {
-        match self.method {
-            Method::Auto => self.setup_with(Method::ColorStars),
-            Method::ColorJoin | Method::ColorStars | Method::ColorSearch => {
-                self.setup_with(self.method)
-            }
-            method @ (Method::Array | Method::Bitmask | Method::TightestLine) => {
-                let methods = "color-stars, color-join or color-search";
-                Err(Error::WrongMethod { method, task, methods })
-            }
-        }
+        let method = if self.method == Method::Auto { Method::ColorStars } else { self.method };
+        color_kernel(method, task)?;
+        self.setup_with(method)
     }
 
     /// What a `setup` from [`color_setup`](Self::color_setup) comes to, once the plan is known.
@@ -182,6 +175,12 @@ impl Options {
         let available = self.backend()?.simd();
         Ok(Setup { method, simd: if has_vectors { available } else { Simd::Portable }, threads })
     }
+}
+
+/// The method's kernel, for a `task` that only the color methods can do.
+pub(super) fn color_kernel(method: Method, task: &'static str) -> Result<Kernel, Error> {
+    let methods = "color-stars, color-join or color-search";
+    Kernel::of(method).ok_or(Error::WrongMethod { method, task, methods })
 }
 
 impl fmt::Debug for Options {

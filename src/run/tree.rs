@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Job, Options, Supervisor};
 use crate::board::verify;
 use crate::method::Method;
-use crate::method::backtrack::Levels;
+use crate::method::backtrack::NodeCount;
 use crate::outcome::{Error, Setup};
 use crate::simd::Simd;
 
@@ -43,7 +43,8 @@ pub fn tree(n: u32, options: &Options) -> Result<Tree, Error> {
     let board = options.board(n)?;
     let setup = Setup { simd: Simd::Portable, ..options.setup_with(Method::Bitmask)? };
     let supervisor = Supervisor::new(options, setup);
-    let job = Job::backtracking(setup, options, |threads| Box::new(Levels::new(board, threads)))?;
+    let job =
+        Job::backtracking(setup, options, |threads| Box::new(NodeCount::new(board, threads)))?;
     supervisor.sum(&job, 0.0)?;
     let nodes = job.work.into_nodes();
     verify(&board, nodes[n as usize])?;

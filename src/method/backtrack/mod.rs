@@ -9,7 +9,7 @@ mod tightest;
 mod tree;
 
 pub use tightest::{Completion, Tightest, expected_nodes};
-pub use tree::Levels;
+pub use tree::NodeCount;
 
 use super::{Halt, Probe, Sample, Watch, Work, timed};
 use crate::board::{Attacks, Board, Size, ones};

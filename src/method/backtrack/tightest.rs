@@ -1,13 +1,13 @@
 //! Backtracking that fills the row or column with the fewest safe squares first.
 //!
 //! A node costs many times one of `bitmask`, but on a board with many closed squares there are far
-//! fewer of them. [`Position`] chooses the line. This file cuts its tree into units.
+//! fewer of them. [`Partial`] chooses the line. This file cuts its tree into units.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::{ENOUGH_UNITS, UNITS_PER_THREAD};
-use crate::board::{Board, Position, Solution, Square};
+use crate::board::{Board, Partial, Solution, Square};
 use crate::method::{Halt, Probe, Sample, Watch, Work, timed};
 
 /// A subtree with so few empty rows takes microseconds, and is not worth cutting.
@@ -23,7 +23,7 @@ const PATHS: u32 = 400;
 #[derive(Clone)]
 struct Start {
     queens: Vec<Square>,
-    position: Position,
+    partial: Partial,
 }
 
 /// A whole count. Subtotals are numbers of solutions.
@@ -36,14 +36,12 @@ pub struct Tightest {
 impl Tightest {
     pub fn new(board: Board, threads: usize) -> Self {
         let wanted = (threads * UNITS_PER_THREAD).min(ENOUGH_UNITS);
-        let children = |Start { queens, position }: Start| {
-            let child = move |(queen, position)| Start {
-                queens: [&queens[..], &[queen]].concat(),
-                position,
-            };
-            position.choices(&board).map(child)
+        let children = |Start { queens, partial }: Start| {
+            let child =
+                move |(queen, partial)| Start { queens: [&queens[..], &[queen]].concat(), partial };
+            partial.moves(&board).map(child)
         };
-        let mut starts = vec![Start { queens: vec![], position: Position::empty(board.size()) }];
+        let mut starts = vec![Start { queens: vec![], partial: Partial::empty(board.size()) }];
         for _ in FEWEST_ROWS..board.size().get() {
             if starts.len() < wanted {
                 starts = starts.into_iter().flat_map(children).collect();
@@ -52,12 +50,12 @@ impl Tightest {
         Self { board, starts }
     }
 
-    fn count(&self, position: &Position, watch: Watch) -> Result<u128, Halt> {
-        if position.is_solved() {
+    fn count(&self, partial: &Partial, watch: Watch) -> Result<u128, Halt> {
+        if partial.is_solved() {
             return Ok(1);
         }
         watch.check()?;
-        position.choices(&self.board).map(|(_, next)| self.count(&next, watch)).sum()
+        partial.moves(&self.board).map(|(_, next)| self.count(&next, watch)).sum()
     }
 }
 
@@ -67,35 +65,35 @@ impl Work for Tightest {
     }
 
     fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
-        self.count(&self.starts[unit as usize].position, watch).inspect(|_| watch.finish())
+        self.count(&self.starts[unit as usize].partial, watch).inspect(|_| watch.finish())
     }
 }
 
 /// One move of Knuth's estimate: a random child, and the number of children that it stands for.
 fn random_child(
     board: &Board,
-    position: &Position,
+    partial: &Partial,
     random: &mut fastrand::Rng,
-) -> Option<(Position, f64)> {
-    let mut choices = position.choices(board);
-    let count = choices.count() as u32;
-    let (_, child) = choices.nth(random.u32(..count.max(1)) as usize)?;
+) -> Option<(Partial, f64)> {
+    let mut moves = partial.moves(board);
+    let count = moves.count() as u32;
+    let (_, child) = moves.nth(random.u32(..count.max(1)) as usize)?;
     Some((child, count.into()))
 }
 
 impl Sample for Tightest {
     fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt> {
-        let mut position = self.starts[unit as usize].position;
+        let mut partial = self.starts[unit as usize].partial;
         let (mut branches, mut seconds) = (1.0, 0.0);
-        while position.empty_rows() > SAMPLE_ROWS {
+        while partial.empty_rows() > SAMPLE_ROWS {
             // On a tight board most branches end up here, so these nodes are timed too.
             let (drawn, took) =
-                timed(|| Ok(random_child(&self.board, &position, &mut probe.random)))?;
+                timed(|| Ok(random_child(&self.board, &partial, &mut probe.random)))?;
             seconds += took * branches;
             let Some((child, children)) = drawn else { return Ok(seconds) };
-            (position, branches) = (child, branches * children);
+            (partial, branches) = (child, branches * children);
         }
-        Ok(seconds + timed(|| self.count(&position, probe.watch))?.1 * branches)
+        Ok(seconds + timed(|| self.count(&partial, probe.watch))?.1 * branches)
     }
 }
 
@@ -103,9 +101,9 @@ impl Sample for Tightest {
 pub fn expected_nodes(board: &Board) -> f64 {
     let (mut random, mut nodes) = (fastrand::Rng::with_seed(0), 0.0);
     for _ in 0..PATHS {
-        let (mut position, mut branches) = (Position::empty(board.size()), 1.0);
-        while let Some((child, children)) = random_child(board, &position, &mut random) {
-            (position, branches) = (child, branches * children);
+        let (mut partial, mut branches) = (Partial::empty(board.size()), 1.0);
+        while let Some((child, children)) = random_child(board, &partial, &mut random) {
+            (partial, branches) = (child, branches * children);
             nodes += branches;
         }
     }
@@ -136,7 +134,7 @@ impl Work for Completion {
     }
 
     fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
-        let Start { queens, position } = &self.tree.starts[unit as usize];
+        let Start { queens, partial } = &self.tree.starts[unit as usize];
         // The search ends with a halt, or with none if a lower unit has been solved.
         let poll = || {
             if self.lowest_solved.load(Relaxed) < unit {
@@ -145,7 +143,7 @@ impl Work for Completion {
                 watch.check().map_err(Some)
             }
         };
-        match position.completion(&self.tree.board, &poll) {
+        match partial.completion(&self.tree.board, &poll) {
             Ok(Some(rest)) => {
                 let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
                 if unit < self.lowest_solved.fetch_min(unit, Relaxed) {

@@ -7,14 +7,14 @@ use crate::board::{Attacks, Board, ones};
 use crate::method::{Halt, Watch, Work};
 
 /// The count of nodes. They are added up here, since a subtotal is only one number.
-pub struct Levels {
+pub struct NodeCount {
     /// The board by columns.
     transposed: Board,
     prefixes: Vec<Prefix>,
     nodes: Mutex<Vec<u128>>,
 }
 
-impl Levels {
+impl NodeCount {
     /// A node and its mirror image have subtrees of the same shape, so only one is searched.
     pub fn new(board: Board, threads: usize) -> Self {
         let mut nodes = vec![0; board.size().get() as usize + 1];
@@ -48,7 +48,7 @@ impl Levels {
     }
 }
 
-impl Work for Levels {
+impl Work for NodeCount {
     fn units(&self) -> u64 {
         self.prefixes.len() as u64
     }

@@ -39,7 +39,7 @@ impl<Axis: Copy> List<Axis> {
     /// the empty positions. The lines in question are the rows of `board`.
     fn new(positions: Positions<Axis>, board: &Board) -> Self {
         let closed = [Parity::Even, Parity::Odd].map(|color| {
-            let squares = |line| Parity::of(line + color as u32).lines(board.size());
+            let squares = |line| color.squares_in(board.size(), line);
             let lines = 0..board.size().get();
             let closed = lines.filter(|&line| board.open_columns(line) & squares(line) == 0);
             (color, closed.map(|line| 1 << line).sum::<u32>())

@@ -74,6 +74,11 @@ impl Parity {
     pub fn lines(self, size: Size) -> u32 {
         0x5555_5555 << self as u32 & size.all_lines()
     }
+
+    /// The columns in which a row has squares of this color.
+    pub fn squares_in(self, size: Size, row: u32) -> u32 {
+        Self::of(row + self as u32).lines(size)
+    }
 }
 
 /// How far apart the members of a set are: their variance, times the square of their number.

@@ -20,6 +20,7 @@ mod reference;
 mod search;
 mod shapes;
 mod stars;
+mod subset;
 mod terms;
 
 pub use grid::Grid;
@@ -27,6 +28,7 @@ pub use order::Order;
 pub use plan::Plan;
 pub use terms::THIRDS;
 
+use self::join::Join;
 use self::stars::Stars;
 use self::terms::Terms;
 use super::{Halt, Method, Probe, Sample, Watch, Work};
@@ -50,13 +52,13 @@ pub struct Budget {
 }
 
 impl Kernel {
-    pub const ALL: [Self; 3] = [Self::Search, Self::Join, Self::Stars];
-
-    pub fn method(self) -> Method {
-        match self {
-            Self::Search => Method::ColorSearch,
-            Self::Join => Method::ColorJoin,
-            Self::Stars => Method::ColorStars,
+    /// The kernel of a color method. The others have none.
+    pub fn of(method: Method) -> Option<Self> {
+        match method {
+            Method::ColorSearch => Some(Self::Search),
+            Method::ColorJoin => Some(Self::Join),
+            Method::ColorStars => Some(Self::Stars),
+            Method::Auto | Method::Array | Method::Bitmask | Method::TightestLine => None,
         }
     }
 
@@ -64,12 +66,12 @@ impl Kernel {
     pub fn memory(self, plan: &Plan, within: Option<Budget>) -> Budget {
         let need = |terms| match (self, within) {
             (Self::Search, _) => Budget { batch: 0, thread: search::bytes(terms) },
-            (Self::Join, None) => Budget::least(terms),
-            (Self::Join, Some(budget)) => budget.used(terms),
+            (Self::Join, None) => join::memory::least(terms),
+            (Self::Join, Some(budget)) => join::memory::used(budget, terms),
             (Self::Stars, None) => stars::memory::least(terms),
             (Self::Stars, Some(budget)) => stars::memory::used(budget, terms),
         };
-        // Units from all over every layer stand for the rest.
+        // Sixteen units from all over each layer stand for the rest.
         let typical = plan.layer_units().flat_map(|units| {
             let stride = (units.end - units.start).div_ceil(16).max(1) as usize;
             units.rev().step_by(stride).filter_map(|unit| plan.terms(unit))
@@ -81,36 +83,40 @@ impl Kernel {
     }
 }
 
+/// A kernel, with what it keeps from one unit to the next.
+enum Ready {
+    Search,
+    Join(Join),
+    Stars(Box<Stars>),
+}
+
 /// The units of a plan, and a kernel to count them with. Subtotals are in thirds.
 pub struct ColorSplit {
     plan: Plan,
-    kernel: Kernel,
-    backend: Backend,
-    budget: Budget,
-    stars: Stars,
+    kernel: Ready,
     /// For each layer, the seconds of a term or of a slice, whichever the kernel's time follows.
     rates: Vec<f64>,
 }
 
 impl ColorSplit {
     pub fn new(plan: Plan, kernel: Kernel, backend: Backend, budget: Budget) -> Self {
-        let rate = match kernel {
-            Kernel::Search => cost::search_slice,
-            Kernel::Join => cost::join_term,
-            Kernel::Stars => cost::stars_term,
+        let stars = || Box::new(Stars::new(plan.size(), backend, budget));
+        let (kernel, rate): (_, fn(Terms) -> f64) = match kernel {
+            Kernel::Search => (Ready::Search, cost::search_slice),
+            Kernel::Join => (Ready::Join(Join { backend, budget }), cost::join_term),
+            Kernel::Stars => (Ready::Stars(stars()), cost::stars_term),
         };
         let rates = plan.layer_terms().map(|terms| terms.map_or(0.0, rate)).collect();
-        let stars = Stars::new(plan.size(), backend, budget);
-        Self { plan, kernel, backend, budget, stars, rates }
+        Self { plan, kernel, rates }
     }
 
+    /// The seconds for some terms of the layer with this index.
     fn cost_of(&self, terms: Option<Terms>, layer: usize) -> f64 {
-        let amount = |(terms, whole): (Terms, Terms)| match self.kernel {
-            Kernel::Search => terms.slices_within(whole),
-            Kernel::Join | Kernel::Stars => terms.count() as f64,
+        let amount = |terms: Terms| match self.kernel {
+            Ready::Search => Some(terms.slices_within(self.plan.layer_terms().nth(layer)??)),
+            Ready::Join(_) | Ready::Stars(_) => Some(terms.count() as f64),
         };
-        let whole = self.plan.layer_terms().nth(layer).flatten();
-        self.rates[layer] * terms.zip(whole).map_or(0.0, amount)
+        self.rates[layer] * terms.and_then(amount).unwrap_or(0.0)
     }
 }
 
@@ -133,10 +139,10 @@ impl Work for ColorSplit {
 
     fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
         let Some(terms) = self.plan.terms(unit) else { return Ok(0) };
-        match self.kernel {
-            Kernel::Search => search::subtotal(terms, watch),
-            Kernel::Join => join::subtotal(self.backend, self.budget, terms, watch),
-            Kernel::Stars => self.stars.subtotal(terms, watch),
+        match &self.kernel {
+            Ready::Search => search::subtotal(terms, watch),
+            Ready::Join(join) => join.subtotal(terms, watch),
+            Ready::Stars(stars) => stars.subtotal(terms, watch),
         }
     }
 }
@@ -144,10 +150,10 @@ impl Work for ColorSplit {
 impl Sample for ColorSplit {
     fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt> {
         let Some(terms) = self.plan.terms(unit) else { return Ok(0.0) };
-        match self.kernel {
-            Kernel::Search => search::sample(terms, probe),
-            Kernel::Join => join::sample(self.backend, self.budget, terms, probe),
-            Kernel::Stars => self.stars.sample(terms, probe),
+        match &self.kernel {
+            Ready::Search => search::sample(terms, probe),
+            Ready::Join(join) => join.sample(terms, probe),
+            Ready::Stars(stars) => stars.sample(terms, probe),
         }
     }
 }

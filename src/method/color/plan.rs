@@ -20,11 +20,11 @@ use crate::board::{Board, Size};
 #[derive(Clone)]
 pub struct Plan {
     pub board: Board,
-    parts: Arc<[Part]>,
+    layers: Arc<[CutLayer]>,
 }
 
-/// One layer of a plan.
-struct Part {
+/// A layer, with the grid that cuts it into units.
+struct CutLayer {
     grid: Grid,
     layer: Layer,
     /// Its units, which follow those of the layer before.
@@ -50,13 +50,13 @@ impl std::fmt::Debug for Plan {
 impl Plan {
     fn of_layers(board: Board, layers: impl IntoIterator<Item = (Grid, Layer)>) -> Self {
         let mut first = 0;
-        let part = |(grid, layer): (Grid, Layer)| {
+        let cut = |(grid, layer): (Grid, Layer)| {
             let ends = grid.ends(&layer, board.size().is_odd());
             let units = first..first + ends.last().expect("a grid has a cell");
             first = units.end;
-            Part { grid, layer, units, ends }
+            CutLayer { grid, layer, units, ends }
         };
-        Self { board, parts: layers.into_iter().map(part).collect() }
+        Self { board, layers: layers.into_iter().map(cut).collect() }
     }
 
     /// The plan with so many cells in each layer k, or as many as the layer has room for.
@@ -101,26 +101,26 @@ impl Plan {
     }
 
     pub fn grids(&self) -> impl Iterator<Item = Grid> {
-        self.parts.iter().map(|part| part.grid)
+        self.layers.iter().map(|cut| cut.grid)
     }
 
     pub fn units(&self) -> u64 {
-        self.parts.last().map_or(0, |part| part.units.end)
+        self.layers.last().map_or(0, |cut| cut.units.end)
     }
 
     /// The units of each layer.
     pub fn layer_units(&self) -> impl Iterator<Item = Range<u64>> {
-        self.parts.iter().map(|part| part.units.clone())
+        self.layers.iter().map(|cut| cut.units.clone())
     }
 
     /// The terms of each layer, if it has any.
     pub(super) fn layer_terms(&self) -> impl Iterator<Item = Option<Terms<'_>>> {
-        self.parts.iter().map(|part| part.layer.terms())
+        self.layers.iter().map(|cut| cut.layer.terms())
     }
 
     /// The index of a unit's layer among those of the plan.
     pub(super) fn layer_of(&self, unit: u64) -> usize {
-        self.parts.partition_point(|part| part.units.end <= unit)
+        self.layers.partition_point(|cut| cut.units.end <= unit)
     }
 
     /// A unit's terms. `None` if closed squares leave it none.
@@ -128,7 +128,7 @@ impl Plan {
     /// # Panics
     /// If the plan has no such unit.
     pub(super) fn terms(&self, unit: u64) -> Option<Terms<'_>> {
-        let Part { grid, layer, units, ends } = &self.parts[self.layer_of(unit)];
+        let CutLayer { grid, layer, units, ends } = &self.layers[self.layer_of(unit)];
         let rest = unit - units.start;
         let cell = ends.partition_point(|&end| end <= rest);
         let index = rest - cell.checked_sub(1).map_or(0, |before| ends[before]);

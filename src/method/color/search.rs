@@ -36,6 +36,7 @@ pub fn bytes(terms: Terms) -> u64 {
     (terms.c.len() * terms.d.len() * size_of::<u32>() + 4 * Places::LEN * size_of::<u16>()) as u64
 }
 
+/// The weighted sum of the terms that have this A and B.
 fn slice(
     terms: Terms,
     places: &[Places; 2],
@@ -45,12 +46,11 @@ fn slice(
 ) -> Result<u128, Halt> {
     watch.check()?;
     let size = terms.size();
-    let search = |color: Parity| Search {
+    let search = |color: Parity| Backtracker {
         size,
         rows: (a.lines(color) | b.lines(color)).central_first(size),
         squares: std::array::from_fn(|row| {
-            let of_color = Parity::of(row as u32 + color as u32).lines(size);
-            of_color & terms.board.open_columns(row as u32)
+            color.squares_in(size, row as u32) & terms.board.open_columns(row as u32)
         }),
         watch,
     };
@@ -108,7 +108,7 @@ impl Places {
 }
 
 /// A search for the placements of queens in some rows, on squares of one color.
-struct Search<'a> {
+struct Backtracker<'a> {
     size: Size,
     rows: Vec<u32>,
     /// For each row, the columns of its open squares of that color.
@@ -128,7 +128,7 @@ struct Node {
 /// The nodes that are gathered before the search goes a row deeper.
 const BUNCH: usize = 128;
 
-impl Search<'_> {
+impl Backtracker<'_> {
     /// Calls `found` with the columns of each placement.
     fn run(&self, found: &mut impl FnMut(u32)) -> Result<(), Halt> {
         let Some(&row) = self.rows.first() else {

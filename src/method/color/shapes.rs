@@ -4,16 +4,16 @@
 //! tally depends only on the *shape* of its rows: it stays the same when all of them shift
 //! together, or are mirrored. The same holds for its columns. Nothing here knows of a kernel.
 
-use super::lines::{Lines, Parity};
+use super::lines::{Lines, Parity, Rows};
 use crate::board::Size;
 
-/// One color's lines along one axis, as its two half boards have them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// One color's rows, as its two half boards have them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     /// The parity of the lines in `second`. Those in `first` have the other.
     pub parity: Parity,
-    pub first: u32,
-    pub second: u32,
+    pub first: Rows,
+    pub second: Rows,
 }
 
 impl Shape {
@@ -26,20 +26,21 @@ impl Shape {
     /// On an odd board a shift by one line would lead to shapes that no term has, so it is by twos.
     pub fn canonical(self, size: Size) -> Self {
         let mirrored = self.mirrored(size);
-        let pattern = |lines: u32| lines.unbounded_shr(lines.trailing_zeros());
+        let pattern = |rows: Rows| rows.bits().unbounded_shr(rows.bits().trailing_zeros());
         let shape = if pattern(mirrored.first) < pattern(self.first) { mirrored } else { self };
-        let margin = (shape.first | shape.second).trailing_zeros() % 32;
+        let margin = (shape.first | shape.second).bits().trailing_zeros() % 32;
         shape.shifted(if size.is_odd() { margin & !1 } else { margin })
     }
 
     /// The same without shifts: this shape, or its mirror image.
     pub fn canonical_in_place(self, size: Size) -> Self {
         let mirrored = self.mirrored(size);
-        if mirrored.first < self.first { mirrored } else { self }
+        if mirrored.first.bits() < self.first.bits() { mirrored } else { self }
     }
 
     fn mirrored(self, size: Size) -> Self {
-        let mirror = |lines: u32| lines.reverse_bits().unbounded_shr(32 - size.get());
+        let mirror =
+            |rows: Rows| Rows::from_bits(rows.bits().reverse_bits().unbounded_shr(32 - size.get()));
         let parity = if size.is_odd() { self.parity } else { self.parity.other() };
         Self { parity, first: mirror(self.first), second: mirror(self.second) }
     }
@@ -47,7 +48,8 @@ impl Shape {
     /// Moved so many lines towards line 0.
     fn shifted(self, places: u32) -> Self {
         let parity = Parity::of(self.parity as u32 + places);
-        Self { parity, first: self.first >> places, second: self.second >> places }
+        let shift = |rows: Rows| Rows::from_bits(rows.bits() >> places);
+        Self { parity, first: shift(self.first), second: shift(self.second) }
     }
 }
 
@@ -66,9 +68,12 @@ mod tests {
 
     use super::*;
     use crate::board::{Board, ones};
-    use crate::method::color::lines::Rows;
     use crate::method::color::reference::tally;
     use crate::testing::seeded;
+
+    fn shape(parity: Parity, first: u32, second: u32) -> Shape {
+        Shape { parity, first: Rows::from_bits(first), second: Rows::from_bits(second) }
+    }
 
     /// So many random lines of each parity.
     fn lines(size: Size, counts: [usize; 2], random: &mut fastrand::Rng) -> [u32; 2] {
@@ -87,9 +92,9 @@ mod tests {
             let ([first, second], [c, d]) = (lines(size, counts, random), lines(size, counts, random));
             // The second half board has the odd columns, so its rows decide the color.
             let tally = |shape: Shape| {
-                tally(&Board::free(size), shape.parity.other(), shape.first | shape.second, c | d)
+                tally(&Board::free(size), shape.parity.other(), (shape.first | shape.second).bits(), c | d)
             };
-            let shape = Shape { parity: Parity::Odd, first, second };
+            let shape = shape(Parity::Odd, first, second);
             prop_assert_eq!(tally(shape.canonical(size)), tally(shape));
             prop_assert_eq!(tally(shape.canonical_in_place(size)), tally(shape));
             prop_assert_eq!(shape.canonical(size).canonical(size), shape.canonical(size));
@@ -108,9 +113,8 @@ mod tests {
     #[test]
     fn shifts_and_mirror_images_have_one_shape() {
         let size = Size::new(16).unwrap();
-        let shape = Shape { parity: Parity::Odd, first: 0b100_0101, second: 0b1010 };
-        let shifted =
-            Shape { parity: Parity::Even, first: shape.first << 3, second: shape.second << 3 };
+        let shifted = shape(Parity::Even, 0b100_0101 << 3, 0b1010 << 3);
+        let shape = shape(Parity::Odd, 0b100_0101, 0b1010);
         assert_eq!(shifted.canonical(size), shape);
         assert_eq!(shifted.mirrored(size).canonical(size), shape);
     }

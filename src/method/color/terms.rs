@@ -58,7 +58,11 @@ pub fn admitted<'a, Axis: Copy, Other>(
     &list[..list.partition_point(|choice| a.admits(choice))]
 }
 
-/// A term's weight, in thirds. The images that tie for the largest key share the weight equally.
+/// A term's weight, in thirds: how many terms it stands for, itself included.
+///
+/// The symmetries move each of the keys into A's place, and only images in which A's key is the
+/// largest are counted. If t keys tie for the largest, t times as many images are counted, so each
+/// gets a t-th of the weight.
 #[inline]
 pub fn weight<Axis: Copy, Other>(
     a: &Choice<Axis>,
@@ -71,6 +75,12 @@ pub fn weight<Axis: Copy, Other>(
     }
     let ties = [b.key, c.key, d.key].iter().filter(|key| key.is_some() && **key == a.key).count();
     a.factor * c.factor / (1 + ties as u32)
+}
+
+/// The color to which A and B give more queens. The other one, the lighter, has at most 16.
+pub fn heavier_color(a: &Choice<Row>, b: &Choice<Row>) -> Parity {
+    let queens = |color| a.lines(color).len() + b.lines(color).len();
+    if queens(Parity::Even) > queens(Parity::Odd) { Parity::Even } else { Parity::Odd }
 }
 
 /// Every term that takes one choice from each list. No list is empty, and keys ascend in each.
@@ -116,17 +126,12 @@ impl<'a> Terms<'a> {
         self.a[0].lines(color).len() + self.b[0].lines(color).len()
     }
 
-    /// The color with more queens. The other one, the lighter, has at most 16.
     pub fn heavier_color(&self) -> Parity {
-        if self.queens(Parity::Even) > self.queens(Parity::Odd) {
-            Parity::Even
-        } else {
-            Parity::Odd
-        }
+        heavier_color(&self.a[0], &self.b[0])
     }
 
-    /// The number of slices that have a weight. One that has only a share of the columns that it
-    /// has in the `whole` layer counts as that share.
+    /// The number of slices that have a weight. A grid may cut through a slice, which then counts
+    /// as the share that it has here of its terms in the `whole` layer.
     pub fn slices_within(&self, whole: Terms) -> f64 {
         let columns = |terms: &Terms, a: &Choice<Row>| {
             (admitted(a, terms.c).len() * admitted(a, terms.d).len()) as f64

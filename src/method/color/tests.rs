@@ -9,6 +9,7 @@ use crate::method::Meter;
 use crate::testing::seeded;
 
 const AMPLE: Budget = Budget { batch: 1 << 27, thread: 1 << 27 };
+const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
 
 fn free(n: u32) -> Board {
     Board::free(Size::new(n).unwrap())
@@ -22,10 +23,12 @@ fn work(plan: &Plan, kernel: Kernel) -> ColorSplit {
     ColorSplit::new(plan.clone(), kernel, fastest(), AMPLE)
 }
 
-/// Both fast kernels, on every back end.
-fn fast_kernels(plan: &Plan) -> impl Iterator<Item = ColorSplit> {
-    let kernels = iproduct!(Backend::available().collect_vec(), [Kernel::Join, Kernel::Stars]);
-    kernels.map(|(backend, kernel)| ColorSplit::new(plan.clone(), kernel, backend, AMPLE))
+/// Both fast kernels, on every back end, with their names.
+fn fast_kernels(plan: &Plan) -> impl Iterator<Item = (String, ColorSplit)> {
+    let kernels = iproduct!(Backend::available().collect_vec(), FAST);
+    kernels.map(|(backend, kernel)| {
+        (format!("{kernel:?} {backend:?}"), ColorSplit::new(plan.clone(), kernel, backend, AMPLE))
+    })
 }
 
 /// Each unit's subtotal. Also checks that the units' progress adds up to the whole.
@@ -55,8 +58,7 @@ fn by_reference(plan: &Plan) -> Vec<u128> {
 
 /// Plans of every order that the board has, with coarse grids and with fine ones.
 fn plans(board: Board) -> Vec<Plan> {
-    let mut plans =
-        Kernel::ALL[1..].iter().map(|&kernel| Plan::for_speed(board, 1, kernel)).collect_vec();
+    let mut plans = Vec::from(FAST.map(|kernel| Plan::for_speed(board, 1, kernel)));
     plans.extend([0, 12].map(|cells| Plan::for_saving(board, cells)));
     plans.extend(board.is_free().then(|| Plan::of_format_1(board.size(), 0)));
     plans
@@ -65,8 +67,9 @@ fn plans(board: Board) -> Vec<Plan> {
 /// Checks each unit by each kernel against the reference, and returns the total.
 fn checked_total(plan: &Plan) -> u128 {
     let expected = by_reference(plan);
-    for work in fast_kernels(plan).chain([work(plan, Kernel::Search)]) {
-        assert_eq!(subtotals(&work), expected, "{plan:?} {:?} {:?}", work.kernel, work.backend);
+    assert_eq!(subtotals(&work(plan, Kernel::Search)), expected, "{plan:?}");
+    for (name, work) in fast_kernels(plan) {
+        assert_eq!(subtotals(&work), expected, "{plan:?} {name}");
     }
     expected.iter().sum()
 }
@@ -99,7 +102,8 @@ fn sampled_units_of_large_boards_agree_too() {
         for plan in [Plan::of_format_1(Size::new(n).unwrap(), 150), Plan::for_saving(free(n), 100)]
         {
             let (unit, meter) = (plan.units() * 2 / 3, Meter::default());
-            let subtotal = |work: ColorSplit| work.subtotal(unit, meter.watch(0.0)).unwrap();
+            let subtotal =
+                |(_, work): (_, ColorSplit)| work.subtotal(unit, meter.watch(0.0)).unwrap();
             let subtotals = fast_kernels(&plan).map(subtotal).collect_vec();
             assert!(subtotals[0] > 0 && subtotals.iter().all_equal(), "{plan:?} {subtotals:?}");
         }
@@ -113,7 +117,7 @@ fn every_slice_is_the_sum_of_its_terms() {
         for rows in 0..1u32 << n {
             let alike = (0..1u32 << n).filter(|columns| columns.count_ones() == rows.count_ones());
             let expected: u128 = alike.map(|columns| reference::term(&board, rows, columns)).sum();
-            for kernel in Kernel::ALL {
+            for kernel in [Kernel::Search, Kernel::Join, Kernel::Stars] {
                 let counted = subtotals(&work(&Plan::slice(board.size(), rows), kernel));
                 assert_eq!(counted.iter().sum::<u128>(), 3 * expected, "n={n} rows {rows:b}");
             }
@@ -156,13 +160,14 @@ fn a_plan_that_would_lose_or_repeat_terms_is_refused() {
 #[test]
 fn tallies_that_reach_their_limit_are_counted_in_parts() {
     let plan = Plan::for_speed(free(16), 1, Kernel::Stars);
-    let mut limited = work(&plan, Kernel::Stars);
-    let expected = subtotals(&limited);
-    // Tallies reach 9 and more at n=16, but no single seed of this plan gives 16 of one.
-    limited.stars.tally_limit = 16;
-    assert_eq!(subtotals(&limited), expected);
-    limited.stars.tally_limit = 1;
-    assert_eq!(limited.subtotal(0, Meter::default().watch(0.0)), Err(Halt::Overflow));
+    let limited = |tally_limit| {
+        let mut stars = Stars::new(plan.size(), fastest(), AMPLE);
+        stars.tally_limit = tally_limit;
+        ColorSplit { kernel: Ready::Stars(Box::new(stars)), ..work(&plan, Kernel::Stars) }
+    };
+    // Tallies pass 16 at n=16, but no single seed of this plan gives 16 of one.
+    assert_eq!(subtotals(&limited(16)), subtotals(&work(&plan, Kernel::Stars)));
+    assert_eq!(limited(1).subtotal(0, Meter::default().watch(0.0)), Err(Halt::Overflow));
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! A batch: as many terms as one stream of the heavier color can serve.
 //!
-//! That stream is the costly one, so it is as large as may be and is built once. The lighter
-//! color's tallies must be kept until they are multiplied. To bound their memory, the heavier
-//! color's tables go in bands, and each band has a lighter stream of its own.
+//! That stream is the costly one, and the larger it is the more pivots it gets. So it is built
+//! once, as large as memory allows.
+//!
+//! A row set in the heavier color's tables is one in the lighter color's stream, and the other way
+//! round. So each heavier table needs a few tallies from every lighter table, and all of those must
+//! be made first and kept. To bound their memory, the heavier tables are taken a few at a time, as a
+//! *band*, and each band has a lighter stream of just its own row sets.
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::budget::even_chunks;
 use super::joiner::{Joiner, Lanes, partners};
+use super::memory::{self, even_chunks};
 use super::tally::Tallies;
 use crate::method::color::Budget;
 use crate::method::color::lines::{Column, spread};
@@ -21,24 +25,29 @@ pub struct Batch<'a> {
     backend: Backend,
     terms: Terms<'a>,
     bands: Vec<Terms<'a>>,
-    /// The choices of C. A table costs what its longest lane does, so like sizes go together.
-    /// Those that only some A admit stay in the order of keys, so that the others skip them.
+    /// The choices of C, in the order in which they are dealt to lanes.
+    ///
+    /// A table takes as many tiles as its longest lane needs, so classes of like size should share
+    /// one. The choices that every A admits are sorted for that. The rest stay in the order of their
+    /// keys, so that an A with a small key can skip whole tables of them.
     columns: Vec<Choice<Column>>,
+    /// The lanes of a table.
     lanes: usize,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(backend: Backend, terms: Terms<'a>, budget: Budget) -> Self {
         let heavier = terms.heavier_color();
-        let tables = even_chunks(terms.table_rows(heavier), budget.band(terms));
+        let tables = even_chunks(terms.table_rows(heavier), memory::band(budget, terms));
         let bands = tables.map(|rows| terms.with_table_rows(heavier, rows)).collect();
         let mut columns = terms.c.to_vec();
         let for_every_a = admitted(&terms.a[0], terms.c).len();
         columns[..for_every_a].sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
-        Self { backend, terms, bands, columns, lanes: budget.lanes(terms) }
+        Self { backend, terms, bands, columns, lanes: memory::lanes(budget, terms) }
     }
 
-    /// The sets of lanes, cheap and dear ones mixed so that progress is steady.
+    /// The choices of C for one table after another. Cheap and dear ones are mixed, so that
+    /// progress is steady.
     fn lane_sets(&self) -> Vec<&Lanes> {
         let sets = self.columns.chunks(self.lanes).collect_vec();
         Scatter::new(sets.len() as u64).map(|index| sets[index as usize]).collect()
@@ -47,6 +56,7 @@ impl<'a> Batch<'a> {
     /// The weighted sum of the terms, in thirds. Idle threads share the work.
     pub fn subtotal(&self, watch: Watch) -> Result<u128, Halt> {
         let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
+        // Progress is measured in the slices that each table takes part in.
         let slices = |rows, lanes| partners(self.terms, color, rows, lanes).len();
         let tables = self.terms.table_rows(color).iter().cartesian_product(&lane_sets);
         let watch = watch.one_of(tables.map(|(rows, lanes)| slices(rows, lanes)).sum());
@@ -58,6 +68,7 @@ impl<'a> Batch<'a> {
         for &band in &self.bands {
             let lighter = Joiner::new(self.backend, band, color.other(), watch)?;
             for lanes in &lane_sets {
+                // First all of the lighter color's tallies, and then the products.
                 let tables = kept.par_iter_mut().zip(lighter.tables()).with_max_len(1);
                 tables.try_for_each(|(tallies, rows)| {
                     lighter.tally(rows, lanes, watch, |fresh| tallies.keep(fresh))

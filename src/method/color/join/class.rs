@@ -6,7 +6,7 @@ use crate::method::{Halt, Watch};
 
 /// Queens on the first rows of a class.
 #[derive(Clone, Copy, Default)]
-struct Partial {
+struct Unfinished {
     diagonals: Diagonals,
     free_columns: u32,
 }
@@ -16,13 +16,14 @@ pub struct Lister<'a> {
     geometry: &'a Geometry,
     /// The rows of the last class, and the order in which to fill them.
     rows: (Rows, Vec<u32>),
-    partial: Vec<Partial>,
-    longer: Vec<Partial>,
+    /// The placements before a row is filled, and after it.
+    shorter: Vec<Unfinished>,
+    longer: Vec<Unfinished>,
 }
 
 impl<'a> Lister<'a> {
     pub fn new(geometry: &'a Geometry) -> Self {
-        Self { geometry, rows: (Rows::from_bits(0), vec![]), partial: vec![], longer: vec![] }
+        Self { geometry, rows: (Rows::from_bits(0), vec![]), shorter: vec![], longer: vec![] }
     }
 
     /// The placements with one queen in each of the rows and columns, no two on a diagonal.
@@ -43,24 +44,24 @@ impl<'a> Lister<'a> {
             self.rows = (rows, rows.central_first(self.geometry.board.size()));
         }
 
-        self.partial.resize(self.partial.len().max(1), Partial::default());
-        self.partial[0] = Partial { diagonals: Diagonals(0), free_columns: columns.bits() };
+        self.shorter.resize(self.shorter.len().max(1), Unfinished::default());
+        self.shorter[0] = Unfinished { diagonals: Diagonals(0), free_columns: columns.bits() };
         let mut len = 1;
         for (&row, choices) in self.rows.1.iter().zip((1..=rows.len() as usize).rev()) {
             let (squares, open) = (self.geometry.row(row), self.geometry.board.open_columns(row));
             let mut end = 0;
-            for bunch in self.partial[..len].chunks(AT_ONCE) {
+            for bunch in self.shorter[..len].chunks(AT_ONCE) {
                 watch.check()?;
                 let room = end + bunch.len() * choices;
-                self.longer.resize(self.longer.len().max(room), Partial::default());
+                self.longer.resize(self.longer.len().max(room), Unfinished::default());
                 let longer = &mut self.longer[..];
-                for &Partial { diagonals, free_columns } in bunch {
+                for &Unfinished { diagonals, free_columns } in bunch {
                     let mut untried = free_columns;
                     for _ in 0..choices {
                         let column = untried.trailing_zeros() % 32;
                         untried &= untried - 1;
                         let square = squares[column as usize];
-                        longer[end] = Partial {
+                        longer[end] = Unfinished {
                             diagonals: Diagonals(diagonals.0 | square.0),
                             free_columns: free_columns ^ 1 << column,
                         };
@@ -68,9 +69,9 @@ impl<'a> Lister<'a> {
                     }
                 }
             }
-            std::mem::swap(&mut self.partial, &mut self.longer);
+            std::mem::swap(&mut self.shorter, &mut self.longer);
             len = end;
         }
-        Ok(self.partial[..len].iter().map(|placement| placement.diagonals))
+        Ok(self.shorter[..len].iter().map(|placement| placement.diagonals))
     }
 }

@@ -3,8 +3,9 @@
 use crate::board::{Board, ones};
 use crate::method::color::lines::Parity;
 
-/// A mask is looked up in this many fields of 16 bits. Three would save a load for each stream
-/// placement, but take three times the values, and making their lookups costs more.
+/// A mask is looked up in this many fields of 16 bits. Three wider fields would save a load for each
+/// stream placement. But they would show three times as many values, and making the lookups for those
+/// costs more than the load.
 pub const FIELDS: usize = 4;
 
 /// A set of diagonals of one color: all that the join needs to know of a placement.
@@ -27,8 +28,9 @@ impl Diagonals {
 
 /// The numbering for one color of one board.
 ///
-/// A color has at most n diagonals each way, so at most 64. They are dealt to the fields in order
-/// of length, which gives every field its share of the busy central ones.
+/// A color has at most n diagonals each way, so at most 64. They are dealt to the fields like cards,
+/// the longest first. The long ones are taken most often, and a field that had them all would show
+/// far more values than the four fields do together.
 pub struct Geometry {
     pub board: Board,
     /// The two diagonals through each square, by row and column.

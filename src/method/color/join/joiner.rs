@@ -26,8 +26,10 @@ use crate::simd::{Backend, vectorized};
 /// The choices of C that share a table.
 pub type Lanes = [Choice<Column>];
 
-/// One color of some terms. The class of the s-th row set of the stream with the d-th choice of D
-/// has the number s × |D| + d.
+/// One color of some terms.
+///
+/// The stream has a class for each of its row sets with each choice of D. That of the s-th row set
+/// and the d-th choice has the number s × |D| + d, so the strips of one row set lie side by side.
 pub struct Joiner<'a> {
     backend: Backend,
     color: Parity,
@@ -45,6 +47,7 @@ impl<'a> Joiner<'a> {
     ) -> Result<Self, Halt> {
         let geometry = Geometry::new(terms.board, color);
         let classes = iproduct!(terms.stream_rows(color), terms.d).enumerate();
+        // The odd color's stream holds A and D, so a class in which D outranks A has no weight.
         let classes = classes.filter(|(_, (rows, d))| color == Parity::Even || rows.admits(d));
         let class = |(number, (rows, d)): (usize, (&Choice<Row>, &Choice<Column>))| Class {
             number,
@@ -75,7 +78,9 @@ impl<'a> Joiner<'a> {
         if partners.is_empty() {
             return Ok(read(&Tallies::default()));
         }
-        // A's key must be the largest. The even color has A in its table, the odd in its stream.
+        // Only terms in which A has the largest key have a weight. The even color has A in its
+        // table, so the stream's keys may be at most the table's. The odd color has A in its stream,
+        // so there they must be at least that of the first A that admits this table.
         let keys: RangeInclusive<Key> = match self.color {
             Parity::Even => None..=rows.key,
             Parity::Odd => self.terms.a[partners.start].key..=Some(u32::MAX),
@@ -86,8 +91,11 @@ impl<'a> Joiner<'a> {
         vectorized!(self.backend, simd => kernel::join(simd, table, &self.stream, keys, watch, read))
     }
 
-    /// The weighted sum, in thirds, of the terms that a table's tallies are for. The other color
-    /// has a table for each row set of our stream, and our `rows` at `place` in its stream.
+    /// Multiplies `ours`, the tallies of the table with these `rows` and `lanes`, with the other
+    /// color's. Returns the weighted sum of those terms, in thirds.
+    ///
+    /// The other color has the roles swapped. `theirs` has the tallies of one table for each row set
+    /// of our stream, and in each of those our `rows` are the `place`-th row set of the stream.
     pub fn weigh(
         &self,
         rows: &Choice<Row>,
@@ -100,7 +108,8 @@ impl<'a> Joiner<'a> {
         let mut sum = 0;
         for partner in partners(self.terms, self.color, rows, lanes) {
             let (a, b) = a_and_b(self.color, rows, &self.terms.stream_rows(self.color)[partner]);
-            // The weight depends on D only through whether its key is below A's or equal to it.
+            // The weight depends on D only through whether its key is below A's or equal to it. So
+            // two dot products serve all choices of D.
             let below = d.partition_point(|d| d.key < a.key);
             for alike in [0..below, below..admitted(a, d).len()]
                 .into_iter()
@@ -118,12 +127,15 @@ impl<'a> Joiner<'a> {
     }
 }
 
+/// Tells which of the two row sets is A, and which is B.
 fn a_and_b<T>(color: Parity, table: T, stream: T) -> (T, T) {
     if color == Parity::Even { (table, stream) } else { (stream, table) }
 }
 
-/// The row sets of a color's stream that have a weighted term with a table. Keys ascend, so these
-/// are the first few B or the last few A.
+/// The *partners* of a table: the row sets of the stream with which it has a term of some weight.
+///
+/// They are a range, because keys ascend. A table of A admits the first few B, and a table of B is
+/// admitted by the last few A.
 pub fn partners(terms: Terms, color: Parity, rows: &Choice<Row>, lanes: &Lanes) -> Range<usize> {
     let mut partners = terms.stream_rows(color).iter().positions(|partner| {
         let (a, b) = a_and_b(color, rows, partner);

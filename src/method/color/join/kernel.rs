@@ -1,4 +1,8 @@
-//! The kernel: one table against one stream. Most of a count's time is spent in [`meet`].
+//! The kernel: one table against one stream. Most of the join's time is spent in [`meet`].
+//!
+//! The table follows the stream's steps. At a pivot it drops the placements that take that diagonal.
+//! At a segment it is turned into tiles, the tiles into lookups, and each item of the segment adds
+//! its disjoint pairs to the strip of its class.
 
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
@@ -9,24 +13,25 @@ use fearless_simd::{i8x32, u8x32};
 use super::lookups::{self, Lookups, MOST_TILES, Recipe};
 use super::stream::{Item, MAX_CLASSES, Step, Stream};
 use super::table::{LANES, Table};
-use super::tally::{ByteRow, SPILL_AT, Spills, Tallies};
+use super::tally::{SPILL_AT, Spills, Strip, Tallies};
 use super::tile::{SLOTS, Tile};
 use crate::method::color::terms::Key;
 use crate::method::{Halt, Watch};
 use crate::simd::{CACHE_LINE, aligned, apart, count_ones_by_half, prefetch};
 
-/// Items between two looks for bytes that must spill.
+/// The items in a bunch. Only after a whole bunch does the kernel look for bytes that must spill.
 const AT_ONCE: usize = 4;
 
 // Before a bunch every byte is below `SPILL_AT`. An item adds at most one for each slot of each
 // tile, so no byte can wrap, even if the whole bunch is of one class.
 const _: () = assert!(SPILL_AT as usize + AT_ONCE * MOST_TILES * SLOTS <= 256);
 
-/// How many bunches ahead an item's tallies are fetched. They outgrow the L2 cache.
+/// How many bunches ahead an item's strip is prefetched. The strips of a large stream take 4 MiB,
+/// so most of them are not in the L2 cache.
 const PREFETCH_AHEAD: usize = 4;
 
-/// A row of bytes for every `u16`, so that the hot loop needs no bounds check.
-type ByteRows = [ByteRow; MAX_CLASSES];
+/// A strip for every `u16`, so that the hot loop needs no bounds check.
+type Strips = [Strip; MAX_CLASSES];
 
 /// A thread's working memory.
 struct Scratch {
@@ -34,7 +39,7 @@ struct Scratch {
     tables: Vec<Table>,
     tiles: [Tile; MOST_TILES],
     lookups: Vec<u8>,
-    rows: Vec<u8>,
+    strips: Vec<u8>,
 }
 
 thread_local! {
@@ -42,7 +47,7 @@ thread_local! {
         tables: vec![],
         tiles: Default::default(),
         lookups: vec![0; lookups::BYTES + CACHE_LINE],
-        rows: vec![0; size_of::<ByteRows>() + CACHE_LINE],
+        strips: vec![0; size_of::<Strips>() + CACHE_LINE],
     }));
 }
 
@@ -57,13 +62,13 @@ pub fn join<S: Simd, T>(
     read: impl FnOnce(&Tallies) -> T,
 ) -> Result<T, Halt> {
     SCRATCH.with_borrow_mut(|scratch| {
-        let Scratch { tables, tiles, lookups, rows } = &mut **scratch;
+        let Scratch { tables, tiles, lookups, strips } = &mut **scratch;
         *tables = vec![table];
-        let rows: &mut ByteRows =
-            aligned(rows).as_chunks_mut().0.first_chunk_mut().expect("padded");
-        rows[..stream.classes].fill([0; LANES]);
+        let strips: &mut Strips =
+            aligned(strips).as_chunks_mut().0.first_chunk_mut().expect("padded");
+        strips[..stream.classes].fill([0; LANES]);
         let lookups = aligned(lookups).first_chunk_mut().expect("padded");
-        let mut pass = Pass { simd, tiles, lookups, rows, spills: Spills::default() };
+        let mut pass = Pass { simd, tiles, lookups, strips, spills: Spills::default() };
 
         for step in &stream.steps {
             match *step {
@@ -73,28 +78,33 @@ pub fn join<S: Simd, T>(
                     apart!(simd, narrower[0].narrow(simd, &wider[depth], pivot));
                 }
                 Step::Meet { depth, ref items, ref recipes } => {
-                    pass.run(&tables[depth], stream.run(items.clone(), &keys), recipes, watch)?;
+                    pass.segment(
+                        &tables[depth],
+                        stream.within(items.clone(), &keys),
+                        recipes,
+                        watch,
+                    )?;
                 }
             }
         }
         tables.clear();
-        let bytes = &pass.rows[..stream.classes];
+        let bytes = &pass.strips[..stream.classes];
         Ok(read(&Tallies { bytes: bytes.into(), spills: pass.spills }))
     })
 }
 
-/// What a pass over a run reads and writes.
+/// What a pass over a segment reads and writes.
 struct Pass<'a, S> {
     simd: S,
     tiles: &'a mut [Tile; MOST_TILES],
     lookups: &'a mut [u8; lookups::BYTES],
-    rows: &'a mut ByteRows,
+    strips: &'a mut Strips,
     spills: Spills,
 }
 
 impl<S: Simd> Pass<'_, S> {
-    /// Meets a run with all the tiles of a table, a few at a time.
-    fn run(
+    /// Meets a segment with all the tiles of a table, a few at a time.
+    fn segment(
         &mut self,
         table: &Table,
         items: &[Item],
@@ -112,6 +122,7 @@ impl<S: Simd> Pass<'_, S> {
             for (index, tile) in (first..tiles).zip(self.tiles.iter_mut()) {
                 apart!(simd, tile.transpose(simd, table, &extents, index));
             }
+            // With the number of tiles as a constant, the hot loop is unrolled over them.
             match tiles - first {
                 1 => self.with_tiles::<1>(items, recipes),
                 2 => self.with_tiles::<2>(items, recipes),
@@ -129,10 +140,10 @@ impl<S: Simd> Pass<'_, S> {
         items: &[Item],
         recipes: &[Recipe],
     ) -> Result<(), Halt> {
-        let Self { simd, tiles, lookups, rows, spills } = self;
+        let Self { simd, tiles, lookups, strips, spills } = self;
         let simd = *simd;
         apart!(simd, Lookups(lookups).fill::<S, TILES>(simd, tiles, recipes));
-        apart!(simd, meet::<S, TILES>(simd, Lookups(lookups), items, rows, spills))
+        apart!(simd, meet::<S, TILES>(simd, Lookups(lookups), items, strips, spills))
     }
 }
 
@@ -142,39 +153,40 @@ fn meet<S: Simd, const TILES: usize>(
     simd: S,
     mut lookups: Lookups,
     items: &[Item],
-    rows: &mut ByteRows,
+    strips: &mut Strips,
     spills: &mut Spills,
 ) -> Result<(), Halt> {
     let (bunches, rest) = items.as_chunks::<AT_ONCE>();
     for (index, bunch) in bunches.iter().enumerate() {
         for item in bunches.get(index + PREFETCH_AHEAD).unwrap_or(bunch) {
-            prefetch(&rows[usize::from(item.class)]);
+            prefetch(&strips[usize::from(item.class)]);
         }
         let [a, b, c, d] = bunch;
-        let bits = tally::<S, TILES>(simd, &mut lookups, a, rows)
-            | tally::<S, TILES>(simd, &mut lookups, b, rows)
-            | tally::<S, TILES>(simd, &mut lookups, c, rows)
-            | tally::<S, TILES>(simd, &mut lookups, d, rows);
+        let bits = tally::<S, TILES>(simd, &mut lookups, a, strips)
+            | tally::<S, TILES>(simd, &mut lookups, b, strips)
+            | tally::<S, TILES>(simd, &mut lookups, c, strips)
+            | tally::<S, TILES>(simd, &mut lookups, d, strips);
         // A byte has reached `SPILL_AT` exactly when its sign bit is set.
         if bits.bitcast::<i8x32<S>>().simd_lt(0).any_true() {
-            spill(bunch, rows, spills)?;
+            spill(bunch, strips, spills)?;
         }
     }
     for item in rest {
-        tally::<S, TILES>(simd, &mut lookups, item, rows);
+        tally::<S, TILES>(simd, &mut lookups, item, strips);
     }
-    spill(rest, rows, spills)
+    spill(rest, strips, spills)
 }
 
-/// Adds one item's disjoint pairs to its row of bytes, and returns the bits set in any of them.
+/// Adds one item's disjoint pairs to its strip. Returns the OR of the strip's two vectors, in which
+/// a sign bit shows that some byte must spill.
 #[inline(always)]
 fn tally<S: Simd, const TILES: usize>(
     simd: S,
     lookups: &mut Lookups,
     item: &Item,
-    rows: &mut ByteRows,
+    strips: &mut Strips,
 ) -> u8x32<S> {
-    let (low_lanes, high_lanes) = rows[usize::from(item.class)].split_at_mut(LANES / 2);
+    let (low_lanes, high_lanes) = strips[usize::from(item.class)].split_at_mut(LANES / 2);
     let mut sums = (u8x32::from_slice(simd, low_lanes), u8x32::from_slice(simd, high_lanes));
     for tile in 0..TILES {
         let (low, high) = count_ones_by_half(simd, lookups.disjoint(simd, &item.fields, tile));
@@ -185,14 +197,14 @@ fn tally<S: Simd, const TILES: usize>(
     sums.0 | sums.1
 }
 
-/// Spills those rows of the items that need it.
+/// Spills those strips of the items that need it.
 #[cold]
 #[inline(never)]
-fn spill(items: &[Item], rows: &mut ByteRows, spills: &mut Spills) -> Result<(), Halt> {
+fn spill(items: &[Item], strips: &mut Strips, spills: &mut Spills) -> Result<(), Halt> {
     for item in items {
-        let row = &mut rows[usize::from(item.class)];
-        if row.iter().fold(0, |largest, &byte| byte.max(largest)) >= SPILL_AT {
-            spills.take(item.class.into(), row)?;
+        let strip = &mut strips[usize::from(item.class)];
+        if strip.iter().fold(0, |largest, &byte| byte.max(largest)) >= SPILL_AT {
+            spills.take(item.class.into(), strip)?;
         }
     }
     Ok(())

@@ -1,8 +1,12 @@
-//! Lookups: for each value that a field of the mask takes in a run, the table placements that
-//! avoid all of its diagonals. A stream placement is then tested with one load for each field.
+//! Lookups, which test a stream placement against a tile with one load for each field of its mask.
 //!
-//! A run of a thousand items has only a hundred or two such values. [`Numbering`] finds them once
-//! for the stream, and [`Lookups::fill`] follows its recipes for every table.
+//! A field has 16 diagonals, and its *value* says which of them a placement takes. The lookup for a
+//! value is a vector that marks the tile's placements that avoid all of those. The AND of four
+//! lookups then marks those that avoid the whole mask.
+//!
+//! Of the 65,536 values that a field could have, a thousand items show only a hundred or two, and
+//! lookups are made for just those. [`Numbering`] finds them once, as the stream is built, and writes
+//! a recipe for each. [`Lookups::fill`] follows the recipes for every tile.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
@@ -10,22 +14,23 @@ use fearless_simd::u8x32;
 use super::diagonals::{FIELDS, Geometry};
 use super::tile::Tile;
 
-/// The most tiles that meet a run in one pass. More tiles share the cost of reading an item and
+/// The most tiles that meet a segment in one pass. More tiles share the cost of reading an item and
 /// updating its tallies, until their lookups outgrow the L1 cache.
 pub const MOST_TILES: usize = 6;
 
-/// The most lookups for one run and tile.
+/// The most lookups for one segment and tile.
 const MOST_LOOKUPS: usize = 1024;
 
 /// The bytes of a lookup. Its place is its offset in bytes, so that the hot loop need not scale it.
 const VECTOR: usize = 32;
 
-/// The bytes between the lookups of two tiles. The odd size spreads them over the cache's sets.
-const PLANE: usize = MOST_LOOKUPS * VECTOR + 704;
+/// The bytes from one tile's lookups to the next tile's. With a power of two, the same lookup of
+/// every tile would fall into the same set of the cache, and they would evict each other.
+const TILE_BYTES: usize = MOST_LOOKUPS * VECTOR + 704;
 
 /// So many bytes that every `u16` is a place in bounds. The compiler sees that, so the hot loop
 /// has no bounds check and needs no `unsafe`.
-pub const BYTES: usize = (1 << 16) + MOST_TILES * PLANE;
+pub const BYTES: usize = (1 << 16) + MOST_TILES * TILE_BYTES;
 
 fn place(index: usize) -> u16 {
     const { assert!(MOST_LOOKUPS * VECTOR <= 1 << 16) };
@@ -33,19 +38,19 @@ fn place(index: usize) -> u16 {
 }
 
 /// How to make a lookup: from an earlier one, and one more diagonal. Lookup 0 is for the empty
-/// value, and a run's recipes make lookups 1, 2, 3 and so on.
+/// value, and a segment's recipes make lookups 1, 2, 3 and so on.
 #[derive(Clone, Copy)]
 pub struct Recipe {
     earlier: u16,
     diagonal: u8,
 }
 
-/// Gives each field value of a run the place of its lookup.
+/// Gives each field value of a segment the place of its lookup.
 pub struct Numbering {
     field_bits: u32,
-    /// For each field and value, its place in the current run.
+    /// For each field and value, its place in the current segment.
     places: Vec<Option<u16>>,
-    /// The entries of `places` that the current run has filled, and their recipes.
+    /// The entries of `places` that the current segment has filled, and their recipes.
     seen: Vec<(usize, Recipe)>,
 }
 
@@ -57,9 +62,9 @@ impl Numbering {
         Self { field_bits, places, seen: vec![] }
     }
 
-    /// Replaces field values by places, for as many masks as one run has lookups for. Returns how
-    /// many those are, and the run's recipes.
-    pub fn run<'a>(
+    /// Replaces field values by places, for as many masks as one segment has lookups for. Returns how
+    /// many those are, and the segment's recipes.
+    pub fn segment<'a>(
         &mut self,
         masks: impl Iterator<Item = &'a mut [u16; FIELDS]>,
     ) -> (usize, Box<[Recipe]>) {
@@ -84,6 +89,7 @@ impl Numbering {
         self.places[entry].unwrap_or_else(|| self.add(entry, field, value))
     }
 
+    /// Gives a new value a lookup, which is made from that of the value without its highest bit.
     #[cold]
     fn add(&mut self, entry: usize, field: usize, value: u16) -> u16 {
         let last_bit = value.ilog2();
@@ -93,13 +99,13 @@ impl Numbering {
     }
 }
 
-/// The lookups of one run, for up to [`MOST_TILES`] tiles.
+/// The lookups of one segment, for up to [`MOST_TILES`] tiles.
 pub struct Lookups<'a>(pub &'a mut [u8; BYTES]);
 
 impl Lookups<'_> {
     #[inline(always)]
     fn bytes(&mut self, place: u16, tile: usize) -> &mut [u8; VECTOR] {
-        self.0[usize::from(place) + tile * PLANE..].first_chunk_mut().expect("see BYTES")
+        self.0[usize::from(place) + tile * TILE_BYTES..].first_chunk_mut().expect("see BYTES")
     }
 
     #[inline(always)]

@@ -34,14 +34,14 @@ const LISTING_JOBS: usize = 64;
 /// The items between two whose key is noted.
 const MARK_EVERY: usize = 64;
 
-/// A subtree with more placements than this is offered to idle threads.
+/// A group with more placements than this is offered to idle threads.
 const SHARED_ABOVE: usize = 1 << 16;
 
 /// A stream placement.
 #[derive(Clone, Copy, Default)]
 pub struct Item {
-    /// At first the fields of its mask, from which the pivots of its groups are struck. Once it
-    /// is in a run, the places of the lookups for those fields.
+    /// While the stream is built: the fields of its mask, less the pivots of its groups, which the
+    /// table has dealt with. Afterwards: the place of each field's lookup.
     pub fields: [u16; FIELDS],
     pub class: u16,
 }
@@ -50,7 +50,8 @@ pub struct Item {
 pub enum Step {
     /// Make the copy at `depth + 1` from the placements at `depth` that avoid `pivot`.
     Narrow { depth: usize, pivot: u8 },
-    /// Meet a run of items, whose keys ascend, with the copy at `depth`.
+    /// Meet a *segment* with the copy at `depth`: items of one group that share their lookups.
+    /// Their keys ascend.
     Meet { depth: usize, items: Range<usize>, recipes: Box<[Recipe]> },
 }
 
@@ -59,7 +60,8 @@ pub struct Stream {
     pub steps: Vec<Step>,
     /// The number of classes, counting those that were left out.
     pub classes: usize,
-    /// The key of every [`MARK_EVERY`]th item. Searching the items themselves would miss the cache.
+    /// The key of every [`MARK_EVERY`]th item. A binary search of these stays in the cache, where
+    /// one of the items themselves would not.
     marks: Vec<Key>,
 }
 
@@ -96,15 +98,19 @@ impl Stream {
             items.reserve_exact(lists.iter().map(Vec::len).sum());
             lists.iter().for_each(|list| items.extend_from_slice(list));
         }
-        let steps =
-            Tree { geometry, watch }.shared(Group { members: &mut items, start: 0, depth: 0 })?;
+        let steps = Splitter { geometry, watch }.shared(Group {
+            members: &mut items,
+            start: 0,
+            depth: 0,
+        })?;
         let marks =
             items.iter().step_by(MARK_EVERY).map(|item| keys[usize::from(item.class)]).collect();
         Ok(Self { items, steps, classes: numbers, marks })
     }
 
-    /// The items of a run that have one of these keys, and perhaps a few on either side.
-    pub fn run(&self, items: Range<usize>, keys: &RangeInclusive<Key>) -> &[Item] {
+    /// The items of a segment that have one of these keys, and perhaps a few on either side. Those
+    /// only add to strips that nobody reads.
+    pub fn within(&self, items: Range<usize>, keys: &RangeInclusive<Key>) -> &[Item] {
         let first = items.start.div_ceil(MARK_EVERY);
         let marks = &self.marks[first..items.end.div_ceil(MARK_EVERY)];
         let too_low = marks.partition_point(|key| key < keys.start());
@@ -159,13 +165,14 @@ impl Group<'_> {
     }
 }
 
+/// Splits groups on their pivots, and writes down the steps.
 #[derive(Clone, Copy)]
-struct Tree<'a> {
+struct Splitter<'a> {
     geometry: &'a Geometry,
     watch: Watch<'a>,
 }
 
-impl Tree<'_> {
+impl Splitter<'_> {
     /// The steps for a group, with the help of idle threads.
     fn shared(self, group: Group) -> Result<Vec<Step>, Halt> {
         self.watch.check()?;
@@ -194,13 +201,14 @@ impl Tree<'_> {
         }
         let Group { mut members, mut start, depth } = group;
         while !members.is_empty() {
-            let (run, recipes) = numbering.run(members.iter_mut().map(|item| &mut item.fields));
-            steps.push(Step::Meet { depth, items: start..start + run, recipes });
-            (members, start) = (&mut members[run..], start + run);
+            let (len, recipes) = numbering.segment(members.iter_mut().map(|item| &mut item.fields));
+            steps.push(Step::Meet { depth, items: start..start + len, recipes });
+            (members, start) = (&mut members[len..], start + len);
         }
     }
 
-    /// The diagonal that rules out the most pairs: a table uses it about as often as it is long.
+    /// The diagonal that rules out the most pairs. That is its takers here times its takers in a
+    /// table, and the second is about in proportion to the diagonal's length.
     fn best_pivot(self, members: &[Item]) -> Option<u8> {
         if members.len() < SMALLEST_GROUP {
             return None;

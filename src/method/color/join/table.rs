@@ -14,7 +14,8 @@ pub const LANES: usize = 64;
 /// Words in a vector.
 const WORDS: usize = 8;
 
-/// Placements in order of their lanes, as one array for each of their three words.
+/// Placements in order of their lanes. Each is three words, and each word has an array of its own,
+/// so that a vector can load the same word of eight placements.
 #[derive(Default)]
 pub struct Table {
     /// The low and the high half of the diagonal mask, and the lane. All three have room for a
@@ -49,7 +50,7 @@ impl Table {
             lanes.resize(low.len(), lane);
         }
         table.len = table.words[0].len();
-        u32::try_from(table.len).map_err(|_| Halt::Overflow)?; // For `Extents`.
+        u32::try_from(table.len).map_err(|_| Halt::Overflow)?; // `Extents` counts in 32 bits.
         table.make_room(table.len);
         Ok(table)
     }
@@ -103,7 +104,8 @@ impl Table {
             last_kept = keep.to_bitmask();
             end += last_kept.count_ones() as usize;
         }
-        // The last vector may have run past the end. What it kept from there came last.
+        // The last vector may reach into the padding. Whatever it kept of that stands at the very
+        // end, so it is enough to shorten the length.
         let past_end = last_kept >> (wider.len + WORDS - vectors * WORDS);
         self.len = end - past_end.count_ones() as usize;
     }

@@ -1,6 +1,6 @@
 //! Tallies: for each stream class and each lane, the number of disjoint pairs.
 //!
-//! The kernel adds to bytes. Soon after one reaches 128 its whole row spills into 32-bit counters,
+//! The kernel adds to bytes. Soon after one reaches 128 its whole strip spills into 32-bit counters,
 //! and those are checked. So a tally is exact, or the count fails.
 
 use std::borrow::Cow;
@@ -9,47 +9,47 @@ use std::ops::Range;
 use super::table::LANES;
 use crate::method::Halt;
 
-/// A byte at or above this makes its row spill.
+/// A byte at or above this makes its strip spill.
 pub const SPILL_AT: u8 = 128;
 
 /// A stream class's tallies, one for each lane.
-pub type ByteRow = [u8; LANES];
+pub type Strip = [u8; LANES];
 
 /// A tally is its byte, below [`SPILL_AT`], plus what has spilled.
 #[derive(Default)]
 pub struct Tallies<'a> {
-    pub bytes: Cow<'a, [ByteRow]>,
+    pub bytes: Cow<'a, [Strip]>,
     pub spills: Spills,
 }
 
-/// The wide counters of the few rows that need them.
+/// The wide counters of the few strips that need them.
 #[derive(Clone, Default)]
 pub struct Spills {
-    /// For each class, 0 or one more than its place in `rows`. Empty until the first spill.
+    /// For each class, 0 or one more than its place in `wide`. Empty until the first spill.
     places: Vec<u32>,
-    rows: Vec<[u32; LANES]>,
+    wide: Vec<[u32; LANES]>,
 }
 
 impl Spills {
-    /// Moves a row of bytes into its wide counters.
-    pub fn take(&mut self, class: usize, bytes: &mut ByteRow) -> Result<(), Halt> {
+    /// Moves a strip into its wide counters.
+    pub fn take(&mut self, class: usize, bytes: &mut Strip) -> Result<(), Halt> {
         self.places.resize(self.places.len().max(class + 1), 0);
         if self.places[class] == 0 {
-            self.rows.push([0; LANES]);
-            self.places[class] = self.rows.len() as u32; // At most one for each `u16` class.
+            self.wide.push([0; LANES]);
+            self.places[class] = self.wide.len() as u32; // At most one for each `u16` class.
         }
-        let row = &mut self.rows[self.places[class] as usize - 1];
+        let counters = &mut self.wide[self.places[class] as usize - 1];
         let mut wrapped = false;
-        for (wide, byte) in row.iter_mut().zip(std::mem::replace(bytes, [0; LANES])) {
-            *wide = wide.wrapping_add(byte.into());
-            wrapped |= *wide < byte.into();
+        for (counter, byte) in counters.iter_mut().zip(std::mem::replace(bytes, [0; LANES])) {
+            *counter = counter.wrapping_add(byte.into());
+            wrapped |= *counter < byte.into();
         }
         if wrapped { Err(Halt::Overflow) } else { Ok(()) }
     }
 
     fn get(&self, class: usize) -> Option<&[u32; LANES]> {
         let place = self.places.get(class)?.checked_sub(1)?;
-        Some(&self.rows[place as usize])
+        Some(&self.wide[place as usize])
     }
 }
 
@@ -60,6 +60,7 @@ impl Tallies<'_> {
         self.spills = other.spills.clone();
     }
 
+    /// A class's tallies, with what has spilled.
     pub fn exact(&self, class: usize) -> [u64; LANES] {
         let spilled = self.spills.get(class).unwrap_or(&[0; LANES]);
         std::array::from_fn(|lane| u64::from(spilled[lane]) + u64::from(self.bytes[class][lane]))
@@ -93,13 +94,13 @@ impl Tallies<'_> {
 mod tests {
     use super::*;
 
-    /// Tallies whose every row is `byte`, after a spill of 255 on top of `wide`.
+    /// Tallies whose every byte is `byte`, after a spill of 255 on top of `wide`.
     fn tallies(classes: usize, byte: u8, wide: Option<u32>) -> Result<Tallies<'static>, Halt> {
         let mut tallies =
             Tallies { bytes: vec![[byte; LANES]; classes].into(), ..Tallies::default() };
         for (class, wide) in (0..classes).filter_map(|class| Some((class, wide?))) {
             tallies.spills.take(class, &mut [0; LANES])?;
-            tallies.spills.rows[class] = [wide; LANES];
+            tallies.spills.wide[class] = [wide; LANES];
             tallies.spills.take(class, &mut [255; LANES])?;
         }
         Ok(tallies)

@@ -1,7 +1,8 @@
-//! A tile: four placements of each lane, transposed so that a vector holds one diagonal of all.
+//! A tile: four placements of each of a table's 64 lanes, turned on their side.
 //!
-//! Lane i is the low half of byte i, and lane 32 + i the high half. Counting the bits of each half
-//! then counts placements class by class.
+//! A table has a mask of diagonals for each placement. A tile has, for each diagonal, a vector with
+//! a bit for each of its 256 placements. Lane i has the low half of byte i, and lane 32 + i the high
+//! half. Counting the bits of each half byte then counts placements class by class.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x4, u32x8};
@@ -46,8 +47,10 @@ impl Tile {
 
     /// Becomes the `index`-th four placements of each lane of the table.
     ///
-    /// A word has the bits of eight lanes. Their 32 half masks are laid out as the rows of that
-    /// word's matrix, which is then transposed.
+    /// Each 32-bit word of a vector serves eight lanes, and so 32 placements. Write half of the mask
+    /// of each as a row, and they make a matrix of 32×32 bits. Transposed, it has a row for each
+    /// diagonal. That takes five rounds of [`swap_corners`], and the eight words of a vector do
+    /// their eight matrices at once.
     #[inline(always)]
     pub fn transpose<S: Simd>(&mut self, simd: S, table: &Table, extents: &Extents, index: usize) {
         let (mut starts, mut present) = ([0; LANES], [0; LANES]);
@@ -64,7 +67,7 @@ impl Tile {
                 let lane = if cfg!(target_endian = "little") { byte } else { 3 - byte };
                 let [a, b, c, d] = by_slot(simd, halves, &starts, lane);
                 let [e, f, g, h] = by_slot(simd, halves, &starts, lane + BYTES);
-                // Three of the five rounds fit the registers here, and the other two below.
+                // Three rounds mix only these eight rows, which stay in registers meanwhile.
                 let mut slots = [a, b, c, d, e, f, g, h];
                 swap_corners::<S, 8, 1>(&mut slots, 1, 0x5555_5555);
                 swap_corners::<S, 8, 2>(&mut slots, 2, 0x3333_3333);
@@ -73,6 +76,7 @@ impl Tile {
                     slot.store_array(row);
                 }
             }
+            // The other two mix rows that are 8 and 16 apart.
             for bit in 0..8 {
                 let mut bytes = [u32x8::splat(simd, 0); 4];
                 for (byte, row) in bytes.iter_mut().enumerate() {
@@ -88,7 +92,9 @@ impl Tile {
     }
 }
 
-/// Turns the slots of the eight lanes `first`, `first + 4` and so on into one vector for each slot.
+/// Loads four placements of each of the eight lanes `first`, `first + 4` and so on. Returns a vector
+/// of the first placements of those lanes, one of the second, and so on.
+///
 /// It works on half vectors side by side, because AVX2 is slow to move words between the halves.
 #[inline(always)]
 fn by_slot<S: Simd>(

@@ -5,9 +5,10 @@
 
 use itertools::Itertools;
 
-use super::{Lists, Positions, Subset, Symmetries, choice, reversed, subsets};
+use super::{Lists, Positions, Symmetries, choice};
 use crate::board::{Board, Size};
 use crate::method::color::lines::Parity;
+use crate::method::color::subset::Subset;
 use crate::method::color::terms::{Choice, THIRDS};
 
 /// The half turn swaps the keys of A and B, the transposition those of A and C, and the
@@ -26,9 +27,9 @@ pub fn lists(board: &Board, k: u32) -> Lists {
     let images = 1 + swaps.into_iter().map(u32::from).sum::<u32>();
     let factor = THIRDS * images * (1 + u32::from(is_doubled));
 
-    // A shares its position with its mirror image about row 0, with which it shares a color.
-    let twin = |set| rotated(reversed(set, lines), 1, lines);
-    let is_kept = |set: Subset| !(is_middle && is_doubled) || set & 1 == 1;
+    // A and its twin have one position. A unit then holds both, and they can share a search.
+    let twin = |set: Subset| set.reversed(lines).rotated(1, lines);
+    let is_kept = |set: Subset| !(is_middle && is_doubled) || set.has(0);
     let leaders = (0..).zip(&groups).flat_map(|(key, group)| group.iter().map(move |&a| (key, a)));
     let position = |(key, leader)| {
         let rank = |set| Choice { key: Some(key), factor, ..choice(size, Parity::Even, set) };
@@ -42,23 +43,19 @@ pub fn lists(board: &Board, k: u32) -> Lists {
     }
 }
 
-fn rotated(set: Subset, places: u32, lines: u32) -> Subset {
-    (set << places | set >> (lines - places)) & ((1 << lines) - 1)
-}
-
 /// The smallest mask among a set's rotations and their reverses.
 fn bracelet(set: Subset, lines: u32) -> Subset {
-    let both = [set, reversed(set, lines)];
-    (0..lines).flat_map(|places| both.map(|set| rotated(set, places, lines))).fold(set, Subset::min)
+    let both = [set, set.reversed(lines)];
+    (0..lines).flat_map(|places| both.map(|set| set.rotated(places, lines))).fold(set, Subset::min)
 }
 
-/// The sets of each key.
+/// The sets of `k` lines, with those of one key together, by ascending key.
 fn groups(lines: u32, k: u32, is_middle: bool) -> Vec<Vec<Subset>> {
     let name = |set: Subset| {
-        let other = if is_middle { set ^ ((1 << lines) - 1) } else { set };
+        let other = if is_middle { set.complement(lines) } else { set };
         bracelet(set, lines).min(bracelet(other, lines))
     };
-    let named = subsets(lines, k).map(|set| (name(set), set)).sorted().collect_vec();
+    let named = Subset::all(lines, k).map(|set| (name(set), set)).sorted().collect_vec();
     let sets = |group: &[(Subset, Subset)]| group.iter().map(|&(_, set)| set).collect();
     named.chunk_by(|one, next| one.0 == next.0).map(sets).collect()
 }

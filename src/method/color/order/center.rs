@@ -5,9 +5,10 @@
 
 use itertools::Itertools;
 
-use super::{Lists, Positions, Symmetries, choice, reversed, subsets};
+use super::{Lists, Positions, Symmetries, choice};
 use crate::board::{Board, Size};
 use crate::method::color::lines::Parity;
+use crate::method::color::subset::Subset;
 use crate::method::color::terms::{Choice, THIRDS};
 
 /// A symmetry that reverses the rows lets A be only the first of a set and its reverse, and the
@@ -26,6 +27,8 @@ pub fn lists(board: &Board, k: u32) -> Lists {
     }
 }
 
+/// A position for each set and its reverse. If the list `is_halved`, the first of the two stands
+/// for both.
 fn positions<Axis: Copy>(
     size: Size,
     parity: Parity,
@@ -35,10 +38,10 @@ fn positions<Axis: Copy>(
 ) -> Positions<Axis> {
     let lines = parity.lines(size).count_ones();
     let outwards = (0..lines).sorted_by_key(|line| (2 * line + 1).abs_diff(lines)).collect_vec();
-    let word = |set: u32| outwards.iter().fold(0, |word, line| word << 1 | set >> line & 1);
-    let leaders = subsets(lines, k).filter(|&set| word(set) <= word(reversed(set, lines)));
-    let position = |(key, leader)| {
-        let both = [leader, reversed(leader, lines)].into_iter().dedup().collect_vec();
+    let word = |set: Subset| outwards.iter().fold(0, |word, &i| 2 * word + u32::from(set.has(i)));
+    let leaders = Subset::all(lines, k).filter(|&set| word(set) <= word(set.reversed(lines)));
+    let position = |(key, leader): (u32, Subset)| {
+        let both = [leader, leader.reversed(lines)].into_iter().dedup().collect_vec();
         let (kept, factor) = if is_halved { (1, both.len() as u32) } else { (both.len(), 1) };
         let key = has_keys.then_some(key);
         both[..kept]

@@ -9,11 +9,13 @@ mod center;
 mod spread;
 mod symmetries;
 
+pub use spread::unranked;
 pub use symmetries::Symmetries;
 
 use super::lines::{Column, Parity, Row};
+use super::subset::Subset;
 use super::terms::Choice;
-use crate::board::{Board, Size, ones};
+use crate::board::{Board, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
@@ -61,6 +63,7 @@ impl Order {
 /// Choices by *position*. A grid never parts the choices at one position.
 pub type Positions<Axis> = Vec<Vec<Choice<Axis>>>;
 
+/// What an order makes of a layer.
 pub struct Lists {
     pub a: Positions<Row>,
     pub b: Positions<Row>,
@@ -68,21 +71,7 @@ pub struct Lists {
     pub d: Positions<Column>,
 }
 
-/// A set of lines of one parity. Bit i is the i-th such line.
-type Subset = u32;
-
-/// The subsets with `k` of `lines` members, as ascending integers.
-fn subsets(lines: u32, k: u32) -> impl Iterator<Item = Subset> {
-    (0..1 << lines).filter(move |set: &Subset| set.count_ones() == k)
-}
-
-fn reversed(set: Subset, lines: u32) -> Subset {
-    set.reverse_bits().unbounded_shr(32 - lines)
-}
-
 /// The choice that gives these lines to the even squares, with no key and a factor of 1.
 fn choice<Axis: Copy>(size: Size, parity: Parity, set: Subset) -> Choice<Axis> {
-    Choice::new(size, parity, ones(set).map(|i| 1 << (2 * i + parity as u32)).sum())
+    Choice::new(size, parity, set.unpacked(parity))
 }
-
-pub use spread::unranked;

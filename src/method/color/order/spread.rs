@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Lists, Positions, Subset, choice, reversed, subsets};
+use super::{Lists, Positions, choice};
 use crate::board::Size;
 use crate::method::color::lines::{Parity, spread};
+use crate::method::color::subset::Subset;
 use crate::method::color::terms::{Choice, THIRDS};
 
 pub fn lists(size: Size, k: u32) -> Lists {
@@ -12,7 +13,7 @@ pub fn lists(size: Size, k: u32) -> Lists {
 }
 
 fn sorted(lines: u32, k: u32) -> impl Iterator<Item = Subset> {
-    subsets(lines, k).sorted_by_cached_key(|&set| spread(set))
+    Subset::all(lines, k).sorted_by_cached_key(|set| spread(set.0.into()))
 }
 
 /// Every choice of `k` lines of one parity, with no keys.
@@ -26,8 +27,8 @@ pub fn unranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axi
 fn of_even_board(size: Size, k: u32) -> Lists {
     fn ranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axis> {
         let lines = size.get() / 2;
-        let complement = |set: Subset| if 2 * k == lines { set ^ ((1 << lines) - 1) } else { set };
-        let orient = |set| if parity == Parity::Odd { reversed(set, lines) } else { set };
+        let complement = |set: Subset| if 2 * k == lines { set.complement(lines) } else { set };
+        let orient = |set: Subset| if parity == Parity::Odd { set.reversed(lines) } else { set };
         let position = |(key, leader)| {
             let rank = |set| Choice { key: Some(key), ..choice(size, parity, orient(set)) };
             [leader, complement(leader)].into_iter().dedup().map(rank).collect()
@@ -50,10 +51,10 @@ fn of_even_board(size: Size, k: u32) -> Lists {
 fn of_odd_board(size: Size, k: u32) -> Lists {
     fn ranked<Axis: Copy>(size: Size, k: u32, factor: u32) -> Positions<Axis> {
         let lines = size.get().div_ceil(2);
-        let leaders = sorted(lines, k).filter(|&set| set <= reversed(set, lines));
-        let rank = |(key, set)| Choice {
+        let leaders = sorted(lines, k).filter(|&set| set <= set.reversed(lines));
+        let rank = |(key, set): (u32, Subset)| Choice {
             key: Some(key),
-            factor: if set == reversed(set, lines) { factor } else { 2 * factor },
+            factor: if set == set.reversed(lines) { factor } else { 2 * factor },
             ..choice(size, Parity::Even, set)
         };
         (0..).zip(leaders).map(|leader| vec![rank(leader)]).collect()

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use crate::board::ones;
+use crate::method::color::subset::Subset;
 
 /// The pairs of 16 columns.
 pub const MOST_ENDINGS: usize = 120;
@@ -23,7 +23,8 @@ pub struct Branch {
 #[derive(Clone, Copy, Default)]
 pub struct Ending {
     pub counter: u16,
-    /// How far apart the columns are, times 8: what an address can scale to a cache line.
+    /// How far apart the columns are, times 8. It picks one of a star's patterns of 64 bytes, and an
+    /// x86 address can multiply by the other 8 for free.
     pub distance: u8,
 }
 
@@ -58,26 +59,25 @@ impl Bins {
         }
     }
 
-    pub fn number(&self, columns: u32) -> u16 {
-        self.numbers[columns as usize]
+    pub fn number(&self, columns: Subset) -> u16 {
+        self.numbers[usize::from(columns.0)]
     }
 
     pub fn tier(&self, queens: usize) -> &Tier {
         self.tiers[queens].get_or_init(|| {
             let unused = self.columns as usize - queens;
             let mut tier = Tier { bins: 0, unused, branches: vec![], endings: vec![] };
-            let all = (1u32 << self.columns) - 1;
-            for set in (0..=all).filter(|set| set.count_ones() as usize == queens) {
-                let unused = ones(all ^ set).collect_vec();
+            for set in Subset::all(self.columns, queens as u32) {
+                let unused = set.complement(self.columns).iter().collect_vec();
                 for (index, &right) in unused.iter().enumerate() {
-                    let longer = set | 1 << right;
+                    let longer = set.with(right);
                     tier.branches.push(Branch {
                         column_bit: 1 << right,
                         bin: self.number(longer),
                         column: right as u8,
                     });
-                    tier.endings.extend(unused[..index].iter().map(|left| Ending {
-                        counter: self.number(longer | 1 << left),
+                    tier.endings.extend(unused[..index].iter().map(|&left| Ending {
+                        counter: self.number(longer.with(left)),
                         distance: 8 * (right - left) as u8,
                     }));
                 }

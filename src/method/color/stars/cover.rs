@@ -5,11 +5,8 @@
 
 use itertools::Itertools;
 
-use crate::board::ones;
+use crate::method::color::subset::Subset;
 use crate::simd::ARMS;
-
-/// A set of rows of one parity. Bit i is the i-th such row.
-pub type RowSet = u16;
 
 /// What each row multiplies the cost of a search by, once it is filled.
 pub type RowCosts = [f32; 16];
@@ -20,7 +17,7 @@ const RISK_OF_NO_ROOM: f32 = 0.1;
 /// Row sets that have all but two rows in common.
 #[derive(Clone)]
 pub struct Star {
-    pub common: RowSet,
+    pub common: Subset,
     /// The sets, by their index. There are at most [`ARMS`].
     pub arms: Vec<usize>,
 }
@@ -31,7 +28,7 @@ pub struct Star {
 /// A greedy cover comes first. Then each of so many `trials` keeps the cost below that of the best
 /// cover so far, and trades stars to give a homeless set a home. A set gains weight for as long as
 /// it is homeless, which steers the search to the sets that are hard to cover.
-pub fn cover(sets: &[RowSet], costs: &RowCosts, trials: usize) -> Vec<Star> {
+pub fn cover(sets: &[Subset], costs: &RowCosts, trials: usize) -> Vec<Star> {
     let mut cover = Cover::new(sets, costs);
     while !cover.homeless.is_empty() {
         let worths = cover
@@ -67,11 +64,13 @@ pub fn cover(sets: &[RowSet], costs: &RowCosts, trials: usize) -> Vec<Star> {
 /// Some stars, and the sets that are in none of them. A *hub* is a subset that could be the
 /// common rows of a star.
 struct Cover {
-    hubs: Vec<RowSet>,
+    hubs: Vec<Subset>,
+    /// For each hub, what a star on it costs.
     costs: Vec<f32>,
     cheapest: f32,
     /// For each set, the hubs that it contains.
     options: Vec<Vec<usize>>,
+    /// For each set, how much it matters to give it a home.
     weights: Vec<f32>,
     /// Each with its hub and its arms.
     stars: Vec<(usize, Vec<usize>)>,
@@ -86,13 +85,14 @@ struct Cover {
 }
 
 impl Cover {
-    fn new(sets: &[RowSet], costs: &RowCosts) -> Self {
-        let mut numbers = vec![None; 1 + usize::from(sets.iter().copied().max().unwrap_or(0))];
+    fn new(sets: &[Subset], costs: &RowCosts) -> Self {
+        let mut numbers =
+            vec![None; 1 + usize::from(sets.iter().map(|set| set.0).max().unwrap_or(0))];
         let (mut hubs, mut members, mut options) = (vec![], vec![], vec![vec![]; sets.len()]);
         for (index, &set) in sets.iter().enumerate() {
-            for [one, other] in ones(set).array_combinations() {
-                let hub = set ^ 1 << one ^ 1 << other;
-                let number = *numbers[usize::from(hub)].get_or_insert_with(|| {
+            for [one, other] in set.iter().array_combinations() {
+                let hub = set.without(one).without(other);
+                let number = *numbers[usize::from(hub.0)].get_or_insert_with(|| {
                     hubs.push(hub);
                     members.push(vec![]);
                     hubs.len() as u16 - 1 // 16 rows have at most 12,870 subsets of one size.
@@ -101,7 +101,7 @@ impl Cover {
                 options[index].push(usize::from(number));
             }
         }
-        let cost = |&hub: &RowSet| ones(hub).map(|row| costs[row as usize]).product();
+        let cost = |hub: &Subset| hub.iter().map(|row| costs[row as usize]).product();
         let costs: Vec<f32> = hubs.iter().map(cost).collect();
         Self {
             cheapest: costs.iter().copied().fold(f32::MAX, f32::min),
@@ -128,6 +128,7 @@ impl Cover {
         homeless.take(ARMS).map(|&set| self.weights[set]).sum::<f32>() / self.costs[hub]
     }
 
+    /// Adds a star on this hub.
     fn open(&mut self, hub: usize) {
         self.stars.push((hub, vec![]));
         self.members[hub].iter().for_each(|&set| self.homes[set] += 1);
@@ -207,12 +208,12 @@ mod tests {
         #[test]
         fn every_set_is_an_arm_exactly_once(rows in 6..=11u32, size in 2..=6u32, trials in 0..200usize, seed: u64) {
             let mut random = fastrand::Rng::with_seed(seed);
-            let sets = (0..1u16 << rows).filter(|set| set.count_ones() == size && random.u8(..4) > 0).collect_vec();
+            let sets = Subset::all(rows, size).filter(|_| random.u8(..4) > 0).collect_vec();
             let stars = cover(&sets, &std::array::from_fn(|_| 1.0 + random.f32()), trials);
             prop_assert!(stars.iter().flat_map(|star| &star.arms).copied().sorted().eq(0..sets.len()));
             for Star { common, arms } in stars {
-                prop_assert!(arms.len() <= ARMS && common.count_ones() == size - 2);
-                prop_assert!(arms.iter().all(|&arm| sets[arm] & common == common));
+                prop_assert!(arms.len() <= ARMS && common.len() == size - 2);
+                prop_assert!(arms.iter().all(|&arm| common.iter().all(|row| sets[arm].has(row))));
             }
         }
     }

@@ -1,5 +1,8 @@
 //! The three loops in which the star search spends its time. No branch in them depends on the board.
 //!
+//! [`fill`] adds a queen to every placement of a level. [`finish`] counts the ways to add the last
+//! two. [`gather`] turns its counters into strips of tallies.
+//!
 //! Rows and columns are counted within their parity here, from 0 to 15. The columns are the odd
 //! ones. With p the parity of the rows, the square (i, j) lies on the sum i + j + p, and on the
 //! difference j − i + 16 − p.
@@ -12,6 +15,7 @@ use super::bins::{Branch, Ending, MOST_ENDINGS, Tier};
 use super::level::{Block, Ends, Filled, bin_of};
 use super::tallies::{CHUNK, Chunk};
 use super::tree::EncodedStar;
+use crate::method::color::subset::Subset;
 use crate::simd::{ARMS, Blocks, Planes, WIDEST_BLOCK, prefetch};
 
 /// A counter for any `u16`, so that the hot loop needs no bounds check. Few are ever touched.
@@ -26,7 +30,7 @@ pub const TRANSPOSED_AHEAD: usize = 16;
 pub struct NextRow {
     /// Its number plus its parity: the sum of its square in column 0.
     pub offset: u32,
-    pub open: u16,
+    pub open: Subset,
 }
 
 impl NextRow {
@@ -53,7 +57,7 @@ pub fn fill<S: Blocks>(
     let mut index = part.first;
     while let Some(&block) = from.blocks.get(index) {
         let masks = from.masks(simd, block, row.rotations());
-        let safe = !(masks[0] | masks[1]) & u32::from(row.open);
+        let safe = !(masks[0] | masks[1]) & u32::from(row.open.0);
         let (fours, rest) = all_branches[bin_of(block) * unused..][..unused].as_chunks::<4>();
         for branches in fours {
             extend(simd, (masks, safe), branches, (words, room), ends);
@@ -194,14 +198,16 @@ fn count<S: Blocks, const N: usize>(
     simd.count(columns, peaceful, S::Words::from_slice(simd, counter)).store_slice(counter);
 }
 
-/// Empties the `wanted` counters into a row of tallies for each arm, one row after the other.
-/// Returns a bound on the tallies: all their bits.
+/// Empties the `wanted` counters into a strip of tallies for each arm, one after the other.
+///
+/// A counter has a number for each arm, so this is a transposition. It returns the OR of all the
+/// tallies, which is below a power of two exactly if each of them is.
 #[inline(always)]
 pub fn gather<S: Blocks>(
     simd: S,
     counters: &mut Counters,
     wanted: &[[u16; CHUNK]],
-    rows: &mut [Chunk],
+    strips: &mut [Chunk],
 ) -> u16 {
     let mut bits = u32x16::splat(simd, 0);
     for (chunk, wanted_here) in wanted.iter().enumerate() {
@@ -218,7 +224,7 @@ pub fn gather<S: Blocks>(
         shuffle(&matrix, &mut other);
         shuffle(&other, &mut matrix);
         for (arm, words) in matrix.iter().enumerate() {
-            rows[arm * wanted.len() + chunk].store(*words);
+            strips[arm * wanted.len() + chunk].store(*words);
         }
     }
     let bits = bits.as_slice().iter().fold(0, |bits, word| bits | word);

@@ -35,6 +35,8 @@ pub struct Level {
     words: Vec<u32>,
     room: usize,
     bins: usize,
+    /// Its blocks. Where an entry stands for two, the last one of a bin with an odd number of them
+    /// is `left_over`.
     blocks: Vec<Block>,
     left_over: Vec<Block>,
     /// How much of those two lists is in use.
@@ -70,7 +72,8 @@ impl Filled<'_> {
     }
 }
 
-/// An odd number of cache lines, which spreads the bins over all sets of the cache.
+/// The room of a bin, given at most so many words. It is an odd number of cache lines, so that the
+/// ends of the bins fall into all sets of the cache, and not into a few.
 fn room_within(words: usize) -> usize {
     ((words / WIDEST_BLOCK).saturating_sub(1) | 1) * WIDEST_BLOCK
 }
@@ -137,7 +140,8 @@ impl Level {
         self.blocks.resize(self.blocks.len().max(most_blocks), 0);
         self.left_over.resize(self.left_over.len().max(self.bins), 0);
 
-        // Eight entries are written for each bin, and the list advances by as many as it has.
+        // Eight entries are written for each bin, and the list advances by as many as it really has.
+        // Few bins have more, so the branch on their number is easy to predict.
         let (words, blocks) = (aligned(&mut self.words), &mut self.blocks[..]);
         let (left_over, eight) =
             (&mut self.left_over[..], u32x8::from_fn(simd, |entry| (N * entry) as u32));

@@ -11,7 +11,8 @@ use crate::board::Size;
 use crate::method::color::Budget;
 use crate::method::color::terms::Terms;
 
-/// The bytes of a level for each word of its bins, with its list of batches and the excess.
+/// The bytes of a level for each word of its bins, with its list of blocks and the room
+/// for its last bin to run over.
 const BYTES_PER_WORD: u64 = 5;
 
 /// What a batch needs beside its pairs, its stars and its tallies.
@@ -38,22 +39,24 @@ pub fn used(budget: Budget, terms: Terms) -> Budget {
     }
 }
 
-/// About the distinct shapes for each pair of A and B. On an even board a shape holds row 0, as q of
-/// every n sets of q rows do. One more allows for the palindromes, which come twice.
+/// About the distinct shapes for each pair of A and B.
+///
+/// Where shapes shift, each is moved to begin in row 0, and of all sets of q rows a share of q/n do.
+/// That is raised to (q + 1)/n, because a palindrome is never mirrored and so comes twice.
 pub fn shapes_per_pair(view: View) -> f64 {
     let size = view.board.size();
     if !view.is_transposed || size.is_odd() || !view.board.is_free() {
         return 1.0;
     }
-    let heavier = view.lighter_color().other();
+    let heavier = view.heavier_color();
     (f64::from(2 * view.a[0].lines(heavier).len() + 1) / f64::from(size.get())).min(1.0)
 }
 
 /// The expected bytes of a batch. Each color has a few trees, whose stars have several arms.
 pub fn batch_bytes(view: View, shapes_per_pair: f64) -> u64 {
-    let rows = ((view.a.len() * view.b.len()) as f64 * shapes_per_pair).ceil() as usize;
+    let strips = ((view.a.len() * view.b.len()) as f64 * shapes_per_pair).ceil() as usize;
     let stars = (view.a.len() + view.b.len()).div_ceil(2).max(2);
-    exact_bytes(view, stars, rows * view.d.len().div_ceil(CHUNK))
+    exact_bytes(view, stars, strips * view.d.len().div_ceil(CHUNK))
 }
 
 /// The bytes of a batch with so many stars and chunks of tallies.
@@ -90,6 +93,6 @@ fn levels(view: View) -> u64 {
 }
 
 fn thread_bytes(view: View, level_words: usize) -> u64 {
-    let counters_and_rows = 128 << (view.board.size().get() / 2);
-    (1 << 19) + counters_and_rows + levels(view) * level_words as u64 * BYTES_PER_WORD
+    let counters_and_strips = 128 << (view.board.size().get() / 2);
+    (1 << 19) + counters_and_strips + levels(view) * level_words as u64 * BYTES_PER_WORD
 }

@@ -2,8 +2,9 @@
 //!
 //! `docs/algorithms.md` explains the method. From the top down: a unit's terms are turned into a
 //! [`view`], and cut into [`batch`]es that fit the [`memory`]. A batch has a [`chart`] for each
-//! color, with a [`tree`] made from a [`cover`] by stars. A [`search`] takes [`seeds`] down a tree,
-//! from [`level`] to level. The [`kernel`] does the work, and gives rows of [`tallies`].
+//! color, with [`tree`]s of rows that are made from a [`cover`] by stars. A [`search`] takes [`seeds`]
+//! down a tree, from [`level`] to level, sorted into [`bins`]. The [`kernel`] does the work, and gives
+//! strips of [`tallies`] that the batch multiplies.
 
 mod batch;
 mod bins;
@@ -22,7 +23,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use self::batch::Batch;
 use self::bins::Bins;
-use self::search::Search;
+use self::search::Searcher;
 use self::tallies::{Chunk, TALLY_LIMIT};
 use self::view::{Turned, View};
 use super::Budget;
@@ -38,15 +39,21 @@ pub struct Stars {
     bins: Bins,
     /// Tests lower this, to see tallies overflow on small boards.
     pub(super) tally_limit: u16,
-    /// Tables of tallies that no batch is using. Fresh memory would cost a page fault for every
-    /// few rows, which takes as long as counting them.
-    tables: Mutex<Vec<Vec<Chunk>>>,
+    /// Room for the tallies that a batch keeps, left over from earlier batches. Fresh memory would
+    /// cost a page fault for every few strips, which takes as long as counting them.
+    stores: Mutex<Vec<Vec<Chunk>>>,
+}
+
+/// Whether some terms make one batch.
+enum Fit<'a> {
+    Batch(Box<Batch<'a>>),
+    TooLarge { halves: [View<'a>; 2] },
 }
 
 impl Stars {
     pub fn new(size: Size, backend: Backend, budget: Budget) -> Self {
         let bins = Bins::new(size.get() / 2);
-        Self { backend, budget, bins, tally_limit: TALLY_LIMIT, tables: Mutex::default() }
+        Self { backend, budget, bins, tally_limit: TALLY_LIMIT, stores: Mutex::default() }
     }
 
     /// The weighted sum of the terms, in thirds.
@@ -63,8 +70,10 @@ impl Stars {
         let subtotal = |view: View| {
             let watch = watch.part(view.len() / all);
             match self.batch(view, watch)? {
-                Ok(batch) => self.with_table(&batch, watch, |table| batch.subtotal(table, watch)),
-                Err(halves) => self.sum(halves.into(), watch),
+                Fit::Batch(batch) => {
+                    self.with_store(&batch, watch, |store| batch.subtotal(store, watch))
+                }
+                Fit::TooLarge { halves } => self.sum(halves.into(), watch),
             }
         };
         views.into_iter().map(subtotal).sum()
@@ -84,63 +93,63 @@ impl Stars {
             let view = *views.iter().find(is_hit).unwrap_or(&views[0]);
             stands_for *= all / view.len();
             match timed(|| self.batch(view, watch))? {
-                (Ok(batch), charting) => {
+                (Fit::Batch(batch), charting) => {
                     let searching =
-                        self.with_table(&batch, watch, |table| batch.sample(table, probe))?;
+                        self.with_store(&batch, watch, |store| batch.sample(store, probe))?;
                     return Ok((charting + searching) * stands_for);
                 }
-                (Err(halves), _) => views = halves.into(),
+                (Fit::TooLarge { halves }, _) => views = halves.into(),
             }
         }
         Ok(0.0)
     }
 
     /// The batch of these terms, or their halves if it would not fit the budget.
-    fn batch<'a>(
-        &'a self,
-        view: View<'a>,
-        watch: Watch,
-    ) -> Result<Result<Batch<'a>, [View<'a>; 2]>, Halt> {
-        let halves_if = |bytes| view.halves().filter(|_| bytes > self.budget.batch);
-        if let Some(halves) = halves_if(memory::batch_bytes(view, memory::shapes_per_pair(view))) {
-            return Ok(Err(halves));
+    fn batch<'a>(&'a self, view: View<'a>, watch: Watch) -> Result<Fit<'a>, Halt> {
+        let too_large = |bytes| {
+            let halves = view.halves().filter(|_| bytes > self.budget.batch)?;
+            Some(Fit::TooLarge { halves })
+        };
+        if let Some(fit) = too_large(memory::batch_bytes(view, memory::shapes_per_pair(view))) {
+            return Ok(fit);
         }
         let Self { backend, tally_limit, .. } = *self;
         let level_words = memory::level_words(self.budget, view);
         let batch = Batch::new(
-            Search { backend, bins: &self.bins, level_words, tally_limit },
+            Searcher { backend, bins: &self.bins, level_words, tally_limit },
             view,
             watch,
         )?;
         // Only now are the numbers of shapes and stars known for sure.
-        let bytes = memory::exact_bytes(view, batch.stars(), batch.table_len());
-        Ok(halves_if(bytes).map_or(Ok(batch), Err))
+        let bytes = memory::exact_bytes(view, batch.stars(), batch.store_len());
+        Ok(too_large(bytes).unwrap_or(Fit::Batch(Box::new(batch))))
     }
 
-    fn with_table<T>(
+    /// Lends `work` the room for the tallies that a batch keeps.
+    fn with_store<T>(
         &self,
         batch: &Batch,
         watch: Watch,
         work: impl FnOnce(&mut [Chunk]) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
         /// The chunks that are cleared between two looks at the watch.
-        const STEP: usize = 1 << 16;
-        let len = batch.table_len();
-        let spare = self.spare_tables().pop().filter(|table| table.capacity() >= len);
-        // Batches differ in size. Room that is not written to costs nothing.
+        const AT_ONCE: usize = 1 << 16;
+        let len = batch.store_len();
+        let spare = self.spare_stores().pop().filter(|store| store.capacity() >= len);
+        // Later batches may be larger, and capacity that is not written to costs nothing.
         let most = self.budget.batch as usize / size_of::<Chunk>();
-        let mut table = spare.unwrap_or_else(|| Vec::with_capacity((4 * len).min(most).max(len)));
-        while table.len() < len {
+        let mut store = spare.unwrap_or_else(|| Vec::with_capacity((4 * len).min(most).max(len)));
+        while store.len() < len {
             watch.check()?;
-            table.resize(len.min(table.len() + STEP), Chunk::default());
+            store.resize(len.min(store.len() + AT_ONCE), Chunk::default());
         }
-        let outcome = work(&mut table[..len]);
-        self.spare_tables().push(table);
+        let outcome = work(&mut store[..len]);
+        self.spare_stores().push(store);
         outcome
     }
 
-    fn spare_tables(&self) -> MutexGuard<'_, Vec<Vec<Chunk>>> {
-        self.tables.lock().unwrap_or_else(PoisonError::into_inner)
+    fn spare_stores(&self) -> MutexGuard<'_, Vec<Vec<Chunk>>> {
+        self.stores.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -154,8 +163,8 @@ struct Stride {
 impl Stride {
     const ALL: Self = Self { first: 0, count: 1 };
 
-    /// A level has far fewer blocks than this, and a half board far fewer seeds. So here one item
-    /// alone must be too much, and the count fails rather than go on halving.
+    /// The most parts. A level has far fewer blocks than this, and a half board far fewer seeds. So
+    /// if such a part is still too much, a single item is, and the count fails instead of halving on.
     const MOST: usize = 1 << 24;
 
     fn halves(self) -> Result<[Self; 2], Halt> {

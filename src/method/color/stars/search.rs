@@ -8,29 +8,30 @@ use super::kernel::{self, Counters, NextRow, TRANSPOSED_AHEAD};
 use super::level::{Ends, Filled, Level};
 use super::seeds::{Placement, Seeds};
 use super::tallies::{CHUNK, Chunk};
-use super::tree::{EncodedStar, Node, Tree, squeezed};
-use crate::board::ones;
+use super::tree::{EncodedStar, Node, RowTree};
+use crate::method::color::lines::Columns;
+use crate::method::color::subset::Subset;
 use crate::method::{Halt, Watch};
 use crate::simd::{ARMS, Backend, Blocks, Planes, WIDEST_BLOCK, aligned, apart, vectorized};
 
-/// The sets of odd columns whose tallies are wanted, in the order of a row.
+/// The sets of odd columns whose tallies are wanted, in the order of a strip.
 pub struct ColumnSets {
-    sets: Vec<u16>,
+    sets: Vec<Subset>,
     /// Their counters, padded with one that no set has.
     counters: Vec<[u16; CHUNK]>,
 }
 
 impl ColumnSets {
-    pub fn new(bins: &Bins, lines: impl Iterator<Item = u32>) -> Self {
-        let sets: Vec<u16> = lines.map(squeezed).collect();
+    pub fn new(bins: &Bins, lines: impl Iterator<Item = Columns>) -> Self {
+        let sets: Vec<_> = lines.map(|lines| Subset::packed(lines.bits())).collect();
         let mut counters = vec![[u16::MAX; CHUNK]; sets.len().div_ceil(CHUNK)];
         for (counter, &set) in counters.as_flattened_mut().iter_mut().zip(&sets) {
-            *counter = bins.number(set.into());
+            *counter = bins.number(set);
         }
         Self { sets, counters }
     }
 
-    /// The chunks in a row of tallies.
+    /// The chunks in a strip.
     pub fn chunks(&self) -> usize {
         self.counters.len()
     }
@@ -38,7 +39,7 @@ impl ColumnSets {
 
 /// What all searches of a count have in common.
 #[derive(Clone, Copy)]
-pub struct Search<'a> {
+pub struct Searcher<'a> {
     pub backend: Backend,
     pub bins: &'a Bins,
     /// The most words in a level.
@@ -47,8 +48,8 @@ pub struct Search<'a> {
     pub tally_limit: u16,
 }
 
-/// Takes the indices of some row sets, and a row of tallies for each. A set may get any number of rows,
-/// none included, and its tallies are their sum.
+/// Takes the indices of some row sets, and a strip of tallies for each. A set may come any number of
+/// times, or never, and its tallies are the sum of its strips.
 pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> Result<(), Halt> + 'a;
 
 /// A thread's working memory. The large arrays are mostly never touched.
@@ -56,7 +57,7 @@ struct Scratch {
     levels: [Level; 16],
     ends: Vec<u32>,
     counters: Vec<u32>,
-    rows: Vec<Chunk>,
+    strips: Vec<Chunk>,
 }
 
 thread_local! {
@@ -64,27 +65,27 @@ thread_local! {
         levels: Default::default(),
         ends: vec![0; size_of::<Ends>() / 4],
         counters: vec![0; size_of::<Counters>() / 4 + WIDEST_BLOCK],
-        rows: vec![],
+        strips: vec![],
     });
 }
 
-impl Search<'_> {
+impl Searcher<'_> {
     /// Counts the ways to extend the seeds by each row set of the tree and each set of columns.
     ///
     /// # Errors
     /// [`Halt::Overflow`] if a tally reaches the limit. Fewer seeds may do.
-    pub fn run(
+    pub fn search(
         self,
         seeds: Seeds,
-        tree: &Tree,
+        tree: &RowTree,
         columns: &ColumnSets,
         watch: Watch,
         sink: &mut Sink,
     ) -> Result<(), Halt> {
-        SCRATCH.with_borrow_mut(|Scratch { levels, ends, counters, rows }| {
-            rows.resize(ARMS * columns.chunks(), Chunk::default());
+        SCRATCH.with_borrow_mut(|Scratch { levels, ends, counters, strips }| {
+            strips.resize(ARMS * columns.chunks(), Chunk::default());
             let mut walk = Walk {
-                search: self,
+                searcher: self,
                 tree,
                 columns,
                 watch,
@@ -92,7 +93,7 @@ impl Search<'_> {
                 ends: ends.first_chunk_mut().expect("of that size"),
                 counters: aligned(counters).first_chunk_mut().expect("padded"),
                 planes: [Planes::EMPTY; TRANSPOSED_AHEAD],
-                rows,
+                strips,
             };
             levels.iter_mut().for_each(Level::tighten);
             seeds.in_bunches(watch, |seeds| match tree.queens() {
@@ -103,16 +104,17 @@ impl Search<'_> {
     }
 }
 
+/// A search on its way down the tree, depth first.
 struct Walk<'a, 'b> {
-    search: Search<'a>,
-    tree: &'a Tree,
+    searcher: Searcher<'a>,
+    tree: &'a RowTree,
     columns: &'a ColumnSets,
     watch: Watch<'a>,
     sink: &'a mut Sink<'b>,
     ends: &'a mut Ends,
     counters: &'a mut Counters,
     planes: [Planes; TRANSPOSED_AHEAD],
-    rows: &'a mut [Chunk],
+    strips: &'a mut [Chunk],
 }
 
 impl Walk<'_, '_> {
@@ -123,11 +125,13 @@ impl Walk<'_, '_> {
         seeds: &[Placement],
         levels: &mut [Level; 16],
     ) -> Result<(), Halt> {
-        // Counters that the last search did not want are not empty.
+        // The kernel counts every set of columns, and empties only the counters that are wanted. So
+        // those that an earlier search did not want still hold its numbers.
         for &counter in self.columns.counters.as_flattened() {
             kernel::take(simd, self.counters, counter);
         }
         let [top, deeper @ ..] = levels;
+        // Filling reads one block at a time, and finishing reads two.
         if self.tree.root.stars.is_empty() {
             top.sow::<S, 1>(simd, seeds, self.ends);
         } else {
@@ -170,9 +174,9 @@ impl Walk<'_, '_> {
         let (row, node) = child;
         let row =
             NextRow { offset: row + self.tree.parity as u32, open: self.tree.open[*row as usize] };
-        let Search { bins, level_words: most_words, .. } = self.search;
+        let Searcher { bins, level_words: most_words, .. } = self.searcher;
         let (tier, next_bins) = (bins.tier(queens), bins.tier(queens + 1).bins);
-        // A bin is filled from one bin for each of its columns.
+        // A bin gets placements from one bin for each of its columns, and at most all of each.
         let excess = (queens + 1) * from.room as usize;
         loop {
             let (level, deeper) = levels.split_first_mut().expect("a level for each row");
@@ -201,8 +205,8 @@ impl Walk<'_, '_> {
         star: &EncodedStar,
         (from, queens): (Filled, usize),
     ) -> Result<(), Halt> {
-        let tier = self.search.bins.tier(queens);
-        let Self { counters, planes, rows, columns, .. } = self;
+        let tier = self.searcher.bins.tier(queens);
+        let Self { counters, planes, strips, columns, .. } = self;
         // A level has at most 2¹⁸ blocks, and each adds to a counter once. So by the promise of
         // `Blocks::count`, a tally is exact or seen to be too large.
         apart!(
@@ -213,31 +217,31 @@ impl Walk<'_, '_> {
             simd,
             kernel::finish::<S, 1>(simd, (from, from.left_over), tier, star, planes, counters)
         );
-        if apart!(simd, kernel::gather(simd, counters, &columns.counters, rows))
-            >= self.search.tally_limit
+        if apart!(simd, kernel::gather(simd, counters, &columns.counters, strips))
+            >= self.searcher.tally_limit
         {
             return Err(Halt::Overflow);
         }
-        (self.sink)(&star.arms, self.rows)
+        (self.sink)(&star.arms, self.strips)
     }
 
     /// Row sets of one row or none make no star. Each has one square or none to test.
     fn without_stars(&mut self, seeds: &[Placement]) -> Result<(), Halt> {
-        let (tree, row) = (self.tree, &mut self.rows[..self.columns.chunks()]);
+        let (tree, strip) = (self.tree, &mut self.strips[..self.columns.chunks()]);
         for (index, &rows) in tree.sets.iter().enumerate() {
-            row.fill(Chunk::default());
+            strip.fill(Chunk::default());
             for (place, &columns) in self.columns.sets.iter().enumerate() {
                 let fits = |seed: &&Placement| {
-                    ones(rows).zip(ones(columns)).all(|(row, column)| {
+                    rows.iter().zip(columns.iter()).all(|(row, column)| {
                         let offset = row + tree.parity as u32;
                         let attacked = seed.sums >> offset | seed.differences >> (16 - offset);
-                        (u32::from(tree.open[row as usize]) & !attacked) >> column & 1 == 1
+                        tree.open[row as usize].has(column) && attacked >> column & 1 == 0
                     })
                 };
                 // There are at most `MOST_SEEDS`, far fewer than 2¹⁵.
-                row[place / CHUNK].0[place % CHUNK] = seeds.iter().filter(fits).count() as u16;
+                strip[place / CHUNK].0[place % CHUNK] = seeds.iter().filter(fits).count() as u16;
             }
-            (self.sink)(&[index], row)?;
+            (self.sink)(&[index], strip)?;
         }
         Ok(())
     }

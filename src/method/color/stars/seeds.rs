@@ -1,9 +1,9 @@
 //! The seeds: the placements on the first half board, from which a search starts.
 
 use super::Stride;
-use super::tree::squeezed;
 use crate::board::{Board, ones};
-use crate::method::color::lines::Rows;
+use crate::method::color::lines::{Columns, Rows};
+use crate::method::color::subset::Subset;
 use crate::method::{Halt, Watch};
 
 /// The most seeds that are searched together.
@@ -21,8 +21,8 @@ pub struct Placement {
 #[derive(Clone, Copy)]
 pub struct Seeds<'a> {
     pub board: &'a Board,
-    pub rows: u32,
-    pub columns: u32,
+    pub rows: Rows,
+    pub columns: Columns,
     /// Which of its placements to take.
     pub part: Stride,
 }
@@ -34,9 +34,9 @@ impl Seeds<'_> {
         watch: Watch,
         mut search: impl FnMut(&[Placement]) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let rows = Rows::from_bits(self.rows).central_first(self.board.size());
-        let open = |&row: &u32| (row, squeezed(self.board.open_columns(row) & self.columns).into());
-        let rows: Vec<(u32, u32)> = rows.iter().map(open).collect();
+        let rows = self.rows.central_first(self.board.size());
+        let open = |row| Subset::packed(self.board.open_columns(row) & self.columns.bits());
+        let rows: Vec<(u32, u32)> = rows.iter().map(|&row| (row, open(row).0.into())).collect();
         let (mut bunch, mut number) = (vec![], 0);
         extend(Placement::default(), &rows, u32::MAX, watch, &mut |seed| {
             number += 1;
@@ -47,7 +47,8 @@ impl Seeds<'_> {
     }
 }
 
-/// Backtracks over the `rows`, each with its open squares. Bit j of a set of columns is column 2j.
+/// Backtracks over the `rows`, each of which comes with its open squares. Those and the `columns`
+/// that are still unused are the bits of a [`Subset`].
 fn extend(
     taken: Placement,
     rows: &[(u32, u32)],

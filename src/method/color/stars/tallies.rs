@@ -1,4 +1,4 @@
-//! Rows of tallies, one tally for each choice of D, and their sums and products.
+//! Strips of tallies, one tally for each choice of D, and their sums and products.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ pub const TALLY_LIMIT: u16 = 1 << 15;
 /// The tallies in a [`Chunk`].
 pub const CHUNK: usize = 32;
 
-/// A cache line of tallies. A row is whole chunks, and ends in zeros.
+/// A cache line of tallies. A strip is whole chunks, and ends in zeros.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Chunk(pub [u16; CHUNK]);
@@ -29,11 +29,11 @@ impl Chunk {
     }
 }
 
-/// Adds a row to another. Returns the largest sum.
+/// Adds a strip to another. Returns the largest sum.
 #[inline(always)]
-pub fn add<S: Simd>(simd: S, row: &[Chunk], to: &mut [Chunk]) -> u16 {
+pub fn add<S: Simd>(simd: S, strip: &[Chunk], to: &mut [Chunk]) -> u16 {
     let mut largest = u16x32::splat(simd, 0);
-    for (chunk, to) in row.iter().zip(to) {
+    for (chunk, to) in strip.iter().zip(to) {
         let sum = chunk.load(simd) + to.load(simd);
         sum.store_array(&mut to.0);
         largest = largest.max(sum);
@@ -41,15 +41,15 @@ pub fn add<S: Simd>(simd: S, row: &[Chunk], to: &mut [Chunk]) -> u16 {
     largest.reduce_max()
 }
 
-/// The sum of the products of two rows' tallies at these `places`.
+/// The sum of the products of two strips' tallies at these `places`.
 #[inline(always)]
-pub fn dot<S: Simd>(simd: S, rows: [&[Chunk]; 2], places: Range<usize>) -> u64 {
+pub fn dot<S: Simd>(simd: S, strips: [&[Chunk]; 2], places: Range<usize>) -> u64 {
     // Two products are below 2³¹. Their sums wrap, but the sums of their upper halves do not, and
-    // neither do those of their lower halves: a row has under 2¹⁴ tallies. So the lower halves add
+    // neither do those of their lower halves: a strip has under 2¹⁴ tallies. So the lower halves add
     // up to exactly `wrapped` − 2¹⁶ × `upper`, modulo 2³².
     let (mut wrapped, mut upper) = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
     let chunks = places.start / CHUNK..places.end.div_ceil(CHUNK);
-    let (ours, theirs) = (&rows[0][chunks.clone()], &rows[1][chunks.clone()]);
+    let (ours, theirs) = (&strips[0][chunks.clone()], &strips[1][chunks.clone()]);
     let mut offsets = u16x32::from_fn(simd, |index| index as u16) - (places.start % CHUNK) as u16;
     let (zero, len) = (u16x32::splat(simd, 0), places.len() as u16);
     for (ours, theirs) in ours.iter().zip(theirs) {
@@ -71,12 +71,12 @@ mod tests {
     use crate::simd::{Backend, vectorized};
 
     #[test]
-    fn the_dot_product_is_exact_on_the_longest_row_of_the_largest_tallies() {
+    fn the_dot_product_is_exact_on_the_longest_strip_of_the_largest_tallies() {
         let largest = u64::from(TALLY_LIMIT - 1);
-        let row = vec![Chunk([TALLY_LIMIT - 1; CHUNK]); 12_870usize.div_ceil(CHUNK)];
+        let strip = vec![Chunk([TALLY_LIMIT - 1; CHUNK]); 12_870usize.div_ceil(CHUNK)];
         for backend in Backend::available() {
             for places in [0..12_870, 5..6, 31..65, 64..64] {
-                let sum = vectorized!(backend, simd => dot(simd, [&row, &row], places.clone()));
+                let sum = vectorized!(backend, simd => dot(simd, [&strip, &strip], places.clone()));
                 assert_eq!(sum, places.len() as u64 * largest * largest);
             }
         }

@@ -2,27 +2,28 @@
 
 use itertools::Itertools;
 
-use super::cover::{self, RowCosts, RowSet};
-use crate::board::{Board, ones};
+use super::cover::{self, RowCosts};
+use crate::board::Board;
 use crate::method::color::lines::Parity;
+use crate::method::color::subset::Subset;
 use crate::simd::{ARMS, Backend, Blocks, Pattern, vectorized};
 
-/// How much more of a search stays alive past a row at the edge than past a central one. The work
-/// is the same within 3% from 0.1 to 0.9.
+/// A queen in a row at the edge attacks fewer squares than one in the middle, so about this share
+/// more placements survive her. Any value from 0.1 to 0.9 gives the same work within 3%.
 const OUTER_ROW_COST: f32 = 0.4;
 
 /// Some row sets of one size and parity, to be searched on the odd columns.
-pub struct Tree {
+pub struct RowTree {
     pub parity: Parity,
-    pub sets: Vec<RowSet>,
+    pub sets: Vec<Subset>,
     /// For each row, its open squares.
-    pub open: [u16; 16],
+    pub open: [Subset; 16],
     /// Empty if the sets have fewer than two rows.
     pub root: Node,
     pub stars: usize,
 }
 
-/// The rows on the way to a node are filled.
+/// At a node, every row on the way from the root has a queen.
 #[derive(Default)]
 pub struct Node {
     /// The stars that have just those rows in common.
@@ -50,41 +51,36 @@ pub struct Squares(pub [Pattern; 16]);
 #[repr(align(64))]
 pub struct Peaceful(pub [u8; 8 * 256 + 64]);
 
-/// Packs the lines of one parity into the low bits.
-pub fn squeezed(lines: u32) -> u16 {
-    ones(lines).map(|line| 1 << (line / 2)).sum()
-}
-
-impl Tree {
+impl RowTree {
     /// The `trials` are those of [`cover::cover`].
     pub fn new(
         backend: Backend,
         board: &Board,
         parity: Parity,
-        sets: Vec<RowSet>,
+        sets: Vec<Subset>,
         trials: usize,
     ) -> Self {
         let odd_columns = Parity::Odd.lines(board.size());
         let line = |row: usize| 2 * row as u32 + parity as u32;
-        let open = std::array::from_fn(|row| squeezed(board.open_columns(line(row)) & odd_columns));
+        let open =
+            std::array::from_fn(|row| Subset::packed(board.open_columns(line(row)) & odd_columns));
         let mut tree = Self { parity, sets, open, root: Node::default(), stars: 0 };
         if tree.queens() >= 2 {
             let last = board.size().get() as f32 - 1.0;
             let costs = std::array::from_fn(|row| {
                 let off_center = 2.0 * line(row) as f32 / last - 1.0;
-                let squares =
-                    open[row].count_ones().max(1) as f32 / odd_columns.count_ones() as f32;
+                let squares = open[row].len().max(1) as f32 / odd_columns.count_ones() as f32;
                 squares * (1.0 + OUTER_ROW_COST * off_center * off_center)
             });
             let stars = cover::cover(&tree.sets, &costs, trials);
             tree.stars = stars.len();
-            tree.root = tree.node(backend, stars, 0, &costs);
+            tree.root = tree.node(backend, stars, Subset::default(), &costs);
         }
         tree
     }
 
     pub fn queens(&self) -> u32 {
-        self.sets[0].count_ones()
+        self.sets[0].len()
     }
 
     /// The node for stars that all have the `filled` rows in common. Its first child takes the row
@@ -94,7 +90,7 @@ impl Tree {
         &self,
         backend: Backend,
         mut stars: Vec<cover::Star>,
-        filled: RowSet,
+        filled: Subset,
         costs: &RowCosts,
     ) -> Node {
         if stars[0].common == filled {
@@ -103,13 +99,14 @@ impl Tree {
         }
         let mut children = vec![];
         while !stars.is_empty() {
-            let has = |star: &cover::Star, row| (star.common & !filled) >> row & 1 == 1;
-            let worth = |row: usize| {
-                stars.iter().filter(|star| has(star, row)).count() as f32 / costs[row].powi(3)
+            let has = |star: &cover::Star, row| star.common.has(row) && !filled.has(row);
+            let worth = |row| {
+                stars.iter().filter(|star| has(star, row)).count() as f32
+                    / costs[row as usize].powi(3)
             };
-            let row = (0..16).map(worth).position_max_by(f32::total_cmp).expect("16 rows");
+            let row = (0..16).map(worth).position_max_by(f32::total_cmp).expect("16 rows") as u32;
             let served = stars.extract_if(.., |star| has(star, row)).collect();
-            children.push((row as u32, self.node(backend, served, filled | 1 << row, costs)));
+            children.push((row, self.node(backend, served, filled.with(row), costs)));
         }
         Node { stars: vec![], children }
     }
@@ -117,11 +114,11 @@ impl Tree {
     fn encoded(&self, simd: impl Blocks, star: cover::Star) -> EncodedStar {
         let mut rows = [None; ARMS];
         for (rows, &set) in rows.iter_mut().zip(&star.arms) {
-            let last_two = self.sets[set] ^ star.common;
-            *rows = Some([last_two.trailing_zeros() as u8, last_two.ilog2() as u8]);
+            let last_two = self.sets[set].iter().filter(|&row| !star.common.has(row));
+            *rows = last_two.map(|row| row as u8).collect_array();
         }
         let in_column = |column: usize| {
-            let if_open = |row: u8| (self.open[usize::from(row)] >> column & 1 == 1).then_some(row);
+            let if_open = |row: u8| self.open[usize::from(row)].has(column as u32).then_some(row);
             simd.rows_of_arms(rows.map(|rows| rows.map_or([None; 2], |rows| rows.map(if_open))))
         };
         let at_distance = |distance: usize| {

@@ -1,21 +1,24 @@
 //! Terms as the star search sees them.
 //!
-//! It takes one C at a time, and all choices of D at once. A unit of the orders that are made for
-//! it has few choices of A and all of B. So it works on those with the board transposed, where A
-//! and B are columns.
+//! The search takes one C at a time, and gets the tallies of all choices of D from it at no extra
+//! cost. So it likes few choices of C, and a whole list of D. A unit in the order `center` or
+//! `bracelets` has just that in A and B. So for those orders the board is transposed, and A and B
+//! trade places with C and D.
+//!
+//! A [`View`] is not a [`Terms`], because after that trade it is no longer A that has the largest key.
 
 use std::ops::Range;
 
 use crate::board::Board;
 use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::order::Order;
-use crate::method::color::terms::{Choice, Terms, admitted, weight};
+use crate::method::color::terms::{Choice, Terms, admitted, heavier_color, weight};
 
 /// Choices of C share their charts while their numbers of terms are within this factor. That wastes
 /// a little work on terms with no weight, and saves making the charts again.
 const GROUP_SPREAD: f64 = 1.03;
 
-/// The lists of a [`View`].
+/// Owns the board and the lists that a [`View`] borrows.
 pub struct Turned {
     board: Board,
     is_transposed: bool,
@@ -103,16 +106,14 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The color with fewer queens.
-    pub fn lighter_color(&self) -> Parity {
-        let queens = |color| self.a[0].lines(color).len() + self.b[0].lines(color).len();
-        if queens(Parity::Even) <= queens(Parity::Odd) { Parity::Even } else { Parity::Odd }
+    pub fn heavier_color(&self) -> Parity {
+        heavier_color(&self.a[0], &self.b[0])
     }
 
     /// Whether all squares of a color are open, so that its tallies depend on shapes alone.
     pub fn is_open(&self, color: Parity) -> bool {
         let size = self.board.size();
-        let squares = |row| Parity::of(row + color as u32).lines(size);
+        let squares = |row| color.squares_in(size, row);
         (0..size.get()).all(|row| squares(row) & !self.board.open_columns(row) == 0)
     }
 

@@ -11,9 +11,9 @@ const SHIFT: u32 = MAX_N - 1;
 /// With fewer empty rows than this, the search is over sooner than the spread is measured.
 const FEWEST_ROWS_FOR_SPREAD: u32 = 5;
 
-/// The lines that can still take a queen, as masks.
+/// A partial solution, known by the lines that can still take a queen.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Position {
+pub(crate) struct Partial {
     rows: u32,
     columns: u32,
     /// Diagonals by column + row.
@@ -27,26 +27,26 @@ pub(crate) struct Position {
 
 /// The safe squares of one row or column, of which exactly one must get a queen.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Choices {
-    position: Position,
+pub(crate) struct Moves {
+    partial: Partial,
     line: u32,
     is_row: bool,
     untried: u32,
 }
 
-impl Iterator for Choices {
-    type Item = (Square, Position);
+impl Iterator for Moves {
+    type Item = (Square, Partial);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let square = Square::new(self.line, ones(self.untried).next()?);
         let square = if self.is_row { square } else { square.transposed() };
         self.untried &= self.untried - 1;
-        Some((square, self.position.with_queen(square)))
+        Some((square, self.partial.with_queen(square)))
     }
 }
 
-impl Position {
+impl Partial {
     pub fn empty(size: Size) -> Self {
         let (all, lines) = (size.all_lines(), 0..size.get());
         let (sum, squares) = (lines.clone().sum(), lines.map(|line| line * line).sum::<u32>());
@@ -61,7 +61,7 @@ impl Position {
         self.rows.count_ones()
     }
 
-    /// The position with one more queen, on a square that is safe.
+    /// The same with one more queen, on a square that is safe.
     #[inline]
     pub fn with_queen(&self, Square { row, column }: Square) -> Self {
         let [rows, columns, squares] = self.totals;
@@ -80,11 +80,11 @@ impl Position {
         board.open_columns(row) & self.columns & diagonals as u32
     }
 
-    /// The choices in the tightest line. There are none at a dead end.
+    /// The moves in the tightest line. There are none at a dead end.
     #[inline]
-    pub fn choices(&self, board: &Board) -> Choices {
-        let dead_end = Choices { position: *self, line: 0, is_row: true, untried: 0 };
-        let mut position = Self { sums: 0, differences: 0, ..*self };
+    pub fn moves(&self, board: &Board) -> Moves {
+        let dead_end = Moves { partial: *self, line: 0, is_row: true, untried: 0 };
+        let mut partial = Self { sums: 0, differences: 0, ..*self };
         // `more_than[k]` has the columns with more than k safe squares: a counter in each bit.
         let (mut more_than, mut tightest, mut empty) = ([0; 4], u32::MAX, 0);
         for row in ones(self.rows) {
@@ -92,27 +92,27 @@ impl Position {
             tightest = tightest.min(safe.count_ones() * MAX_N + row);
             let [a, b, c, d] = more_than;
             more_than = [a | safe, b | a & safe, c | b & safe, d | c & safe];
-            position.sums |= u64::from(safe) << row;
-            position.differences |= u64::from(safe) << (SHIFT - row);
+            partial.sums |= u64::from(safe) << row;
+            partial.differences |= u64::from(safe) << (SHIFT - row);
             empty += 1;
         }
         let (fewest, row) = (tightest / MAX_N, tightest % MAX_N);
         if empty == 0 || fewest == 0 || more_than[0] != self.columns {
             return dead_end;
         }
-        if empty >= FEWEST_ROWS_FOR_SPREAD && !position.limit_spread(empty) {
+        if empty >= FEWEST_ROWS_FOR_SPREAD && !partial.limit_spread(empty) {
             return dead_end;
         }
         let mut tighter = more_than.iter().take(fewest as usize).map(|more| self.columns & !more);
         match tighter.find(|&columns| columns != 0).map(u32::trailing_zeros) {
             None => {
-                let untried = position.safe_columns(board, row);
-                Choices { position, line: row, is_row: true, untried }
+                let untried = partial.safe_columns(board, row);
+                Moves { partial, line: row, is_row: true, untried }
             }
             Some(column) => {
-                let bit = |row| (position.safe_columns(board, row) >> column & 1) << row;
+                let bit = |row| (partial.safe_columns(board, row) >> column & 1) << row;
                 let untried = ones(self.rows).map(bit).sum();
-                Choices { position, line: column, is_row: false, untried }
+                Moves { partial, line: column, is_row: false, untried }
             }
         }
     }
@@ -152,7 +152,7 @@ impl Position {
         true
     }
 
-    /// The queens that complete this position, if any do. `poll` can end the search.
+    /// The queens that complete this board, if any do. `poll` can end the search.
     pub fn completion<E>(
         &self,
         board: &Board,
@@ -162,7 +162,7 @@ impl Position {
             return Ok(Some(vec![]));
         }
         poll()?;
-        for (queen, next) in self.choices(board) {
+        for (queen, next) in self.moves(board) {
             if let Some(mut queens) = next.completion(board, poll)? {
                 queens.push(queen);
                 return Ok(Some(queens));
