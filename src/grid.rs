@@ -7,6 +7,7 @@
 //! ```
 
 use std::borrow::Cow;
+use std::fmt;
 
 use itertools::Itertools;
 
@@ -45,14 +46,12 @@ impl Symbols {
 }
 
 /// Why a text is no board. Lines count from 1.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GridError {
     /// No line is a row.
-    #[error("there is no grid: expected rows such as .Q.#")]
     Empty,
     /// A row has a character that stands for nothing.
-    #[error("line {line}: {symbol:?} is not a queen, a free square or a blocked one")]
     UnknownSymbol {
         /// The line.
         line: usize,
@@ -60,7 +59,6 @@ pub enum GridError {
         symbol: char,
     },
     /// A row is longer or shorter than the first.
-    #[error("line {line} has {squares} squares, but the first row has {width}")]
     Ragged {
         /// The line.
         line: usize,
@@ -70,7 +68,6 @@ pub enum GridError {
         width: usize,
     },
     /// There are more or fewer rows than columns.
-    #[error("the grid is not square: its height is {rows} and its width {width}")]
     NotSquare {
         /// The number of rows.
         rows: usize,
@@ -78,7 +75,6 @@ pub enum GridError {
         width: usize,
     },
     /// The line with the size contradicts the grid.
-    #[error("the size is given as {stated}, but the grid has {rows} rows")]
     WrongSize {
         /// What the line says.
         stated: usize,
@@ -86,6 +82,28 @@ pub enum GridError {
         rows: usize,
     },
 }
+
+impl fmt::Display for GridError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => f.write_str("there is no grid: expected rows such as .Q.#"),
+            Self::UnknownSymbol { line, symbol } => {
+                write!(f, "line {line}: {symbol:?} is not a queen, a free square or a blocked one")
+            }
+            Self::Ragged { line, squares, width } => {
+                write!(f, "line {line} has {squares} squares, but the first row has {width}")
+            }
+            Self::NotSquare { rows, width } => {
+                write!(f, "the grid is not square: its height is {rows} and its width {width}")
+            }
+            Self::WrongSize { stated, rows } => {
+                write!(f, "the size is given as {stated}, but the grid has {rows} rows")
+            }
+        }
+    }
+}
+
+impl std::error::Error for GridError {}
 
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 

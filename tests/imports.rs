@@ -20,7 +20,7 @@ const LIBRARY: [&str; 13] = [
 ];
 
 /// The same for the program, which sees only the library's public interface.
-const PROGRAM: [&str; 3] = ["timing", "cli", "main"];
+const PROGRAM: [&str; 4] = ["full_width", "timing", "cli", "main"];
 
 /// Each source file's path within `src/`, without its ending, and its code without comments.
 fn sources() -> Vec<(Vec<String>, String)> {

@@ -15,6 +15,7 @@
 //! `missing` finds those that are not there.
 
 mod boards;
+mod error;
 mod items;
 mod judge;
 mod missing;
@@ -24,7 +25,8 @@ mod seen;
 
 use std::io::BufRead;
 
-pub use report::{CheckError, Flaw, Invalid, Repeat, Report};
+pub use error::CheckError;
+pub use report::{Flaw, Invalid, Repeat, Report};
 
 use crate::run::Options;
 

@@ -1,10 +1,8 @@
-//! What a check finds, and why it may find nothing.
+//! What a check finds.
 
 use std::fmt;
 
-use super::MAX_N;
 use crate::board::{Solution, Square};
-use crate::outcome::Error;
 
 /// The verdict on a text. Lines count from 1, and squares from 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -103,56 +101,4 @@ impl fmt::Display for Flaw {
             Self::Absent(square) => write!(f, "the fixed queen at {square} is absent"),
         }
     }
-}
-
-/// Why a check gave no verdict.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum CheckError {
-    /// The board is larger than [`MAX_N`].
-    #[error("a check takes n up to {MAX_N}")]
-    BoardTooLarge,
-    /// Far more text than a solution takes has neither a line end nor a bracket.
-    #[error("line {line} runs on for more than {bytes} bytes, so it is no solution of this board")]
-    LineTooLong {
-        /// The line.
-        line: u32,
-        /// The limit.
-        bytes: usize,
-    },
-    /// The lines are too many to number.
-    #[error("a check takes at most {} lines", u32::MAX)]
-    TooManyLines,
-    /// The valid solutions are too many to remember.
-    #[error("a check of this board takes at most {most} solutions, which fill 1 GiB")]
-    TooManySolutions {
-        /// The limit.
-        most: usize,
-    },
-    /// Some arrays are right if they count from 0, and others if they count from 1.
-    #[error(
-        "line {from_zero} is a solution only if arrays count from 0, and line {from_one} only if they count from 1"
-    )]
-    MixedBases {
-        /// The first line that counts from 0.
-        from_zero: u32,
-        /// The first line that counts from 1.
-        from_one: u32,
-    },
-    /// More arrays meet the constraints if they are read by row than by column.
-    #[error(
-        "read as x[column] = row, {by_column} of the arrays meet the constraints, but read as x[row] = column, {by_row} do"
-    )]
-    Transposed {
-        /// Those that do by column.
-        by_column: u64,
-        /// Those that do by row.
-        by_row: u64,
-    },
-    /// The text cannot be read.
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    /// The constraints do not fit the board, or its total could not be counted.
-    #[error(transparent)]
-    Count(#[from] Error),
 }

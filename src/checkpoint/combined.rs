@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::header::{Header, Plans};
 use super::ledger::Ledger;
-use super::reader::{Entry, Reader, origins};
+use super::reader::{Entry, Reader};
 use super::runs::{Runs, Section};
 use crate::outcome::{Error, Fault};
 use crate::run::Supervisor;
@@ -61,15 +61,8 @@ impl Combined {
         while let Some(entry) = reader.next().map_err(at)? {
             match entry {
                 Entry::Record(record) => {
-                    let unit = record.unit;
-                    if !self.ledger.enter(unit, record.thirds, record.method()) {
-                        let first = origins(paths, &self.header.plan, &[unit], supervisor)?;
-                        let second = reader.origin(path, record).into();
-                        return Err(Error::Conflict {
-                            unit,
-                            first: first[0].clone().into(),
-                            second,
-                        });
+                    if !self.ledger.enter(record.unit, record.thirds, record.method()) {
+                        return Err(reader.conflict(path, record, paths, supervisor));
                     }
                     section.record(path, record);
                 }

@@ -50,8 +50,8 @@ pub struct Header {
 
 impl Header {
     pub fn new(format: Format, plan: Plan, shard: Shard) -> Self {
-        let version = format.version();
-        let body = format!("{MAGIC}{version}\n{}shard {shard}\n", plan_text::write(&plan, version));
+        let (version, plan_lines) = (format.version(), plan_text::write(&plan, format));
+        let body = format!("{MAGIC}{version}\n{plan_lines}shard {shard}\n");
         let seal = checksum(&[body.as_bytes()]);
         let text = format!("{body}{END}{seal}\n");
         Self { format, units: plan.units(), plan, shard, seal, text }
@@ -80,19 +80,12 @@ impl Header {
 
         let key = (format, plan_lines.to_vec());
         if !plans.contains_key(&key) {
-            let plan = match plan_text::read(plan_lines, format.version()) {
-                Ok((plan, taken)) if taken == plan_lines.len() => plan,
-                Ok((_, taken)) => return Err(damaged(1 + taken, "expected a layer or the shard")),
-                Err(Unreadable::Damaged { index, reason }) => {
-                    return Err(damaged(1 + index, reason));
+            let plan = plan_text::read(plan_lines, format).map_err(|cause| match cause {
+                Unreadable::Damaged { index, reason } => damaged(1 + index, reason),
+                Unreadable::UnknownOrder(name) => {
+                    Fault::NewerFormat { version: format.version(), order: Some(name) }
                 }
-                Err(Unreadable::UnknownOrder { name, .. }) => {
-                    return Err(Fault::NewerFormat {
-                        version: format.version(),
-                        order: Some(name),
-                    });
-                }
-            };
+            })?;
             plans.insert(key.clone(), plan);
         }
         let (plan, text) = (plans[&key].clone(), format!("{body}{end}\n"));
@@ -101,6 +94,6 @@ impl Header {
 
     /// The plan's lines in the current format, which are the same for all files that merge.
     pub fn plan_text(&self) -> String {
-        plan_text::write(&self.plan, Format::default().version())
+        plan_text::write(&self.plan, Format::default())
     }
 }

@@ -105,6 +105,21 @@ impl<'a> Reader<'a> {
     pub fn origin(&self, path: &Path, record: Record) -> Origin {
         Origin { path: path.to_owned(), line: self.lines.number, thirds: record.thirds.into() }
     }
+
+    /// The error for the `record` that was read last, which contradicts one earlier in the `paths`.
+    pub fn conflict(
+        &self,
+        path: &Path,
+        record: Record,
+        paths: &[impl AsRef<Path>],
+        supervisor: &Supervisor,
+    ) -> Error {
+        let (unit, second) = (record.unit, self.origin(path, record).into());
+        match origins(paths, &self.header.plan, &[unit], supervisor) {
+            Ok(mut first) => Error::Conflict { unit, first: first.remove(0).into(), second },
+            Err(error) => error,
+        }
+    }
 }
 
 /// The header that begins on the current line.

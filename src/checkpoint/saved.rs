@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::header::{Header, Plans};
 use super::journal::Journal;
 use super::ledger::Ledger;
-use super::reader::{Entry, Reader, origins};
+use super::reader::{Entry, Reader};
 use crate::board::Board;
 use crate::outcome::{Error, Fault, Shard};
 use crate::run::Supervisor;
@@ -90,13 +90,7 @@ impl Saved {
                     } else if may_be_damaged {
                         saved.disputed.insert(unit);
                     } else {
-                        let first = origins(&[path], &saved.header.plan, &[unit], supervisor)?;
-                        let second = reader.origin(path, record).into();
-                        return Err(Error::Conflict {
-                            unit,
-                            first: first[0].clone().into(),
-                            second,
-                        });
+                        return Err(reader.conflict(path, record, &[path], supervisor));
                     }
                 }
                 Entry::Record(_) | Entry::Note(_) => {}

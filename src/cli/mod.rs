@@ -6,6 +6,7 @@ mod findings;
 mod input;
 mod keep;
 mod layout;
+mod misuse;
 mod output;
 mod parse;
 mod progress;

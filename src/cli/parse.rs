@@ -10,21 +10,11 @@ use itertools::Itertools;
 use nq_par::checkpoint::Shard;
 use nq_par::{MAX_N, MAX_THREADS};
 
+use crate::full_width::narrow;
+
 /// Without surrounding spaces, and with what a Japanese input method types turned into ASCII.
 pub fn plain(text: &str) -> String {
     text.trim().chars().map(narrow).collect()
-}
-
-/// The ASCII character that a full-width one stands for. No other form is changed: 2² is not 22.
-pub fn narrow(character: char) -> char {
-    match character {
-        // This block repeats ASCII in its order.
-        '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),
-        'ー' | '−' | '–' | '〜' => '-',
-        '、' => ',',
-        '。' => '.',
-        other => other,
-    }
 }
 
 pub fn number_in<T>(text: &str, range: RangeInclusive<T>) -> Result<T, String>
@@ -82,6 +72,13 @@ pub fn bytes(text: &str) -> Result<u64, String> {
     let bytes =
         plain(text).parse().ok().map(|size: ByteSize| size.as_u64()).filter(|&bytes| bytes > 0);
     bytes.ok_or_else(|| "expected a size above zero, such as 500M, 4G or 2GiB".to_owned())
+}
+
+/// `10`, `2.5` or `2.5%`.
+pub fn percent(text: &str) -> Result<f64, String> {
+    let percent = plain(text).trim_end_matches('%').parse().ok();
+    let percent = percent.filter(|percent| (0.0..=1000.0).contains(percent));
+    percent.ok_or_else(|| "expected a percentage from 0 to 1000, such as 10 or 2.5".to_owned())
 }
 
 pub fn shard(text: &str) -> Result<Shard, nq_par::Error> {

@@ -11,6 +11,7 @@ use nq_par::{Constraints, MAX_N, Square};
 use super::args::usage;
 use super::output::note;
 use super::{input, parse};
+use crate::full_width;
 
 const CONSTRAINTS: &str = "Constraints";
 
@@ -148,8 +149,11 @@ impl Flags {
             return Err(usage(format!("{name} is too long for a grid: the most is 4 MiB")));
         }
         let (text, symbols) = (String::from_utf8_lossy(&bytes), self.symbols.unwrap_or_default());
-        let text =
-            if self.symbols.is_some() { text } else { text.chars().map(parse::narrow).collect() };
+        let text = if self.symbols.is_some() {
+            text
+        } else {
+            text.chars().map(full_width::narrow).collect()
+        };
         grid::read(&text, &symbols).map_err(|error| match error {
             GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => usage(format!(
                 "{name}: line {line}: '*' is a blocked square, a free one or a queen, depending on the source. \

@@ -1,20 +1,12 @@
-//! The parsing and printing that the timing commands share.
+//! The files and pages that the timing commands share.
 
 use std::path::Path;
 
-use crate::cli::output::{self, OutputError, note};
-use crate::cli::parse::plain;
+use crate::cli::output::{self, note};
 use crate::timing::csv::{Appender, Runs};
 use crate::timing::page::Page;
 use crate::timing::summary::summarize;
 use crate::timing::{plot, report, save};
-
-/// `10`, `2.5` or `2.5%`.
-pub fn percent(text: &str) -> Result<f64, String> {
-    let percent = plain(text).trim_end_matches('%').parse().ok();
-    let percent = percent.filter(|percent| (0.0..=1000.0).contains(percent));
-    percent.ok_or_else(|| "expected a percentage from 0 to 1000, such as 10 or 2.5".to_owned())
-}
 
 /// The columns of standard output, if that is a terminal.
 pub fn terminal_width() -> Option<u16> {
@@ -32,12 +24,6 @@ pub fn render(width: Option<u16>, write: impl Fn(&mut Page)) -> String {
     let mut page = Page::new(width);
     write(&mut page);
     page.into_text()
-}
-
-/// Prints a result whose verdict is still to come. A reader that has gone must not turn a failure
-/// into a success.
-pub fn print_before_verdict(text: String) -> Result<(), OutputError> {
-    output::write(text).or_else(|error| if error.is_reader_gone() { Ok(()) } else { Err(error) })
 }
 
 /// Saves the report and the plots beside the file of runs, and prints the report.
@@ -58,7 +44,7 @@ pub fn publish(runs: &Runs, as_json: bool) -> anyhow::Result<()> {
     } else {
         render(terminal_width(), write)
     };
-    print_before_verdict(text)?;
+    output::even_if_unread(output::write(text))?;
     note!("\nSaved {}, with time.svg and speedup.svg", beside("report.md").display());
     Ok(())
 }

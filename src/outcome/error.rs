@@ -2,27 +2,23 @@
 
 use std::path::PathBuf;
 
-use bytesize::ByteSize;
-
-use super::{Fault, MAX_THREADS, Origin, Shard, Stop};
-use crate::board::{BoardError, MAX_N, Square};
+use super::{Fault, Origin, Stop};
+use crate::board::{BoardError, Square};
 use crate::method::Method;
 use crate::simd::Simd;
 
 /// Why a call gave no result.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
-    /// The board is larger than [`MAX_N`].
-    #[error("n={n} is too large: n must be from 0 to {MAX_N}")]
+    /// The board is larger than [`MAX_N`](crate::MAX_N).
     #[non_exhaustive]
     BoardTooLarge {
         /// The size asked for.
         n: u32,
     },
 
-    /// More than [`MAX_THREADS`] were asked for.
-    #[error("{threads} threads are too many: the most is {MAX_THREADS}")]
+    /// More than [`MAX_THREADS`](crate::MAX_THREADS) were asked for.
     #[non_exhaustive]
     TooManyThreads {
         /// The number asked for.
@@ -30,7 +26,6 @@ pub enum Error {
     },
 
     /// The text names no [`Method`] or [`Simd`].
-    #[error("'{name}' is no {kind}: expected one of {}", known.join(", "))]
     #[non_exhaustive]
     UnknownName {
         /// What it should have named.
@@ -42,7 +37,6 @@ pub enum Error {
     },
 
     /// This CPU lacks the instructions asked for.
-    #[error("this CPU does not support {simd}: use auto or portable")]
     #[non_exhaustive]
     SimdUnavailable {
         /// The back end asked for.
@@ -50,7 +44,6 @@ pub enum Error {
     },
 
     /// The method cannot do what was asked.
-    #[error("{task} needs the method {methods}, not {method}")]
     #[non_exhaustive]
     WrongMethod {
         /// The method asked for.
@@ -62,23 +55,15 @@ pub enum Error {
     },
 
     /// Distinct solutions were asked of a slice or a shard.
-    #[error("distinct solutions can only be counted for a whole board, not for a slice or a shard")]
     DistinctOfPart,
 
     /// Distinct solutions were asked of a board with constraints.
-    #[error(
-        "distinct solutions cannot be counted with constraints: a rotated or reflected solution need not meet them"
-    )]
     DistinctWithConstraints,
 
     /// A slice was asked of a board with constraints.
-    #[error("a slice takes no constraints")]
     SliceWithConstraints,
 
     /// A constraint names a square that the board lacks.
-    #[error(
-        "square {square} is not on the board: rows and columns count from 0 and must be below {n}"
-    )]
     #[non_exhaustive]
     SquareOffBoard {
         /// The square.
@@ -88,9 +73,6 @@ pub enum Error {
     },
 
     /// A constraint names a diagonal that the board lacks.
-    #[error(
-        "no square has row {sign} column = {value}: rows and columns count from 0 and must be below {n}"
-    )]
     #[non_exhaustive]
     DiagonalOffBoard {
         /// `+` for a sum, and `-` for a difference.
@@ -102,7 +84,6 @@ pub enum Error {
     },
 
     /// A slice names a row that the board lacks.
-    #[error("row {row} is not on the board: rows count from 0 and must be below {n}")]
     #[non_exhaustive]
     RowOutOfRange {
         /// The row.
@@ -112,7 +93,6 @@ pub enum Error {
     },
 
     /// A slice names a row twice.
-    #[error("row {row} is given twice: each row holds one queen")]
     #[non_exhaustive]
     RowRepeated {
         /// The row.
@@ -120,15 +100,12 @@ pub enum Error {
     },
 
     /// There is no such shard.
-    #[error("expected a shard I/K, with I from 1 to K and K at most {}", Shard::MAX_COUNT)]
     InvalidShard,
 
     /// A merge or an audit was given no checkpoint that has been begun.
-    #[error("there is no checkpoint to read: no file was given, or all are empty")]
     NoCheckpoint,
 
     /// The count does not fit. Nothing large has been allocated.
-    #[error("this count needs at least {} MiB of memory, but may use only {}", needed.div_ceil(1 << 20), ByteSize(*allowed).display().iec())]
     #[non_exhaustive]
     OutOfMemory {
         /// The least that would do, in bytes.
@@ -138,19 +115,15 @@ pub enum Error {
     },
 
     /// The system would not start the threads.
-    #[error("cannot start the threads")]
-    Threads(#[source] std::io::Error),
+    Threads(std::io::Error),
 
     /// The count was cancelled or ran out of time.
-    #[error("{0}")]
     Stopped(Stop),
 
-    /// A counter was full, so the count was abandoned. No board up to [`MAX_N`] should do this.
-    #[error("a counter was full, so the count was abandoned")]
+    /// A counter was full, so the count was abandoned. No board up to [`MAX_N`](crate::MAX_N) should do this.
     Overflow,
 
     /// The count contradicts a published one.
-    #[error("wrong count for n={n}: counted {counted}, but the published value is {published}")]
     #[non_exhaustive]
     Mismatch {
         /// The size of the board.
@@ -162,7 +135,6 @@ pub enum Error {
     },
 
     /// A sum that the board's symmetries make divisible is not, so a part of it is wrong.
-    #[error("wrong count: the sum {sum} must be a multiple of {divisor}, and is not")]
     #[non_exhaustive]
     Indivisible {
         /// The sum.
@@ -172,7 +144,6 @@ pub enum Error {
     },
 
     /// A checkpoint file cannot be used.
-    #[error("{}: {fault}", path.display())]
     #[non_exhaustive]
     Checkpoint {
         /// The file.
@@ -182,7 +153,6 @@ pub enum Error {
     },
 
     /// Two records give one unit different subtotals.
-    #[error("conflict over unit {unit}: {first}, but {second}")]
     #[non_exhaustive]
     Conflict {
         /// The unit.
@@ -192,6 +162,12 @@ pub enum Error {
         /// The later record.
         second: Box<Origin>,
     },
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Self::Threads(cause) = self { Some(cause) } else { None }
+    }
 }
 
 impl From<BoardError> for Error {
@@ -249,17 +225,5 @@ impl Error {
                 | Self::RowRepeated { .. }
                 | Self::InvalidShard
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_wrong_count_is_a_failure_that_names_both_numbers() {
-        let error = Error::from(BoardError::Mismatch { n: 8, counted: 91, published: 92 });
-        assert!(error.to_string().contains("counted 91, but the published value is 92"));
-        assert!(!error.is_usage());
     }
 }

@@ -5,6 +5,7 @@
 mod error;
 mod fault;
 mod format;
+mod messages;
 mod setup;
 mod shard;
 mod stop;

@@ -113,7 +113,10 @@ impl<'a> Comparison<'a> {
         for (key, news) in sides(new).into_group_map_by(key) {
             // Where a sweep has several CPUs or back ends, like is compared with like.
             let likeness = |(old, new): &(&Side, &Side)| {
-                (old.series.origin.cpu == new.series.origin.cpu, old.series.simd == new.series.simd)
+                (
+                    old.series.provenance.cpu == new.series.provenance.cpu,
+                    old.series.simd == new.series.simd,
+                )
             };
             let alike =
                 iproduct!(olds.get(&key).into_iter().flatten(), &news).max_set_by_key(likeness);

@@ -1,6 +1,11 @@
 //! One run of a sweep. Each is a process of its own, so that its CPU time and peak memory are
 //! its own too.
+//!
+//! On Linux a process's peak starts from that of its parent, and a sweep's can be large. So the
+//! sweep starts a small process, `account`, which starts the run, `measure`, and waits for it. Each
+//! prints a line of JSON: first the run its [`Message`], and then its parent the [`Usage`].
 
+use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -10,28 +15,28 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use nq_par::{Cancel, Count, Error, StopCause};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wait4::Wait4;
 
 use super::csv::cell;
-use super::row::{Origin, Outcome, Row, Run};
+use super::row::{Outcome, Provenance, Row, Run};
 
 /// About the time to start a run, notice its end and save its row.
 pub const OVERHEAD: Duration = Duration::from_millis(20);
 
 const POLL: Duration = Duration::from_millis(10);
 
-/// What the child tells the sweep.
+/// How a run ended.
 #[derive(Serialize, Deserialize)]
 pub struct Message {
     outcome: Outcome,
     solutions: Option<u128>,
     seconds: f64,
-    peak_memory: Option<u64>,
 }
 
 impl Message {
-    /// The child's side. A wrong count and a timeout are results; other errors are passed on.
+    /// A wrong count and a timeout are results; other errors are passed on.
     pub fn of(count: impl FnOnce() -> Result<Count, Error>) -> Result<Self, Error> {
         let start = Instant::now();
         let (outcome, solutions) = match count() {
@@ -45,37 +50,48 @@ impl Message {
             }
             Err(error) => return Err(error),
         };
-        let seconds = start.elapsed().as_secs_f64();
-        Ok(Self { outcome, solutions, seconds, peak_memory: own_peak_memory() })
+        Ok(Self { outcome, solutions, seconds: start.elapsed().as_secs_f64() })
     }
 }
 
-/// On Linux, what `wait4` reports starts from the peak of the parent, so the child looks itself.
-fn own_peak_memory() -> Option<u64> {
-    #[cfg(target_os = "linux")]
-    return Some(1024 * procfs::process::Process::myself().ok()?.status().ok()?.vmhwm?);
-    #[cfg(not(target_os = "linux"))]
-    None
+/// What a process took.
+#[derive(Serialize, Deserialize)]
+pub struct Usage {
+    cpu_seconds: f64,
+    peak_memory: u64,
+}
+
+impl Usage {
+    /// Runs this program with the `arguments`, on the same input and output.
+    pub fn of(arguments: &[OsString]) -> anyhow::Result<Self> {
+        let usage = Command::new(own_file()?).args(arguments).spawn()?.wait4()?.rusage;
+        let cpu_seconds = (usage.utime + usage.stime).as_secs_f64();
+        Ok(Self { cpu_seconds, peak_memory: usage.maxrss })
+    }
+}
+
+fn own_file() -> anyhow::Result<PathBuf> {
+    std::env::current_exe().context("cannot find this program's own file")
 }
 
 /// Where the runs take place.
 pub struct Machine {
     /// Looked up once: after a rebuild, Linux names the running file as a deleted one.
     program: PathBuf,
-    pub origin: Rc<Origin>,
+    pub provenance: Rc<Provenance>,
 }
 
 impl Machine {
     pub fn detect() -> anyhow::Result<Self> {
-        let program = std::env::current_exe().context("cannot find this program's own file")?;
         let version = Some(env!("CARGO_PKG_VERSION").to_owned());
-        let origin = Rc::new(Origin { cpu: Some(cell::text(&nq_par::cpu_model())), version });
-        Ok(Self { program, origin })
+        let provenance =
+            Rc::new(Provenance { cpu: Some(cell::text(&nq_par::cpu_model())), version });
+        Ok(Self { program: own_file()?, provenance })
     }
 
     /// The row of a run on this machine, without its CPU time and memory.
     pub fn row(&self, run: Run, outcome: Outcome, solutions: Option<u128>, seconds: f64) -> Row {
-        let (cores, origin) = (Some(num_cpus::get() as u32), Rc::clone(&self.origin));
+        let (cores, provenance) = (Some(num_cpus::get() as u32), Rc::clone(&self.provenance));
         Row {
             line: 0,
             run,
@@ -85,7 +101,7 @@ impl Machine {
             cpu_seconds: None,
             peak_memory: None,
             cores,
-            origin,
+            provenance,
         }
     }
 
@@ -98,7 +114,8 @@ impl Machine {
     ) -> anyhow::Result<Option<Row>> {
         let (start, setting) = (Instant::now(), run.setting);
         let mut child = Command::new(&self.program)
-            .args(["measure", &run.n.to_string(), "--time-limit", &limit.as_secs_f64().to_string()])
+            .args(["account", "measure", &run.n.to_string()])
+            .args(["--time-limit", &limit.as_secs_f64().to_string()])
             .args(["--method", &setting.variant.to_string(), "--simd", setting.simd.name()])
             .args(["--threads", &setting.threads.to_string()])
             .stdin(Stdio::piped())
@@ -107,23 +124,26 @@ impl Machine {
             .with_context(|| format!("cannot start {}", self.program.display()))?;
         let stdout = child.stdout.take().context("the run has no output")?;
         let reader = thread::Builder::new().spawn(|| io::read_to_string(stdout))?;
-        while !reader.is_finished() {
-            if cancel.is_triggered() {
-                child.kill()?;
-                break;
-            }
+        while !reader.is_finished() && !cancel.is_triggered() {
             thread::sleep(POLL);
         }
-        let usage = child.wait4()?.rusage;
+        // This closes the run's input first, which ends it if it is still going.
+        child.wait()?;
         let text = reader.join().ok().and_then(Result::ok).unwrap_or_default();
-        let row = match serde_json::from_str(&text) {
-            Ok(Message { outcome, solutions, seconds, peak_memory }) => Row {
-                peak_memory: peak_memory.or(Some(usage.maxrss)),
-                ..self.row(run, outcome, solutions, seconds)
-            },
-            Err(_) if cancel.is_triggered() => return Ok(None),
-            Err(_) => self.row(run, Outcome::Failed, None, start.elapsed().as_secs_f64()),
+        let row = match first_in(&text) {
+            Some(Message { outcome, solutions, seconds }) => {
+                self.row(run, outcome, solutions, seconds)
+            }
+            None if cancel.is_triggered() => return Ok(None),
+            None => self.row(run, Outcome::Failed, None, start.elapsed().as_secs_f64()),
         };
-        Ok(Some(Row { cpu_seconds: Some((usage.utime + usage.stime).as_secs_f64()), ..row }))
+        let usage = first_in(&text).map(|usage: Usage| (usage.cpu_seconds, usage.peak_memory));
+        let (cpu_seconds, peak_memory) = usage.unzip();
+        Ok(Some(Row { cpu_seconds, peak_memory, ..row }))
     }
+}
+
+/// The first line that is a `T` in JSON.
+fn first_in<T: DeserializeOwned>(text: &str) -> Option<T> {
+    text.lines().find_map(|line| serde_json::from_str(line).ok())
 }

@@ -2,9 +2,9 @@
 //!
 //! This belongs to the program, and uses only the library's public interface. It prints nothing.
 
-mod chart;
 pub mod compare;
 pub mod csv;
+mod figure;
 pub mod measure;
 pub mod page;
 pub mod plot;

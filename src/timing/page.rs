@@ -101,7 +101,7 @@ pub fn percent(share: Option<f64>) -> String {
 }
 
 /// Text that Markdown shows as it is, and makes no link of.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let escape = |character| match character {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),

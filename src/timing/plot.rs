@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::chart::{Chart, Mark, Panel};
 use super::compare::{Comparison, Pair};
+use super::figure::{Figure, Mark, Panel};
 use super::row::threads;
 use super::summary::{Point, Series};
 
@@ -37,7 +37,7 @@ pub fn time(all: &[Series]) -> anyhow::Result<String> {
         ))
     };
     let lines = all.iter().map(|series| series.points.iter().filter_map(mark).collect());
-    let chart = Chart {
+    let figure = Figure {
         title: "Median time, with bars from the fastest run to the slowest",
         x_name: "n",
         y_name: "seconds (log scale)",
@@ -46,7 +46,7 @@ pub fn time(all: &[Series]) -> anyhow::Result<String> {
         panels: by_threads(&lines.collect_vec()),
         guide: None,
     };
-    chart.svg()
+    figure.svg()
 }
 
 /// Each series at the largest size that has the most thread counts.
@@ -63,7 +63,7 @@ pub fn speed_up(all: &[Series]) -> anyhow::Result<String> {
         (!marks.is_empty()).then(|| (format!("{}, n={n}", series.label), marks))
     };
     let (labels, lines) = all.iter().filter_map(line).unzip();
-    let chart = Chart {
+    let figure = Figure {
         title: "Speed-up, with bars from the slowest run to the fastest",
         x_name: "threads",
         y_name: "speed-up",
@@ -72,7 +72,7 @@ pub fn speed_up(all: &[Series]) -> anyhow::Result<String> {
         panels: vec![Panel { title: String::new(), lines }],
         guide: Some(("ideal", |threads| threads)),
     };
-    chart.svg()
+    figure.svg()
 }
 
 pub fn ratios(comparison: &Comparison) -> anyhow::Result<String> {
@@ -83,7 +83,7 @@ pub fn ratios(comparison: &Comparison) -> anyhow::Result<String> {
     };
     let line = |pairs: &[Pair]| (pairs[0].label(), pairs.iter().filter_map(mark).collect());
     let (labels, lines): (_, Vec<_>) = comparison.sections().map(line).unzip();
-    let chart = Chart {
+    let figure = Figure {
         title: "New time over old, with bars for the intervals",
         x_name: "n",
         y_name: "ratio (above 1 is slower)",
@@ -92,5 +92,5 @@ pub fn ratios(comparison: &Comparison) -> anyhow::Result<String> {
         panels: by_threads(&lines),
         guide: Some(("no change", |_| 1.0)),
     };
-    chart.svg()
+    figure.svg()
 }

@@ -42,9 +42,9 @@ pub fn machines(rows: &[Row]) -> String {
     }
     format!(
         "CPU: {}. Cores: {}. Version: {}.",
-        listed(rows.iter().filter_map(|row| row.origin.cpu.as_ref())),
+        listed(rows.iter().filter_map(|row| row.provenance.cpu.as_ref())),
         listed(rows.iter().filter_map(|row| row.cores)),
-        listed(rows.iter().filter_map(|row| row.origin.version.as_ref()))
+        listed(rows.iter().filter_map(|row| row.provenance.version.as_ref()))
     )
 }
 
@@ -52,7 +52,7 @@ pub fn machines(rows: &[Row]) -> String {
 pub fn repeated_runs(runs: &Runs) -> Option<String> {
     let mut seen = HashSet::new();
     let finished = runs.rows.iter().filter(|row| row.outcome == Outcome::Ok);
-    let mut repeated = finished.filter(|row| !seen.insert((&row.run, &row.origin)));
+    let mut repeated = finished.filter(|row| !seen.insert((&row.run, &row.provenance)));
     let Row { line, run, .. } = repeated.next()?;
     let more = Some(repeated.count()).filter(|&more| more > 0);
     Some(format!(
@@ -101,8 +101,8 @@ impl<'a> SeriesJson<'a> {
         Self {
             method: series.variant.to_string(),
             simd: series.simd.name(),
-            cpu_model: series.origin.cpu.as_deref(),
-            version: series.origin.version.as_deref(),
+            cpu_model: series.provenance.cpu.as_deref(),
+            version: series.provenance.version.as_deref(),
         }
     }
 }

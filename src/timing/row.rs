@@ -115,9 +115,9 @@ impl Outcome {
     }
 }
 
-/// The CPU and the release that made a run. Times from different origins are never pooled.
+/// The CPU and the release that made a run. Times from different provenances are never mixed.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Origin {
+pub struct Provenance {
     pub cpu: Option<String>,
     pub version: Option<String>,
 }
@@ -133,6 +133,6 @@ pub struct Row {
     pub cpu_seconds: Option<f64>,
     pub peak_memory: Option<u64>,
     pub cores: Option<u32>,
-    /// Shared, because a file has many rows and few origins.
-    pub origin: Rc<Origin>,
+    /// Shared, because a file has many rows and few provenances.
+    pub provenance: Rc<Provenance>,
 }

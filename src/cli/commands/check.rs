@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::cli::args::usage;
 use crate::cli::layout::{Format, Layout};
-use crate::cli::output::{self, OutputError, note};
+use crate::cli::output::{self, note};
 use crate::cli::question::Flags;
 use crate::cli::text::{counted, grouped};
 use crate::cli::{Status, input, parse, signals};
@@ -120,11 +120,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         let verdict = failure.map_or("Passed.".to_owned(), |failure| format!("Failed: {failure}."));
         [findings(&report, &reading, args.by_row).join("\n"), verdict].join("\n")
     };
-    // The verdict stands even if nobody reads it.
-    output::write(text + "\n")
-        .err()
-        .filter(|error| !OutputError::is_reader_gone(error))
-        .map_or(Ok(()), Err)?;
+    output::even_if_unread(output::write(text + "\n"))?;
     Ok(if failure.is_some() { Status::Failure } else { Status::Done })
 }
 

@@ -1,5 +1,6 @@
 //! The list of commands, and the help that introduces them.
 
+mod account;
 mod audit;
 mod check;
 mod count;
@@ -16,13 +17,10 @@ mod solve;
 mod sweep;
 mod tree;
 
-use std::ffi::OsString;
-
-use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use itertools::Itertools;
-use nq_par::MAX_N;
 
+use crate::cli::misuse::reword;
 use crate::cli::{Status, signals};
 
 const ABOUT: &str = "Counts the solutions of the n-queens problem";
@@ -91,6 +89,9 @@ pub enum Command {
     /// One run of a sweep. Internal
     #[command(hide = true)]
     Measure(measure::Args),
+    /// The parent of such a run. Internal
+    #[command(hide = true)]
+    Account(account::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -117,6 +118,7 @@ pub fn dispatch(command: Command) -> anyhow::Result<Status> {
         Command::Report(args) => report::run(&args),
         Command::Regress(args) => regress::run(&args),
         Command::Measure(args) => measure::run(&args),
+        Command::Account(args) => account::run(&args),
         Command::Completions { shell } => manual::completions(Cli::command(), shell),
         Command::Man => manual::man_page(Cli::command(), &EXAMPLES, EXIT_STATUS),
     }
@@ -125,69 +127,9 @@ pub fn dispatch(command: Command) -> anyhow::Result<Status> {
 impl Cli {
     pub fn from_arguments() -> Result<Command, clap::Error> {
         let words = std::env::args_os().collect_vec();
-        let cli = Self::try_parse_from(&words).map_err(|error| reword(error, &words))?;
+        let cli = Self::try_parse_from(&words).map_err(|error| reword::<Self>(error, &words))?;
         Ok(cli.command.unwrap_or(Command::Count(cli.count)))
     }
-}
-
-/// A count needs no command, so clap takes a command that is misspelt or misplaced for a bad N, and
-/// a second N for a command. Its tips would then lead the wrong way.
-fn reword(error: clap::Error, words: &[OsString]) -> clap::Error {
-    let cli = Cli::command();
-    let is_command = |word: &OsString| word == "help" || cli.find_subcommand(word).is_some();
-    let Some(first) = words.get(1).filter(|first| error.use_stderr() && !is_command(first)) else {
-        return error;
-    };
-    let stray = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string);
-    // Clap reports a stray word even if the N before it is bad too.
-    let before_stray = words.iter().take_while(|word| word.to_str() != stray.as_deref());
-    let size = Cli::try_parse_from(before_stray).err().as_ref().and_then(bad_size);
-    // Otherwise a command's name may be the value of an option, as in `--checkpoint list`.
-    let is_out_of_place =
-        stray.is_some() || size.is_some() || error.kind() == ErrorKind::UnknownArgument;
-    let command = words.iter().skip(1).position(is_command).filter(|_| is_out_of_place);
-    let mut names = size.into_iter().chain([first.to_string_lossy().into_owned()]);
-    let message = match (command, names.find(|word| word.starts_with(char::is_alphabetic)), stray) {
-        (Some(at), ..) => misplaced(words, at + 1),
-        (_, Some(word), _) => unknown(&word),
-        (.., Some(word)) => {
-            format!("unexpected '{word}': a count takes one board size, and a command comes first")
-        }
-        (None, None, None) => return error,
-    };
-    Cli::command().error(ErrorKind::InvalidSubcommand, message)
-}
-
-/// What was given as N, if that is the error.
-fn bad_size(error: &clap::Error) -> Option<String> {
-    let value = error.get(ContextKind::InvalidValue)?;
-    (error.get(ContextKind::InvalidArg)?.to_string() == "[N]").then(|| value.to_string())
-}
-
-fn misplaced(words: &[OsString], at: usize) -> String {
-    let (command, mut moved) = (words[at].display(), words.to_vec());
-    moved[1..=at].rotate_right(1);
-    let tip = match Cli::try_parse_from(&moved) {
-        Ok(_) => format!("try 'nq-par {}'", moved[1..].iter().map(|word| word.display()).join(" ")),
-        Err(_) => format!("'nq-par {command} --help' says what may follow it"),
-    };
-    format!("'{command}' is a command, and must come first\n\n  tip: {tip}")
-}
-
-fn unknown(word: &str) -> String {
-    let cli = Cli::command();
-    let commands = cli.get_subcommands().filter(|command| !command.is_hide_set()).collect_vec();
-    let names = commands.iter().map(|command| command.get_name()).join(", ");
-    // Where no N could be meant, clap finds the similar commands, and puts the likeliest last.
-    let bare = clap::Command::new("nq-par").subcommands(commands.into_iter().cloned());
-    let error = bare.try_get_matches_from(["nq-par", &word.to_lowercase()]).err();
-    let similar = match error.as_ref().and_then(|error| error.get(ContextKind::SuggestedSubcommand))
-    {
-        Some(ContextValue::Strings(names)) => names.last().cloned(),
-        _ => cli.find_subcommand(word.to_lowercase()).map(|command| command.get_name().to_owned()),
-    };
-    let tip = similar.map_or(String::new(), |name| format!("\n\n  tip: did you mean '{name}'?"));
-    format!("'{word}' is neither a board size from 0 to {MAX_N} nor a command ({names}){tip}")
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use crate::cli::output::note;
-use crate::cli::runs::{self, print_before_verdict, render};
+use crate::cli::output::{self, note};
+use crate::cli::runs::render;
 use crate::cli::{Status, parse, signals};
 use crate::timing::regress::{self, Builds, COUNTS, Verdict};
 use crate::timing::save;
@@ -20,7 +20,7 @@ pub struct Args {
     /// The program to judge [default: this one]
     new: Option<PathBuf>,
     /// A slowdown fails if its whole interval is above this
-    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = runs::percent, allow_negative_numbers = true)]
+    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = parse::percent, allow_negative_numbers = true)]
     threshold: f64,
     /// Print the timing, but let only a wrong count fail
     #[arg(long)]
@@ -54,7 +54,11 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let base = args.label.clone().unwrap_or(args.old.display().to_string());
     let table = render(None, |page| regress::write(page, &base, threshold, &timings));
     let json = serde_json::json!({ "base": base, "threshold": threshold, "counts": timings });
-    print_before_verdict(if args.json { format!("{json}\n") } else { table.clone() })?;
+    output::even_if_unread(output::write(if args.json {
+        format!("{json}\n")
+    } else {
+        table.clone()
+    }))?;
     if let Some(out) = &args.out {
         save(out, &table)?;
         note!("Saved in {}", out.display());

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use crate::cli::output::note;
-use crate::cli::runs::{self, print_before_verdict, render, terminal_width};
-use crate::cli::{Status, signals};
+use crate::cli::output::{self, note};
+use crate::cli::runs::{self, render, terminal_width};
+use crate::cli::{Status, parse, signals};
 use crate::timing::compare::Comparison;
 use crate::timing::csv::Runs;
 use crate::timing::page::Page;
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "NEW")]
     against: Option<PathBuf>,
     /// Exit with 1 if a whole interval is more than this much slower
-    #[arg(long, value_name = "PERCENT", requires = "against", value_parser = runs::percent, allow_negative_numbers = true)]
+    #[arg(long, value_name = "PERCENT", requires = "against", value_parser = parse::percent, allow_negative_numbers = true)]
     fail_above: Option<f64>,
     /// Print one JSON object
     #[arg(long)]
@@ -74,7 +74,7 @@ fn compare(args: &Args, old: &Runs, new: &Runs) -> anyhow::Result<()> {
     } else {
         render(terminal_width(), write)
     };
-    print_before_verdict(text)?;
+    output::even_if_unread(output::write(text))?;
     note!("\nSaved {}, with compare.svg", path.display());
 
     let Some(percent) = args.fail_above else { return Ok(()) };

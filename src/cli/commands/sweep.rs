@@ -56,7 +56,8 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     // Until here there was nothing to wind up, so a signal ended the program at once.
     let cancel = signals::cancel()?;
     let path = file.runs.path.display().to_string();
-    let is_foreign = |row: &&Row| row.origin.cpu.is_some() && row.origin != machine.origin;
+    let is_foreign =
+        |row: &&Row| row.provenance.cpu.is_some() && row.provenance != machine.provenance;
     if let Some(Row { line, .. }) = file.runs.rows.iter().find(is_foreign) {
         note!(
             "warning: line {line} of {path} is from another CPU or release. Such runs count as done, and are reported apart"

@@ -15,9 +15,6 @@ use super::read::{self, Layout, Runs};
 use crate::timing::refuse_special_file;
 use crate::timing::row::Row;
 
-/// The shortest time that six decimals can hold. A zero would be refused on reading.
-const LEAST_SECONDS: f64 = 1e-6;
-
 pub struct Appender {
     pub runs: Runs,
     file: Handle,
@@ -67,6 +64,9 @@ impl Appender {
 
     /// Saves a row, and then fails if its count is wrong.
     pub fn append(&mut self, row: Row) -> anyhow::Result<()> {
+        // What is kept must be what is read back, or a later report would differ from the sweep's.
+        // The file has six decimals, and a zero would be refused.
+        let row = Row { seconds: (row.seconds * 1e6).round().max(1.0) / 1e6, ..row };
         let Layout { dialect, mark, .. } = &self.layout;
         let mut writer = csv::WriterBuilder::new().delimiter(dialect.delimiter).from_writer(vec![]);
         writer.write_record(dialect.columns.iter().map(|column| cell(&row, column, *mark)))?;
@@ -157,12 +157,34 @@ fn cell(row: &Row, column: &str, mark: DecimalMark) -> String {
         "repeat" => row.run.repeat.to_string(),
         "status" => row.outcome.name().to_owned(),
         "solutions" => shown(row.solutions),
-        "seconds" => mark.write(row.seconds.max(LEAST_SECONDS)),
+        "seconds" => mark.write(row.seconds),
         "cpu_seconds" => shown(row.cpu_seconds.map(|seconds| mark.write(seconds))),
         "peak_memory_bytes" => shown(row.peak_memory),
-        "version" => shown(row.origin.version.as_deref().map(guarded)),
+        "version" => shown(row.provenance.version.as_deref().map(guarded)),
         "cores" => shown(row.cores),
-        "cpu_model" => shown(row.origin.cpu.as_deref().map(guarded)),
+        "cpu_model" => shown(row.provenance.cpu.as_deref().map(guarded)),
         _ => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::timing::measure::Machine;
+    use crate::timing::row::{Outcome, Run, Setting};
+
+    #[test]
+    fn a_time_is_kept_as_it_reads_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let (machine, mut file) =
+            (Machine::detect().unwrap(), Appender::open(folder.path()).unwrap());
+        let setting = Setting::new(nq_par::Options::new().setup(8).unwrap(), None);
+        for (repeat, seconds) in (1..).zip([0.004_149_9, 1e-9]) {
+            let run = Run { n: 8, setting, repeat };
+            file.append(machine.row(run, Outcome::Ok, Some(92), seconds)).unwrap();
+        }
+        for runs in [&file.runs, &Runs::open(folder.path()).unwrap()] {
+            assert_eq!([runs.rows[0].seconds, runs.rows[1].seconds], [0.004_15, 1e-6]);
+        }
     }
 }

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, bail};
 use itertools::Itertools;
 
+use crate::full_width::narrow;
+
 /// What may stand between groups of thousands, besides a point or a comma.
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\'', '’', '_'];
 
@@ -111,13 +113,6 @@ pub fn guarded(text: &str) -> String {
 
 /// A cell without the spaces around it, and with what a Japanese input method types as ASCII.
 pub fn plain(cell: &str) -> String {
-    let narrow = |character| match character {
-        '！'..='～' => char::from((character as u32 - '！' as u32) as u8 + b'!'),
-        'ー' | '−' | '–' | '〜' => '-',
-        '、' => ',',
-        '。' => '.',
-        other => other,
-    };
     cell.trim().trim_matches(['\u{feff}', '\u{200b}']).chars().map(narrow).collect()
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use nq_par::{MAX_N, MAX_THREADS, Method, Simd};
 
 use super::cell::{self, DecimalMark};
-use crate::timing::row::{MOST_REPEATS, Origin, Outcome, Row, Run, Setting};
+use crate::timing::row::{MOST_REPEATS, Outcome, Provenance, Row, Run, Setting};
 
 /// In the order of a new file.
 #[rustfmt::skip]
@@ -75,6 +75,6 @@ pub fn read<'a>(
         cpu_seconds: filled("cpu_seconds").map(decimal).transpose()?,
         peak_memory: bytes.transpose()?.map(|bytes| bytes as u64),
         cores: filled("cores").map(|column| small(column, 1, 999_999)).transpose()?,
-        origin: Rc::new(Origin { cpu: text("cpu_model"), version: text("version") }),
+        provenance: Rc::new(Provenance { cpu: text("cpu_model"), version: text("version") }),
     })
 }

@@ -82,7 +82,7 @@ impl Runs {
         let mark = DecimalMark::of(times, dialect.delimiter);
 
         let mut runs = Self { path: path.to_owned(), rows: vec![], warning: None };
-        let (mut origins, mut was_torn) = (HashSet::new(), false);
+        let (mut provenances, mut was_torn) = (HashSet::new(), false);
         for record in dialect.records(text) {
             let place = || format!("{}: line {}", path.display(), record.line);
             if is_torn(&record) {
@@ -102,8 +102,8 @@ impl Runs {
                 ));
             }
             let mut row = row(&record, &dialect, mark).with_context(place)?;
-            row.origin = Rc::clone(origins.get(&row.origin).unwrap_or(&row.origin));
-            origins.insert(Rc::clone(&row.origin));
+            row.provenance = Rc::clone(provenances.get(&row.provenance).unwrap_or(&row.provenance));
+            provenances.insert(Rc::clone(&row.provenance));
             runs.rows.push(row);
         }
         Ok((runs, Layout { dialect, mark, is_torn: was_torn }))

@@ -10,6 +10,7 @@ use super::audits::Audits;
 use super::{Args, summary};
 use crate::cli::findings::sample_for;
 use crate::cli::text::{counted, date, grouped, rough_time};
+use crate::timing::page::escaped;
 
 pub fn page(
     args: &Args,
@@ -148,16 +149,10 @@ fn runs(page: &mut String, merged: &Merged) -> fmt::Result {
     Ok(())
 }
 
-/// Text that Markdown shows as it is.
+/// Text that Markdown shows as it is, on one line.
 fn text(text: &str) -> String {
-    let escaped = |character: char| match character {
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' | '#' => {
-            format!("\\{character}")
-        }
-        _ if character.is_control() => character.escape_default().to_string(),
-        _ => character.to_string(),
-    };
-    text.chars().map(escaped).collect()
+    let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    escaped(&text.chars().map(shown).join(""))
 }
 
 /// A path as one word of a shell, which no program takes for an option.

@@ -1,17 +1,19 @@
 //! `nq-par push`: the largest board that this machine counts within a budget.
 
+mod table;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
-use nq_par::{Check, Count, Error, MAX_N, Options, StopCause};
+use nq_par::{Count, Error, MAX_N, Options, StopCause};
 use serde::Serialize;
 
+use self::table::Table;
 use crate::cli::args::{Engine, Style};
 use crate::cli::output::{self, note, say};
 use crate::cli::progress::Display;
 use crate::cli::runs::{open_to_append, terminal_width};
-use crate::cli::text::{grouped, rough_time};
+use crate::cli::text::rough_time;
 use crate::cli::{Status, parse, result};
 use crate::timing::measure::Machine;
 use crate::timing::row::{Outcome, Setting, threads};
@@ -23,12 +25,6 @@ const STEEPEST_GROWTH: u32 = 15;
 
 /// A forecast may take a twentieth of the budget, within these bounds.
 const FORECAST_TIME: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(25));
-
-/// A row shows three decimals. No growth is told from a time that it shows as zero.
-const LEAST_SHOWN: Duration = Duration::from_micros(500);
-
-/// The columns that a row takes, without and with the distinct solutions.
-const FULL_WIDTH: (u16, u16) = (52, 74);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -72,10 +68,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     options.setup(args.from)?;
     let (machine, mut counts) = (Machine::detect()?, vec![]);
     let mut file = args.out.as_deref().map(open_to_append).transpose()?;
-    let full_width = if args.distinct { FULL_WIDTH.1 } else { FULL_WIDTH.0 };
-    let is_narrow = terminal_width().is_some_and(|width| width < full_width);
+    let table = Table::new(args.distinct, terminal_width());
     if args.style.is_text() {
-        say!("{}", header(args.distinct, is_narrow))?;
+        say!("{}", table.header())?;
     }
     let (start, mut answer, mut last, mut status) =
         (Instant::now(), Answer::default(), None, Status::Done);
@@ -90,7 +85,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
                     file.append(machine.row(run, Outcome::Ok, Some(count.solutions), seconds))?;
                 }
                 if args.style.is_text() {
-                    say!("{}", row(n, &count, last, is_narrow))?;
+                    say!("{}", table.row(n, &count, last))?;
                 }
                 counts.push((n, setting));
                 answer.runs.extend(result::Json::of(n, &Ok(count))?);
@@ -165,37 +160,6 @@ fn attempt(
         }
         Err(error) => Err(error),
     }
-}
-
-/// A narrow table takes 40 columns: it lacks the check, and has the distinct solutions below.
-fn header(distinct: bool, is_narrow: bool) -> &'static str {
-    match (is_narrow, distinct) {
-        (true, _) => " n            solutions   seconds growth",
-        (false, false) => " n             solutions   seconds growth  published",
-        (false, true) => " n             solutions   seconds growth  published  distinct",
-    }
-}
-
-fn row(n: u32, count: &Count, last: Option<Duration>, is_narrow: bool) -> String {
-    let growth = last
-        .filter(|&last| last.min(count.elapsed) >= LEAST_SHOWN)
-        .map_or(String::new(), |last| format!("{:.1}x", count.elapsed.div_duration_f64(last)));
-    let (solutions, seconds) = (grouped(count.solutions), count.elapsed.as_secs_f64());
-    let distinct = count.distinct.map(grouped);
-    let check = match count.check {
-        Check::Matches => "matches",
-        Check::Disputes(_) => "DIFFERS",
-        _ => "none",
-    };
-    if is_narrow {
-        let distinct = distinct.map(|distinct| format!("\n{distinct:>23} distinct"));
-        let dispute = matches!(count.check, Check::Disputes(_))
-            .then(|| format!("\n{check:>23} from published"));
-        let below = distinct.into_iter().chain(dispute).join("");
-        return format!("{n:2} {solutions:>20} {seconds:9.3} {growth:>6}{below}");
-    }
-    let distinct = distinct.map_or(String::new(), |distinct| format!("    {distinct}"));
-    format!("{n:2} {solutions:>21} {seconds:9.3} {growth:>6}  {check}{distinct}")
 }
 
 /// A line for each stretch of boards that one method counted, since `auto` changes it.

@@ -45,11 +45,11 @@ impl Mark {
 
 pub struct Panel {
     pub title: String,
-    /// One for each label of the chart.
+    /// One for each label of the figure.
     pub lines: Vec<Vec<Mark>>,
 }
 
-pub struct Chart<'a> {
+pub struct Figure<'a> {
     pub title: &'a str,
     pub x_name: &'a str,
     pub y_name: &'a str,
@@ -68,7 +68,7 @@ fn color(line: usize) -> RGBAColor {
     COLORS[line % COLORS.len()].mix(if line < COLORS.len() { 1.0 } else { 0.4 })
 }
 
-impl Chart<'_> {
+impl Figure<'_> {
     fn marks(&self) -> impl Iterator<Item = &Mark> {
         self.panels.iter().flat_map(|panel| panel.lines.iter().take(MOST_LINES).flatten())
     }
@@ -132,14 +132,13 @@ impl Chart<'_> {
     where
         Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
     {
-        let mut chart = ChartBuilder::on(area)
+        let mut axes = ChartBuilder::on(area)
             .caption(&panel.title, (FONT, 18))
             .margin(12)
             .x_label_area_size(42)
             .y_label_area_size(74)
             .build_cartesian_2d(xs.clone(), ys)?;
-        chart
-            .configure_mesh()
+        axes.configure_mesh()
             .max_light_lines(0)
             .bold_line_style(BLACK.mix(0.1))
             // No more ticks than whole numbers, so that every tick is on one.
@@ -153,7 +152,7 @@ impl Chart<'_> {
             .draw()?;
         if let Some((_, height)) = self.guide {
             let ends = [xs.start + 0.5, xs.end - 0.5].map(|x| (x, height(x)));
-            chart.draw_series(LineSeries::new(ends, BLACK.mix(0.3).stroke_width(2)))?;
+            axes.draw_series(LineSeries::new(ends, BLACK.mix(0.3).stroke_width(2)))?;
         }
         for (line, marks) in panel.lines.iter().take(MOST_LINES).enumerate() {
             // Lines stand a little apart, so that their bars do not hide each other.
@@ -161,14 +160,13 @@ impl Chart<'_> {
             let shift = 0.2 * ((line as f64 + 0.5) / lines - 0.5);
             let place = |mark: &Mark| (f64::from(mark.x) + shift, mark.ys()[1]);
             let stroke = color(line).stroke_width(2);
-            chart.draw_series(LineSeries::new(marks.iter().map(place), stroke))?;
+            axes.draw_series(LineSeries::new(marks.iter().map(place), stroke))?;
             for mark in marks {
                 let [low, y, high] = mark.ys();
                 let bar = ErrorBar::new_vertical(place(mark).0, low, y, high, color(line), 7);
                 let fill = if mark.is_hollow { WHITE.filled() } else { color(line).filled() };
-                chart.draw_series([bar])?;
-                chart
-                    .draw_series([fill, stroke].map(|style| Circle::new(place(mark), 3, style)))?;
+                axes.draw_series([bar])?;
+                axes.draw_series([fill, stroke].map(|style| Circle::new(place(mark), 3, style)))?;
             }
         }
         Ok(())

@@ -3,7 +3,6 @@
 use itertools::{Itertools, iproduct};
 use nq_par::{Check, Constraints, Error, Method, Options, Solution, Square, count};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 /// The rows of a table in `fixtures/published`, whose head says where it comes from.
 fn table<const CELLS: usize>(name: &str) -> Vec<[String; CELLS]> {
@@ -182,7 +181,7 @@ fn what_constraints_rule_out_is_bad_usage() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::testing::seeded(100))]
 
     #[test]
     fn every_method_agrees_with_a_naive_filter(n in 1..=10u32, seed: u64) {

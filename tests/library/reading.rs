@@ -5,7 +5,6 @@ use nq_par::check::{CheckError, Checker, Flaw, Report};
 use nq_par::grid::{self, GridError, Symbols};
 use nq_par::{Constraints, Options, Square};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 fn check(n: u32, text: &str) -> Report {
     Checker::new(n).read(text.as_bytes(), &Options::new()).unwrap()
@@ -172,7 +171,7 @@ fn mangled(text: &str, seed: u64) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: Config::default().cases.max(5000), rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::testing::seeded(5000))]
 
     #[test]
     fn a_mangled_output_gets_a_report_that_adds_up(text in prop::sample::select(&OUTPUTS[..]), n in 0..7u32, seed: u64) {

@@ -1,4 +1,4 @@
-//! The library, through its public interface.
+//! Counts, slices and estimates, and how a count is followed and stopped.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -87,7 +87,7 @@ fn counting_and_listing_agree_on_the_distinct_solutions() {
 
 #[test]
 fn the_reference_slices_come_out_right() {
-    let lines = include_str!("fixtures/slices.tsv").lines();
+    let lines = include_str!("../fixtures/slices.tsv").lines();
     for line in lines.filter(|line| line.starts_with(char::is_numeric)) {
         let (n, rows, expected) = line.split('\t').collect_tuple().unwrap();
         let (n, rows) =

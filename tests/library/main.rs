@@ -1,0 +1,8 @@
+//! The library, through its public interface.
+
+mod checkpoint;
+mod counts;
+mod questions;
+mod reading;
+#[path = "../../src/testing.rs"]
+mod testing;
