@@ -50,7 +50,7 @@ fn words_after<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a s
 }
 
 #[test]
-fn a_module_imports_only_those_below_it_and_never_through_the_re_exports() {
+fn a_module_imports_only_those_before_it_and_never_through_the_re_exports() {
     for (path, code) in sources() {
         let order = if PROGRAM.contains(&&*path[0]) { &PROGRAM[..] } else { &LIBRARY[..] };
         let own = order.iter().position(|name| *name == path[0]).expect("a listed module");

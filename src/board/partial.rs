@@ -8,8 +8,8 @@ use super::{Board, MAX_N, Size, Solution, Square, ones};
 /// Added to column − row, so that these diagonals too are numbered from 0.
 const SHIFT: u32 = MAX_N - 1;
 
-/// With fewer empty rows than this, the search is over sooner than the spread is measured.
-const FEWEST_ROWS_FOR_SPREAD: u32 = 5;
+/// With fewer empty rows than this, the search is over sooner than the moment is measured.
+const FEWEST_ROWS_FOR_MOMENT: u32 = 5;
 
 /// A partial solution, known by the lines that can still take a queen.
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +100,7 @@ impl Partial {
         if empty == 0 || fewest == 0 || more_than[0] != self.columns {
             return dead_end;
         }
-        if empty >= FEWEST_ROWS_FOR_SPREAD && !partial.limit_spread(empty) {
+        if empty >= FEWEST_ROWS_FOR_MOMENT && !partial.close_far_diagonals(empty) {
             return dead_end;
         }
         let mut tighter = more_than.iter().take(fewest as usize).map(|more| self.columns & !more);
@@ -121,24 +121,24 @@ impl Partial {
     ///
     /// Since (c + r)² + (c − r)² = 2c² + 2r², the empty rows and columns fix the sum of the squares
     /// of the diagonals that the remaining queens take, however they are placed. They also fix the
-    /// plain sums. So for any centers a and b they fix the spread Σ(c + r − a)² + Σ(c − r − b)².
-    /// Each queen needs diagonals of her own, so the spread is at least that of the `empty` nearest
+    /// plain sums. So for any centers a and b they fix the moment Σ(c + r − a)² + Σ(c − r − b)².
+    /// Each queen needs diagonals of her own, so the moment is at least that of the `empty` nearest
     /// ones, and what it has beyond that bounds how far out any queen can be. This decides boards
     /// whose long diagonals are blocked, where rows and columns show nothing until very late.
     #[inline]
-    fn limit_spread(&mut self, empty: u32) -> bool {
+    fn close_far_diagonals(&mut self, empty: u32) -> bool {
         let ([rows, columns, squares], k) = (self.totals.map(|total| total as i32), empty as i32);
         let (sum, difference) = (columns + rows, columns - rows);
         // The means make good centers. They lie on the board, so they are diagonals' numbers.
         let (a, b) = ((sum + k / 2) / k, (difference + k / 2).div_euclid(k));
-        let spread = 2 * (squares - a * sum - b * difference) + k * (a * a + b * b);
+        let moment = 2 * (squares - a * sum - b * difference) + k * (a * a + b * b);
         let (a, b) = (a as u32, (b + SHIFT as i32) as u32);
         let (Some(sums), Some(differences)) =
             (nearest(self.sums, a, empty), nearest(self.differences, b, empty))
         else {
             return false;
         };
-        let Ok(slack) = u32::try_from(spread - (sums.0 + differences.0) as i32) else {
+        let Ok(slack) = u32::try_from(moment - (sums.0 + differences.0) as i32) else {
             return false;
         };
         // A diagonal further out can at best take the place of the furthest of the nearest.

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod ending;
 mod findings;
 mod input;
 mod keep;

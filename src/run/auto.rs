@@ -33,7 +33,8 @@ pub(super) fn method_for(board: &Board, backend: Backend) -> Method {
 /// mostly empty. Layer by layer the two kernels compare as they do on the whole board, or are
 /// close, so all layers of a board get the same one.
 ///
-/// NEON could only be emulated. It and portable code go by the trend of the other two.
+/// The figures for NEON and portable code are extrapolated from the other two. To set one, sweep
+/// `color-join` against `color-stars`.
 fn smallest_for_stars(backend: Backend) -> u32 {
     match backend {
         #[cfg(target_arch = "x86_64")]

@@ -150,7 +150,8 @@ impl Rates {
 fn sample(job: &Job, supervisor: &Supervisor, limit: Duration) -> Result<Rates, Error> {
     let start = Instant::now();
     let (sampler, total_cost) = (Sampler::new(&*job.work), job.work.total_cost());
-    let draws = if job.work.units() == 0 { 0 } else { u64::MAX };
+    // Closed squares can leave a plan whose units all cost nothing.
+    let draws = if sampler.all() > 0.0 { u64::MAX } else { 0 };
     // As many threads as samples, so that none is helped and each measures one core.
     let threads = job.allotment.units_at_once.min(num_cpus::get());
     let allotment = Allotment { threads, units_at_once: threads, ..job.allotment };
@@ -198,10 +199,14 @@ impl<'a> Sampler<'a> {
         Self { work, candidates }
     }
 
+    /// The cost of all candidates.
+    fn all(&self) -> f64 {
+        self.candidates.last().map_or(0.0, |&(_, sum)| sum)
+    }
+
     /// The CPU seconds for one unit of cost, by the draw with this number.
     fn rate(&self, draw: u64, watch: Watch) -> Result<f64, Halt> {
-        let all = self.candidates[self.candidates.len() - 1].1;
-        let point = (0.5 + draw as f64 * GOLDEN).fract() * all;
+        let point = (0.5 + draw as f64 * GOLDEN).fract() * self.all();
         let unit = self.candidates[self.candidates.partition_point(|&(_, sum)| sum < point)].0;
         let seconds =
             self.work.sample(unit, &mut Probe { random: fastrand::Rng::with_seed(draw), watch })?;

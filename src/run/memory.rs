@@ -8,19 +8,19 @@ const MIB: u64 = 1 << 20;
 /// The program itself, its lists of row sets and the allocator's slack.
 const BASE: u64 = 12 * MIB;
 
-/// By default, the batches together get this much, and [`BATCHES_PER_THREAD`] for each thread.
+/// By default, the batches together get this much, and [`BATCH_BYTES_PER_THREAD`] for each thread.
 /// With a thread's own memory that keeps boards up to n=22 within 256 MB plus 48 MB a thread.
-const BATCHES: u64 = 190 * MIB;
-const BATCHES_PER_THREAD: u64 = 32 * MIB;
+const BATCH_BYTES: u64 = 190 * MIB;
+const BATCH_BYTES_PER_THREAD: u64 = 32 * MIB;
 
 /// A batch is worth this much memory before a second one is started. Threads share a batch almost
 /// for free, and halving one costs the join about a tenth of its speed.
 const ROOMY_BATCH: u64 = 120 * MIB;
 
-/// Past this board the amounts above are multiplied by [`WIDE_TALLIES`]: many of the join's tallies
-/// spill there, and the star search has that many more to keep.
+/// Past this board the amounts above are multiplied by [`LARGE_BOARD_FACTOR`]: many of the join's tallies
+/// spill there, and the star search has far more to keep.
 const LARGEST_LEAN_BOARD: u32 = 22;
-const WIDE_TALLIES: u64 = 4;
+const LARGE_BOARD_FACTOR: u64 = 4;
 
 /// The threads and the memory that a count gets.
 #[derive(Clone, Copy, Debug)]
@@ -61,9 +61,9 @@ impl Allotment {
             return Err(Error::OutOfMemory { needed, allowed });
         }
         let (spare, busy) = (allowed - needed, threads.min(cpus) as u64);
-        let scale = if plan.size().get() > LARGEST_LEAN_BOARD { WIDE_TALLIES } else { 1 };
+        let scale = if plan.size().get() > LARGEST_LEAN_BOARD { LARGE_BOARD_FACTOR } else { 1 };
         // On the largest boards a batch of the join should still hold some tens of classes.
-        let wanted = (scale * (BATCHES + busy * BATCHES_PER_THREAD)).max(8 * least.batch);
+        let wanted = (scale * (BATCH_BYTES + busy * BATCH_BYTES_PER_THREAD)).max(8 * least.batch);
         let roomy = match kernel {
             Kernel::Search | Kernel::Join => (scale * ROOMY_BATCH).max(8 * least.batch),
             // Cutting a unit costs the star search much more, so a unit gets all that it can use.
@@ -72,6 +72,7 @@ impl Allotment {
             }
         };
 
+        // What one thread takes fixes how many can start. The batches get the rest.
         let likely =
             Budget { batch: roomy.min(least.batch + spare / 2), thread: least.thread + spare / 2 };
         let thread = kernel.memory(plan, Some(likely)).thread.clamp(least.thread, likely.thread);
@@ -109,8 +110,11 @@ mod tests {
                 "n={n} {allotment:?}"
             );
         }
-        for kernel in FAST {
-            assert!(plan(28, 2, kernel)(u64::MAX).unwrap().bytes <= 4_000_000_000);
+        for n in 23..=28 {
+            for (kernel, most) in [(Kernel::Stars, 1_400_000_000), (Kernel::Join, 2_500_000_000)] {
+                let bytes = plan(n, 2, kernel)(u64::MAX).unwrap().bytes;
+                assert!(bytes <= most, "n={n} {kernel:?} {bytes}");
+            }
         }
     }
 

@@ -15,7 +15,7 @@ use super::bytes::{byte_choice, byte_rows, pair_up_halves};
 impl Blocks for Avx2 {
     const BLOCK: usize = 8;
     type Words = u32x8<Self>;
-    /// For each half of the block: as picked, and with the two rows of each arm swapped.
+    /// For each half of the block: each arm's upper and lower square, and the other way round.
     type Column = [[u8x32<Self>; 2]; 2];
 
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {

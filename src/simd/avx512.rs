@@ -16,7 +16,8 @@ const NOWHERE: u8 = 32;
 impl Blocks for Avx512 {
     const BLOCK: usize = 16;
     type Words = u32x16<Self>;
-    /// As picked, and with the two rows of each arm swapped.
+    /// Each arm's upper and lower square, and the same the other way round. One column's first
+    /// ANDed with another's second gives both ways to place the two queens.
     type Column = [__m512i; 2];
 
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {

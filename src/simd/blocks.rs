@@ -62,14 +62,18 @@ pub trait Blocks: Simd {
         words >> bits | words << ((32 - bits) % 32)
     }
 
+    /// Turns a block on its side: for each diagonal, the placements that leave it free.
     fn transpose(self, sums: Self::Words, differences: Self::Words, planes: &mut Planes);
 
+    /// For each arm's two squares in a `column`, the placements that leave the square free. `rows`
+    /// comes from [`rows_of_arms`](Self::rows_of_arms).
+    ///
     /// The square in row i of column j must lie on the diagonals i + j and j − i + 16.
     fn column(self, planes: &Planes, column: usize, rows: &Pattern) -> Self::Column;
 
     /// Adds to each chosen arm the ways to put its two queens in these two columns, either way
-    /// round. `N` blocks, one or two, are counted at once. A number stays exact below 2¹⁵, and once it is past that it
-    /// stays so for at least 2²⁵ more calls.
+    /// round. `N` blocks, one or two, are counted at once. A number below 2¹⁵ is exact. One that has
+    /// reached 2¹⁵ may be wrong, but does not fall below that again within 2²⁵ calls, so it is seen.
     fn count<const N: usize>(
         self,
         columns: [&[Self::Column; N]; 2],

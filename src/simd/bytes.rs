@@ -15,12 +15,12 @@ pub trait Bytewise: Simd {}
 impl Bytewise for fearless_simd::Neon {}
 impl Bytewise for Fallback {}
 
-// Neither needs more than the instructions that its target always has. So inlining is left to the
-// compiler, which takes minutes over a hundred copies of the portable code.
+// Neither needs a target feature, so these need not be `#[inline(always)]`. That would make a
+// hundred copies of the portable code, and take minutes to compile.
 impl<S: Bytewise> Blocks for S {
     const BLOCK: usize = 8;
     type Words = u32x8<S>;
-    /// As picked, and with the two rows of each arm swapped.
+    /// Each arm's upper and lower square, and the same the other way round.
     type Column = [u8x32<S>; 2];
 
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {

@@ -13,7 +13,7 @@ use super::summary::{Point, Series};
 
 const LEGEND: &str = "Spread is the slowest run minus the fastest, over the median. Speed-up is \
 against one thread; where that was not run, the fewest threads count as fully efficient. Growth is \
-the factor for each step of n. A star marks more threads than cores.";
+the factor for each further queen. A star marks more threads than cores.";
 
 const HEADER: [&str; 9] =
     ["n", "threads", "runs", "median s", "spread", "speed-up", "efficiency", "memory", "growth"];

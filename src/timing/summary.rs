@@ -37,7 +37,7 @@ pub struct Point {
     pub is_oversubscribed: bool,
     /// Against the fewest threads that finished this size, which count as fully efficient.
     pub speed_up: Option<f64>,
-    /// The factor for each step of n, from the next smaller size with these threads.
+    /// The factor for each further queen, from the next smaller size with these threads.
     pub growth: Option<f64>,
 }
 

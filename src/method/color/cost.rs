@@ -43,9 +43,9 @@ fn arrangements(choices: impl Iterator<Item = u32>, safe: f64) -> impl Iterator<
 /// The more queens it has, the more pivots.
 pub fn join_term(layer: Terms) -> f64 {
     let color = |color| {
-        let stream = class_size(color, layer.stream_rows(color), layer.d);
-        let table = class_size(color, layer.table_rows(color), layer.c);
-        let queens = layer.stream_rows(color)[0].lines(color).len();
+        let stream = class_size(color, layer.rows_for_d(color), layer.d);
+        let table = class_size(color, layer.rows_for_c(color), layer.c);
+        let queens = layer.rows_for_d(color)[0].lines(color).len();
         let crowding = f64::from(queens) / f64::from(layer.size().get().max(1));
         let left = (0..queens).fold(table, |left, _| left * (1.0 - 1.45 * crowding).max(0.2));
         stream * (0.11e-9 + 0.005e-9 * left)

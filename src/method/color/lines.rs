@@ -80,10 +80,3 @@ impl Parity {
         Self::of(row + self as u32).lines(size)
     }
 }
-
-/// How far apart the members of a set are: their variance, times the square of their number.
-/// Queens on lines far apart clash less, so the spread predicts the size of a class.
-pub fn spread(set: u32) -> u32 {
-    let squares: u32 = ones(set).map(|i| i * i).sum();
-    set.count_ones() * squares - ones(set).sum::<u32>().pow(2)
-}

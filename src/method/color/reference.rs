@@ -21,7 +21,8 @@ pub fn count(board: &Board) -> u128 {
     solutions
 }
 
-/// The solutions whose queens on even squares stand in exactly these rows and columns.
+/// The solutions whose queens on even squares stand in exactly these rows and columns. In the
+/// page's letters, `rows` is A and B together, and `columns` is C and D.
 ///
 /// The odd squares get the other lines. Queens on different colors then share no row and no
 /// column, and they never share a diagonal. So any way to fill the even squares goes with any way

@@ -12,7 +12,9 @@ use crate::board::Size;
 pub struct Shape {
     /// The parity of the lines in `second`. Those in `first` have the other.
     pub parity: Parity,
+    /// The rows whose queens stand in even columns: A, or B′.
     pub first: Rows,
+    /// Those whose queens stand in odd columns: B, or A′.
     pub second: Rows,
 }
 

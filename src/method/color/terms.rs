@@ -108,16 +108,16 @@ impl<'a> Terms<'a> {
     }
 
     /// A color's row choices whose queens stand in the columns of C.
-    pub fn table_rows(&self, color: Parity) -> &'a [Choice<Row>] {
+    pub fn rows_for_c(&self, color: Parity) -> &'a [Choice<Row>] {
         if color == Parity::Even { self.a } else { self.b }
     }
 
     /// A color's row choices whose queens stand in the columns of D.
-    pub fn stream_rows(&self, color: Parity) -> &'a [Choice<Row>] {
-        self.table_rows(color.other())
+    pub fn rows_for_d(&self, color: Parity) -> &'a [Choice<Row>] {
+        self.rows_for_c(color.other())
     }
 
-    pub fn with_table_rows(self, color: Parity, rows: &'a [Choice<Row>]) -> Self {
+    pub fn with_rows_for_c(self, color: Parity, rows: &'a [Choice<Row>]) -> Self {
         if color == Parity::Even { Self { a: rows, ..self } } else { Self { b: rows, ..self } }
     }
 

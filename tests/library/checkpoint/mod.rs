@@ -3,6 +3,7 @@
 mod audits;
 mod damage;
 mod formats;
+mod limits;
 #[cfg(unix)]
 mod meddling;
 mod merging;

@@ -15,7 +15,8 @@ use super::joiner::{Joiner, Lanes, partners};
 use super::memory::{self, even_chunks};
 use super::tally::Tallies;
 use crate::method::color::Budget;
-use crate::method::color::lines::{Column, spread};
+use crate::method::color::lines::Column;
+use crate::method::color::order::spread;
 use crate::method::color::terms::{Choice, Terms, admitted};
 use crate::method::{Halt, Probe, Watch, timed};
 use crate::scatter::Scatter;
@@ -38,8 +39,8 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub fn new(backend: Backend, terms: Terms<'a>, budget: Budget) -> Self {
         let heavier = terms.heavier_color();
-        let tables = even_chunks(terms.table_rows(heavier), memory::band(budget, terms));
-        let bands = tables.map(|rows| terms.with_table_rows(heavier, rows)).collect();
+        let tables = even_chunks(terms.rows_for_c(heavier), memory::band(budget, terms));
+        let bands = tables.map(|rows| terms.with_rows_for_c(heavier, rows)).collect();
         let mut columns = terms.c.to_vec();
         let for_every_a = admitted(&terms.a[0], terms.c).len();
         columns[..for_every_a].sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
@@ -58,12 +59,12 @@ impl<'a> Batch<'a> {
         let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
         // Progress is measured in the slices that each table takes part in.
         let slices = |rows, lanes| partners(self.terms, color, rows, lanes).len();
-        let tables = self.terms.table_rows(color).iter().cartesian_product(&lane_sets);
+        let tables = self.terms.rows_for_c(color).iter().cartesian_product(&lane_sets);
         let watch = watch.one_of(tables.map(|(rows, lanes)| slices(rows, lanes)).sum());
 
         let heavier = Joiner::new(self.backend, self.terms, color, watch)?;
         let mut kept =
-            self.terms.stream_rows(color).iter().map(|_| Tallies::default()).collect_vec();
+            self.terms.rows_for_d(color).iter().map(|_| Tallies::default()).collect_vec();
         let mut sum = 0;
         for &band in &self.bands {
             let lighter = Joiner::new(self.backend, band, color.other(), watch)?;
@@ -73,7 +74,7 @@ impl<'a> Batch<'a> {
                 tables.try_for_each(|(tallies, rows)| {
                     lighter.tally(rows, lanes, watch, |fresh| tallies.keep(fresh))
                 })?;
-                let tables = band.table_rows(color).par_iter().enumerate().with_max_len(1);
+                let tables = band.rows_for_c(color).par_iter().enumerate().with_max_len(1);
                 let sums = tables.map(|(place, rows)| {
                     let weigh =
                         |tallies: &Tallies| heavier.weigh(rows, lanes, tallies, &kept, place);

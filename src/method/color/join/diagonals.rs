@@ -42,18 +42,18 @@ pub struct Geometry {
 impl Geometry {
     pub fn new(board: &Board, color: Parity) -> Self {
         let n = board.size().get();
-        let mut lines = vec![vec![]; 2 * n as usize];
+        let mut diagonals = vec![vec![]; 2 * n as usize];
         for row in 0..n {
             for column in (0..n).filter(|column| Parity::of(row + column) == color) {
-                for line in [(row + column) / 2, n + (row + n - 1 - column) / 2] {
-                    lines[line as usize].push((row as usize, column as usize));
+                for diagonal in [(row + column) / 2, n + (row + n - 1 - column) / 2] {
+                    diagonals[diagonal as usize].push((row as usize, column as usize));
                 }
             }
         }
-        lines.sort_by_key(|squares| std::cmp::Reverse(squares.len()));
+        diagonals.sort_by_key(|squares| std::cmp::Reverse(squares.len()));
 
         let mut geometry = Self { board: *board, squares: Default::default(), lengths: [0; 64] };
-        for (rank, squares) in lines.iter().enumerate() {
+        for (rank, squares) in diagonals.iter().enumerate() {
             let diagonal = rank % FIELDS * 16 + rank / FIELDS;
             geometry.lengths[diagonal] = squares.len() as u32;
             for &(row, column) in squares {

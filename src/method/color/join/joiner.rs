@@ -46,7 +46,7 @@ impl<'a> Joiner<'a> {
         watch: Watch,
     ) -> Result<Self, Halt> {
         let geometry = Geometry::new(terms.board, color);
-        let classes = iproduct!(terms.stream_rows(color), terms.d).enumerate();
+        let classes = iproduct!(terms.rows_for_d(color), terms.d).enumerate();
         // The odd color's stream holds A and D, so a class in which D outranks A has no weight.
         let classes = classes.filter(|(_, (rows, d))| color == Parity::Even || rows.admits(d));
         let class = |(number, (rows, d)): (usize, (&Choice<Row>, &Choice<Column>))| Class {
@@ -55,14 +55,14 @@ impl<'a> Joiner<'a> {
             rows: rows.lines(color),
             columns: d.lines(color),
         };
-        let numbers = terms.stream_rows(color).len() * terms.d.len();
+        let numbers = terms.rows_for_d(color).len() * terms.d.len();
         let stream = Stream::new(&geometry, classes.map(class).collect(), numbers, watch)?;
         Ok(Self { backend, color, terms, geometry, stream })
     }
 
     /// The row choices of the tables.
     pub fn tables(&self) -> &'a [Choice<Row>] {
-        self.terms.table_rows(self.color)
+        self.terms.rows_for_c(self.color)
     }
 
     /// Joins the table of these rows and lanes with the classes that share a weighted term with
@@ -107,7 +107,7 @@ impl<'a> Joiner<'a> {
         let d = self.terms.d;
         let mut sum = 0;
         for partner in partners(self.terms, self.color, rows, lanes) {
-            let (a, b) = a_and_b(self.color, rows, &self.terms.stream_rows(self.color)[partner]);
+            let (a, b) = a_and_b(self.color, rows, &self.terms.rows_for_d(self.color)[partner]);
             // The weight depends on D only through whether its key is below A's or equal to it. So
             // two dot products serve all choices of D.
             let below = d.partition_point(|d| d.key < a.key);
@@ -137,7 +137,7 @@ fn a_and_b<T>(color: Parity, table: T, stream: T) -> (T, T) {
 /// They are a range, because keys ascend. A table of A admits the first few B, and a table of B is
 /// admitted by the last few A.
 pub fn partners(terms: Terms, color: Parity, rows: &Choice<Row>, lanes: &Lanes) -> Range<usize> {
-    let mut partners = terms.stream_rows(color).iter().positions(|partner| {
+    let mut partners = terms.rows_for_d(color).iter().positions(|partner| {
         let (a, b) = a_and_b(color, rows, partner);
         a.admits(b) && lanes.iter().any(|c| a.admits(c))
     });

@@ -67,9 +67,9 @@ pub fn batches(budget: Budget, terms: Terms) -> Vec<Terms> {
         let chunks = even_chunks(terms.d, terms.d.len().div_ceil(parts));
         chunks.flat_map(|d| batches(budget, Terms { d, ..terms })).collect()
     } else {
-        let chunks = even_chunks(terms.stream_rows(color), sizes.stream_sets.div_ceil(parts));
+        let chunks = even_chunks(terms.rows_for_d(color), sizes.stream_sets.div_ceil(parts));
         chunks
-            .flat_map(|rows| batches(budget, terms.with_table_rows(color.other(), rows)))
+            .flat_map(|rows| batches(budget, terms.with_rows_for_c(color.other(), rows)))
             .collect()
     }
 }
@@ -111,12 +111,12 @@ struct Sizes {
 impl Sizes {
     fn of(terms: Terms) -> Self {
         let (heavier, lighter) = (terms.heavier_color(), terms.heavier_color().other());
-        let stream = |color: Parity| class_size(color, terms.stream_rows(color), terms.d);
-        let table = |color: Parity| class_size(color, terms.table_rows(color), terms.c);
+        let stream = |color: Parity| class_size(color, terms.rows_for_d(color), terms.d);
+        let table = |color: Parity| class_size(color, terms.rows_for_c(color), terms.c);
         let spills = stream(lighter) * table(lighter) > SPILLING_PAIRS;
         Self {
-            stream_sets: terms.stream_rows(heavier).len(),
-            table_sets: terms.table_rows(heavier).len(),
+            stream_sets: terms.rows_for_d(heavier).len(),
+            table_sets: terms.rows_for_c(heavier).len(),
             heavier_stream: stream(heavier),
             lighter_stream: stream(lighter),
             largest_class: stream(heavier).max(table(heavier)),

@@ -9,7 +9,7 @@ mod center;
 mod spread;
 mod symmetries;
 
-pub use spread::unranked;
+pub use spread::{spread, unranked};
 pub use symmetries::Symmetries;
 
 use super::lines::{Column, Parity, Row};

@@ -3,10 +3,17 @@
 use itertools::Itertools;
 
 use super::{Lists, Positions, choice};
-use crate::board::Size;
-use crate::method::color::lines::{Parity, spread};
+use crate::board::{Size, ones};
+use crate::method::color::lines::Parity;
 use crate::method::color::subset::Subset;
 use crate::method::color::terms::{Choice, THIRDS};
+
+/// How far apart the members of a set are: their variance, times the square of their number.
+/// Queens on lines far apart clash less, so the spread predicts the size of a class.
+pub fn spread(set: u32) -> u32 {
+    let squares: u32 = ones(set).map(|i| i * i).sum();
+    set.count_ones() * squares - ones(set).sum::<u32>().pow(2)
+}
 
 pub fn lists(size: Size, k: u32) -> Lists {
     if size.is_odd() { of_odd_board(size, k) } else { of_even_board(size, k) }

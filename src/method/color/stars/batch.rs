@@ -10,10 +10,10 @@ use fearless_simd::Simd;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Stride;
 use super::chart::{Chart, Sowing};
 use super::search::{ColumnSets, Searcher, Sink};
 use super::seeds::Seeds;
+use super::stride::Stride;
 use super::tallies::{self, Chunk};
 use super::view::{View, Weights};
 use crate::method::color::lines::{Column, Parity};
@@ -68,8 +68,8 @@ impl<'a> Cycle<'a> {
         let (twin_of_c, twin_of_d) = (twins_in(view.c), twins_in(view.d));
         let has_twins = !size.is_odd() && view.d.iter().all(|d| twin_of_d(d).is_some());
         let cycle = |c| {
-            // The color that lacks column 0: the odd one if bit 0 gives it to the even squares.
-            let shared = Parity::of(lines(c).bits());
+            // The color that lacks column 0.
+            let shared = if lines(c).bits() & 1 == 1 { Parity::Odd } else { Parity::Even };
             match twin_of_c(c).filter(|_| has_twins && view.is_open(shared)) {
                 Some(other) if lines(other).bits() < lines(c).bits() => None,
                 Some(other) if lines(other) != lines(c) => {

@@ -17,7 +17,7 @@ const RISK_OF_NO_ROOM: f32 = 0.1;
 /// Row sets that have all but two rows in common.
 #[derive(Clone)]
 pub struct Star {
-    pub common: Subset,
+    pub hub: Subset,
     /// The sets, by their index. There are at most [`ARMS`].
     pub arms: Vec<usize>,
 }
@@ -26,7 +26,7 @@ pub struct Star {
 /// more.
 ///
 /// A greedy cover comes first. Then each of so many `trials` keeps the cost below that of the best
-/// cover so far, and trades stars to give a homeless set a home. A set gains weight for as long as
+/// cover so far, and trades stars to give a homeless set a home. A set gains urgency for as long as
 /// it is homeless, which steers the search to the sets that are hard to cover.
 pub fn cover(sets: &[Subset], costs: &RowCosts, trials: usize) -> Vec<Star> {
     let mut cover = Cover::new(sets, costs);
@@ -55,9 +55,9 @@ pub fn cover(sets: &[Subset], costs: &RowCosts, trials: usize) -> Vec<Star> {
         opened =
             worths.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(closed, |best| best.1);
         cover.open(opened);
-        cover.homeless.iter().for_each(|&set| cover.weights[set] += 1.0);
+        cover.homeless.iter().for_each(|&set| cover.urgencies[set] += 1.0);
     }
-    let star = |(hub, arms): (usize, Vec<usize>)| Star { common: cover.hubs[hub], arms };
+    let star = |(hub, arms): (usize, Vec<usize>)| Star { hub: cover.hubs[hub], arms };
     best.into_iter().filter(|(_, arms)| !arms.is_empty()).map(star).collect()
 }
 
@@ -71,7 +71,7 @@ struct Cover {
     /// For each set, the hubs that it contains.
     options: Vec<Vec<usize>>,
     /// For each set, how much it matters to give it a home.
-    weights: Vec<f32>,
+    urgencies: Vec<f32>,
     /// Each with its hub and its arms.
     stars: Vec<(usize, Vec<usize>)>,
     /// For each set, how many of the stars it could be an arm of.
@@ -108,7 +108,7 @@ impl Cover {
             hubs,
             costs,
             options,
-            weights: vec![1.0; sets.len()],
+            urgencies: vec![1.0; sets.len()],
             stars: vec![],
             homes: vec![0; sets.len()],
             homeless: (0..sets.len()).collect(),
@@ -122,10 +122,10 @@ impl Cover {
         self.stars.iter().map(|&(hub, _)| self.costs[hub]).sum()
     }
 
-    /// The weight that a star on this hub would house, for its cost.
+    /// The urgency that a star on this hub would house, for its cost.
     fn worth(&self, hub: usize) -> f32 {
         let homeless = self.members[hub].iter().filter(|&&set| self.is_homeless[set]);
-        homeless.take(ARMS).map(|&set| self.weights[set]).sum::<f32>() / self.costs[hub]
+        homeless.take(ARMS).map(|&set| self.urgencies[set]).sum::<f32>() / self.costs[hub]
     }
 
     /// Adds a star on this hub.
@@ -135,12 +135,12 @@ impl Cover {
         self.house_all();
     }
 
-    /// Removes the star whose arms have the least weight that no other could take, for its cost.
+    /// Removes the star whose arms have the least urgency that no other could take, for its cost.
     fn close_least_missed(&mut self, spared: usize) -> Option<usize> {
         let loss = |(hub, arms): &(usize, Vec<usize>)| {
             let risk = |set: usize| if self.homes[set] == 1 { 1.0 } else { RISK_OF_NO_ROOM };
-            let weight: f32 = arms.iter().map(|&set| risk(set) * self.weights[set]).sum();
-            if *hub == spared { f32::MAX } else { weight / self.costs[*hub] }
+            let urgency: f32 = arms.iter().map(|&set| risk(set) * self.urgencies[set]).sum();
+            if *hub == spared { f32::MAX } else { urgency / self.costs[*hub] }
         };
         let (hub, arms) =
             self.stars.remove(self.stars.iter().map(loss).position_min_by(f32::total_cmp)?);
@@ -211,9 +211,9 @@ mod tests {
             let sets = Subset::all(rows, size).filter(|_| random.u8(..4) > 0).collect_vec();
             let stars = cover(&sets, &std::array::from_fn(|_| 1.0 + random.f32()), trials);
             prop_assert!(stars.iter().flat_map(|star| &star.arms).copied().sorted().eq(0..sets.len()));
-            for Star { common, arms } in stars {
-                prop_assert!(arms.len() <= ARMS && common.len() == size - 2);
-                prop_assert!(arms.iter().all(|&arm| common.iter().all(|row| sets[arm].has(row))));
+            for Star { hub, arms } in stars {
+                prop_assert!(arms.len() <= ARMS && hub.len() == size - 2);
+                prop_assert!(arms.iter().all(|&arm| hub.iter().all(|row| sets[arm].has(row))));
             }
         }
     }

@@ -10,9 +10,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::Stride;
 use super::bins::{Branch, Ending, MOST_ENDINGS, Tier};
 use super::level::{Block, Ends, Filled, bin_of};
+use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
 use super::tree::EncodedStar;
 use crate::method::color::subset::Subset;
@@ -43,7 +43,8 @@ impl NextRow {
 /// Extends each placement in every way by a queen in the next row, into the bins of the next level.
 ///
 /// All placements of a block have the same unused columns, so each column takes one test and one
-/// packed store for the whole block. The masks are rotated for that row, and stay so.
+/// packed store for the whole block. The masks are rotated so that their bits line up with that
+/// row's squares. They are stored that way, and [`Filled`] says by how much.
 #[inline(always)]
 pub fn fill<S: Blocks>(
     simd: S,
@@ -176,6 +177,8 @@ fn finish_bin<S: Blocks, const N: usize>(
             if const { LEFT < RIGHT }
                 && let Some(left) = &earlier[LEFT]
             {
+                // The place of this pair of columns among the endings. The % only keeps the index
+                // in bounds in the copies with LEFT ≥ RIGHT, which never run.
                 let ending = endings[const { (RIGHT * RIGHT - RIGHT) / 2 + LEFT } % MOST_ENDINGS];
                 count(simd, [left, &right], ending, star, counters);
             }

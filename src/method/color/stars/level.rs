@@ -16,10 +16,14 @@ pub const MOST_WORDS: usize = 1 << 21;
 /// Where each bin's placements end while a level is filled, for any `u16`.
 pub type Ends = [u32; 1 << 16];
 
-/// A vector's worth of placements from one bin: 14 bits for the bin, and 18 for the place.
+/// Where a vector's worth of placements is: its bin in the upper 14 bits, and its place in the level,
+/// counted in blocks, in the lower 18.
 pub type Block = u32;
 
 const PLACE_BITS: u32 = 18;
+
+// A block has at least 8 words, and a tier at most C(16, 8) bins.
+const _: () = assert!(MOST_WORDS / 8 <= 1 << PLACE_BITS && 12_870 <= 1 << (32 - PLACE_BITS));
 
 #[inline(always)]
 pub fn bin_of(block: Block) -> usize {
@@ -35,8 +39,8 @@ pub struct Level {
     words: Vec<u32>,
     room: usize,
     bins: usize,
-    /// Its blocks. Where an entry stands for two, the last one of a bin with an odd number of them
-    /// is `left_over`.
+    /// Its blocks. Finishing reads two at a time, so a level that stars finish lists only the first
+    /// of each two. A bin's unpaired last block is `left_over`.
     blocks: Vec<Block>,
     left_over: Vec<Block>,
     /// How much of those two lists is in use.
@@ -121,7 +125,7 @@ impl Level {
     }
 
     /// Pads each bin with placements that leave no square free, and lists the blocks. If `N` is 2, an
-    /// entry stands for two blocks of a bin, and the odd ones are listed apart.
+    /// entry stands for two blocks of a bin, and unpaired ones are listed apart.
     ///
     /// Fails if a bin has run over, and then asks for more room the next time.
     #[inline(always)]

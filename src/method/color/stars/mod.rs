@@ -1,10 +1,10 @@
 //! `color-stars`: counts each color by a backtracking search that many row sets share.
 //!
-//! `docs/algorithms.md` explains the method. From the top down: a unit's terms are turned into a
+//! `docs/algorithms.md` explains the method. From the top down: a unit's terms are transposed into a
 //! [`view`], and cut into [`batch`]es that fit the [`memory`]. A batch has a [`chart`] for each
 //! color, with [`tree`]s of rows that are made from a [`cover`] by stars. A [`search`] takes [`seeds`]
 //! down a tree, from [`level`] to level, sorted into [`bins`]. The [`kernel`] does the work, and gives
-//! strips of [`tallies`] that the batch multiplies.
+//! strips of [`tallies`] that the batch multiplies. What is too large is halved, by a [`stride`].
 
 mod batch;
 mod bins;
@@ -15,6 +15,7 @@ mod level;
 pub mod memory;
 mod search;
 mod seeds;
+mod stride;
 mod tallies;
 mod tree;
 mod view;
@@ -150,31 +151,5 @@ impl Stars {
 
     fn spare_stores(&self) -> MutexGuard<'_, Vec<Vec<Chunk>>> {
         self.stores.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// One of so many equal parts of a list: every `count`-th item, starting from `first`.
-#[derive(Clone, Copy)]
-struct Stride {
-    first: usize,
-    count: usize,
-}
-
-impl Stride {
-    const ALL: Self = Self { first: 0, count: 1 };
-
-    /// The most parts. A level has far fewer blocks than this, and a half board far fewer seeds. So
-    /// if such a part is still too much, a single item is, and the count fails instead of halving on.
-    const MOST: usize = 1 << 24;
-
-    fn halves(self) -> Result<[Self; 2], Halt> {
-        let (firsts, count) = ([self.first, self.first + self.count], 2 * self.count);
-        (count <= Self::MOST)
-            .then_some(firsts.map(|first| Self { first, count }))
-            .ok_or(Halt::Overflow)
-    }
-
-    fn has(self, index: usize) -> bool {
-        index & (self.count - 1) == self.first
     }
 }

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use super::Stride;
 use super::bins::Bins;
 use super::kernel::{self, Counters, NextRow, TRANSPOSED_AHEAD};
 use super::level::{Ends, Filled, Level};
 use super::seeds::{Placement, Seeds};
+use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
 use super::tree::{EncodedStar, Node, RowTree};
 use crate::method::color::lines::Columns;

@@ -1,6 +1,6 @@
 //! The seeds: the placements on the first half board, from which a search starts.
 
-use super::Stride;
+use super::stride::Stride;
 use crate::board::{Board, ones};
 use crate::method::color::lines::{Columns, Rows};
 use crate::method::color::subset::Subset;

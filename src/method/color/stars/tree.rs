@@ -93,13 +93,13 @@ impl RowTree {
         filled: Subset,
         costs: &RowCosts,
     ) -> Node {
-        if stars[0].common == filled {
+        if stars[0].hub == filled {
             let encoded = |star| vectorized!(backend, simd => self.encoded(simd, star));
             return Node { stars: stars.into_iter().map(encoded).collect(), children: vec![] };
         }
         let mut children = vec![];
         while !stars.is_empty() {
-            let has = |star: &cover::Star, row| star.common.has(row) && !filled.has(row);
+            let has = |star: &cover::Star, row| star.hub.has(row) && !filled.has(row);
             let worth = |row| {
                 stars.iter().filter(|star| has(star, row)).count() as f32
                     / costs[row as usize].powi(3)
@@ -114,7 +114,7 @@ impl RowTree {
     fn encoded(&self, simd: impl Blocks, star: cover::Star) -> EncodedStar {
         let mut rows = [None; ARMS];
         for (rows, &set) in rows.iter_mut().zip(&star.arms) {
-            let last_two = self.sets[set].iter().filter(|&row| !star.common.has(row));
+            let last_two = self.sets[set].iter().filter(|&row| !star.hub.has(row));
             *rows = last_two.map(|row| row as u8).collect_array();
         }
         let in_column = |column: usize| {

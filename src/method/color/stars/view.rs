@@ -16,7 +16,7 @@ use crate::method::color::terms::{Choice, Terms, admitted, heavier_color, weight
 
 /// Choices of C share their charts while their numbers of terms are within this factor. That wastes
 /// a little work on terms with no weight, and saves making the charts again.
-const GROUP_SPREAD: f64 = 1.03;
+const GROUP_RATIO: f64 = 1.03;
 
 /// Owns the board and the lists that a [`View`] borrows.
 pub struct Turned {
@@ -82,7 +82,7 @@ impl<'a> View<'a> {
         };
         let (mut groups, mut rest) = (vec![], self.c);
         while let Some(first) = rest.first() {
-            let most = for_c(first).len() * GROUP_SPREAD;
+            let most = for_c(first).len() * GROUP_RATIO;
             let (group, later) = rest.split_at(rest.partition_point(|c| for_c(c).len() <= most));
             groups.push(Self { c: group, ..for_c(&group[group.len() - 1]) });
             rest = later;

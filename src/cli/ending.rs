@@ -1,0 +1,70 @@
+//! How a signal, and each kind of error, ends the program.
+
+use nq_par::checkpoint::Fault;
+use nq_par::{Error, Stop, StopCause};
+
+use super::output::{OutputError, note};
+use super::{Status, signals};
+
+impl Status {
+    /// Ends the program. A Ctrl-C that came too late to stop the work still ends a shell's loop.
+    pub fn exit(self) -> ! {
+        let is_late_ctrl_c =
+            signals::received() == Some(Self::Interrupted) && self != Self::Failure;
+        signals::exit(if is_late_ctrl_c { Self::Interrupted } else { self })
+    }
+
+    pub fn of_stop(stop: &Stop) -> Self {
+        let signal = signals::received().filter(|_| stop.cause == StopCause::Cancelled);
+        signal.unwrap_or(Self::Incomplete)
+    }
+
+    /// Tells the user what went wrong.
+    pub fn report(error: &anyhow::Error) -> Self {
+        if error.downcast_ref().is_some_and(OutputError::is_reader_gone) {
+            return Self::Done;
+        }
+        let library = error.downcast_ref::<Error>();
+        if let Some(Error::Stopped(stop)) = library {
+            let saved = if stop.is_saved {
+                "the checkpoint is saved, and the same command resumes"
+            } else {
+                "no checkpoint was written"
+            };
+            note!("stopped: {stop}; {saved}");
+            return Self::of_stop(stop);
+        }
+        note!("error: {error:#}");
+        match library {
+            Some(error) if error.is_usage() => return Self::Usage,
+            Some(Error::Checkpoint { fault: Fault::ConstraintsInFormat1, .. }) => {
+                return Self::Usage;
+            }
+            Some(Error::NoCheckpoint) => return Self::Incomplete,
+            Some(Error::Checkpoint { fault: Fault::DamagedRecord { .. }, .. }) => {
+                note!(
+                    "Run that file's count again with --repair, to keep the sound records and redo the rest."
+                );
+            }
+            Some(Error::Checkpoint { fault: Fault::OtherPlan { .. }, .. }) => {
+                note!(
+                    "They were begun with other constraints, or another --grid or format. Count one of them again, into a new file. With --checkpoint-format 1 it has the plan of nq-par 0.1."
+                );
+            }
+            Some(Error::Conflict { .. }) => {
+                note!("Delete those two lines and resume, to have the unit redone.")
+            }
+            _ => {}
+        }
+        Self::Failure
+    }
+
+    /// Prints clap's message, which may also be the help or the version.
+    pub fn report_usage(error: &clap::Error) -> Self {
+        match error.print() {
+            _ if error.use_stderr() => Self::Usage,
+            Ok(()) => Self::Done,
+            Err(failure) => Self::report(&OutputError(failure).into()),
+        }
+    }
+}
