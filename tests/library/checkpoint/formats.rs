@@ -1,5 +1,9 @@
 //! Files of every format that a release has written, and of those to come.
 
+use std::time::UNIX_EPOCH;
+
+use nq_par::{Constraints, Square};
+
 use super::*;
 
 #[test]
@@ -83,11 +87,11 @@ fn an_unknown_order_is_a_newer_format_only_under_a_true_checksum() {
 #[test]
 fn files_of_format_2_resume_merge_and_pass_every_audit() {
     let blocked =
-        [(0, 3), (5, 4), (3, 7)].into_iter().map(|(row, column)| nq_par::Square::new(row, column));
-    let blocked = blocked.fold(nq_par::Constraints::new(), nq_par::Constraints::block);
+        [(0, 3), (5, 4), (3, 7)].into_iter().map(|(row, column)| Square::new(row, column));
+    let blocked = blocked.fold(Constraints::new(), Constraints::block);
     let folder = Folder::new();
     for (text, n, options, expected) in [
-        (include_str!("../../fixtures/format-2/12-finished.nq"), 12, options(), 14_200),
+        (FINISHED_2, 12, options(), 14_200),
         (include_str!("../../fixtures/format-2/11-half-finished.nq"), 11, options(), 2_680),
         (
             include_str!("../../fixtures/format-2/8-blocked-finished.nq"),
@@ -113,4 +117,30 @@ fn auto_takes_the_kernel_that_a_file_was_planned_for() {
         let checkpoint = Checkpoint::new(folder.with(method.name(), "")).format(format);
         assert_eq!(checkpoint.count(9, &options()).unwrap().setup.method, method);
     }
+}
+
+/// Other weights can give the right total and still change a unit, so that shards would not merge.
+#[test]
+fn units_keep_their_subtotals_whichever_symmetries_a_board_has() {
+    let table = include_str!("../../fixtures/format-2/subtotals.tsv").lines();
+    for line in table.filter(|line| line.starts_with(char::is_numeric)) {
+        let (n, _, blocked, expected) = line.split('\t').collect_tuple().unwrap();
+        let numbers = blocked.split([' ', ',']).map(|number| number.parse().unwrap());
+        let blocked = numbers.tuples().map(|(row, column)| Square::new(row, column));
+        let options = options().constraints(blocked.fold(Constraints::new(), Constraints::block));
+        let text = counted(n.parse().unwrap(), "1/1", &options);
+        let records = text.lines().filter_map(|record| {
+            let (unit, thirds) = record.split(' ').next_tuple()?;
+            Some((unit.parse::<u64>().ok()?, thirds))
+        });
+        assert_eq!(records.sorted().map(|(_, thirds)| thirds).join(" "), expected, "{line}");
+    }
+}
+
+#[test]
+fn a_merge_gives_the_plan_in_the_current_format_and_the_start_of_each_run() {
+    let merged = |text| merge(&[Folder::new().with("a", text)], &options()).unwrap();
+    assert_eq!(merged(FINISHED).plan, "n 12\nlayer 2 spread 8 8\nlayer 3 spread 8 8\n");
+    let note = merged(FINISHED_2).runs.remove(0).note.unwrap();
+    assert_eq!(note.started.duration_since(UNIX_EPOCH).unwrap().as_secs(), 1_798_217_630);
 }

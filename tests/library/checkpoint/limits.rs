@@ -2,8 +2,6 @@
 
 use super::*;
 
-const FINISHED_2: &str = include_str!("../../fixtures/format-2/12-finished.nq");
-
 /// The line at which a merge refuses the text, or `None` if it reads to the end.
 fn damaged_line(text: &str) -> Option<usize> {
     match merged(&[Folder::new().with("a", text)]) {
@@ -122,4 +120,9 @@ fn blank_lines_count_toward_the_line_that_is_named() {
     let path = folder.with("a", format!("{FINISHED}\n\r\n{wrong}\n"));
     let Err(Error::Conflict { first, second, .. }) = merged(&[path]) else { panic!("no conflict") };
     assert_eq!((first.line, second.line), (11, lines + 3));
+
+    // A repair reads on past the damage, up to the header that it cannot mend.
+    let path = folder.with("b", format!("{FINISHED}1 2\n \n\nnq-par checkpoint 1\n"));
+    let fault = fault(Checkpoint::new(path).repair(true).count(12, &options()));
+    assert!(matches!(fault, Fault::DamagedHeader { line, .. } if line == lines + 4), "{fault}");
 }

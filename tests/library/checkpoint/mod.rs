@@ -24,6 +24,9 @@ const SHARDS: [&str; 2] = [
     include_str!("../../fixtures/format-1/14-shard-2-of-2-half-finished.nq"),
 ];
 
+/// A file of format 2, to which the same applies.
+const FINISHED_2: &str = include_str!("../../fixtures/format-2/12-finished.nq");
+
 fn options() -> Options {
     Options::new().threads(1)
 }
