@@ -196,7 +196,7 @@ fn symmetric_board(n: u32, maps: u8, closed: usize, seed: u64) -> Board {
 proptest! {
     #![proptest_config(seeded(120))]
 
-    /// n=10 is the first even board with solutions in two layers that a mirror would swap.
+    /// This goes up to n=10 because n=8 has no solution outside its middle layer.
     #[test]
     fn closed_squares_count_right_whichever_symmetries_they_leave(
         n in 1..=10u32, maps in [0..8u8, 0..8u8], closed in 1..5usize, seed: u64,
