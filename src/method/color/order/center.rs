@@ -51,3 +51,22 @@ fn positions<Axis: Copy>(
     };
     (0..).zip(leaders.sorted_by_cached_key(|&set| word(set))).map(position).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn single_rows_come_from_the_edge_inwards_and_a_mirror_halves_them() {
+        let listed = |blocked: &[(u32, u32)]| {
+            let is_open = |row, column| !blocked.contains(&(row, column));
+            let board = Board::from_fn(Size::new(13).unwrap(), is_open);
+            let row = |a: &Choice<_>| (a.lines(Parity::Even).bits().ilog2(), a.factor / THIRDS);
+            lists(&board, 1).a.iter().flatten().map(row).collect_vec()
+        };
+        assert_eq!(listed(&[(1, 3)]), [12, 0, 10, 2, 8, 4, 6].map(|row| (row, 1)));
+        for image in [(11, 3), (11, 9)] {
+            assert_eq!(listed(&[(1, 3), image]), [(12, 2), (10, 2), (8, 2), (6, 1)]);
+        }
+    }
+}

@@ -187,8 +187,7 @@ impl<'a> Batch<'a> {
                 strip.copy_from_slice(fresh);
                 return Ok(());
             }
-            let largest = vectorized!(backend, simd => tallies::add(simd, fresh, strip));
-            if largest < tally_limit { Ok(()) } else { Err(Halt::Overflow) }
+            vectorized!(backend, simd => tallies::add(simd, fresh, strip, tally_limit))
         };
         self.search(task, watch, &mut |sets, fresh| {
             sets.iter().zip(fresh.chunks(self.chunks())).try_for_each(&mut keep)

@@ -5,6 +5,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, u16x32, u32x16};
 
+use crate::method::Halt;
+
 /// A tally must stay below this, so that two of them can be added in 16 bits, and multiplied as
 /// signed numbers. A search that reaches it is done again with fewer seeds at a time.
 pub const TALLY_LIMIT: u16 = 1 << 15;
@@ -29,16 +31,16 @@ impl Chunk {
     }
 }
 
-/// Adds a strip to another. Returns the largest sum.
+/// Adds a strip to another. It overflows if a sum reaches the `limit`.
 #[inline(always)]
-pub fn add<S: Simd>(simd: S, strip: &[Chunk], to: &mut [Chunk]) -> u16 {
+pub fn add<S: Simd>(simd: S, strip: &[Chunk], to: &mut [Chunk], limit: u16) -> Result<(), Halt> {
     let mut largest = u16x32::splat(simd, 0);
     for (chunk, to) in strip.iter().zip(to) {
         let sum = chunk.load(simd) + to.load(simd);
         sum.store_array(&mut to.0);
         largest = largest.max(sum);
     }
-    largest.reduce_max()
+    if largest.reduce_max() < limit { Ok(()) } else { Err(Halt::Overflow) }
 }
 
 /// The sum of the products of two strips' tallies at these `places`.
@@ -69,6 +71,19 @@ pub fn dot<S: Simd>(simd: S, strips: [&[Chunk]; 2], places: Range<usize>) -> u64
 mod tests {
     use super::*;
     use crate::simd::{Backend, vectorized};
+
+    #[test]
+    fn a_sum_overflows_as_soon_as_one_tally_reaches_the_limit() {
+        let mut strip = [Chunk::default(); 3];
+        strip[1].0[17] = 1;
+        for backend in Backend::available() {
+            let mut sums = [Chunk([TALLY_LIMIT - 2; CHUNK]); 3];
+            let outcome = vectorized!(backend, simd => add(simd, &strip, &mut sums, TALLY_LIMIT));
+            assert_eq!((outcome, sums[1].0[17]), (Ok(()), TALLY_LIMIT - 1));
+            let outcome = vectorized!(backend, simd => add(simd, &strip, &mut sums, TALLY_LIMIT));
+            assert_eq!(outcome, Err(Halt::Overflow));
+        }
+    }
 
     #[test]
     fn the_dot_product_is_exact_on_the_longest_strip_of_the_largest_tallies() {
