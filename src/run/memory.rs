@@ -76,7 +76,7 @@ impl Allotment {
         let likely =
             Budget { batch: roomy.min(least.batch + spare / 2), thread: least.thread + spare / 2 };
         let thread = kernel.memory(plan, Some(likely)).thread.clamp(least.thread, likely.thread);
-        let threads = likely.thread.checked_div(thread).unwrap_or(1).min(threads as u64);
+        let threads = likely.thread.checked_div(thread).unwrap_or(u64::MAX).min(threads as u64);
         let batches = wanted.min(allowed - BASE - threads * thread);
         let at_once = (batches / roomy).clamp(1, threads.min(busy));
 
@@ -98,6 +98,14 @@ mod tests {
     fn plan(n: u32, threads: usize, kernel: Kernel) -> impl Fn(u64) -> Result<Allotment, Error> {
         let plan = Plan::for_speed(Board::free(Size::new(n).unwrap()), threads, kernel);
         move |allowed| Ok(Allotment::with_budget(&plan, kernel, threads, threads, allowed)?.0)
+    }
+
+    #[test]
+    fn a_plan_with_no_units_is_not_short_of_memory() {
+        let board = Board::from_fn(Size::new(8).unwrap(), |row, _| row > 0);
+        let plan = Plan::for_speed(board, 4, Kernel::Stars);
+        let (allotment, _) = Allotment::with_budget(&plan, Kernel::Stars, 4, 4, u64::MAX).unwrap();
+        assert_eq!((plan.units(), allotment.threads), (0, 4));
     }
 
     #[test]
