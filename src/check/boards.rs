@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::judge::Judge;
 use super::{CheckError, Flaw};
 use crate::board::Square;
+use crate::grid::Cell;
 
 /// A row of a grid.
 pub struct Row {
@@ -12,15 +13,20 @@ pub struct Row {
     width: usize,
     /// The columns of its first two queens.
     queens: [Option<u32>; 2],
+    /// Whether it has no `Q`, so that `queens` are its marks, such as `X`. Those are queens only in a
+    /// grid with no `Q` at all.
+    is_marked: bool,
     /// Whether a blank line or prose comes before it.
     follows_pause: bool,
 }
 
 impl Row {
-    pub fn new(line: u32, has_queen: impl ExactSizeIterator<Item = bool>) -> Self {
-        let width = has_queen.len();
-        let mut columns = has_queen.positions(|has_queen| has_queen).map(|column| column as u32);
-        Self { line, width, queens: [columns.next(), columns.next()], follows_pause: false }
+    pub fn new(line: u32, cells: impl ExactSizeIterator<Item = Cell> + Clone) -> Self {
+        let (width, is_marked) = (cells.len(), !cells.clone().contains(&Cell::Queen));
+        let queen = if is_marked { Cell::Blocked } else { Cell::Queen };
+        let mut columns = cells.positions(|cell| cell == queen).map(|column| column as u32);
+        let queens = [columns.next(), columns.next()];
+        Self { line, width, queens, is_marked, follows_pause: false }
     }
 }
 
@@ -107,9 +113,11 @@ impl<'a> Boards<'a> {
     /// Judges the first rows as one grid.
     fn grid(&mut self, height: usize) -> Result<(), CheckError> {
         let (line, n) = (self.rows[0].line, self.n);
+        let is_marked = self.rows[..height].iter().all(|row| row.is_marked);
         let column = |(index, row): (u32, Row)| match row.queens {
             _ if row.width != n => Err(Flaw::Width(row.width)),
             _ if height != n => Err(Flaw::Height(height)),
+            _ if row.is_marked && !is_marked => Err(Flaw::EmptyRow(index)),
             [Some(column), None] => Ok(i64::from(column)),
             [Some(one), Some(other)] => {
                 Err(Flaw::Attack(Square::new(index, one), Square::new(index, other)))

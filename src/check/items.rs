@@ -40,10 +40,18 @@ fn number(word: &str) -> Option<i64> {
     word.parse().ok().or_else(|| grid::whole_decimal(word))
 }
 
-/// In a solution only the queens matter, so `*` can be nothing but an empty square.
+/// A solution blocks nothing. Here a blocked square is a *mark*: a queen to some solvers, and an empty
+/// square to others.
 fn cell(character: char) -> Option<Cell> {
-    let is_empty = || "*oO□■⬜⬛".contains(character).then_some(Cell::Free);
-    Symbols::default().cell(character).or_else(is_empty)
+    match character {
+        '*' => Some(Cell::Blocked),
+        'o' | 'O' | '□' | '■' | '⬜' | '⬛' => Some(Cell::Free),
+        _ => Symbols::default().cell(character),
+    }
+}
+
+fn bit_cell(is_one: bool) -> Cell {
+    if is_one { Cell::Queen } else { Cell::Free }
 }
 
 impl Items {
@@ -161,7 +169,7 @@ impl Items {
             return Ok(false);
         }
         if length > 2 && self.numbers.iter().all(|number| (0..=1).contains(number)) {
-            boards.row(Row::new(line, self.numbers.iter().map(|&number| number == 1)))?;
+            boards.row(Row::new(line, self.numbers.iter().map(|&number| bit_cell(number == 1))))?;
         } else {
             boards.array(line, &self.numbers)?;
         }
@@ -187,7 +195,8 @@ impl Items {
                 Subject::Unknown | Subject::Statistic => continue,
             }
             if used <= 0b11 {
-                boards.row(Row::new(piece.line, digits.iter().map(|&digit| digit == 1)))?;
+                boards
+                    .row(Row::new(piece.line, digits.iter().map(|&digit| bit_cell(digit == 1))))?;
             } else if n <= 9 {
                 boards.array(piece.line, &digits.into_iter().map(i64::from).collect::<Vec<_>>())?;
             } else {
@@ -221,7 +230,8 @@ impl Items {
             return Ok(false);
         }
         // Without a queen it may be an ellipsis, or a rule of the frame.
-        let has_queen = self.cells.contains(&Cell::Queen);
+        let marks = self.cells.iter().filter(|&&cell| cell == Cell::Blocked).count();
+        let has_queen = self.cells.contains(&Cell::Queen) || is_whole && marks == 1 && n > 1;
         let may_be_empty_row = is_whole && (boards.is_in_grid() || text.contains('.'));
         if n == 0
             || !has_queen && !may_be_empty_row
@@ -229,7 +239,7 @@ impl Items {
         {
             return Ok(false);
         }
-        boards.row(Row::new(line, self.cells.iter().map(|&cell| cell == Cell::Queen)))?;
+        boards.row(Row::new(line, self.cells.iter().copied()))?;
         Ok(true)
     }
 }

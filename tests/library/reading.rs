@@ -15,7 +15,7 @@ fn flaws(n: u32, text: &str) -> Vec<(u32, Flaw)> {
 }
 
 /// Both solutions of n=4.
-const OUTPUTS: [&str; 25] = [
+const OUTPUTS: [&str; 27] = [
     "1 3 0 2\n2 0 3 1",
     "[2, 4, 1, 3]\r\n[3, 1, 4, 2]\r\n",
     "(1,3,0,2) (2,0,3,1)\r",
@@ -33,6 +33,8 @@ const OUTPUTS: [&str; 25] = [
     ".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..\n",
     ".Q..\n\n...Q\nQ...\n..Q.\n----\n..Q.\nQ...\n...Q\n.Q..\n",
     "- Q - -\n- - - Q\nQ - - -\n- - Q -\n* * Q *\nQ * * *\n* * * Q\n* Q * *\n",
+    ". X . .\n. . . X\nX . . .\n. . X .\n\nO O X O\nX O O O\nO O O X\nO X O O\n",
+    "-*--\n---*\n*---\n--*-\n****\nXXQX\nQXXX\nXXXQ\nXQXX\n",
     "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n\n0010\n1000\n0001\n0100\n",
     "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]\n2 0 3 1\n1302",
     r#"[[".Q..","...Q","Q...","..Q."],["..Q.","Q...","...Q",".Q.."]]"#,
@@ -70,6 +72,8 @@ fn each_flaw_is_named_with_its_line() {
     assert_eq!(flaws(4, ".Q..\n...Q\nQ...\n\n.Q..\n...Q\nQ...\n..Q.\n"), [(1, Flaw::Height(3))]);
     assert_eq!(flaws(4, ".Q..\n...Q.\nQ...\n..Q."), [(1, Flaw::Width(5))]);
     assert_eq!(flaws(4, ".Q..\n....\nQ...\n..Q."), [(1, Flaw::EmptyRow(1))]);
+    assert_eq!(flaws(4, ".Q..\n...X\nQ...\n..Q."), [(1, Flaw::EmptyRow(1))]);
+    assert_eq!(flaws(4, ".X..\n....\nX...\n..X."), [(1, Flaw::EmptyRow(1))]);
     assert_eq!(flaws(4, ".Q.Q\n...Q\nQ...\n..Q."), [(1, Flaw::Attack(at(0, 1), at(0, 3)))]);
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 use nq_par::Options;
-use nq_par::check::{CheckError, Checker, MAX_N, Report};
+use nq_par::check::{CheckError, Checker, Flaw, Invalid, MAX_N, Report};
 use serde::Serialize;
 
 use crate::cli::args::usage;
@@ -121,6 +121,14 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         [findings(&report, &reading, args.by_row).join("\n"), verdict].join("\n")
     };
     output::even_if_unread(output::write(text + "\n"))?;
+    // These are the flaws of pairs of coordinates, and of grids with an unknown symbol for a queen.
+    let is_other_form = |it: &Invalid| matches!(it.flaw, Flaw::Length(2) | Flaw::EmptyRow(0));
+    if failure.is_some() && report.valid == 0 && report.first_invalid.iter().all(is_other_form) {
+        note!(
+            "Print each solution as rows such as \".Q..\", or as an array such as [1, 3, 0, 2].\n\
+             Pairs of coordinates, chess squares and totals are not understood."
+        );
+    }
     Ok(if failure.is_some() { Status::Failure } else { Status::Done })
 }
 
