@@ -30,6 +30,14 @@
 //!
 //! The library prints nothing, installs no signal handler, and leaves rayon's global pool alone.
 //! With default features off it has no command-line or plotting dependencies.
+//!
+//! Unoptimized, it is about a hundred times slower. To have it fast in your debug builds and tests,
+//! add this to your `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package.nq-par]
+//! opt-level = 3
+//! ```
 
 mod board;
 pub mod check;

@@ -14,7 +14,7 @@ impl fmt::Display for Error {
             Self::BoardTooLarge { n } => write!(f, "n={n} is too large: n must be from 0 to {MAX_N}"),
             Self::TooManyThreads { threads } => write!(f, "{threads} threads are too many: the most is {MAX_THREADS}"),
             Self::UnknownName { kind, name, known } => write!(f, "'{name}' is no {kind}: expected one of {}", known.join(", ")),
-            Self::SimdUnavailable { simd } => write!(f, "this CPU does not support {simd}: use auto or portable"),
+            Self::SimdUnavailable { simd } => write!(f, "this CPU does not support {simd}: use auto for the best that it does, or portable"),
             Self::WrongMethod { method, task, methods } => write!(f, "{task} needs the method {methods}, not {method}"),
             Self::DistinctOfPart => f.write_str("distinct solutions can only be counted for a whole board, not for a slice or a shard"),
             Self::DistinctWithConstraints => f.write_str("distinct solutions cannot be counted with constraints: a rotated or reflected \
