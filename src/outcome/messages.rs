@@ -11,38 +11,77 @@ const MEBIBYTE: u64 = 1 << 20;
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::BoardTooLarge { n } => write!(f, "n={n} is too large: n must be from 0 to {MAX_N}"),
-            Self::TooManyThreads { threads } => write!(f, "{threads} threads are too many: the most is {MAX_THREADS}"),
-            Self::UnknownName { kind, name, known } => write!(f, "'{name}' is no {kind}: expected one of {}", known.join(", ")),
-            Self::SimdUnavailable { simd } => write!(f, "this CPU does not support {simd}: use auto for the best that it does, or portable"),
-            Self::WrongMethod { method, task, methods } => write!(f, "{task} needs the method {methods}, not {method}"),
-            Self::DistinctOfPart => f.write_str("distinct solutions can only be counted for a whole board, not for a slice or a shard"),
-            Self::DistinctWithConstraints => f.write_str("distinct solutions cannot be counted with constraints: a rotated or reflected \
-                     solution need not meet them"),
-            Self::SliceWithConstraints => f.write_str("a slice takes no constraints"),
-            Self::SquareOffBoard { square, n } => write!(f, "square {square} is not on the board: rows and columns count from 0 and must be \
-                     below {n}"),
-            Self::DiagonalOffBoard { sign, value, n } => write!(f, "no square has row {sign} column = {value}: rows and columns count from 0 and must \
-                     be below {n}"),
-            Self::RowOutOfRange { row, n } => write!(f, "row {row} is not on the board: rows count from 0 and must be below {n}"),
-            Self::RowRepeated { row } => write!(f, "row {row} is given twice: each row holds one queen"),
-            Self::InvalidShard => write!(f, "expected a shard I/K, with I from 1 to K and K at most {}", Shard::MAX_COUNT),
-            Self::NoCheckpoint => f.write_str("there is no checkpoint to read: no file was given, or all are empty"),
-            Self::OutOfMemory { needed, allowed } => {
-            let needed = needed.div_ceil(MEBIBYTE);
-            write!(f, "this count needs at least {needed} MiB of memory, but may use only ")?;
-            match allowed {
-            ..MEBIBYTE => write!(f, "{allowed} B"),
-            _ => write!(f, "{:.1} MiB", *allowed as f64 / MEBIBYTE as f64),
+            Self::BoardTooLarge { n } => {
+                write!(f, "n={n} is too large: n must be from 0 to {MAX_N}")
             }
+            Self::TooManyThreads { threads } => {
+                write!(f, "{threads} threads are too many: the most is {MAX_THREADS}")
+            }
+            Self::UnknownName { kind, name, known } => {
+                write!(f, "'{name}' is no {kind}: expected one of {}", known.join(", "))
+            }
+            Self::SimdUnavailable { simd } => write!(
+                f,
+                "this CPU does not support {simd}: use auto for the best that it does, or portable"
+            ),
+            Self::WrongMethod { method, task, methods } => {
+                write!(f, "{task} needs the method {methods}, not {method}")
+            }
+            Self::DistinctOfPart => f.write_str(
+                "distinct solutions can only be counted for a whole board, not for a slice or \
+                     a shard",
+            ),
+            Self::DistinctWithConstraints => f.write_str(
+                "distinct solutions cannot be counted with constraints: a rotated or \
+                     reflected solution need not meet them",
+            ),
+            Self::SliceWithConstraints => f.write_str("a slice takes no constraints"),
+            Self::SquareOffBoard { square, n } => write!(
+                f,
+                "square {square} is not on the board: rows and columns count from 0 and must be \
+                     below {n}"
+            ),
+            Self::DiagonalOffBoard { sign, value, n } => write!(
+                f,
+                "no square has row {sign} column = {value}: rows and columns count from 0 and must \
+                     be below {n}"
+            ),
+            Self::RowOutOfRange { row, n } => {
+                write!(f, "row {row} is not on the board: rows count from 0 and must be below {n}")
+            }
+            Self::RowRepeated { row } => {
+                write!(f, "row {row} is given twice: each row holds one queen")
+            }
+            Self::InvalidShard => write!(
+                f,
+                "expected a shard I/K, with I from 1 to K and K at most {}",
+                Shard::MAX_COUNT
+            ),
+            Self::NoCheckpoint => {
+                f.write_str("there is no checkpoint to read: no file was given, or all are empty")
+            }
+            Self::OutOfMemory { needed, allowed } => {
+                let needed = needed.div_ceil(MEBIBYTE);
+                write!(f, "this count needs at least {needed} MiB of memory, but may use only ")?;
+                match allowed {
+                    ..MEBIBYTE => write!(f, "{allowed} B"),
+                    _ => write!(f, "{:.1} MiB", *allowed as f64 / MEBIBYTE as f64),
+                }
             }
             Self::Threads(_) => f.write_str("cannot start the threads"),
             Self::Stopped(stop) => write!(f, "{stop}"),
             Self::Overflow => f.write_str("a counter was full, so the count was abandoned"),
-            Self::Mismatch { n, counted, published } => write!(f, "wrong count for n={n}: counted {counted}, but the published value is {published}"),
-            Self::Indivisible { sum, divisor } => write!(f, "wrong count: the sum {sum} must be a multiple of {divisor}, and is not"),
+            Self::Mismatch { n, counted, published } => write!(
+                f,
+                "wrong count for n={n}: counted {counted}, but the published value is {published}"
+            ),
+            Self::Indivisible { sum, divisor } => {
+                write!(f, "wrong count: the sum {sum} must be a multiple of {divisor}, and is not")
+            }
             Self::Checkpoint { path, fault } => write!(f, "{}: {fault}", path.display()),
-            Self::Conflict { unit, first, second } => write!(f, "conflict over unit {unit}: {first}, but {second}"),
+            Self::Conflict { unit, first, second } => {
+                write!(f, "conflict over unit {unit}: {first}, but {second}")
+            }
         }
     }
 }

@@ -82,6 +82,7 @@ fn check_fails_what_is_wrong_repeated_or_incomplete() {
         assert!(out.contains(line), "{out}");
     }
     fed("check 4", "2 4 1 3").out(0);
+    fed("check 4", "nothing").out(1);
     for other_form in ["b4 d3 a2 c1", "[(0, 1), (1, 3), (2, 0), (3, 2)]", ".O..\n...O\nO...\n..O."]
     {
         fed("check 4", other_form).says(1, &["Print each solution as"]);
