@@ -47,7 +47,7 @@ fi
 require_ours "$out/result.txt" "$merge_lines"
 for list in arrays merges; do require_ours "$out/$list" '^[0-9]+( [0-9]+)?( [^ ]*)?$'; done
 mkdir -p "$out/logs" || fail 1 "cannot write to $out"
-# The jobs run a copy, so that a rebuild can neither break them nor change the plan midway.
+# The jobs run a copy, so that a rebuild cannot break them.
 if [[ ! -x $out/nq-par ]]; then
   require_ours "$out/nq-par" '^$'
   program=$(find_program)
@@ -63,8 +63,12 @@ queue=$(our_queue)
 active=$(active_shards "$queue")
 
 # A shard is finished once a merge no longer lists it. Before the first checkpoint none is.
-unfinished=$(seq 1 "$shards") unlisted=0
-if [[ -n $(find . -maxdepth 1 -name '*.nq' -size +0 -print -quit) ]]; then
+unfinished=$(seq 1 "$shards") unlisted=0 plan="--grid $grid"
+begun=$(find . -maxdepth 1 -name '*.nq' -size +0 -print -quit)
+if [[ -n $begun ]]; then
+  # The other shards take its plan. A program from before --plan-from began this count itself, and
+  # its default plan is the right one.
+  [[ $(./nq-par --help) != *--plan-from* ]] || plan="--plan-from $(quoted "$begun")"
   status=0
   json=$(./nq-par merge --json -- *.nq) || status=$?
   case $status in
@@ -82,6 +86,7 @@ if [[ -n $(find . -maxdepth 1 -name '*.nq' -size +0 -print -quit) ]]; then
     unlisted=$((BASH_REMATCH[1] - $(lines "$unfinished")))
   fi
 fi
+[[ $count_options != *--plan-from* ]] || plan=''
 to_submit=$(awk 'NR == FNR { taken[$2]; next } !($1 in taken)' <(echo "$active") - <<<"$unfinished")
 waiting=$(($(lines "$to_submit") + unlisted))
 # One place is kept for the merge.
@@ -123,7 +128,7 @@ submit_array() {
   local job id cluster
   job=$(submit shard "${site[@]}" --array "$2" --requeue --open-mode append --output 'logs/%A_%a.log' --wrap "
     shard=\$(($1 + SLURM_ARRAY_TASK_ID))
-    exec ./nq-par $n --shard \$shard/$shards --checkpoint \$shard.nq --grid $grid $count_options \
+    exec ./nq-par $n --shard \$shard/$shards --checkpoint \$shard.nq $plan $count_options \
       --threads \${SLURM_CPUS_ON_NODE:-1}") || return
   read -r id cluster <<<"$job"
   echo "$settings" >settings

@@ -42,30 +42,29 @@
 mod board;
 pub mod check;
 pub mod checkpoint;
-mod disk;
-pub mod grid;
+mod error;
 mod method;
-mod names;
-mod outcome;
 mod run;
-mod scatter;
 mod simd;
-mod solutions;
-#[cfg(test)]
-mod testing;
+// The program shares these two. They are no part of the interface, and may change at any time.
+#[doc(hidden)]
+pub mod disk;
+#[doc(hidden)]
+pub mod text;
 
 pub use board::{
     Check, Constraints, Construction, MAX_N, Solution, Solutions, Square, construct,
-    published_count,
+    first_solution, published_count, solutions, solutions_with,
 };
+pub use error::Error;
 pub use method::Method;
-pub use outcome::{Error, MAX_THREADS, Progress, Setup, Stop, StopCause};
 pub use run::{
-    Cancel, Count, Estimate, Families, Options, Tree, count, count_slice, cpu_model, cpus,
-    estimate, solve, solve_first, tree,
+    Cancel, Count, Estimate, Families, MAX_THREADS, Options, Progress, Setup, Stop, StopCause,
+    Tree, count, count_slice, cpu_model, cpus, estimate, solve, solve_first, tree,
 };
 pub use simd::Simd;
-pub use solutions::{first_solution, solutions, solutions_with};
+#[doc(inline)]
+pub use text::grid;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,8 +1,6 @@
 //! The `nq-par` program.
 
 mod cli;
-mod disk;
-mod full_width;
 mod timing;
 
 fn main() {

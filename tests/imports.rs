@@ -2,26 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-/// The library's modules. Each may import only those before it.
-const LIBRARY: [&str; 14] = [
-    "testing",
-    "disk",
-    "names",
-    "scatter",
-    "simd",
-    "board",
-    "grid",
-    "method",
-    "outcome",
-    "solutions",
-    "run",
-    "check",
-    "checkpoint",
-    "lib",
-];
+/// The library's modules. Each may import only those before it, and `error`.
+const LIBRARY: [&str; 10] =
+    ["disk", "simd", "board", "text", "method", "run", "check", "checkpoint", "error", "lib"];
 
-/// The same for the program, which sees only the library's public interface.
-const PROGRAM: [&str; 5] = ["disk", "full_width", "timing", "cli", "main"];
+/// The same for the program, which sees only what the library exports.
+const PROGRAM: [&str; 3] = ["timing", "cli", "main"];
 
 /// Each source file's path within `src/`, without its ending, and its code without comments.
 fn sources() -> Vec<(Vec<String>, String)> {
@@ -56,7 +42,8 @@ fn a_module_imports_only_those_before_it_and_never_through_the_re_exports() {
         let order = if PROGRAM.contains(&&*path[0]) { &PROGRAM[..] } else { &LIBRARY[..] };
         let own = order.iter().position(|name| *name == path[0]).expect("a listed module");
         for import in words_after(&code, "crate::") {
-            assert!(order[..=own].contains(&import), "{path:?} imports crate::{import}");
+            let is_allowed = import == "error" || order[..=own].contains(&import);
+            assert!(is_allowed, "{path:?} imports crate::{import}");
         }
         // That would be a way to the root that the check above does not see.
         let to_the_root = "use ".to_owned() + &"super::".repeat(path.len());

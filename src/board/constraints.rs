@@ -5,7 +5,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Board, BoardError, Size};
+use super::{Board, Size};
+use crate::error::Error;
 
 /// A square, counted from 0 with row 0 at the top. It displays as `row,column`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -111,18 +112,21 @@ impl Constraints {
         pairs.find(|(one, other)| one.attacks(*other))
     }
 
-    /// Fails if a square or a diagonal is not on the n×n board.
-    pub(crate) fn fit(&self, n: u32) -> Result<(), BoardError> {
+    /// Checks that every square and diagonal is on the n×n board.
+    ///
+    /// # Errors
+    /// [`Error::SquareOffBoard`] or [`Error::DiagonalOffBoard`] for the first that is not.
+    pub fn check(&self, n: u32) -> Result<(), Error> {
         let mut squares = self.queens.iter().chain(&self.blocked);
         if let Some(&square) = squares.find(|square| square.row.max(square.column) >= n) {
-            return Err(BoardError::SquareOffBoard { square, n });
+            return Err(Error::SquareOffBoard { square, n });
         }
         let last = i64::from(n) - 1;
         for (sign, values, range) in
             [('+', &self.sums, 0..=2 * last), ('-', &self.differences, -last..=last)]
         {
             if let Some(&value) = values.iter().find(|value| !range.contains(value)) {
-                return Err(BoardError::DiagonalOffBoard { sign, value, n });
+                return Err(Error::DiagonalOffBoard { sign, value, n });
             }
         }
         Ok(())
@@ -130,9 +134,9 @@ impl Constraints {
 
     /// The squares that are left open. Queens that attack each other close each other's square,
     /// and with it a whole row.
-    pub(crate) fn board(&self, n: u32) -> Result<Board, BoardError> {
+    pub(crate) fn board(&self, n: u32) -> Result<Board, Error> {
         let size = Size::new(n)?;
-        self.fit(n)?;
+        self.check(n)?;
         Ok(Board::from_fn(size, |row, column| {
             let square = Square::new(row, column);
             !self.blocks(square) && !self.queens().any(|queen| queen.attacks(square))

@@ -53,10 +53,9 @@ mod tests {
 
     use super::*;
     use crate::board::Size;
-    use crate::testing::seeded;
 
     proptest! {
-        #![proptest_config(seeded(300))]
+        #![proptest_config(ProptestConfig::with_cases(300))]
 
         #[test]
         fn exactly_the_squares_of_some_placement_of_rooks_stay_open(n in 0..=6u32, open: u64) {

@@ -2,7 +2,6 @@
 
 mod constraints;
 mod construction;
-mod error;
 mod matching;
 mod partial;
 mod published;
@@ -13,14 +12,15 @@ mod squares;
 
 pub use constraints::{Constraints, Square};
 pub use construction::{Construction, construct};
-pub(crate) use error::BoardError;
 pub(crate) use partial::Partial;
 pub use published::{Check, published_count};
 pub(crate) use published::{published_distinct, verify, verify_distinct};
 pub(crate) use search::Search;
 pub use solution::Solution;
-pub use solutions::Solutions;
+pub use solutions::{Solutions, first_solution, solutions, solutions_with};
 pub(crate) use squares::Board;
+
+use crate::error::Error;
 
 /// The largest board. Its rows fill a `u32`, and the diagonals of one color a `u64`.
 pub const MAX_N: u32 = 32;
@@ -30,8 +30,8 @@ pub const MAX_N: u32 = 32;
 pub(crate) struct Size(u32);
 
 impl Size {
-    pub fn new(n: u32) -> Result<Self, BoardError> {
-        if n <= MAX_N { Ok(Self(n)) } else { Err(BoardError::TooLarge { n }) }
+    pub fn new(n: u32) -> Result<Self, Error> {
+        if n <= MAX_N { Ok(Self(n)) } else { Err(Error::BoardTooLarge { n }) }
     }
 
     pub fn get(self) -> u32 {

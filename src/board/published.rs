@@ -1,6 +1,7 @@
 //! Published counts. They check answers and never supply one.
 
-use super::{Board, BoardError};
+use super::Board;
+use crate::error::Error;
 
 /// Q(n): OEIS A000170 up to n=27. Q(28) is reported by both SergeyChere/colorsplit-nqueens and
 /// peterallenwebb/pnqueens, and Q(29) by pnqueens alone.
@@ -74,7 +75,7 @@ const DISTINCT: [u128; 28] = [
 
 /// How a finished count compares with the published one.
 ///
-/// A count that contradicts a confirmed value is no result but an [`Error::Mismatch`](crate::Error::Mismatch).
+/// A count that contradicts a confirmed value is no result but an [`Error::Mismatch`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Check {
@@ -98,14 +99,14 @@ pub fn published_count(n: u32) -> Option<u128> {
     SOLUTIONS.get(n as usize).copied()
 }
 
-pub(crate) fn verify(board: &Board, counted: u128) -> Result<Check, BoardError> {
+pub(crate) fn verify(board: &Board, counted: u128) -> Result<Check, Error> {
     let n = board.size().get();
     match published_count(n) {
         _ if !board.is_free() => Ok(Check::Constrained),
         None => Ok(Check::Unpublished),
         Some(published) if published == counted => Ok(Check::Matches),
         Some(published) if n == SINGLE_SOURCE => Ok(Check::Disputes(published)),
-        Some(published) => Err(BoardError::Mismatch { n, counted, published }),
+        Some(published) => Err(Error::Mismatch { n, counted, published }),
     }
 }
 
@@ -113,11 +114,9 @@ pub(crate) fn published_distinct(n: u32) -> Option<u128> {
     DISTINCT.get(n as usize).copied()
 }
 
-pub(crate) fn verify_distinct(n: u32, counted: u128) -> Result<(), BoardError> {
+pub(crate) fn verify_distinct(n: u32, counted: u128) -> Result<(), Error> {
     match published_distinct(n) {
-        Some(published) if published != counted => {
-            Err(BoardError::Mismatch { n, counted, published })
-        }
+        Some(published) if published != counted => Err(Error::Mismatch { n, counted, published }),
         _ => Ok(()),
     }
 }
@@ -133,8 +132,9 @@ mod tests {
 
     #[test]
     fn a_wrong_count_fails_and_names_both_numbers() {
-        let mismatch = BoardError::Mismatch { n: 8, counted: 91, published: 92 };
-        assert_eq!(verify(&free(8), 91), Err(mismatch));
+        let error = verify(&free(8), 91).unwrap_err();
+        assert!(error.to_string().contains("counted 91, but the published value is 92"));
+        assert!(!error.is_usage());
         assert!(verify_distinct(8, 11).is_err());
     }
 

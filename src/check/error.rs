@@ -1,7 +1,7 @@
 //! Why a check may give no verdict.
 
 use super::MAX_N;
-use crate::outcome::Error;
+use crate::error::Error;
 
 /// Why a check gave no verdict.
 #[derive(Debug, thiserror::Error)]

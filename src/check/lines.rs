@@ -4,6 +4,7 @@ use std::io::{BufRead, Bytes};
 use std::iter::Peekable;
 
 use super::error::{Result, unclear};
+use crate::text::narrow;
 
 /// A line is handed on in pieces of about so many bytes, since JSON has all solutions on one.
 const PIECE: usize = 1 << 16;
@@ -60,12 +61,12 @@ fn plain(bytes: Vec<u8>) -> String {
     let mut parts = text.split('\x1b');
     let first = parts.next();
     let colored = parts.filter_map(|part| Some(part.split_once(char::is_alphabetic)?.1));
-    let narrow = |character: char| match character {
+    let plain = |character: char| match character {
         '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => None,
-        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0),
+        '！'..='～' => Some(narrow(character)),
         '、' | '。' => Some(','),
         '\u{a0}' | '\u{202f}' | '\u{3000}' => Some(' '),
         _ => Some(character),
     };
-    first.into_iter().chain(colored).flat_map(str::chars).filter_map(narrow).collect()
+    first.into_iter().chain(colored).flat_map(str::chars).filter_map(plain).collect()
 }

@@ -33,7 +33,7 @@ pub use report::{Flaw, Invalid, Repeat, Report, Stated};
 
 use self::text::Text;
 use crate::board::{self, Solution, Solutions, published_count};
-use crate::outcome::Error;
+use crate::error::Error;
 use crate::run::{Options, cheapest, count};
 
 /// The largest board that can be checked.

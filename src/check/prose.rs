@@ -6,7 +6,7 @@ use super::error::{Result, unclear};
 use super::forms::{Scan, most_of_a_solution};
 use super::lines::Line;
 use super::words::{Token, has_words, is_statistic, words};
-use crate::grid::cells::{self, QUEENS};
+use crate::text::cells::{self, QUEENS};
 
 const STRAY: &str = "it is like a solution, but not of this size or not in the form of the others";
 

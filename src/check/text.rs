@@ -14,7 +14,7 @@ use super::report::{Flaw, Report};
 use super::totals::Totals;
 use super::words::{asks, has_words, is_statistic};
 use crate::board::Constraints;
-use crate::grid::cells::{EMPTY, QUEENS};
+use crate::text::cells::{EMPTY, QUEENS};
 
 /// The sample has so many bytes, and room for a few pictures of a large board within these limits.
 const SAMPLE_BYTES: usize = 1 << 16;

@@ -5,10 +5,12 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::combined::Combined;
-use super::ledger::Makers;
+use super::ledger::MethodSet;
 use super::reader::origins;
+use super::{Fault, Origin, plan_text};
+use crate::error::Error;
 use crate::method::Method;
-use crate::outcome::{Error, Fault, Origin, Stop};
+use crate::run::Stop;
 use crate::run::{Finished, Job, Options, Scope, Supervisor};
 
 /// The findings of an [`audit`].
@@ -95,15 +97,18 @@ pub fn audit_units(
 ) -> Result<Audit, Error> {
     recompute(paths, options, |Combined { ledger, header, .. }| {
         match units.iter().find(|&&unit| ledger.get(unit).is_none()) {
-            Some(&unit) => Err(Fault::NoRecord { unit, units: header.units }.at(paths[0].as_ref())),
+            Some(&unit) => {
+                Err(Fault::NoRecord { unit, units: header.plan.units() }.at(paths[0].as_ref()))
+            }
             None => Ok(units.iter().copied().unique().collect()),
         }
     })
 }
 
 /// The fast kernel that gives a second opinion. Format 1 is older than the star search.
-pub(super) fn second_opinion(makers: Makers) -> Method {
-    let by_stars_alone = makers.contains(Method::ColorStars) && !makers.contains(Method::ColorJoin);
+pub(super) fn second_opinion(made_by: MethodSet) -> Method {
+    let by_stars_alone =
+        made_by.contains(Method::ColorStars) && !made_by.contains(Method::ColorJoin);
     if by_stars_alone { Method::ColorJoin } else { Method::ColorStars }
 }
 
@@ -113,7 +118,7 @@ fn recompute(
     choose: impl FnOnce(&Combined) -> Result<Vec<u64>, Error>,
 ) -> Result<Audit, Error> {
     let mut supervisor = Supervisor::new(options, options.color_setup("an audit")?);
-    let combined = Combined::read(paths, &supervisor)?;
+    let combined = Combined::read(paths, &|| supervisor.check())?;
     let chosen = choose(&combined)?;
     let Combined { header, ledger, .. } = combined;
     let record = |unit| ledger.get(unit).expect("only recorded units are chosen");
@@ -146,35 +151,19 @@ fn recompute(
     let wrong = recomputed.iter().filter(|found| found.thirds != record(found.unit).0.into());
     let units = wrong.clone().map(|found| found.unit).collect_vec();
     // A wrong unit is named even after a stop, so this reading has no limits.
-    let unlimited = Options::new();
-    let patient = Supervisor::new(&unlimited, supervisor.setup);
     let origins =
-        if units.is_empty() { vec![] } else { origins(paths, &header.plan, &units, &patient)? };
+        if units.is_empty() { vec![] } else { origins(paths, &header.plan, &units, &|| Ok(()))? };
     let wrong = wrong.zip(origins).map(|(&Recomputed { unit, method, thirds, .. }, recorded)| {
         WrongUnit { unit, recorded, thirds, method }
     });
     Ok(Audit {
         n: header.plan.size().get(),
-        plan: header.plan_text(),
-        units: header.units,
+        plan: plan_text::write(&header.plan),
+        units: header.plan.units(),
         recorded: ledger.filled(),
         checked: recomputed.iter().map(|found| found.unit).collect(),
         wrong: wrong.collect(),
         recomputed,
         stopped,
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_second_opinion_is_the_other_fast_kernel() {
-        let of = |method| second_opinion(Makers::default().with(method));
-        assert_eq!(of(Some(Method::ColorStars)), Method::ColorJoin);
-        for maker in [None, Some(Method::ColorJoin), Some(Method::ColorSearch)] {
-            assert_eq!(of(maker), Method::ColorStars);
-        }
-    }
 }

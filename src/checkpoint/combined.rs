@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::Fault;
+use super::fault::InFile;
 use super::header::{Header, Plans};
 use super::ledger::Ledger;
 use super::reader::{Entry, Reader};
 use super::runs::{Runs, Section};
-use crate::outcome::{Error, Fault};
-use crate::run::Supervisor;
+use crate::error::Error;
+use crate::run::StopCheck;
 
 pub struct Combined {
     /// The first header, and its file.
@@ -17,21 +19,21 @@ pub struct Combined {
     /// Subtotals by unit.
     pub ledger: Ledger,
     /// Whether all files have the same number of shards.
-    pub shares_count: bool,
+    pub has_one_shard_count: bool,
     pub runs: Runs,
 }
 
 impl Combined {
-    pub fn read(paths: &[impl AsRef<Path>], supervisor: &Supervisor) -> Result<Self, Error> {
+    pub fn read(paths: &[impl AsRef<Path>], stop: StopCheck) -> Result<Self, Error> {
         let (mut combined, mut plans) = (None, Plans::new());
         for path in paths.iter().map(AsRef::as_ref) {
             if combined.is_some() {
-                supervisor.check()?;
+                stop()?;
             }
-            let reader = Reader::open(path, &mut plans, supervisor);
-            if let Some(reader) = reader.map_err(|fault| fault.at(path))? {
+            let reader = Reader::open(path, &mut plans, stop);
+            if let Some(reader) = reader.in_file(path)? {
                 let all = combined.get_or_insert_with(|| Self::new(&reader.header, path));
-                all.add(reader, path, paths, supervisor)?;
+                all.add(reader, path, paths, stop)?;
             }
         }
         combined.ok_or(Error::NoCheckpoint)
@@ -41,8 +43,8 @@ impl Combined {
         Self {
             header: header.clone(),
             path: path.to_owned(),
-            ledger: Ledger::new(header.units),
-            shares_count: true,
+            ledger: Ledger::new(header.plan.units()),
+            has_one_shard_count: true,
             runs: Runs::default(),
         }
     }
@@ -52,32 +54,29 @@ impl Combined {
         mut reader: Reader,
         path: &Path,
         paths: &[impl AsRef<Path>],
-        supervisor: &Supervisor,
+        stop: StopCheck,
     ) -> Result<(), Error> {
-        let at = |fault: Fault| fault.at(path);
-        self.admit(&reader.header).map_err(at)?;
-        let (mut section, mut others) = (Section::new(&reader.header), HashMap::new());
-        let mut seal = reader.header.seal.clone();
-        while let Some(entry) = reader.next().map_err(at)? {
+        self.admit(&reader.header).in_file(path)?;
+        // By the text of their header, since a count that resumes in a joined file repeats that.
+        let mut sections = HashMap::<_, Section>::new();
+        let mut section = sections.entry(reader.header.text.clone()).or_default();
+        while let Some(entry) = reader.next().in_file(path)? {
             match entry {
                 Entry::Record(record) => {
                     if !self.ledger.enter(record.unit, record.thirds, record.method()) {
-                        return Err(reader.conflict(path, record, paths, supervisor));
+                        return Err(reader.conflict(path, record, paths, stop));
                     }
-                    section.record(path, record);
+                    section.record(path, reader.header.shard, record);
                 }
                 Entry::Note(note) => section.note(note),
                 Entry::Header => {
-                    self.admit(&reader.header).map_err(at)?;
-                    // A count that resumes in a joined file repeats its header, and goes on.
-                    others
-                        .insert(std::mem::replace(&mut seal, reader.header.seal.clone()), section);
-                    section = others.remove(&seal).unwrap_or_else(|| Section::new(&reader.header));
+                    self.admit(&reader.header).in_file(path)?;
+                    section = sections.entry(reader.header.text.clone()).or_default();
                 }
-                Entry::Damaged(fault) => return Err(at(fault)),
+                Entry::Damaged(fault) => return Err(fault.at(path)),
             }
         }
-        others.into_values().chain([section]).for_each(|section| self.runs.add(section));
+        sections.into_values().for_each(|section| self.runs.add(section));
         Ok(())
     }
 
@@ -89,7 +88,7 @@ impl Combined {
         if header.plan != self.header.plan {
             return Err(Fault::OtherPlan { other: self.path.clone() });
         }
-        self.shares_count &= header.shard.count() == self.header.shard.count();
+        self.has_one_shard_count &= header.shard.count() == self.header.shard.count();
         Ok(())
     }
 }

@@ -2,23 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use super::Checkpoint;
+use super::Shard;
 use super::audit::second_opinion;
-use super::header::Header;
-use super::ledger::Makers;
-use super::record::{Record, Trace};
+use super::ledger::MethodSet;
+use super::{Checkpoint, plan_text};
 use crate::board::Size;
-use crate::method::Method;
-use crate::method::color::{Plan, THIRDS};
-use crate::outcome::{Error, Format, Shard};
+use crate::error::Error;
+use crate::method::Scatter;
+use crate::method::color::Plan;
 use crate::run::{Estimate, Job, Options, THREADS_ON_ANY_MACHINE, estimate_job};
-use crate::scatter::Scatter;
 
 /// So many units stand for all, when the costs of two kernels are compared.
 const COMPARED_UNITS: usize = 1 << 10;
-
-/// About one permutation in so many to the power n is a solution. It only sizes a record.
-const RARITY: f64 = 2.5;
 
 /// What a count in shards would take.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,11 +66,11 @@ pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
 /// As for an estimate.
 pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
     let start = Instant::now();
-    let header = Header::new(Format::V2, Plan::for_saving(options.board(n)?, 0), Shard::WHOLE);
-    let audit_ratio = audit_ratio(&header, options)?;
-    let estimate = sampled(n, options, start)?;
-    let units = header.units;
-    let file_bytes = header.text.len() as u64 + units * record_bytes(&header, &estimate);
+    let plan = Plan::for_saving(options.board(n)?, 0);
+    let audit_ratio = audit_ratio(&plan, options)?;
+    let (estimate, units) = (sampled(n, options, start)?, plan.units());
+    // A record has 36 bytes beside its five numbers, which grow with the board.
+    let file_bytes = plan_text::write(&plan).len() as u64 + units * u64::from(36 + 5 * n / 4);
     let audit_seconds_per_unit = audit_ratio * estimate.core_seconds / units.max(1) as f64;
     Ok(Attempt { estimate, units, file_bytes, audit_seconds_per_unit })
 }
@@ -89,30 +84,14 @@ fn sampled(n: u32, options: &Options, start: Instant) -> Result<Estimate, Error>
 }
 
 /// The time to audit a unit over the time to count it, by the kernels' cost models.
-fn audit_ratio(header: &Header, options: &Options) -> Result<f64, Error> {
+fn audit_ratio(plan: &Plan, options: &Options) -> Result<f64, Error> {
     let cost = |setup| {
-        let work = Job::of_plan(header.plan.clone(), setup, options)?.work;
-        let units = Scatter::new(header.units).take(COMPARED_UNITS);
+        let work = Job::of_plan(plan.clone(), setup, options)?.work;
+        let units = Scatter::new(plan.units()).take(COMPARED_UNITS);
         Ok::<f64, Error>(units.map(|unit| work.cost(unit)).sum())
     };
     let setup = Checkpoint::setup(options)?;
-    let auditor = second_opinion(Makers::default().with(Some(setup.method)));
+    let auditor = second_opinion(MethodSet::default().with(Some(setup.method)));
     let (count_cost, audit_cost) = (cost(setup)?, cost(options.setup_with(auditor)?)?);
     Ok(if count_cost > 0.0 { audit_cost / count_cost } else { 0.0 })
-}
-
-/// The length of a typical record, halfway through a run of at most a day.
-fn record_bytes(header: &Header, estimate: &Estimate) -> u64 {
-    let units = header.units.max(1) as f64;
-    let solutions: f64 = (1..=header.plan.size().get()).map(|k| f64::from(k) / RARITY).product();
-    let halfway = |seconds: f64| Duration::from_secs_f64(seconds.min(86_400.0) / 2.0);
-    let (core_time, method) = (halfway(estimate.core_seconds), Some(Method::ColorStars));
-    let record = Record {
-        unit: header.units / 2,
-        thirds: (f64::from(THIRDS) * solutions / units) as u64,
-        took: halfway(estimate.core_seconds / units),
-        clock: halfway(estimate.seconds),
-        trace: Some(Trace { core_time, run: 0, method }),
-    };
-    record.text(header).len() as u64
 }

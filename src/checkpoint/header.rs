@@ -5,8 +5,12 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::plan_text::{self, Unreadable};
+use super::{Fault, Shard};
+use crate::board::Board;
 use crate::method::color::Plan;
-use crate::outcome::{Fault, Format, Shard};
+
+/// The version of the format that is written.
+pub const VERSION: u32 = 2;
 
 /// The most lines in a header.
 pub const LONGEST_HEADER: usize = plan_text::MOST_LINES + 3;
@@ -14,47 +18,40 @@ pub const LONGEST_HEADER: usize = plan_text::MOST_LINES + 3;
 pub const MAGIC: &str = "nq-par checkpoint ";
 const END: &str = "end ";
 
-impl Format {
-    /// Refuses a file by its first line, before any more of it is read.
-    pub(super) fn of_first_line(line: &str) -> Result<Self, Fault> {
-        match line.strip_prefix(MAGIC).and_then(|version| version.parse().ok()) {
-            Some(1) => Ok(Self::V1),
-            Some(2) => Ok(Self::V2),
-            Some(version @ 3..) => Err(Fault::NewerFormat { version, order: None }),
-            Some(0) | None => Err(Fault::NotACheckpoint),
-        }
+/// The version in a first line. It refuses a file before any more of it is read.
+pub fn version_in(line: &str) -> Result<u32, Fault> {
+    match line.strip_prefix(MAGIC).and_then(|version| version.parse().ok()) {
+        Some(version @ 1..=VERSION) => Ok(version),
+        Some(0) | None => Err(Fault::NotACheckpoint),
+        Some(version) => Err(Fault::NewerFormat { version, order: None }),
     }
 }
 
-pub fn checksum(parts: &[&[u8]]) -> String {
-    let mut hasher = crc32fast::Hasher::new();
-    parts.iter().for_each(|part| hasher.update(part));
-    format!("{:08x}", hasher.finalize())
+fn checksum(text: &str) -> String {
+    format!("{:08x}", crc32fast::hash(text.as_bytes()))
 }
 
 /// The plans that have been read, by their text. Reading one lists its layers, which on the largest
 /// boards takes longer than reading a shard's records.
-pub type Plans = HashMap<(Format, Vec<String>), Plan>;
+pub type Plans = HashMap<Vec<String>, Plan>;
 
 #[derive(Clone, Debug)]
 pub struct Header {
-    pub format: Format,
     pub plan: Plan,
     pub shard: Shard,
-    pub units: u64,
-    /// The header's checksum. Every record's depends on it, so none can stray into another file.
-    pub seal: String,
-    /// All of its lines, each with a line feed.
+    /// All of its lines in the current format, each with a line feed.
     pub text: String,
+    /// Whether the file has it in format 1, and so also the records under it.
+    pub is_format_1: bool,
+    /// As the file has it.
+    checksum: String,
 }
 
 impl Header {
-    pub fn new(format: Format, plan: Plan, shard: Shard) -> Self {
-        let (version, plan_lines) = (format.version(), plan_text::write(&plan, format));
-        let body = format!("{MAGIC}{version}\n{plan_lines}shard {shard}\n");
-        let seal = checksum(&[body.as_bytes()]);
-        let text = format!("{body}{END}{seal}\n");
-        Self { format, units: plan.units(), plan, shard, seal, text }
+    pub fn new(plan: Plan, shard: Shard) -> Self {
+        let body = format!("{MAGIC}{VERSION}\n{}shard {shard}\n", plan_text::write(&plan));
+        let checksum = checksum(&body);
+        Self { plan, shard, text: format!("{body}{END}{checksum}\n"), is_format_1: false, checksum }
     }
 
     pub fn is_last_line(line: &[u8]) -> bool {
@@ -65,35 +62,56 @@ impl Header {
     pub fn parse(lines: &[String], first: u64, plans: &mut Plans) -> Result<Self, Fault> {
         let damaged =
             |index: usize, reason| Fault::DamagedHeader { line: first + index as u64, reason };
-        let (format, last) = (Format::of_first_line(&lines[0])?, lines.len() - 1);
+        let (version, last) = (version_in(&lines[0])?, lines.len() - 1);
         let [_, plan_lines @ .., shard, end] = lines else {
             return Err(damaged(last, "it is cut short"));
         };
-        // The checksum comes first: only a sealed header can be believed to name a new order.
-        let seal = end.strip_prefix(END).ok_or(damaged(last, "it is cut short"))?;
-        let body = lines[..last].iter().join("\n") + "\n";
-        if seal != checksum(&[body.as_bytes()]) {
+        // The checksum comes first: only an intact header can be believed to name a new order.
+        let found = end.strip_prefix(END).ok_or(damaged(last, "it is cut short"))?;
+        if found != checksum(&(lines[..last].iter().join("\n") + "\n")) {
             return Err(damaged(last, "the checksum of the lines above does not match"));
         }
         let shard = shard.strip_prefix("shard ").and_then(|shard| shard.parse().ok());
         let shard = shard.ok_or(damaged(last - 1, "expected the shard"))?;
 
-        let key = (format, plan_lines.to_vec());
-        if !plans.contains_key(&key) {
-            let plan = plan_text::read(plan_lines, format).map_err(|cause| match cause {
-                Unreadable::Damaged { index, reason } => damaged(1 + index, reason),
-                Unreadable::UnknownOrder(name) => {
-                    Fault::NewerFormat { version: format.version(), order: Some(name) }
+        let is_format_1 = version == 1;
+        let plan_lines = match is_format_1 {
+            true => plan_text::from_format_1(plan_lines)
+                .ok_or(damaged(2, "expected the order of keys, and then the layers"))?,
+            false => plan_lines.to_vec(),
+        };
+        if !plans.contains_key(&plan_lines) {
+            let plan = plan_text::read(&plan_lines).map_err(|cause| match cause {
+                // Format 1 has one more line before its layers.
+                Unreadable::Damaged { index, reason } => {
+                    damaged(1 + index + usize::from(is_format_1 && index > 0), reason)
                 }
+                Unreadable::UnknownOrder(name) => Fault::NewerFormat { version, order: Some(name) },
             })?;
-            plans.insert(key.clone(), plan);
+            plans.insert(plan_lines.clone(), plan);
         }
-        let (plan, text) = (plans[&key].clone(), format!("{body}{end}\n"));
-        Ok(Self { format, units: plan.units(), plan, shard, seal: seal.to_owned(), text })
+        let current = Self::new(plans[&plan_lines].clone(), shard);
+        if !is_format_1 && current.checksum != found {
+            return Err(damaged(last, "its version or its shard is not spelt as nq-par writes it"));
+        }
+        Ok(Self { is_format_1, checksum: found.to_owned(), ..current })
     }
 
-    /// The plan's lines in the current format, which are the same for all files that merge.
-    pub fn plan_text(&self) -> String {
-        plan_text::write(&self.plan, Format::default())
+    /// The checksum that ends a line with these fields. It depends on the header's own, so no line
+    /// can stray into the file of another plan or shard.
+    pub fn checksum_of(&self, fields: &str) -> String {
+        checksum(&format!("{} {fields}", self.checksum))
+    }
+
+    /// Fails unless it is for this board, with the same squares closed.
+    pub fn check_board(&self, board: &Board) -> Result<(), Fault> {
+        let (found, expected) = (self.plan.size().get(), board.size().get());
+        if found != expected {
+            Err(Fault::OtherBoard { found, expected })
+        } else if self.plan.board != *board {
+            Err(Fault::OtherConstraints { has_any: !self.plan.board.is_free() })
+        } else {
+            Ok(())
+        }
     }
 }

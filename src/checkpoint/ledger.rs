@@ -8,9 +8,9 @@ const PAGE: u64 = 1 << u8::BITS;
 
 /// The methods that are known to have given a subtotal. Format 1 names none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Makers(u8);
+pub struct MethodSet(u8);
 
-impl Makers {
+impl MethodSet {
     pub fn with(self, method: Option<Method>) -> Self {
         Self(self.0 | method.map_or(0, |method| 1 << method as u8))
     }
@@ -33,7 +33,7 @@ const _: () = assert!(Method::ALL.len() <= u8::BITS as usize);
 #[derive(Clone, Copy)]
 struct Slot {
     place: u8,
-    makers: Makers,
+    methods: MethodSet,
     /// Bytes need no padding.
     thirds: [u8; 8],
 }
@@ -55,30 +55,34 @@ impl Ledger {
         let (page, place) = (&mut self.pages[(slot / PAGE) as usize], (slot % PAGE) as u8);
         let thirds = thirds.to_ne_bytes();
         let index = page.binary_search_by_key(&place, |slot| slot.place).unwrap_or_else(|index| {
-            page.insert(index, Slot { place, makers: Makers::default(), thirds });
+            page.insert(index, Slot { place, methods: MethodSet::default(), thirds });
             self.filled += 1;
             index
         });
         let slot = &mut page[index];
-        slot.makers = slot.makers.with(method.filter(|_| slot.thirds == thirds));
+        slot.methods = slot.methods.with(method.filter(|_| slot.thirds == thirds));
         slot.thirds == thirds
     }
 
-    pub fn get(&self, slot: u64) -> Option<(u64, Makers)> {
+    pub fn get(&self, slot: u64) -> Option<(u64, MethodSet)> {
         let page = self.pages.get(usize::try_from(slot / PAGE).ok()?)?;
         let slot = page[page.binary_search_by_key(&(slot as u8), |slot| slot.place).ok()?];
-        Some((u64::from_ne_bytes(slot.thirds), slot.makers))
+        Some((u64::from_ne_bytes(slot.thirds), slot.methods))
     }
 
     pub fn filled(&self) -> u64 {
         self.filled
     }
 
-    /// The filled slots, in order, with their subtotals and makers.
-    pub fn entries(&self) -> impl Iterator<Item = (u64, u64, Makers)> {
+    /// The filled slots, in order, with their subtotals and methods.
+    pub fn entries(&self) -> impl Iterator<Item = (u64, u64, MethodSet)> {
         self.pages.iter().zip(0..).flat_map(|(page, index)| {
             page.iter().map(move |slot| {
-                (index * PAGE + u64::from(slot.place), u64::from_ne_bytes(slot.thirds), slot.makers)
+                (
+                    index * PAGE + u64::from(slot.place),
+                    u64::from_ne_bytes(slot.thirds),
+                    slot.methods,
+                )
             })
         })
     }

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use crate::outcome::Fault;
+use super::Fault;
 
 /// The most bytes in a line, its ending included.
 const LONGEST_LINE: usize = 256;

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::Run;
+use super::Shard;
 use super::combined::Combined;
 use super::ledger::Ledger;
+use super::{Run, plan_text};
+use crate::error::Error;
 use crate::method::Method;
 use crate::method::color::THIRDS;
-use crate::outcome::{Error, Shard};
 use crate::run::{Count, Options, Supervisor, exact_quotient};
 
 /// What some checkpoints hold together.
@@ -71,8 +72,9 @@ pub fn merge_showing(
     options: &Options,
 ) -> Result<(Merged, Vec<Option<Recorded>>), Error> {
     let supervisor = Supervisor::new(options, options.setup_with(Method::ColorSearch)?);
-    let Combined { header, ledger, shares_count, runs, .. } = Combined::read(paths, &supervisor)?;
-    let (board, units) = (header.plan.board, header.units);
+    let Combined { header, ledger, has_one_shard_count, runs, .. } =
+        Combined::read(paths, &|| supervisor.check())?;
+    let (board, units) = (header.plan.board, header.plan.units());
     if options.distinct && !board.is_free() {
         return Err(Error::DistinctWithConstraints);
     }
@@ -82,19 +84,23 @@ pub fn merge_showing(
     let merged = Merged {
         n,
         closed_squares: squares.filter(|&(row, column)| !board.is_open(row, column)).collect(),
-        plan: header.plan_text(),
+        plan: plan_text::write(&header.plan),
         count: (ledger.filled() == units).then(total).transpose()?,
         units,
         units_done: ledger.filled(),
-        units_confirmed: ledger.entries().filter(|(.., makers)| makers.len() > 1).count() as u64,
-        shards: shares_count.then_some(header.shard.count()),
-        unfinished: if shares_count { unfinished(&ledger, header.shard, units) } else { vec![] },
+        units_confirmed: ledger.entries().filter(|(.., methods)| methods.len() > 1).count() as u64,
+        shards: has_one_shard_count.then_some(header.shard.count()),
+        unfinished: if has_one_shard_count {
+            unfinished(&ledger, header.shard, units)
+        } else {
+            vec![]
+        },
         time_spent: runs.wall_time(),
         runs: runs.sorted(),
     };
     let show = |&unit| {
-        let (thirds, makers) = ledger.get(unit)?;
-        Some(Recorded { thirds: thirds.into(), methods: makers.to_vec() })
+        let (thirds, methods) = ledger.get(unit)?;
+        Some(Recorded { thirds: thirds.into(), methods: methods.to_vec() })
     };
     Ok((merged, shown.iter().map(show).collect()))
 }

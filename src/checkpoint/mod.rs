@@ -20,9 +20,8 @@
 mod audit;
 mod combined;
 mod estimate;
-mod exclusive;
+mod fault;
 mod header;
-mod journal;
 mod ledger;
 mod lines;
 mod merge;
@@ -32,14 +31,18 @@ mod record;
 mod resume;
 mod runs;
 mod saved;
+mod shard;
 mod source;
 mod writer;
 
 pub use audit::{Audit, Recomputed, WrongUnit, audit, audit_units};
 pub use estimate::{Attempt, attempt, estimate};
+pub use fault::Fault;
 pub use merge::{Merged, Recorded, merge, merge_showing};
+pub use reader::Origin;
 pub use record::Note;
 pub use resume::{Checkpoint, Resumed, Share};
 pub use runs::Run;
+pub use shard::Shard;
 
-pub use crate::outcome::{Change, Fault, Format, Origin, Shard};
+pub use crate::disk::Change;

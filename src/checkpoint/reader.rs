@@ -1,21 +1,41 @@
 //! Reads a checkpoint line by line, in constant memory.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::header::{Header, LONGEST_HEADER, MAGIC, Plans};
+use super::Fault;
+use super::fault::InFile;
+use super::header::{Header, LONGEST_HEADER, MAGIC, Plans, version_in};
 use super::lines::LineReader;
 use super::record::{Line, Note, Record};
 use super::source::{self, Source};
+use crate::error::Error;
 use crate::method::color::Plan;
-use crate::outcome::{Error, Fault, Format, Origin};
-use crate::run::Supervisor;
+use crate::run::StopCheck;
+
+/// A recorded subtotal, and where it stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The file.
+    pub path: PathBuf,
+    /// The line, counted from 1.
+    pub line: u64,
+    /// The subtotal, in thirds of a solution.
+    pub thirds: u128,
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} line {} has {}", self.path.display(), self.line, self.thirds)
+    }
+}
 
 /// What follows the first header.
 pub enum Entry {
     Record(Record),
     Note(Note),
-    /// A further header, as where files were joined. The lines after it are under its seal.
+    /// A further header, as where files were joined. The lines after it belong to it.
     Header,
     /// A [`Fault::DamagedRecord`].
     Damaged(Fault),
@@ -35,9 +55,9 @@ impl<'a> Reader<'a> {
     pub fn open(
         path: &Path,
         plans: &'a mut Plans,
-        supervisor: &'a Supervisor,
+        stop: StopCheck<'a>,
     ) -> Result<Option<Self>, Fault> {
-        Self::new(source::open(path, supervisor).map_err(Fault::Read)?, plans)
+        Self::new(source::open(path, stop).map_err(Fault::Read)?, plans)
     }
 
     /// Reads the first header. `None` for an empty file.
@@ -76,7 +96,7 @@ impl<'a> Reader<'a> {
                 }
             };
             let may_be_torn =
-                !self.lines.is_ended() || Line::is_cut_short(self.text(), self.header.format);
+                !self.lines.is_ended() || Line::is_cut_short(self.text(), self.header.is_format_1);
             let is_torn = may_be_torn && self.lines.only_blanks_follow()?;
             return Ok((!is_torn).then_some(Entry::Damaged(Fault::DamagedRecord { line, reason })));
         }
@@ -112,10 +132,10 @@ impl<'a> Reader<'a> {
         path: &Path,
         record: Record,
         paths: &[impl AsRef<Path>],
-        supervisor: &Supervisor,
+        stop: StopCheck,
     ) -> Error {
         let (unit, second) = (record.unit, self.origin(path, record).into());
-        match origins(paths, &self.header.plan, &[unit], supervisor) {
+        match origins(paths, &self.header.plan, &[unit], stop) {
             Ok(mut first) => Error::Conflict { unit, first: first.remove(0).into(), second },
             Err(error) => error,
         }
@@ -128,7 +148,7 @@ fn read_header(lines: &mut LineReader<Source>, plans: &mut Plans) -> Result<Head
         String::from_utf8_lossy(lines.text()).trim_start_matches('\u{feff}').to_owned()
     };
     let (first, mut texts) = (lines.number, vec![text(lines)]);
-    Format::of_first_line(&texts[0])?;
+    version_in(&texts[0])?;
     while texts.len() < LONGEST_HEADER && !Header::is_last_line(lines.text()) && lines.advance()? {
         texts.push(text(lines));
     }
@@ -140,16 +160,15 @@ pub fn origins(
     paths: &[impl AsRef<Path>],
     plan: &Plan,
     units: &[u64],
-    supervisor: &Supervisor,
+    stop: StopCheck,
 ) -> Result<Vec<Origin>, Error> {
     let (mut origins, mut plans) = (vec![None; units.len()], Plans::new());
     // A pipe cannot be read again, and opening it might block.
     for path in paths.iter().map(AsRef::as_ref).filter(|path| path.is_file()) {
-        let at = |fault: Fault| fault.at(path);
-        let Some(mut reader) = Reader::open(path, &mut plans, supervisor).map_err(at)? else {
+        let Some(mut reader) = Reader::open(path, &mut plans, stop).in_file(path)? else {
             continue;
         };
-        while let Some(entry) = reader.next().map_err(at)? {
+        while let Some(entry) = reader.next().in_file(path)? {
             if let Entry::Record(record) = entry
                 && let Ok(index) = units.binary_search(&record.unit)
                 && reader.header.plan == *plan

@@ -4,12 +4,15 @@ use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
 
-use super::header::{Header, checksum};
+use super::header::Header;
 use crate::method::Method;
-use crate::outcome::{Format, Setup};
+use crate::run::Setup;
 use crate::run::cpu_model;
 
 const NOTE: &str = "run ";
+
+/// The last three fields of a record that does not say what made it.
+const NOT_SAID: &str = "0 00000000 unknown";
 
 /// The most characters of a CPU's name in a note, so that the line is never too long.
 const LONGEST_CPU: usize = 100;
@@ -26,13 +29,13 @@ pub struct Record {
     pub took: Duration,
     /// The wall time of all runs on the file, up to this record.
     pub clock: Duration,
-    /// Format 1 has none.
-    pub trace: Option<Trace>,
+    /// A record that was first written in format 1 has none.
+    pub made_by: Option<MadeBy>,
 }
 
 /// What made a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Trace {
+pub struct MadeBy {
     /// The CPU time of the run, up to this record.
     pub core_time: Duration,
     pub run: u32,
@@ -70,34 +73,34 @@ impl Record {
     pub const THIRDS_LIMIT: u64 = 1 << 63;
 
     pub fn method(&self) -> Option<Method> {
-        self.trace?.method
+        self.made_by?.method
     }
 
     pub fn text(&self, header: &Header) -> String {
-        let Self { unit, thirds, took, clock, trace } = self;
-        let mut fields = format!("{unit} {thirds} {} {}", took.as_millis(), clock.as_millis());
-        if let Some(Trace { core_time, run, method }) = trace {
+        let Self { unit, thirds, took, clock, made_by } = self;
+        let made_by = made_by.map_or(NOT_SAID.to_owned(), |MadeBy { core_time, run, method }| {
             let method = method.map_or("unknown", Method::name);
-            fields += &format!(" {} {run:08x} {method}", core_time.as_millis());
-        }
-        sealed(header, &fields)
+            format!("{} {run:08x} {method}", core_time.as_millis())
+        });
+        let (took, clock) = (took.as_millis(), clock.as_millis());
+        with_checksum(header, &format!("{unit} {thirds} {took} {clock} {made_by}"))
     }
 
-    fn parse(fields: &str, format: Format) -> Option<Self> {
-        let mut fields = fields.split(' ');
-        let mut number = || fields.next()?.parse::<u64>().ok();
-        let (unit, thirds) = (number()?, number()?);
-        let mut time = || number().map(Duration::from_millis);
-        let (took, clock) = (time()?, time()?);
-        let trace = match format {
-            Format::V1 => None,
-            Format::V2 => Some(Trace {
-                core_time: time()?,
-                run: u32::from_str_radix(fields.next()?, 16).ok()?,
-                method: fields.next()?.parse().ok(),
-            }),
+    fn parse(fields: &str, is_format_1: bool) -> Option<Self> {
+        let time = |field: &str| field.parse().ok().map(Duration::from_millis);
+        let mut fields = fields.splitn(5, ' ');
+        let (unit, thirds) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+        let (took, clock) = (time(fields.next()?)?, time(fields.next()?)?);
+        let made_by = match (is_format_1, fields.next()) {
+            (true, None) | (false, Some(NOT_SAID)) => None,
+            (true, Some(_)) | (false, None) => return None,
+            (false, Some(rest)) => {
+                let (core_time, run, method) = rest.split(' ').collect_tuple()?;
+                let run = u32::from_str_radix(run, 16).ok()?;
+                Some(MadeBy { core_time: time(core_time)?, run, method: method.parse().ok() })
+            }
         };
-        fields.next().is_none().then_some(Self { unit, thirds, took, clock, trace })
+        Some(Self { unit, thirds, took, clock, made_by })
     }
 }
 
@@ -122,7 +125,7 @@ impl Note {
         let Self { run, started, release, method, simd, threads, cpu } = self;
         let started = started.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
         let fields = format!("{NOTE}{run:08x} {started} {release} {method} {simd} {threads} {cpu}");
-        sealed(header, &fields)
+        with_checksum(header, &fields)
     }
 
     fn parse(fields: &str) -> Option<Self> {
@@ -146,19 +149,20 @@ impl Note {
 impl Line {
     /// The line, or the reason why it is not sound.
     pub fn parse(line: &[u8], header: &Header) -> Result<Self, &'static str> {
-        let malformed = match header.format {
-            Format::V1 => "expected four numbers and a checksum",
-            Format::V2 => "expected a record or the note of a run",
+        let malformed = match header.is_format_1 {
+            true => "expected four numbers and a checksum",
+            false => "expected a record or the note of a run",
         };
         let (fields, sum) =
             str::from_utf8(line).ok().and_then(|line| line.rsplit_once(' ')).ok_or(malformed)?;
-        let line = match fields.strip_prefix(NOTE).filter(|_| header.format != Format::V1) {
+        let line = match fields.strip_prefix(NOTE).filter(|_| !header.is_format_1) {
             Some(note) => Note::parse(note).map(Self::Note),
-            None => Record::parse(fields, header.format).map(Self::Record),
+            None => Record::parse(fields, header.is_format_1).map(Self::Record),
         };
-        let is_foreign = |unit| unit >= header.units || header.shard.owner(unit) != header.shard;
+        let is_foreign =
+            |unit| unit >= header.plan.units() || header.shard.owner(unit) != header.shard;
         match line.ok_or(malformed)? {
-            _ if sum != checksum_of(header, fields) => Err("its checksum does not match"),
+            _ if sum != header.checksum_of(fields) => Err("its checksum does not match"),
             Self::Record(record) if is_foreign(record.unit) => {
                 Err("its unit does not belong to this file")
             }
@@ -171,12 +175,11 @@ impl Line {
 
     /// Whether a line that is not sound may be the beginning of one, as an interrupted write leaves
     /// it. A note ends in free text, so any may be. Without records after it, it is no loss.
-    pub fn is_cut_short(line: &[u8], format: Format) -> bool {
-        let (numbers, others) = match format {
-            Format::V1 => (4, 0),
-            Format::V2 if line.iter().zip(NOTE.as_bytes()).all(|(a, b)| a == b) => return true,
-            Format::V2 => (5, 2),
-        };
+    pub fn is_cut_short(line: &[u8], is_format_1: bool) -> bool {
+        if !is_format_1 && line.iter().zip(NOTE.as_bytes()).all(|(a, b)| a == b) {
+            return true;
+        }
+        let (numbers, others) = if is_format_1 { (4, 0) } else { (5, 2) };
         line.split(|&byte| byte == b' ').enumerate().all(|(index, field)| {
             if index < numbers {
                 field.iter().all(u8::is_ascii_digit)
@@ -193,10 +196,6 @@ fn is_printable(character: &char) -> bool {
     (' '..='~').contains(character)
 }
 
-fn checksum_of(header: &Header, fields: &str) -> String {
-    checksum(&[header.seal.as_bytes(), b" ", fields.as_bytes()])
-}
-
-fn sealed(header: &Header, fields: &str) -> String {
-    format!("{fields} {}\n", checksum_of(header, fields))
+fn with_checksum(header: &Header, fields: &str) -> String {
+    format!("{fields} {}\n", header.checksum_of(fields))
 }

@@ -1,20 +1,18 @@
 //! Counting into a checkpoint, from wherever it had got to.
 
-use std::fmt;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::fault::InFile;
 use super::header::{Header, Plans};
-use super::journal::Journal;
+use super::reader::Reader;
 use super::saved::{Expected, Saved};
-use super::writer;
+use super::{Fault, Shard, writer};
 use crate::board::Board;
+use crate::disk::{Change, Journal};
+use crate::error::Error;
 use crate::method::color::{Plan, THIRDS};
-use crate::outcome::{Change, Error, Fault, Format, Setup, Shard};
-use crate::run::{Count, Options, Supervisor, exact_quotient};
-
-type Callback = dyn Fn(&Resumed) + Send + Sync;
+use crate::run::{Callback, Count, Options, Setup, StopCheck, Supervisor, exact_quotient};
 
 /// A file that a count is saved to and resumed from.
 ///
@@ -26,25 +24,14 @@ type Callback = dyn Fn(&Resumed) + Send + Sync;
 /// assert_eq!(count.solutions, 14_200);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Checkpoint {
     path: PathBuf,
     grid: usize,
-    format: Format,
+    plan_from: Option<PathBuf>,
     repair: bool,
-    on_resume: Option<Arc<Callback>>,
-}
-
-impl fmt::Debug for Checkpoint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Checkpoint")
-            .field("path", &self.path)
-            .field("grid", &self.grid)
-            .field("format", &self.format)
-            .field("repair", &self.repair)
-            .finish_non_exhaustive()
-    }
+    on_resume: Callback<Resumed>,
 }
 
 /// What a count found in a file that an earlier run had begun.
@@ -76,13 +63,8 @@ pub struct Share {
 impl Checkpoint {
     /// A checkpoint at this path. A missing or empty file begins a new count.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self {
-            path: path.into(),
-            grid: 0,
-            format: Format::default(),
-            repair: false,
-            on_resume: None,
-        }
+        let (path, on_resume) = (path.into(), Callback::default());
+        Self { path, grid: 0, plan_from: None, repair: false, on_resume }
     }
 
     /// Gives a new file at least so many cells along each side of a layer, for more and smaller
@@ -91,10 +73,11 @@ impl Checkpoint {
         Self { grid: cells, ..self }
     }
 
-    /// Gives a new file this format. With [`Format::V1`] it also has the plan of nq-par 0.1, so it
-    /// can be a shard of a count that that release began. An existing file keeps its own format.
-    pub fn format(self, format: Format) -> Self {
-        Self { format, ..self }
+    /// Gives a new file the plan of another checkpoint of the same board, in place of the default
+    /// plan and any [`grid`](Self::grid). The two then merge, whichever release began the other.
+    /// An existing file with a different plan is refused.
+    pub fn plan_from(self, other: impl Into<PathBuf>) -> Self {
+        Self { plan_from: Some(other.into()), ..self }
     }
 
     /// Whether to drop damaged and conflicting records and redo their units, instead of failing.
@@ -105,11 +88,11 @@ impl Checkpoint {
 
     /// Calls `callback` before the count carries on, unless the file is new.
     pub fn on_resume(self, callback: impl Fn(&Resumed) + Send + Sync + 'static) -> Self {
-        Self { on_resume: Some(Arc::new(callback)), ..self }
+        Self { on_resume: Callback::new(callback), ..self }
     }
 
     /// What the options come to for a count that is saved. [`Method::Auto`](crate::Method::Auto)
-    /// takes `color-stars`, until a file of format 1 makes it change to `color-join`.
+    /// takes `color-stars`, or `color-join` once it finds a plan of nq-par 0.1.
     ///
     /// # Errors
     /// Those for which [`Error::is_usage`] holds, as when the method is no color method.
@@ -140,57 +123,63 @@ impl Checkpoint {
     }
 
     fn run(&self, board: Board, shard: Shard, supervisor: &mut Supervisor) -> Result<Share, Error> {
-        let (path, mut plans) = (self.path.as_path(), Plans::new());
-        let at = |fault: Fault| fault.at(path);
-        if self.format == Format::V1 && !board.is_free() {
-            return Err(at(Fault::ConstraintsInFormat1));
-        }
-        let mut journal = Journal::open(path).map_err(at)?;
+        let path = self.path.as_path();
+        let (mut plans, sound) =
+            (Plans::new(), Expected { path, board, shard, may_be_damaged: false });
+        let plan_in = |other| plan_in(other, &board, &mut plans, &|| supervisor.check());
+        let given_plan = self.plan_from.as_deref().map(plan_in).transpose()?;
+
+        let mut journal = Journal::open(path).in_file(path)?;
         supervisor.is_saving = true;
-        let is_new = journal.is_empty();
+        let (is_new, stop) = (journal.is_empty(), &|| supervisor.check());
         if is_new {
-            journal.begin(&Header::new(self.format, self.plan(board), shard).text).map_err(at)?;
+            let plan = given_plan.clone().unwrap_or_else(|| Plan::for_saving(board, self.grid));
+            journal.begin(&Header::new(plan, shard).text).in_file(path)?;
+        }
+        let expected = Expected { may_be_damaged: self.repair, ..sound };
+        let mut saved = Saved::read(&journal, expected, &mut plans, stop)?;
+        if let Some(other) = self.plan_from.clone()
+            && given_plan.as_ref() != Some(&saved.header.plan)
+        {
+            return Err(Fault::OtherPlan { other }.at(path));
         }
 
-        let sound = Expected { path, board, shard, may_be_damaged: false };
-        let expected = Expected { may_be_damaged: self.repair, ..sound };
-        let mut saved = Saved::read(&journal, expected, &mut plans, supervisor)?;
         let mut damaged_copy = None;
-        if saved.is_damaged() {
-            let repaired = journal
-                .replace(|journal, out| saved.write_repaired(journal, out, &mut plans, supervisor));
-            let (repaired, copy) = repaired.map_err(at)?;
-            (journal, damaged_copy) = (repaired, Some(copy));
-            saved = Saved::read(&journal, sound, &mut plans, supervisor)?;
+        if saved.is_damaged || saved.has_format_1 && !saved.is_finished() {
+            let ending = saved.is_damaged.then_some("damaged");
+            (journal, damaged_copy) = journal
+                .replace(ending, |journal, out| saved.write_anew(journal, out, &mut plans, stop))
+                .in_file(path)?;
+            saved = Saved::read(&journal, sound, &mut plans, stop)?;
         }
         supervisor.earlier = saved.clock;
         supervisor.setup = supervisor.options().refined(supervisor.setup, &saved.header.plan);
-        if !is_new && let Some(callback) = &self.on_resume {
-            callback(&Resumed { units: saved.ledger.filled(), elapsed: saved.clock, damaged_copy });
+        if !is_new {
+            let units = saved.ledger.filled();
+            self.on_resume.call(&Resumed { units, elapsed: saved.clock, damaged_copy });
         }
 
-        journal.continue_after(saved.sound_length).map_err(at)?;
-        let (mut thirds, units) = (saved.ledger.sum(), shard.share_of(saved.header.units));
-        if saved.ledger.filled() < units {
+        journal.continue_after(saved.sound_length).in_file(path)?;
+        let (mut thirds, units) = (saved.ledger.sum(), saved.units());
+        if saved.is_finished() {
+            // No thread has to start. The time is that of the earlier runs, so the threads are too.
+            supervisor.setup.threads = saved.threads.unwrap_or(1) as usize;
+        } else {
             thirds += writer::complete(path, &mut journal, &saved, supervisor)?;
             drop(saved);
             // Only reading it back shows a change that kept the file's name and length.
-            let Saved { ledger, .. } = Saved::read(&journal, sound, &mut plans, supervisor)?;
-            if (ledger.sum(), ledger.filled()) != (thirds, units) {
-                return Err(at(Fault::Changed { change: Change::Overwritten, rescued: None }));
+            let written = Saved::read(&journal, sound, &mut plans, &|| supervisor.check())?;
+            if (written.ledger.sum(), written.ledger.filled()) != (thirds, units) {
+                return Err(Fault::Changed { change: Change::Overwritten, rescued: None }.at(path));
             }
-        } else {
-            // No thread has to start. The time is that of the earlier runs, so the threads are too.
-            supervisor.setup.threads = saved.threads.unwrap_or(1) as usize;
         }
         Ok(Share { thirds, units, elapsed: supervisor.elapsed(), setup: supervisor.setup })
     }
+}
 
-    /// The plan of a new file.
-    fn plan(&self, board: Board) -> Plan {
-        match self.format {
-            Format::V1 => Plan::of_format_1(board.size(), self.grid),
-            Format::V2 => Plan::for_saving(board, self.grid),
-        }
-    }
+/// The plan of a checkpoint, which must be for this board.
+fn plan_in(path: &Path, board: &Board, plans: &mut Plans, stop: StopCheck) -> Result<Plan, Error> {
+    let reader = Reader::open(path, plans, stop).and_then(|it| it.ok_or(Fault::NotACheckpoint));
+    let header = reader.in_file(path)?.header;
+    header.check_board(board).map(|()| header.plan).in_file(path)
 }

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::header::Header;
+use super::Shard;
 use super::record::{Note, Record};
 use crate::method::Method;
-use crate::outcome::Shard;
 
 /// A run that made records. All the runs on a file of format 1 appear as one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,8 +32,8 @@ impl Run {
 }
 
 /// The lines under one header in one file.
+#[derive(Default)]
 pub struct Section {
-    shard: Shard,
     /// It tells a copy of a file from another count of the same shard.
     first: Option<Record>,
     clock: Duration,
@@ -43,27 +42,22 @@ pub struct Section {
 }
 
 impl Section {
-    pub fn new(header: &Header) -> Self {
-        let (notes, runs) = Default::default();
-        Self { shard: header.shard, first: None, clock: Duration::ZERO, notes, runs }
-    }
-
     pub fn note(&mut self, note: Note) {
         self.notes.insert(note.run, note);
     }
 
-    pub fn record(&mut self, path: &Path, record: Record) {
+    pub fn record(&mut self, path: &Path, shard: Shard, record: Record) {
         self.first.get_or_insert(record);
         self.clock = self.clock.max(record.clock);
-        let number = record.trace.map(|trace| trace.run);
+        let number = record.made_by.map(|made_by| made_by.run);
         let run = self.runs.entry(number).or_insert_with(|| Run {
             path: path.to_owned(),
-            shard: self.shard,
+            shard,
             note: number.and_then(|number| self.notes.remove(&number)),
             records: vec![],
             core_time: None,
         });
-        run.core_time = run.core_time.max(record.trace.map(|trace| trace.core_time));
+        run.core_time = run.core_time.max(record.made_by.map(|made_by| made_by.core_time));
         match run.records.iter_mut().find(|(method, _)| *method == record.method()) {
             Some((_, units)) => *units += 1,
             None => run.records.push((record.method(), 1)),
@@ -91,7 +85,7 @@ impl Runs {
         let clock = self.clocks.entry(first).or_default();
         *clock = section.clock.max(*clock);
         for (number, run) in section.runs {
-            let key = (section.shard, number.map_or(Mark::FirstRecord(first), Mark::Number));
+            let key = (run.shard, number.map_or(Mark::FirstRecord(first), Mark::Number));
             if self.runs.get(&key).is_none_or(|known| known.units() < run.units()) {
                 self.runs.insert(key, run);
             }

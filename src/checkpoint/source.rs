@@ -1,7 +1,7 @@
 //! Reading that gives way to a stop, however long the file or silent the pipe.
 //!
-//! A stop travels up as an [`io::Error`] that holds an [`Error`](crate::outcome::Error), and
-//! [`Fault::at`](super::Fault::at) takes it out again.
+//! A stop travels up as an [`io::Error`] that holds an [`Error`](crate::Error), and `Fault::at` takes it
+//! out again.
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::run::Supervisor;
+use crate::run::StopCheck;
 
 /// So much of a file is read whatever the time, so that a stop can tell how far its count has come.
 const ALWAYS_READ: u64 = 4 << 20;
@@ -19,28 +19,28 @@ const POLL: Duration = Duration::from_millis(20);
 
 pub type Source<'a> = Box<dyn Read + 'a>;
 
-pub fn open<'a>(path: &Path, supervisor: &'a Supervisor) -> io::Result<Source<'a>> {
+pub fn open<'a>(path: &Path, stop: StopCheck<'a>) -> io::Result<Source<'a>> {
     if fs::metadata(path)?.is_file() {
-        Ok(watched(File::open(path)?, supervisor))
+        Ok(watched(File::open(path)?, stop))
     } else {
-        Ok(Box::new(Pipe { chunks: drain(path.to_owned())?, held: VecDeque::new(), supervisor }))
+        Ok(Box::new(Pipe { chunks: drain(path.to_owned())?, held: VecDeque::new(), stop }))
     }
 }
 
-pub fn watched<'a>(file: impl Read + 'a, supervisor: &'a Supervisor) -> Source<'a> {
-    Box::new(Watched { file, read: 0, supervisor })
+pub fn watched<'a>(file: impl Read + 'a, stop: StopCheck<'a>) -> Source<'a> {
+    Box::new(Watched { file, read: 0, stop })
 }
 
 struct Watched<'a, R> {
     file: R,
     read: u64,
-    supervisor: &'a Supervisor<'a>,
+    stop: StopCheck<'a>,
 }
 
 impl<R: Read> Read for Watched<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.read > ALWAYS_READ {
-            self.supervisor.check().map_err(io::Error::other)?;
+            (self.stop)().map_err(io::Error::other)?;
         }
         self.file.read(buffer).inspect(|&bytes| self.read += bytes as u64)
     }
@@ -68,13 +68,13 @@ fn drain(path: PathBuf) -> io::Result<Receiver<io::Result<Vec<u8>>>> {
 struct Pipe<'a> {
     chunks: Receiver<io::Result<Vec<u8>>>,
     held: VecDeque<u8>,
-    supervisor: &'a Supervisor<'a>,
+    stop: StopCheck<'a>,
 }
 
 impl Read for Pipe<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.held.is_empty() {
-            self.supervisor.check().map_err(io::Error::other)?;
+            (self.stop)().map_err(io::Error::other)?;
             match self.chunks.recv_timeout(POLL) {
                 Ok(chunk) => self.held = chunk?.into(),
                 Err(RecvTimeoutError::Timeout) => {}

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use cpu_time::ProcessTime;
 
+use super::fault::InFile;
 use super::header::Header;
-use super::journal::Journal;
-use super::record::{Note, Record, Trace};
+use super::record::{MadeBy, Note, Record};
 use super::saved::Saved;
-use crate::method::{Method, Work};
-use crate::outcome::{Error, Fault, Format};
+use crate::disk::Journal;
+use crate::error::Error;
+use crate::method::{Method, Scatter, Work};
 use crate::run::{Finished, Job, Recorder, Scope, Supervisor};
-use crate::scatter::Scatter;
 
 /// Progress is measured against the costs of at most so many units, which stand for the rest.
 const COSTED_UNITS: usize = 1 << 16;
@@ -24,10 +24,8 @@ pub fn complete(
     saved: &Saved,
     supervisor: &mut Supervisor,
 ) -> Result<u128, Error> {
-    let at = |fault: Fault| fault.at(path);
     let (header, started) = (&saved.header, ProcessTime::now());
-    let Header { shard, units, .. } = *header;
-    let options = supervisor.options();
+    let (shard, units, options) = (header.shard, header.plan.units(), supervisor.options());
     let job = supervisor.prepare(|setup| Job::of_plan(header.plan.clone(), setup, options))?;
     let own_units =
         || Scatter::new(shard.rounds(units)).filter_map(|round| shard.unit(round, units));
@@ -35,20 +33,18 @@ pub fn complete(
     let (total_cost, done) = costs(&*job.work, shard.rounds(units), own_units(), is_done);
 
     if !saved.ends_as_ours {
-        journal.append(&header.text).map_err(at)?;
+        journal.append(&header.text).in_file(path)?;
     }
-    let note = (header.format != Format::V1).then(|| Note::new(supervisor.setup));
-    note.iter().try_for_each(|note| journal.append(&note.text(header))).map_err(at)?;
+    let (note, method) = (Note::new(supervisor.setup), supervisor.setup.method);
+    journal.append(&note.text(header)).in_file(path)?;
 
-    let run = note.map(|note| note.run);
-    let mut writer =
-        Writer { path, journal, header, method: supervisor.setup.method, run, started, thirds: 0 };
+    let mut writer = Writer { path, journal, header, method, run: note.run, started, thirds: 0 };
     let scope = Scope { units: own_units().filter(|unit| !is_done(unit)), total_cost, done };
     let outcome = supervisor.run(&job, scope, &mut writer);
-    writer.journal.sync().map_err(at)?;
+    writer.journal.sync().in_file(path)?;
     // Neither a result nor a stop may claim that the work is saved, unless it is.
     if matches!(outcome, Ok(()) | Err(Error::Stopped(_))) {
-        writer.journal.check().map_err(at)?;
+        writer.journal.check().in_file(path)?;
     }
     outcome.map(|()| writer.thirds)
 }
@@ -77,8 +73,8 @@ struct Writer<'a> {
     journal: &'a mut Journal,
     header: &'a Header,
     method: Method,
-    /// The number in this run's note, if the format has notes.
-    run: Option<u32>,
+    /// The number in this run's note.
+    run: u32,
     started: ProcessTime,
     thirds: u128,
 }
@@ -87,19 +83,15 @@ impl Recorder for Writer<'_> {
     fn record(&mut self, finished: Finished, clock: Duration) -> Result<(), Error> {
         let Finished { unit, result, took } = finished;
         let thirds = u64::try_from(result).ok().filter(|&thirds| thirds < Record::THIRDS_LIMIT);
-        let trace = self.run.map(|run| Trace {
-            core_time: self.started.elapsed(),
-            run,
-            method: Some(self.method),
-        });
-        let record = Record { unit, thirds: thirds.ok_or(Error::Overflow)?, took, clock, trace };
-        self.journal.append(&record.text(self.header)).map_err(|fault| fault.at(self.path))?;
+        let (core_time, method) = (self.started.elapsed(), Some(self.method));
+        let made_by = Some(MadeBy { core_time, run: self.run, method });
+        let record = Record { unit, thirds: thirds.ok_or(Error::Overflow)?, took, clock, made_by };
+        self.journal.append(&record.text(self.header)).in_file(self.path)?;
         self.thirds += result;
         Ok(())
     }
 
     fn tick(&mut self) -> Result<(), Error> {
-        let outcome = self.journal.check().and_then(|()| self.journal.sync_if_due());
-        outcome.map_err(|fault| fault.at(self.path))
+        self.journal.check().and_then(|()| self.journal.sync_if_due()).in_file(self.path)
     }
 }

@@ -37,20 +37,16 @@ impl Status {
         note!("error: {error:#}");
         match library {
             Some(error) if error.is_usage() => return Self::Usage,
-            Some(Error::Checkpoint { fault: Fault::ConstraintsInFormat1, .. }) => {
-                return Self::Usage;
-            }
             Some(Error::NoCheckpoint) => return Self::Incomplete,
             Some(Error::Checkpoint { fault: Fault::DamagedRecord { .. }, .. }) => {
                 note!(
                     "Run that file's count again with --repair, to keep the sound records and redo the rest."
                 );
             }
-            Some(Error::Checkpoint { fault: Fault::OtherPlan { .. }, .. }) => {
-                note!(
-                    "They were begun with other constraints, or another --grid or format. Count one of them again, into a new file. With --checkpoint-format 1 it has the plan of nq-par 0.1."
-                );
-            }
+            Some(Error::Checkpoint { fault: Fault::OtherPlan { other, .. }, .. }) => note!(
+                "They were begun with other constraints, another --grid or another release. Count the former again into a new file, with --plan-from {}",
+                shell_words::quote(&other.to_string_lossy())
+            ),
             Some(Error::Conflict { .. }) => {
                 note!("Delete those two lines and resume, to have the unit redone.")
             }

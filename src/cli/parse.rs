@@ -8,9 +8,8 @@ use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 use nq_par::checkpoint::Shard;
+use nq_par::text::narrow;
 use nq_par::{MAX_N, MAX_THREADS};
-
-use crate::full_width::narrow;
 
 /// Without surrounding spaces, and with what a Japanese input method types turned into ASCII.
 pub fn plain(text: &str) -> String {

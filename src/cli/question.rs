@@ -11,7 +11,6 @@ use nq_par::{Constraints, MAX_N, Square};
 use super::args::{Limits, usage};
 use super::output::note;
 use super::{input, parse};
-use crate::full_width;
 
 const CONSTRAINTS: &str = "Constraints";
 
@@ -160,7 +159,7 @@ impl Flags {
         let text = if self.symbols.is_some() {
             text
         } else {
-            text.chars().map(full_width::narrow).collect()
+            text.chars().map(nq_par::text::narrow).collect()
         };
         grid::read(&text, &symbols).map_err(|error| match error {
             GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => usage(format!(

@@ -17,7 +17,7 @@ pub fn terminal_width() -> Option<u16> {
 
 pub fn open_to_append(folder: &Path) -> anyhow::Result<Appender> {
     let file = Appender::open(folder)?;
-    file.runs.warning.iter().for_each(|warning| note!("warning: {warning}"));
+    file.runs.warnings.iter().for_each(|warning| note!("warning: {warning}"));
     Ok(file)
 }
 

@@ -9,11 +9,11 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use nq_par::disk;
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::output;
-use crate::disk;
 use crate::timing::{csv, ours};
 
 /// So much of a file is read to tell whether it is a checkpoint or the CSV file of a sweep.
@@ -175,20 +175,7 @@ fn draft_for(path: &Path) -> anyhow::Result<NamedTempFile> {
         old => Some(old?.metadata()?),
     };
     ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "that is a folder's name");
-    let draft = tempfile::Builder::new()
-        .prefix(".nq-par-")
-        .make_in(disk::folder(path), |path| File::create_new(path))
-        .context("no file can be created in its folder")?;
-    if let Some(old) = old {
-        // Only some users may give a file away, and some shares have no permissions to set.
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            let _ = (fchown(&draft, None, Some(old.gid())), fchown(&draft, Some(old.uid()), None));
-        }
-        let _ = draft.as_file().set_permissions(old.permissions());
-    }
-    Ok(draft)
+    disk::draft_beside(path, old).context("no file can be created in its folder")
 }
 
 fn replace(path: &Path, text: &str) -> anyhow::Result<()> {

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nq_par::Options;
-use nq_par::checkpoint::{Checkpoint, Format, Resumed, Shard, Share};
+use nq_par::checkpoint::{Checkpoint, Resumed, Shard, Share};
 use serde::Serialize;
 
 use super::args::{Style, TUNING};
@@ -30,33 +29,24 @@ pub struct Saved {
     /// Give a new checkpoint at least CELLS × CELLS to a layer, for more and smaller units
     #[arg(long, value_name = "CELLS", value_parser = parse::positive, requires = "checkpoint", help_heading = TUNING)]
     grid: Option<u32>,
-    /// The format of a new checkpoint; 1 joins a count that nq-par 0.1 began [default: 2]
-    #[arg(long, value_name = "VERSION", value_parser = format(), requires = "checkpoint", help_heading = LONG_COUNTS)]
-    checkpoint_format: Option<Format>,
-}
-
-fn format() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(["1", "2"])
-        .map(|version| if version == "1" { Format::V1 } else { Format::V2 })
+    /// Take the plan of this checkpoint of the same count, so that the two merge
+    #[arg(long, value_name = "FILE", requires = "checkpoint", conflicts_with = "grid", help_heading = LONG_COUNTS)]
+    plan_from: Option<PathBuf>,
 }
 
 impl Saved {
     pub fn checkpoint(&self, style: Style) -> Option<Checkpoint> {
         let checkpoint = Checkpoint::new(self.checkpoint.as_ref()?)
             .grid(self.grid.unwrap_or(0) as usize)
-            .format(self.checkpoint_format.unwrap_or_default())
             .repair(self.repair);
+        let checkpoint = self.plan_from.iter().fold(checkpoint, Checkpoint::plan_from);
         let grid = if self.grid.is_some() { " The file keeps its own grid." } else { "" };
-        let format =
-            if self.checkpoint_format.is_some() { " The file keeps its own format." } else { "" };
         let announce = move |Resumed { units, elapsed, damaged_copy, .. }: &Resumed| {
             if let Some(copy) = damaged_copy {
                 note!("Repaired. The file as it was is kept as {}.", copy.display());
             }
             let (units, time) = (counted(*units, "unit"), rough_time(elapsed.as_secs_f64()));
-            note!(
-                "Resuming with {units} saved. Times include the {time} spent so far.{grid}{format}"
-            );
+            note!("Resuming with {units} saved. Times include the {time} spent so far.{grid}");
         };
         Some(if style.quiet { checkpoint } else { checkpoint.on_resume(announce) })
     }

@@ -4,17 +4,35 @@
 
 pub(crate) mod backtrack;
 pub(crate) mod color;
+mod scatter;
 pub(crate) mod symmetric;
 mod watch;
 
 use std::time::{Duration, Instant};
 
+pub(crate) use scatter::{GOLDEN, Scatter};
 pub(crate) use watch::{Halt, Meter, Watch};
 
-use crate::names::named;
+use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
+
+use crate::error::Error;
 
 /// A way of counting. All give the same answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+    VariantNames,
+)]
+#[strum(serialize_all = "kebab-case", parse_err_ty = Error, parse_err_fn = Method::unknown)]
 #[non_exhaustive]
 pub enum Method {
     /// [`Bitmask`](Self::Bitmask) on small boards, [`TightestLine`](Self::TightestLine) on those
@@ -35,16 +53,20 @@ pub enum Method {
     TightestLine,
 }
 
-named!(
-    Method,
-    Auto = "auto",
-    Array = "array",
-    Bitmask = "bitmask",
-    ColorSearch = "color-search",
-    ColorJoin = "color-join",
-    ColorStars = "color-stars",
-    TightestLine = "tightest-line",
-);
+impl Method {
+    /// Every variant.
+    pub const ALL: &'static [Self] = <Self as VariantArray>::VARIANTS;
+
+    /// Its name on the command line and in output.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    fn unknown(name: &str) -> Error {
+        let known = <Self as VariantNames>::VARIANTS;
+        Error::UnknownName { kind: "method", name: name.to_owned(), known }
+    }
+}
 
 /// A count, cut into units that any thread may take in any order.
 ///

@@ -1,12 +1,13 @@
 //! Turns a plan into a job for one of the color methods.
 
+use super::Setup;
 use super::job::{BACKTRACKING_BYTES, useful_threads};
 use super::memory::Allotment;
 use super::options::color_kernel;
 use super::{Job, Options, cpus, free_memory};
 use crate::board::Board;
+use crate::error::Error;
 use crate::method::color::{Budget, ColorSplit, Kernel, Plan, THIRDS};
-use crate::outcome::{Error, Setup};
 
 impl Job {
     /// The count of a whole board in one go, by one of the color methods.

@@ -1,12 +1,13 @@
 //! The limits that Linux's control groups put on this process. A group's limit also binds every
-//! group below it, so all groups up to the top are read.
+//! group below it, so all groups up to the top are read. `sysinfo` reads only the top one, which
+//! on a Slurm node is the whole machine.
 //!
 //! Each function takes the root of the file system, so that a test can give it another.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The least memory that is free: in any of the groups, or on the machine that holds them all.
+/// The least memory that is free in any of the groups.
 pub fn free_memory(root: &Path) -> Option<u64> {
     // The page cache is given up on demand, so it does not count as taken.
     let free_in = |group: PathBuf, limits: &[&str], taken: [&str; 2]| {
@@ -20,8 +21,7 @@ pub fn free_memory(root: &Path) -> Option<u64> {
     // Past `memory.high` a process is not killed, but slowed to a crawl.
     let version_2 = groups(root, "")
         .filter_map(|group| free_in(group, &["memory.max", "memory.high"], ["anon", "shmem"]));
-    let on_machine = field(&read(&root.join("proc/meminfo")), "MemAvailable:").map(|kib| kib << 10);
-    version_1.chain(version_2).chain(on_machine).min()
+    version_1.chain(version_2).min()
 }
 
 /// The smallest quota of CPUs. One of 1.5 is rounded up, so that none of it is left idle.
@@ -62,8 +62,7 @@ fn number(text: &str) -> Option<u64> {
 
 /// The number on the line that starts with `name`.
 fn field(text: &str, name: &str) -> Option<u64> {
-    let line = text.lines().find(|line| line.split(' ').next() == Some(name))?;
-    number(line.split_whitespace().nth(1)?)
+    text.lines().find_map(|line| number(line.strip_prefix(name)?.strip_prefix(' ')?))
 }
 
 #[cfg(test)]
@@ -80,14 +79,6 @@ mod tests {
         limit(root.path())
     }
 
-    const MACHINE: (&str, &str) = ("proc/meminfo", "MemTotal:  9000 kB\nMemAvailable:    8 kB\n");
-
-    #[test]
-    fn without_groups_the_machine_sets_the_limit_if_it_says() {
-        assert_eq!(with(&[], free_memory), None);
-        assert_eq!(with(&[MACHINE, ("proc/self/cgroup", "0::/\n")], free_memory), Some(8192));
-    }
-
     #[test]
     fn the_tightest_ancestor_counts_with_its_soft_limit_and_without_its_cache() {
         let files = [
@@ -100,7 +91,6 @@ mod tests {
         ];
         let free = [0, 2, 4, 6].map(|count| with(&files[..count], free_memory));
         assert_eq!(free, [None, None, Some(5000), Some(3900)]);
-        assert_eq!(with(&[&files[..], &[MACHINE]].concat(), free_memory), Some(3900));
     }
 
     #[test]

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use super::Setup;
 use super::{Job, Options, Supervisor};
 use crate::board::{Board, Check, Size, verify, verify_distinct};
+use crate::error::Error;
 use crate::method::color::Plan;
 use crate::method::symmetric::{Symmetric, Turn};
-use crate::outcome::{Error, Setup};
 
 /// A finished count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 use super::memory::Allotment;
 use super::rates::Rates;
 use super::{Finished, Job, Options, Scope, Supervisor, cpus};
+use super::{Setup, StopCause};
 use crate::board::{MAX_N, Size};
+use crate::error::Error;
+use crate::method::GOLDEN;
 use crate::method::{Halt, Method, Probe, Sample, Watch};
-use crate::outcome::{Error, Setup, StopCause};
-use crate::scatter::GOLDEN;
 
 /// Sampling ends once the margin of error is this small a share of the mean.
 const PRECISE: f64 = 0.04;

@@ -1,7 +1,8 @@
-//! How much memory a count may use, and how many threads that leaves room for. Only Linux and
-//! Slurm are asked. Elsewhere the caller's budget is all there is.
+//! How much memory a count may use, and how many threads that leaves room for.
 
 use std::path::Path;
+
+use sysinfo::{MemoryRefreshKind, System};
 
 use super::control_groups;
 use super::memory::MIB;
@@ -15,7 +16,11 @@ const ARENA: u64 = 64 * MIB;
 /// The bytes that a count may use: the caller's budget, or most of what is free if that is less.
 pub fn allowed(budget: Option<u64>) -> u64 {
     let Ulimits { address_space, data, resident } = Ulimits::get();
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let limits = [
+        // It is 0 where the system does not say.
+        Some(system.available_memory()).filter(|&bytes| bytes > 0),
         control_groups::free_memory(Path::new("/")),
         granted_by_slurm(|name| std::env::var(name).ok()?.parse().ok()),
         resident,

@@ -1,11 +1,12 @@
 //! Turns a setup into work: the method's units, with the threads and the memory to run them.
 
+use super::Setup;
 use super::memory::Allotment;
 use super::{Options, cpus, free_memory};
 use crate::board::Board;
+use crate::error::Error;
 use crate::method::backtrack::{Backtrack, Kernel, Tightest};
 use crate::method::{Method, Sample, Work};
-use crate::outcome::{Error, Setup};
 
 /// The memory of a thread that backtracks: its stack, and its share of the units.
 pub(super) const BACKTRACKING_BYTES: u64 = 1 << 17;

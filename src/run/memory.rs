@@ -1,7 +1,7 @@
 //! How a count shares its memory out among threads and units.
 
+use crate::error::Error;
 use crate::method::color::{Budget, Kernel, Plan};
-use crate::outcome::Error;
 
 pub(super) const MIB: u64 = 1 << 20;
 

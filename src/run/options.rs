@@ -1,18 +1,13 @@
 //! What a caller may ask of a count, and what that comes to on this machine.
 
-use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{Job, auto, cpus};
+use super::{Callback, Cancel, Job, MAX_THREADS, Progress, Setup, auto, cpus};
 use crate::board::{Board, Constraints};
+use crate::error::Error;
 use crate::method::Method;
 use crate::method::color::{Kernel, Plan};
-use crate::outcome::{Error, MAX_THREADS, Progress, Setup};
 use crate::simd::{Backend, Simd};
-
-type Callback = dyn Fn(&Progress) + Send + Sync;
 
 /// How to count. The defaults are the fastest method, on every CPU, with no limits.
 ///
@@ -26,7 +21,7 @@ type Callback = dyn Fn(&Progress) + Send + Sync;
 /// assert_eq!(nq_par::count(10, &options)?.solutions, 724);
 /// # Ok::<(), nq_par::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
     pub(crate) method: Method,
@@ -38,8 +33,8 @@ pub struct Options {
     pub(crate) constraints: Constraints,
     pub(crate) distinct: bool,
     pub(super) cancel: Cancel,
-    pub(super) on_progress: Option<Arc<Callback>>,
-    pub(super) on_start: Option<Arc<dyn Fn() + Send + Sync>>,
+    pub(super) on_progress: Callback<Progress>,
+    pub(super) on_start: Callback<()>,
 }
 
 impl Options {
@@ -101,13 +96,13 @@ impl Options {
 
     /// Calls `callback` about ten times a second, on the thread that started the count.
     pub fn on_progress(self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        Self { on_progress: Some(Arc::new(callback)), ..self }
+        Self { on_progress: Callback::new(callback), ..self }
     }
 
     /// Calls `callback` as each stage of a count begins, on the thread that started the count. By
     /// the first call, the options, the memory and any checkpoint have been accepted.
     pub fn on_start(self, callback: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { on_start: Some(Arc::new(callback)), ..self }
+        Self { on_start: Callback::new(move |()| callback()), ..self }
     }
 
     /// What these options come to for a [`count`](crate::count) of this board on this machine.
@@ -195,55 +190,4 @@ impl Options {
 pub(super) fn color_kernel(method: Method, task: &'static str) -> Result<Kernel, Error> {
     let methods = "color-stars, color-join or color-search";
     Kernel::of(method).ok_or(Error::WrongMethod { method, task, methods })
-}
-
-impl fmt::Debug for Options {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Options")
-            .field("method", &self.method)
-            .field("simd", &self.simd)
-            .field("threads", &self.threads)
-            .field("time_limit", &self.time_limit)
-            .field("memory", &self.memory)
-            .field("mirror", &self.mirror)
-            .field("constraints", &self.constraints)
-            .field("distinct", &self.distinct)
-            .finish_non_exhaustive()
-    }
-}
-
-/// Stops counts from another thread. Clones share one switch.
-///
-/// ```
-/// use nq_par::{Cancel, Error, Options};
-///
-/// let cancel = Cancel::new();
-/// let options = Options::new().cancel(cancel.clone()).on_progress(move |_| cancel.trigger());
-/// assert!(matches!(nq_par::count(24, &options), Err(Error::Stopped(_))));
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    /// A switch that has not been triggered.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Stops every count that has this switch, now or later.
-    pub fn trigger(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether it has been triggered.
-    pub fn is_triggered(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
-
-/// A switch that is triggered by setting the flag, as a signal handler can.
-impl From<Arc<AtomicBool>> for Cancel {
-    fn from(flag: Arc<AtomicBool>) -> Self {
-        Self(flag)
-    }
 }

@@ -2,9 +2,9 @@
 
 use super::{Job, Options, Scope, Supervisor};
 use crate::board::{Board, Solution};
+use crate::error::Error;
 use crate::method::backtrack::Completion;
 use crate::method::{Method, Work};
-use crate::outcome::Error;
 
 /// A solution of the n×n board that meets the options' constraints, or `None` if there is none.
 /// The same board always gives the same one. For a free board of any size, see

@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::memory::Allotment;
-use super::pace::Pace;
+use super::progress::Pace;
 use super::{Job, Options, cpus};
+use super::{Progress, Setup, Stop, StopCause};
+use crate::error::Error;
+use crate::method::Scatter;
 use crate::method::{Halt, Meter, Watch, Work};
-use crate::outcome::{Error, Progress, Setup, Stop, StopCause};
-use crate::scatter::Scatter;
 
 /// The time between two looks at the clock and at the switch that cancels.
 const POLL: Duration = Duration::from_millis(20);
@@ -121,7 +122,7 @@ impl<'a> Supervisor<'a> {
         scope: Scope<impl Iterator<Item = u64> + Send>,
         recorder: &mut impl Recorder,
     ) -> Result<(), Error> {
-        self.options.on_start.iter().for_each(|callback| callback());
+        self.options.on_start.call(&());
         let (work, total_cost) = (&*job.work, scope.total_cost);
         let cores = job.allotment.threads.min(cpus()) as f64;
         let predicted = work.costs_seconds().then_some(total_cost / cores);
@@ -189,7 +190,7 @@ impl<'a> Supervisor<'a> {
                 if reported.elapsed() >= REPORT {
                     reported = Instant::now();
                     recorder.tick()?;
-                    self.options.on_progress.iter().for_each(|callback| callback(&progress()));
+                    self.options.on_progress.call(&progress());
                 }
             };
             supervise().inspect_err(|_| meter.stop())?;

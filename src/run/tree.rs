@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use super::Setup;
 use super::{Job, Options, Supervisor};
 use crate::board::verify;
+use crate::error::Error;
 use crate::method::Method;
 use crate::method::backtrack::NodeCount;
-use crate::outcome::{Error, Setup};
 use crate::simd::Simd;
 
 /// The tree that the textbook method searches, with no symmetry and no look ahead.

@@ -14,28 +14,55 @@ mod features;
 pub(crate) use blocks::{ARMS, Blocks, Pattern, Planes, WIDEST_BLOCK};
 use fearless_simd::{Fallback, Level, SimdBase, SimdInt, u8x32};
 
-use crate::names::named;
+use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
+
+use crate::error::Error;
 
 /// A set of vector instructions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+    VariantNames,
+)]
+#[strum(serialize_all = "kebab-case", parse_err_ty = Error, parse_err_fn = Simd::unknown)]
 #[non_exhaustive]
 pub enum Simd {
     /// The fastest that this CPU has.
     #[default]
     Auto,
+    /// AVX-512 as Ice Lake and Zen 4 have it, with VBMI, VPOPCNTDQ and GFNI.
+    Avx512,
     /// AVX2 and the rest of x86-64-v3.
     Avx2,
     /// NEON, on 64-bit ARM.
     Neon,
     /// Plain Rust, for any CPU.
     Portable,
-    /// AVX-512 as Ice Lake and Zen 4 have it, with VBMI, VPOPCNTDQ and GFNI.
-    Avx512,
 }
 
-named!(Simd, Auto = "auto", Avx512 = "avx512", Avx2 = "avx2", Neon = "neon", Portable = "portable");
-
 impl Simd {
+    /// Every variant.
+    pub const ALL: &'static [Self] = <Self as VariantArray>::VARIANTS;
+
+    /// Its name on the command line and in output.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    fn unknown(name: &str) -> Error {
+        let known = <Self as VariantNames>::VARIANTS;
+        Error::UnknownName { kind: "back end", name: name.to_owned(), known }
+    }
+
     /// Whether this CPU can run it.
     pub fn is_available(self) -> bool {
         Backend::new(self).is_some()

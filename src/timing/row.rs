@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use nq_par::{Method, Options, Setup, Simd};
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
 
 /// A method, with or without the mirror symmetry: `bitmask`, `bitmask:no-mirror`, `array:mirror`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,7 +127,10 @@ impl fmt::Display for Run {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Outcome {
     Ok,
     Timeout,
@@ -134,19 +138,6 @@ pub enum Outcome {
     Wrong,
     /// The run ended without a result, as when memory runs out.
     Failed,
-}
-
-impl Outcome {
-    pub const ALL: [Self; 4] = [Self::Ok, Self::Timeout, Self::Wrong, Self::Failed];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ok => "ok",
-            Self::Timeout => "timeout",
-            Self::Wrong => "wrong",
-            Self::Failed => "failed",
-        }
-    }
 }
 
 /// The CPU, and the release or the solver's build, that made a run.

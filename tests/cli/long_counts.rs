@@ -83,7 +83,9 @@ fn a_shard_begun_on_another_grid_is_explained() {
     assert_eq!(run("14 --shard 1/2 --checkpoint 1.nq --grid 20").err.find("Resuming"), None);
     run("14 --shard 2/2 --checkpoint 2.nq").out(0);
     run("14 --shard 2/2 --checkpoint 2.nq --grid 20").says(0, &["keeps its own grid"]);
-    run("merge 1.nq 2.nq").says(1, &["plan differs", "--grid", "new file"]);
+    run("merge 1.nq 2.nq").says(1, &["2.nq: its plan differs", "new file, with --plan-from 1.nq"]);
+    run("14 --shard 2/2 --checkpoint new.nq --plan-from 1.nq").out(0);
+    assert_eq!(run("merge 1.nq new.nq -q").out(0), "365596\n");
 }
 
 #[test]
@@ -110,16 +112,18 @@ fn a_file_that_cannot_grow_stops_the_run_and_still_resumes() {
 
 #[cfg(unix)]
 #[test]
-fn a_repair_on_a_full_disk_leaves_the_file_as_it_was_and_nothing_else() {
+fn a_repair_or_a_migration_on_a_full_disk_leaves_the_file_as_it_was_and_nothing_else() {
     let folder = tempdir().unwrap();
-    let finished = include_str!("../fixtures/format-1/12-finished.nq");
-    let text = finished.replace(finished.lines().nth(8).unwrap(), &"oops".repeat(9000));
-    fs::write(folder.path().join("q.nq"), &text).unwrap();
-    // There is room for the repaired file, but not for the copy of the damaged one.
-    let script = "ulimit -f 8; exec \"$0\" 12 --checkpoint q.nq --repair";
-    in_shell(folder.path(), script).says(1, &["q.nq", "cannot write"]);
-    assert_eq!(fs::read_to_string(folder.path().join("q.nq")).unwrap(), text);
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    let old = include_str!("../fixtures/format-1/13-half-finished.nq");
+    // The second has room for the repaired file, but not for the copy of the damaged one.
+    let damaged = old.replace(old.lines().nth(12).unwrap(), &"oops".repeat(9000));
+    for (text, kibibytes) in [(old, 1), (&damaged, 16)] {
+        fs::write(folder.path().join("q.nq"), text).unwrap();
+        let script = format!("ulimit -f {kibibytes}; exec \"$0\" 13 --checkpoint q.nq --repair");
+        in_shell(folder.path(), &script).says(1, &["q.nq", "cannot write"]);
+        assert_eq!(fs::read_to_string(folder.path().join("q.nq")).unwrap(), text);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
 }
 
 #[cfg(unix)]

@@ -41,6 +41,13 @@ fn a_task_takes_what_it_was_granted_and_not_what_the_submitting_shell_had() {
 }
 
 #[test]
+fn a_task_takes_the_plan_of_a_checkpoint_in_the_folder() {
+    let folder = cluster(RUNS_AT_ONCE);
+    slurm(&folder, "$0 8 --shard 1/2 --grid 9 --checkpoint \"q/it's.nq\"", 2).out(0);
+    assert!(read(&folder, "q/result.txt").starts_with("Q(8) = 92\n"));
+}
+
+#[test]
 fn the_result_replaces_an_earlier_one_but_no_file_of_the_users() {
     for name in ["q/result.txt", "q/arrays", "q/merges", "q/nq-par"] {
         let folder = cluster(RUNS_AT_ONCE);

@@ -73,7 +73,27 @@ fn a_file_saved_by_a_spreadsheet_reads_the_same_and_takes_new_rows() {
         let runs = resumed.replace(' ', "").matches("|12|4*|1|").count();
         assert_eq!(runs, 2, "variant {index}: {resumed}");
         assert_eq!(run_in(folder.path(), "report .").out(0), resumed, "variant {index}");
+
+        run_in(folder.path(), &ONE_MORE.replace("--repeats 1", "--repeats 2")).out(0);
+        let read = |name| fs::read(folder.path().join(name)).ok();
+        let is_plain = [0, 4, 5, 6].contains(&index);
+        assert_eq!(read("runs.csv.original").as_ref(), Some(variant).filter(|_| !is_plain));
+        assert!(read("runs.csv").unwrap().starts_with(b"n,method,simd,"), "variant {index}");
+        assert_eq!(read("runs.csv.original-2"), None);
     }
+}
+
+#[test]
+fn a_rewritten_file_keeps_the_added_columns_and_every_digit() {
+    let folder = folder_with(
+        "Title\r\nMy note;N;method;simd;threads;repeat;status;solutions;seconds\r\n\
+         \"für, \"\"x\"\"\";12;Array;portable;1;1;ok;14.200;1,23456789\r\n",
+    );
+    run_in(folder.path(), ONE_MORE).says(0, &["rewritten", "runs.csv.original"]);
+    let text = fs::read_to_string(folder.path().join("runs.csv")).unwrap();
+    let start = "n,method,simd,threads,repeat,status,solutions,seconds,My note\n\
+                 12,array,portable,1,1,ok,14200,1.23456789,\"für, \"\"x\"\"\"\n12,color-search,";
+    assert!(text.starts_with(start) && text.ends_with(",\n"), "{text}");
 }
 
 #[test]
@@ -137,10 +157,10 @@ fn an_unwritable_folder_fails_before_any_work() {
 }
 
 #[test]
-fn a_western_code_page_keeps_its_letters_and_its_spaces_between_thousands() {
-    let runs = RUNS.replace("14200", "14\u{a0}200").replace("Test CPU", "Café®");
+fn stray_bytes_between_thousands_or_in_the_name_of_a_cpu_do_not_matter() {
+    let runs = RUNS.replace("14200", "14\u{a0}200").replacen("Test CPU", "Test® CPU", 1);
     let bytes = runs.chars().map(|letter| letter as u8).collect_vec();
-    assert_eq!(report(bytes).out(0), report(runs).out(0));
+    assert_eq!(report(bytes).out(0), report(RUNS).out(0));
 }
 
 #[test]
@@ -215,9 +235,9 @@ fn a_sweep_times_a_method_with_and_without_the_mirror() {
 fn a_file_that_changes_under_a_sweep_is_named() {
     for (change, word) in [
         ("rm runs.csv", "deleted"),
-        (": > runs.csv", "truncated"),
+        (": > runs.csv", "cut short"),
         ("cp runs.csv copy && mv copy runs.csv", "replaced"),
-        ("echo >> runs.csv", "another program"),
+        ("echo >> runs.csv", "another process"),
     ] {
         let folder = tempdir().unwrap();
         let sweep = "sweep --sizes 6 -t 1 --methods bitmask --repeats 1000";
@@ -228,7 +248,7 @@ fn a_file_that_changes_under_a_sweep_is_named() {
             .current_dir(folder.path().join("results"))
             .status()
             .unwrap();
-        ended(child).says(1, &["results/runs.csv was", word]);
+        ended(child).says(1, &["results/runs.csv: ", word]);
     }
 }
 

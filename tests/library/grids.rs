@@ -47,7 +47,7 @@ fn a_grid_that_is_no_board_says_why() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(5000))]
+    #![proptest_config(ProptestConfig::with_cases(5000))]
 
     #[test]
     fn a_mangled_grid_is_refused_or_fits_its_board(text in prop::sample::select(&GRIDS[..]), seed: u64) {

@@ -6,5 +6,3 @@ mod grids;
 mod printing;
 mod questions;
 mod reading;
-#[path = "../../src/testing.rs"]
-mod testing;

@@ -181,7 +181,7 @@ fn what_constraints_rule_out_is_bad_usage() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(100))]
+    #![proptest_config(ProptestConfig::with_cases(100))]
 
     #[test]
     fn every_method_agrees_with_a_naive_filter(n in 1..=10u32, seed: u64) {

@@ -140,7 +140,7 @@ pub fn mangled(text: &str, seed: u64) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(5000))]
+    #![proptest_config(ProptestConfig::with_cases(5000))]
 
     #[test]
     fn a_mangled_output_gets_a_report_that_adds_up(text in prop::sample::select(&OUTPUTS[..]), n in 2..7u32, seed: u64) {

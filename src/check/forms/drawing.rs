@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::check::lines::Line;
 use crate::check::words::{has_words, is_statistic};
-use crate::grid::cells::{self, EMPTY, QUEENS};
+use crate::text::cells::{self, EMPTY, QUEENS};
 
 /// The commonest symbols are tried as the queen.
 const SYMBOLS_TRIED: usize = 6;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::check::lines::Line;
 use crate::check::words::{Token, has_words, words};
-use crate::grid::cells::whole_number;
+use crate::text::cells::whole_number;
 
 /// So much of the text between two numbers is enough to tell it from any other.
 const LONGEST_GAP: usize = 200;

@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 
 fn open(place: &Path) -> anyhow::Result<Runs> {
     let runs = Runs::open(place)?;
-    runs.warning.iter().for_each(|warning| note!("warning: {warning}"));
+    runs.warnings.iter().for_each(|warning| note!("warning: {warning}"));
     Ok(runs)
 }
 

@@ -104,7 +104,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             None => machine.measure(run.clone(), args.time_limit, &cancel)?,
         };
         let Some(row) = row else { break };
-        note!("{}: {} in {:.3} s", row.run, row.outcome.name(), row.seconds);
+        note!("{}: {} in {:.3} s", row.run, row.outcome, row.seconds);
         failures += u64::from(row.outcome == Outcome::Failed);
         schedule.note(&run, &row);
         file.append(row)?;

@@ -146,7 +146,6 @@ mod tests {
 
     use super::*;
     use crate::method::Meter;
-    use crate::testing::seeded;
 
     #[test]
     fn the_mirror_halves_the_units_of_even_and_odd_boards() {
@@ -169,7 +168,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(200))]
+        #![proptest_config(ProptestConfig::with_cases(200))]
 
         #[test]
         fn the_vector_kernel_agrees_with_the_array_below_any_prefix(n in 1..=32u32, seed: u64, closed in 0..3u8) {

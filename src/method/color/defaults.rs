@@ -1,7 +1,6 @@
 //! The plans that counts get unless they bring their own.
 //!
-//! The plans of saved counts follow from the tables here, and from no cost model. Shards that are
-//! begun by different releases only merge while these tables stay as they are.
+//! They are free to change, since a checkpoint stores its plan and can lend it to other shards.
 
 use super::Kernel;
 use super::join::MAX_CLASSES;
@@ -23,30 +22,6 @@ const SMALLEST_WITH_SINGLE_POSITIONS: u32 = 24;
 /// a minute of one core at the most, up to n=28.
 const LONGEST_SIDES: [usize; 9] = [1000, 1000, 600, 450, 200, 200, 120, 120, 60];
 
-/// The fewest cells along A and B in checkpoint format 1.
-const FORMAT_1_FEWEST_CELLS: usize = 8;
-
-/// The cells along A and B in checkpoint format 1, for n=24, 25 and so on, and by ascending k.
-#[rustfmt::skip]
-const FORMAT_1_CELLS: [&[(usize, usize)]; 9] = [
-    &[(9, 9), (24, 24), (35, 35), (26, 26)],
-    &[(21, 13), (41, 31), (46, 42), (40, 42), (39, 47), (23, 31), (8, 10)],
-    &[(36, 36), (120, 120), (215, 215), (246, 246)],
-    &[(103, 58), (251, 179), (304, 258), (286, 286), (304, 344), (334, 429), (128, 179), (31, 48)],
-    &[(182, 182), (1001, 1001), (2002, 2002), (3003, 3003), (1716, 1716)],
-    &[(693, 364), (1512, 1001), (2520, 2002), (3235, 3003), (3235, 3432), (2520, 3003),
-      (1512, 2002), (693, 1001), (231, 364)],
-    &[(1365, 1365), (3003, 3003), (5005, 5005), (6435, 6435)],
-    &[(924, 455), (2184, 1365), (4032, 3003), (5720, 5005), (6470, 6435), (5720, 6435),
-      (4032, 5005), (2184, 3003), (924, 1365)],
-    &[(1820, 1820), (4368, 4368), (8008, 8008), (11440, 11440), (6435, 6435)],
-];
-
-/// A board's entry in one of the tables above. Smaller boards have none.
-fn entry<T>(table: &[T; 9], size: Size) -> Option<&T> {
-    table.get(size.get().checked_sub(24)? as usize)
-}
-
 impl Plan {
     /// The plan for a count in one go. Its units are as large as the kernel can use.
     pub fn for_speed(board: Board, threads: usize, kernel: Kernel) -> Self {
@@ -64,25 +39,14 @@ impl Plan {
     pub fn for_saving(board: Board, cells: usize) -> Self {
         let size = board.size();
         let wanted = cells.saturating_pow(2).max(FEWEST_SAVED_UNITS);
-        let side = entry(&LONGEST_SIDES, size).copied().unwrap_or(usize::MAX);
+        let place = size.get().checked_sub(SMALLEST_WITH_SINGLE_POSITIONS);
+        let side = place.map_or(usize::MAX, |place| LONGEST_SIDES[place as usize]);
         Self::with_cells(board, Order::for_stars(size), |_, layer| {
             let [a, _, c, d] = layer.positions();
-            let is_single = size.get() >= SMALLEST_WITH_SINGLE_POSITIONS;
             let fewest = if cells == 0 { 1 } else { wanted.div_ceil(a.max(1)).isqrt() };
             let sets = [layer.c.at(0..c).len(), layer.d.at(0..d).len()];
             let [c, d] = sets.map(|sets| sets.div_ceil(side).max(fewest));
-            [if is_single { a } else { wanted }, 1, c, d]
-        })
-    }
-
-    /// The plan of checkpoint format 1, with at least `cells` along A and along B.
-    pub fn of_format_1(size: Size, cells: usize) -> Self {
-        let (board, fewest) = (Board::free(size), cells.max(FORMAT_1_FEWEST_CELLS));
-        let first_layer = super::layer::needed(&board).next().unwrap_or(0);
-        Self::with_cells(board, Order::Spread, |k, _| {
-            let layers = entry(&FORMAT_1_CELLS, size);
-            let (a, b) = layers.map_or((0, 0), |layers| layers[(k - first_layer) as usize]);
-            [a.max(fewest), b.max(fewest), 1, 1]
+            [if place.is_some() { a } else { wanted }, 1, c, d]
         })
     }
 }

@@ -113,9 +113,9 @@ impl Layer {
     /// The terms that take their choices from these positions of A, B, C and D. `None` if none
     /// of them has a weight.
     pub fn terms_at(&self, [a, b, c, d]: [Range<usize>; 4]) -> Option<Terms<'_>> {
-        let (board, order) = (&self.board, self.order);
-        Terms { board, order, a: self.a.at(a), b: self.b.at(b), c: self.c.at(c), d: self.d.at(d) }
-            .trimmed()
+        let (a, b, c, d) = (self.a.at(a), self.b.at(b), self.c.at(c), self.d.at(d));
+        let keeps_shapes_together = self.order != Order::Spread;
+        Terms { board: &self.board, keeps_shapes_together, a, b, c, d }.trimmed()
     }
 
     /// The number of positions of A, B, C and D.

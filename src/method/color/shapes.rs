@@ -71,7 +71,6 @@ mod tests {
     use super::*;
     use crate::board::{Board, ones};
     use crate::method::color::reference::tally;
-    use crate::testing::seeded;
 
     fn shape(parity: Parity, first: u32, second: u32) -> Shape {
         Shape { parity, first: Rows::from_bits(first), second: Rows::from_bits(second) }
@@ -86,7 +85,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(400))]
+        #![proptest_config(ProptestConfig::with_cases(400))]
 
         #[test]
         fn the_canonical_shape_has_the_same_tally(n in 10..=32u32, counts in [0..=4usize, 0..=4usize], seed: u64) {

@@ -5,7 +5,6 @@
 //! of ways to fill the odd squares on the lines that are left.
 
 use super::lines::{Column, Lines, Parity, Row};
-use super::order::Order;
 use crate::board::{Board, Size};
 
 /// Subtotals count thirds of a solution, because a term's weight can be 8/3.
@@ -87,7 +86,9 @@ pub fn heavier_color(a: &Choice<Row>, b: &Choice<Row>) -> Parity {
 #[derive(Clone, Copy, Debug)]
 pub struct Terms<'a> {
     pub board: &'a Board,
-    pub order: Order,
+    /// Whether the lists keep the shifts and mirror images of a set together, so that terms which
+    /// share a tally are likely to be here together.
+    pub keeps_shapes_together: bool,
     pub a: &'a [Choice<Row>],
     pub b: &'a [Choice<Row>],
     pub c: &'a [Choice<Column>],

@@ -6,13 +6,17 @@ use super::terms::weight;
 use super::*;
 use crate::board::{Board, Size, published_count};
 use crate::method::Meter;
-use crate::testing::seeded;
 
 const AMPLE: Budget = Budget { batch: 1 << 27, thread: 1 << 27 };
 const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
 
 fn free(n: u32) -> Board {
     Board::free(Size::new(n).unwrap())
+}
+
+/// A plan like those of nq-par 0.1.
+fn spread(board: Board, cells: usize) -> Plan {
+    Plan::with_cells(board, Order::Spread, |_, _| [cells, cells, 1, 1])
 }
 
 fn fastest() -> Backend {
@@ -60,7 +64,7 @@ fn by_reference(plan: &Plan) -> Vec<u128> {
 fn plans(board: Board) -> Vec<Plan> {
     let mut plans = Vec::from(FAST.map(|kernel| Plan::for_speed(board, 1, kernel)));
     plans.extend([0, 12].map(|cells| Plan::for_saving(board, cells)));
-    plans.extend(board.is_free().then(|| Plan::of_format_1(board.size(), 0)));
+    plans.extend(board.is_free().then(|| spread(board, 8)));
     plans
 }
 
@@ -99,8 +103,7 @@ fn shifts_change_no_unit() {
 #[test]
 fn sampled_units_of_large_boards_agree_too() {
     for n in [19, 20] {
-        for plan in [Plan::of_format_1(Size::new(n).unwrap(), 150), Plan::for_saving(free(n), 100)]
-        {
+        for plan in [spread(free(n), 150), Plan::for_saving(free(n), 100)] {
             let (unit, meter) = (plan.units() * 2 / 3, Meter::default());
             let subtotal =
                 |(_, work): (_, ColorSplit)| work.subtotal(unit, meter.watch(0.0)).unwrap();
@@ -125,6 +128,20 @@ fn every_slice_is_the_sum_of_its_terms() {
     }
 }
 
+/// Other weights can give the right total and still change a unit, so that shards would not merge.
+#[test]
+fn units_keep_their_subtotals_whichever_symmetries_a_board_has() {
+    let table = include_str!("../../../tests/fixtures/format-2/subtotals.tsv").lines();
+    for line in table.filter(|line| line.starts_with(char::is_numeric)) {
+        let (n, _, blocked, expected) = line.split('\t').collect_tuple().unwrap();
+        let size = Size::new(n.parse().unwrap()).unwrap();
+        let is_open = |row, column| !blocked.split(' ').contains(&*format!("{row},{column}"));
+        let board = Board::from_fn(size, is_open);
+        let plan = Plan::with_cells(board, Order::for_stars(size), |_, _| [40, 1, 1, 1]);
+        assert_eq!(subtotals(&work(&plan, Kernel::Stars)).iter().join(" "), expected, "{line}");
+    }
+}
+
 #[test]
 fn default_plans_are_sound_on_every_board() {
     for n in 0..=32 {
@@ -137,7 +154,7 @@ fn default_plans_are_sound_on_every_board() {
 #[test]
 fn a_plan_that_would_lose_or_repeat_terms_is_refused() {
     let board = free(12);
-    let [first, last] = Plan::of_format_1(board.size(), 0).grids().collect_array().unwrap();
+    let [first, last] = spread(board, 8).grids().collect_array().unwrap();
     let is_sound = |grids: &[Grid]| Plan::checked(board, grids).is_some();
     assert!(is_sound(&[first, Grid { order: Order::Bracelets, cells: [2, 1, 2, 3], ..last }]));
     assert!(!is_sound(&[last]) && !is_sound(&[first, last, last]));
@@ -194,7 +211,7 @@ fn symmetric_board(n: u32, maps: u8, closed: usize, seed: u64) -> Board {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(ProptestConfig::with_cases(120))]
 
     /// This goes up to n=10 because n=8 has no solution outside its middle layer.
     #[test]
@@ -208,7 +225,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(16))]
+    #![proptest_config(ProptestConfig::with_cases(16))]
 
     #[test]
     fn no_budget_changes_a_subtotal(n in 8..=13u32, batch_bits in 7..20u32, spare in 0..30_000u64) {

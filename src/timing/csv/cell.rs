@@ -5,11 +5,14 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, bail};
 use itertools::Itertools;
+use nq_par::text::narrow;
 
-use crate::full_width::narrow;
+/// What a byte that is not UTF-8 is read as. In or around a number, that is a no-break space or an
+/// apostrophe of some older encoding.
+pub const STRAY_BYTE: char = char::REPLACEMENT_CHARACTER;
 
 /// What may stand between groups of thousands, besides a point or a comma.
-const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\'', '’', '_'];
+const SPACERS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\'', '’', '_', STRAY_BYTE];
 
 /// What starts a formula.
 const FORMULA: [char; 4] = ['=', '+', '-', '@'];
@@ -37,11 +40,6 @@ impl DecimalMark {
             Ok(None) if delimiter == b',' => Self::Point,
             _ => Self::Unknown,
         }
-    }
-
-    /// Six decimals, which cannot be taken for a group of thousands.
-    pub fn write(self, number: f64) -> String {
-        format!("{number:.6}").replace('.', if self == Self::Comma { "," } else { "." })
     }
 }
 
@@ -113,7 +111,7 @@ pub fn guarded(text: &str) -> String {
 
 /// A cell without the spaces around it, and with what a Japanese input method types as ASCII.
 pub fn plain(cell: &str) -> String {
-    cell.trim().trim_matches(['\u{feff}', '\u{200b}']).chars().map(narrow).collect()
+    cell.trim().trim_matches(['\u{feff}', '\u{200b}', STRAY_BYTE]).chars().map(narrow).collect()
 }
 
 /// A cell's text on one line, without the guard, and without the characters that would steer a

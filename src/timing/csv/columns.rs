@@ -6,8 +6,9 @@ use std::rc::Rc;
 use anyhow::{Context, ensure};
 use itertools::Itertools;
 use nq_par::{MAX_N, MAX_THREADS, Method, Simd};
+use strum::VariantNames;
 
-use super::cell::{self, DecimalMark};
+use super::cell::{self, DecimalMark, STRAY_BYTE};
 use crate::timing::row::{Counter, EXTERNAL, MOST_REPEATS, Outcome, Provenance, Row, Run, Setting};
 
 /// In the order of a new file.
@@ -48,7 +49,8 @@ pub fn read<'a>(
     let decimal = |column| cell::decimal(cell(column), mark).with_context(|| fault(column));
     let word = |column| cell(column).to_lowercase();
     let filled = |column: &'static str| Some(column).filter(|column| !cell(column).is_empty());
-    let text = |column| filled(column).map(|column| cell::text(cell(column)));
+    let text =
+        |column| filled(column).map(|column| cell::text(&cell(column).replace(STRAY_BYTE, "")));
 
     let n = small("n", 0, MAX_N)?;
     let counter = if word("simd") == EXTERNAL {
@@ -61,9 +63,8 @@ pub fn read<'a>(
         )
     };
     let setting = Setting { counter, threads: small("threads", 1, MAX_THREADS as u32)? };
-    let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.name() == word("status"));
     let outcome =
-        one_of(outcome, Outcome::ALL.map(Outcome::name)).with_context(|| fault("status"))?;
+        one_of(word("status").parse().ok(), Outcome::VARIANTS).with_context(|| fault("status"))?;
     let seconds = decimal("seconds")?;
     ensure!(
         seconds > 0.0,

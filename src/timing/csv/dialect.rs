@@ -16,6 +16,8 @@ pub struct Dialect {
     pub delimiter: u8,
     /// The name of each column, as this program spells it.
     pub columns: Vec<String>,
+    /// The same as they were typed.
+    pub typed: csv::StringRecord,
     /// Where the header starts in the text.
     start: usize,
 }
@@ -74,7 +76,7 @@ fn possible_headers(text: &str) -> impl Iterator<Item = (Record, u8)> {
 /// Whether a file that begins so holds the runs of a sweep, even if it would not read as it is.
 pub fn is_of_a_sweep(beginning: &str) -> bool {
     possible_headers(beginning).any(|(line, _)| {
-        let has_status = Outcome::ALL.iter().any(|outcome| line.names().contains(outcome.name()));
+        let has_status = line.names().any(|name| name.parse::<Outcome>().is_ok());
         line.missing_columns().len() < REQUIRED.len() / 2 || line.is_run() && has_status
     })
 }
@@ -98,7 +100,12 @@ impl Dialect {
                 run.line
             );
         }
-        Ok(Self { delimiter, columns: header.names().collect(), start: header.offset })
+        Ok(Self {
+            delimiter,
+            columns: header.names().collect(),
+            start: header.offset,
+            typed: header.typed,
+        })
     }
 
     /// The records that are neither blank nor headers.

@@ -4,6 +4,7 @@ mod append;
 pub mod cell;
 mod columns;
 mod dialect;
+mod plain;
 mod read;
 
 use std::path::Path;

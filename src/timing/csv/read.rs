@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, bail, ensure};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::UTF_8;
 
 use super::cell::DecimalMark;
 use super::columns::{self, COLUMNS, DECIMAL};
@@ -22,11 +21,11 @@ const MOST_BYTES: u64 = 64 << 20;
 pub struct Runs {
     pub path: PathBuf,
     pub rows: Vec<Row>,
-    /// What the user should know about the last line.
-    pub warning: Option<String>,
+    /// What the user should know about the file.
+    pub warnings: Vec<String>,
 }
 
-/// What new rows must follow, and whether the last old one was cut short.
+/// How the file was saved, and whether its last row was cut short.
 pub(super) struct Layout {
     pub dialect: Dialect,
     pub mark: DecimalMark,
@@ -38,13 +37,6 @@ pub(super) fn bytes(file: &File) -> anyhow::Result<Vec<u8>> {
     let length = file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64;
     ensure!(length <= MOST_BYTES, "it is larger than {} MiB", MOST_BYTES >> 20);
     Ok(bytes)
-}
-
-pub(super) fn decode(bytes: &[u8]) -> (std::borrow::Cow<'_, str>, &'static Encoding, bool) {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, false);
-    // A file of numbers has few letters to go by, so the hint says to expect a Western encoding.
-    detector.guess(Some(b"de"), Utf8Detection::Allow).decode(bytes)
 }
 
 /// Whether a file has no more than the start of the header that a sweep writes first.
@@ -59,7 +51,7 @@ impl Runs {
         refuse_special_file(&path)?;
         let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
         let bytes = bytes(&file).with_context(|| path.display().to_string())?;
-        let (text, ..) = decode(&bytes);
+        let (text, ..) = UTF_8.decode(&bytes);
         let runs = (!is_unbegun(&text)).then(|| Self::read(&path, &text)).transpose()?;
         let runs = runs.map(|(runs, _)| runs).filter(|runs| !runs.rows.is_empty());
         runs.with_context(|| format!("{} has no runs yet", path.display()))
@@ -82,14 +74,13 @@ impl Runs {
             times.flat_map(|record| DECIMAL.map(|name| dialect.cell(&record, name).to_owned()));
         let mark = DecimalMark::of(times, dialect.delimiter);
 
-        let mut runs = Self { path: path.to_owned(), rows: vec![], warning: None };
+        let mut runs = Self { path: path.to_owned(), rows: vec![], warnings: vec![] };
         let (mut provenances, mut was_torn) = (HashSet::new(), false);
         for record in dialect.records(text) {
             let place = || format!("{}: line {}", path.display(), record.line);
             if is_torn(&record) {
                 let rest = &text[last_line..];
-                runs.warning =
-                    Some(format!("{} was cut short, and is left out: {rest:?}", place()));
+                runs.warnings.push(format!("{} was cut short, and is left out: {rest:?}", place()));
                 was_torn = true;
                 break;
             }
@@ -97,7 +88,7 @@ impl Runs {
             if record.offset >= last_line
                 && last_column.is_some_and(|name| DECIMAL.contains(&&**name))
             {
-                runs.warning = Some(format!(
+                runs.warnings.push(format!(
                     "{} has no line ending: check that its last number is whole",
                     place()
                 ));

@@ -17,7 +17,7 @@ fn an_audit_takes_the_kernel_that_the_record_does_not_name_unless_it_is_told() {
     let last = text.lines().count();
     let unit = text.lines().last().unwrap().split(' ').next().unwrap().parse().unwrap();
     let files =
-        [folder.with("a", resealed(&text, last, |fields| fields[6] = "color-stars".into()))];
+        [folder.with("a", with_fields(&text, last, |fields| fields[6] = "color-stars".into()))];
     for (asked, taken) in
         [(Method::Auto, Method::ColorJoin), (Method::ColorSearch, Method::ColorSearch)]
     {

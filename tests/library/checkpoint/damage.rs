@@ -28,7 +28,7 @@ fn a_file_cut_at_any_byte_resumes_to_the_total_or_names_its_header() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(600))]
+    #![proptest_config(ProptestConfig::with_cases(600))]
 
     #[test]
     fn flipped_bytes_give_the_total_or_an_error_that_names_the_file(
@@ -79,7 +79,8 @@ fn damage_is_named_by_line_and_a_repair_keeps_the_rest() {
             14200
         );
         assert_eq!(fs::read_to_string(path.with_extension("damaged")).unwrap(), text);
-        assert!(fs::read_to_string(&path).unwrap().starts_with(&text.replace(&(junk + "\n"), "")));
+        let runs = merge(&[&path], &options()).unwrap().runs;
+        assert_eq!(runs.iter().map(|run| run.units()).collect_vec(), [71, 1]);
     }
 }
 

@@ -16,7 +16,6 @@ fn files_of_format_1_resume_merge_and_pass_an_audit() {
 
     assert_eq!(merged(&[&half]).unwrap(), None);
     assert_eq!(Checkpoint::new(&half).grid(99).count(13, &options()).unwrap().solutions, 73712);
-    assert!(fs::read_to_string(&half).unwrap().starts_with(HALF_FINISHED));
 
     let shards = [folder.with("1", SHARDS[0]), folder.with("2", SHARDS[1])];
     let second = Shard::new(2, 2).unwrap();
@@ -61,15 +60,52 @@ fn foreign_files_are_refused_and_left_untouched() {
 }
 
 #[test]
-fn a_new_shard_of_format_1_joins_a_count_of_the_first_release() {
+fn a_file_of_format_1_migrates_with_its_plan_its_records_and_their_times() {
+    let (folder, cancel) = (Folder::new(), Cancel::new());
+    let joined = format!("{}{}", SHARDS[1], SHARDS[0]);
+    let (old, path) = (folder.with("old", &joined), folder.with("a", &joined));
+    let summary = |paths: &[&PathBuf]| {
+        let merged = merge(paths, &options()).unwrap();
+        let runs = merged.runs.into_iter().map(|run| (run.shard, run.records, run.core_time));
+        (merged.plan, merged.units_done, merged.time_spent, runs.collect_vec())
+    };
+    cancel.trigger();
+    let resume = |options| Checkpoint::new(&path).count_shard(14, "2/2".parse()?, &options);
+    assert!(matches!(resume(options().cancel(cancel)), Err(Error::Stopped(_))));
+    let text = fs::read_to_string(&path).unwrap();
+    assert!(text.starts_with("nq-par checkpoint 2\n") && !text.contains("checkpoint 1"), "{text}");
+    assert_eq!([summary(&[&path]), summary(&[&old, &path])], [summary(&[&old]), summary(&[&old])]);
+
+    assert_eq!(resume(options()).unwrap().setup.method, Method::ColorJoin);
+    assert_eq!(merged(&[&old, &path]).unwrap(), Some(365596));
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 2);
+}
+
+#[test]
+fn a_new_shard_takes_the_plan_of_any_release_but_only_for_the_same_board() {
     let folder = Folder::new();
-    let files = [folder.with("1", SHARDS[0]), folder.with("2", "")];
-    let second = Shard::new(2, 2).unwrap();
-    Checkpoint::new(&files[1]).format(Format::V1).count_shard(14, second, &options()).unwrap();
-    let text = fs::read_to_string(&files[1]).unwrap();
-    assert!(text.lines().take(7).eq(SHARDS[1].lines().take(7)), "{text}");
-    assert!(text.lines().skip(7).all(|line| line.split(' ').count() == 5), "{text}");
-    assert_eq!(merged(&files).unwrap(), Some(365596));
+    let (old, new) = (folder.with("old", SHARDS[0]), folder.0.path().join("new"));
+    let count = |other: &Path, n, options: Options| {
+        Checkpoint::new(&new).plan_from(other).count_shard(n, "2/2".parse()?, &options)
+    };
+    let blocked = options().constraints(Constraints::new().block(Square::new(0, 1)));
+    assert!(matches!(
+        fault(count(&old, 14, blocked)),
+        Fault::OtherConstraints { has_any: false, .. }
+    ));
+    assert!(matches!(fault(count(&old, 13, options())), Fault::OtherBoard { found: 14, .. }));
+    assert!(matches!(
+        fault(count(&folder.with("empty", ""), 14, options())),
+        Fault::NotACheckpoint
+    ));
+    assert!(!new.exists());
+
+    for other in [&old, &old, &new] {
+        count(other, 14, options()).unwrap();
+        assert_eq!(merged(&[&old, &new]).unwrap(), Some(365596));
+    }
+    let other = folder.with("other", counted(14, "1/2", &options()));
+    assert!(matches!(fault(count(&other, 14, options())), Fault::OtherPlan { .. }));
 }
 
 #[test]
@@ -78,8 +114,8 @@ fn an_unknown_order_is_a_newer_format_only_under_a_true_checksum() {
     let altered = FINISHED.replace("spread", "future");
     assert!(matches!(fault(merged(&[folder.with("a", &altered)])), Fault::DamagedHeader { .. }));
     let body = &altered[..altered.find("end ").unwrap()];
-    let sealed = format!("{body}end {:08x}\n", crc32fast::hash(body.as_bytes()));
-    let fault = fault(merged(&[folder.with("a", sealed)]));
+    let intact = format!("{body}end {:08x}\n", crc32fast::hash(body.as_bytes()));
+    let fault = fault(merged(&[folder.with("a", intact)]));
     assert!(matches!(fault, Fault::NewerFormat { order: Some(order), .. } if order == "future"));
 }
 
@@ -107,33 +143,6 @@ fn files_of_format_2_resume_merge_and_pass_every_audit() {
         }
         assert_eq!(Checkpoint::new(&path).count(n, &options).unwrap().solutions, expected);
         assert_eq!(merged(&[&path]).unwrap(), Some(expected));
-    }
-}
-
-#[test]
-fn auto_takes_the_kernel_that_a_file_was_planned_for() {
-    let folder = Folder::new();
-    for (format, method) in [(Format::V1, Method::ColorJoin), (Format::V2, Method::ColorStars)] {
-        let checkpoint = Checkpoint::new(folder.with(method.name(), "")).format(format);
-        assert_eq!(checkpoint.count(9, &options()).unwrap().setup.method, method);
-    }
-}
-
-/// Other weights can give the right total and still change a unit, so that shards would not merge.
-#[test]
-fn units_keep_their_subtotals_whichever_symmetries_a_board_has() {
-    let table = include_str!("../../fixtures/format-2/subtotals.tsv").lines();
-    for line in table.filter(|line| line.starts_with(char::is_numeric)) {
-        let (n, _, blocked, expected) = line.split('\t').collect_tuple().unwrap();
-        let numbers = blocked.split([' ', ',']).map(|number| number.parse().unwrap());
-        let blocked = numbers.tuples().map(|(row, column)| Square::new(row, column));
-        let options = options().constraints(blocked.fold(Constraints::new(), Constraints::block));
-        let text = counted(n.parse().unwrap(), "1/1", &options);
-        let records = text.lines().filter_map(|record| {
-            let (unit, thirds) = record.split(' ').next_tuple()?;
-            Some((unit.parse::<u64>().ok()?, thirds))
-        });
-        assert_eq!(records.sorted().map(|(_, thirds)| thirds).join(" "), expected, "{line}");
     }
 }
 

@@ -22,16 +22,17 @@ fn line_of(text: &str, start: &str) -> usize {
 #[test]
 fn a_damaged_header_is_named_by_its_line_in_the_file() {
     let body = &FINISHED[..FINISHED.find("end ").unwrap()];
-    let sealed = |body: String| format!("{body}end {:08x}\n", crc32fast::hash(body.as_bytes()));
+    let with_checksum =
+        |body: String| format!("{body}end {:08x}\n", crc32fast::hash(body.as_bytes()));
     let end = line_of(FINISHED, "end");
     for (header, line) in [
         ("nq-par checkpoint 1\nn 12\n".to_owned(), 2),
         (body.to_owned(), end - 1),
         (format!("{body}end 00000000\n"), end),
-        (sealed(body.replace("shard 1/1", "shard 2/1")), end - 1),
-        (sealed(body.replace("n 12", "n 33")), 2),
-        (sealed(body.replace("order", "odour")), 3),
-        (sealed(body.replace("layer 3 ", "layer x ")), line_of(body, "layer 3")),
+        (with_checksum(body.replace("shard 1/1", "shard 2/1")), end - 1),
+        (with_checksum(body.replace("n 12", "n 33")), 2),
+        (with_checksum(body.replace("order", "odour")), 3),
+        (with_checksum(body.replace("layer 3 ", "layer x ")), line_of(body, "layer 3")),
     ] {
         assert_eq!(damaged_line(&header), Some(line), "{header}");
         // Joined to a file with a final line ending, and to one without.
@@ -44,7 +45,7 @@ fn a_damaged_header_is_named_by_its_line_in_the_file() {
 
 #[test]
 fn a_header_that_never_ends_is_given_up_after_the_longest_there_can_be() {
-    // The format, the size, 32 rows, 17 layers, the shard and the seal.
+    // The format, the size, 32 rows, 17 layers, the shard and the checksum.
     let longest = 1 + 1 + 32 + 17 + 1 + 1;
     assert_eq!(
         damaged_line(&format!("nq-par checkpoint 2\n{}", "n 8\n".repeat(999))),
@@ -61,7 +62,7 @@ fn a_line_has_at_most_256_bytes() {
 }
 
 #[test]
-fn a_sealed_line_is_still_refused_for_a_field_out_of_range() {
+fn a_line_with_a_true_checksum_is_still_refused_for_a_field_out_of_range() {
     let units = merge(&[Folder::new().with("a", FINISHED)], &options()).unwrap().units;
     let (record, note) = (line_of(FINISHED, "end") + 1, line_of(FINISHED_2, "run"));
     for (text, line, field, value, is_sound) in [
@@ -75,13 +76,13 @@ fn a_sealed_line_is_still_refused_for_a_field_out_of_range() {
         (FINISHED_2, note, 7, "\x1b[2J".to_owned(), false),
         (FINISHED_2, note + 1, 6, "color-future".to_owned(), true),
     ] {
-        let text = resealed(text, line, |fields| fields[field].clone_from(&value));
+        let text = with_fields(text, line, |fields| fields[field].clone_from(&value));
         assert_eq!(damaged_line(&text), (!is_sound).then_some(line), "{value}");
     }
 
     let record = line_of(SHARDS[0], "end") + 1;
     let of_shard_2 = SHARDS[1].lines().last().unwrap().split(' ').next().unwrap();
-    let strayed = resealed(SHARDS[0], record, |fields| fields[0] = of_shard_2.to_owned());
+    let strayed = with_fields(SHARDS[0], record, |fields| fields[0] = of_shard_2.to_owned());
     assert_eq!(damaged_line(&strayed), Some(record));
 }
 

@@ -22,7 +22,8 @@ fn a_file_that_loses_its_name_fails_the_count_and_is_rescued() {
         let fault = meddled_with(&folder.with("a", HALF_FINISHED), meddling);
         let Fault::Changed { change, rescued: Some(copy), .. } = fault else { panic!("{fault}") };
         assert_eq!(change, expected);
-        assert!(fs::read_to_string(&copy).unwrap().starts_with(HALF_FINISHED));
+        let done = |path: &Path| merge(&[path], &options()).unwrap().units_done;
+        assert!(done(&copy) >= done(&folder.with("before", HALF_FINISHED)));
         assert_eq!(resume(&copy, 13).unwrap(), 73712);
     }
 }
@@ -30,13 +31,12 @@ fn a_file_that_loses_its_name_fails_the_count_and_is_rescued() {
 #[test]
 fn a_writer_that_ignores_the_lock_is_noticed_and_the_file_still_resumes() {
     let empty: fn(&Path) = |path| fs::write(path, "").unwrap();
-    let append: fn(&Path) = |path| {
-        let again = HALF_FINISHED.lines().last().unwrap();
-        fs::write(path, format!("{HALF_FINISHED}{again}\n")).unwrap();
-    };
+    let append: fn(&Path) =
+        |path| fs::write(path, fs::read_to_string(path).unwrap() + "\n").unwrap();
     let blank: fn(&Path) = |path| {
-        let line = HALF_FINISHED.lines().nth(20).unwrap();
-        fs::write(path, HALF_FINISHED.replace(line, &" ".repeat(line.len()))).unwrap();
+        let text = fs::read_to_string(path).unwrap();
+        let line = text.lines().nth(20).unwrap();
+        fs::write(path, text.replace(line, &" ".repeat(line.len()))).unwrap();
     };
     for (meddling, expected) in
         [(empty, Change::Shortened), (append, Change::Extended), (blank, Change::Overwritten)]

@@ -22,9 +22,7 @@ fn shards_of_different_counts_merge_and_different_plans_do_not() {
     let more_shards_than_units = (1..=99).map(|index| shard(index, 99, 0)).collect_vec();
     assert_eq!(merged(&more_shards_than_units).unwrap(), Some(352));
 
-    let finer = folder.with("finer", "");
-    Checkpoint::new(&finer).format(Format::V1).grid(99).count(12, &options()).unwrap();
-    assert!(matches!(fault(merged(&[finer, folder.with("a", FINISHED)])), Fault::OtherPlan { .. }));
+    assert!(matches!(fault(merged(&[shard(1, 2, 0), shard(2, 2, 9)])), Fault::OtherPlan { .. }));
 }
 
 #[test]

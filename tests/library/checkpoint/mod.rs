@@ -12,11 +12,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use nq_par::checkpoint::{Checkpoint, Fault, Format, Shard, audit, audit_units, merge};
+use nq_par::checkpoint::{Checkpoint, Fault, Shard, audit, audit_units, merge};
 use nq_par::{Cancel, Error, Method, Options};
 use tempfile::TempDir;
 
-/// Files of format 1. Every release must resume and merge them as they are.
+/// Files of format 1. Every release must resume and merge them.
 const FINISHED: &str = include_str!("../../fixtures/format-1/12-finished.nq");
 const HALF_FINISHED: &str = include_str!("../../fixtures/format-1/13-half-finished.nq");
 const SHARDS: [&str; 2] = [
@@ -61,18 +61,20 @@ fn fault<T: std::fmt::Debug>(outcome: Result<T, Error>) -> Fault {
 }
 
 /// The text with a line's fields changed, and a valid checksum made as the manual says.
-fn resealed(text: &str, line: usize, change: impl Fn(&mut Vec<String>)) -> String {
-    let seal = text.lines().find_map(|line| line.strip_prefix("end ")).unwrap();
+fn with_fields(text: &str, line: usize, change: impl Fn(&mut Vec<String>)) -> String {
+    let header = text.lines().find_map(|line| line.strip_prefix("end ")).unwrap();
     let old = text.lines().nth(line - 1).unwrap();
     let mut fields = old.split(' ').dropping_back(1).map(str::to_owned).collect_vec();
     change(&mut fields);
-    let checksum = crc32fast::hash(format!("{seal} {}", fields.join(" ")).as_bytes());
+    let checksum = crc32fast::hash(format!("{header} {}", fields.join(" ")).as_bytes());
     text.replace(old, &format!("{} {checksum:08x}", fields.join(" ")))
 }
 
 /// The text with a line's subtotal raised by 3.
 fn forged(text: &str, line: usize) -> String {
-    resealed(text, line, |fields| fields[1] = (fields[1].parse::<u64>().unwrap() + 3).to_string())
+    with_fields(text, line, |fields| {
+        fields[1] = (fields[1].parse::<u64>().unwrap() + 3).to_string()
+    })
 }
 
 /// The text of a new, finished shard.

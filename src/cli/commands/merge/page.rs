@@ -115,9 +115,8 @@ fn commands(page: &mut String, args: &Args, merged: &Merged, audits: &Audits) ->
         let path = word(path);
         write!(
             script,
-            "\n# A whole shard again, and likewise any other. A copy of its header fixes the plan\n\
-             sed '/^end /q' {path} >\"$again/shard.nq\"\n\
-             nq-par {n}{board} --shard {shard} --checkpoint \"$again/shard.nq\"\n\
+            "\n# A whole shard again, and likewise any other\n\
+             nq-par {n}{board} --shard {shard} --checkpoint \"$again/shard.nq\" --plan-from {path}\n\
              nq-par merge \"$@\" \"$again/shard.nq\"\n"
         )?;
     }
@@ -159,9 +158,8 @@ fn text(text: &str) -> String {
 /// A path as one word of a shell, which no program takes for an option.
 fn word(path: &Path) -> String {
     let name = path.to_string_lossy();
-    let name = if name.starts_with('-') { format!("./{name}") } else { name.into_owned() };
-    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c));
-    if is_plain { name } else { format!("'{}'", name.replace('\'', r"'\''")) }
+    let folder = if name.starts_with('-') { "./" } else { "" };
+    shell_words::quote(&format!("{folder}{name}")).into_owned()
 }
 
 #[cfg(test)]

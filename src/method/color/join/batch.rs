@@ -14,12 +14,12 @@ use rayon::prelude::*;
 use super::joiner::{Joiner, Lanes, partners};
 use super::memory::{self, even_chunks};
 use super::tally::Tallies;
+use crate::method::Scatter;
 use crate::method::color::Budget;
 use crate::method::color::lines::Column;
 use crate::method::color::order::spread;
 use crate::method::color::terms::{Choice, Terms, admitted};
 use crate::method::{Halt, Probe, Watch, timed};
-use crate::scatter::Scatter;
 use crate::simd::Backend;
 
 pub struct Batch<'a> {

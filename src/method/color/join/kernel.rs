@@ -222,7 +222,6 @@ mod tests {
     use crate::method::Meter;
     use crate::method::color::lines::{Columns, Lines, Parity};
     use crate::simd::{Backend, vectorized};
-    use crate::testing::seeded;
 
     /// Joins random classes on every back end and pair by pair, with so many `copies` of each
     /// stream placement. Returns the largest tally.
@@ -295,7 +294,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(60))]
+        #![proptest_config(ProptestConfig::with_cases(60))]
 
         #[test]
         fn the_join_counts_what_testing_every_pair_does(

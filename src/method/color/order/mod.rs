@@ -17,7 +17,8 @@ use super::subset::Subset;
 use super::terms::Choice;
 use crate::board::{Board, Size};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Order {
     /// For free boards. It keeps classes of like size together, which suits the join.
     Spread,
@@ -28,16 +29,6 @@ pub enum Order {
 }
 
 impl Order {
-    pub const ALL: [Self; 3] = [Self::Spread, Self::Center, Self::Bracelets];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Spread => "spread",
-            Self::Center => "center",
-            Self::Bracelets => "bracelets",
-        }
-    }
-
     /// The order that suits the star search.
     pub fn for_stars(size: Size) -> Self {
         match size.get() {

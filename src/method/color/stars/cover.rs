@@ -200,10 +200,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
 
     proptest! {
-        #![proptest_config(seeded(40))]
+        #![proptest_config(ProptestConfig::with_cases(40))]
 
         #[test]
         fn every_set_is_an_arm_exactly_once(rows in 6..=11u32, size in 2..=6u32, trials in 0..200usize, seed: u64) {

@@ -11,7 +11,6 @@ use std::ops::Range;
 
 use crate::board::Board;
 use crate::method::color::lines::{Column, Parity, Row};
-use crate::method::color::order::Order;
 use crate::method::color::terms::{Choice, Terms, admitted, heavier_color, weight};
 
 /// Choices of C share their charts while their numbers of terms are within this factor. That wastes
@@ -29,7 +28,7 @@ pub struct Turned {
 impl Turned {
     pub fn new(terms: Terms) -> Self {
         let Terms { board, a, b, c, d, .. } = terms;
-        if terms.order == Order::Spread {
+        if !terms.keeps_shapes_together {
             let (rows, columns) = ([a, b].map(<[_]>::to_vec), [c, d].map(<[_]>::to_vec));
             return Self { board: *board, is_transposed: false, rows, columns };
         }

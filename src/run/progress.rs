@@ -1,8 +1,18 @@
-//! Tells the time left from the pace so far.
+//! How far a count has come, and the time left at its pace so far.
 
 use std::time::Duration;
 
-use crate::outcome::Progress;
+/// How far a count has come. Work that a checkpoint already held is included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The share that is done, from 0 to 1, with units weighed by their expected time.
+    pub fraction: f64,
+    /// The time spent.
+    pub elapsed: Duration,
+    /// The time left at the pace so far. `None` until there is a pace to go by.
+    pub remaining: Option<Duration>,
+}
 
 /// What is known of a run's speed. Work done by earlier runs says nothing of it, since they may
 /// have had other hardware.

@@ -7,7 +7,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Error;
+use crate::error::Error;
 
 /// One of K equal shares of a count. It is written `I/K`, with I from 1 to K.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -101,10 +101,9 @@ mod tests {
     use crate::method::Work;
     use crate::method::color::{Budget, ColorSplit, Kernel, Plan};
     use crate::simd::Backend;
-    use crate::testing::seeded;
 
     proptest! {
-        #![proptest_config(seeded(200))]
+        #![proptest_config(ProptestConfig::with_cases(200))]
 
         #[test]
         fn every_unit_goes_to_exactly_one_shard(units in 0..500u64, count in 1..80u32) {
@@ -123,29 +122,22 @@ mod tests {
     }
 
     #[test]
-    fn shards_of_some_hundred_units_cost_about_the_same() {
+    fn shards_of_five_hundred_units_cost_about_the_same() {
         let backend = Backend::available().next().unwrap();
         for (n, cells) in
             [(17, 20), (20, 40), (21, 0), (21, 32), (23, 0), (24, 0), (25, 0), (26, 0)]
         {
-            let size = Size::new(n).unwrap();
-            // The units of format 2 differ more in size.
-            for (plan, kernel, units_each) in [
-                (Plan::of_format_1(size, cells), Kernel::Join, 100),
-                (Plan::for_saving(Board::free(size), cells), Kernel::Stars, 500),
-            ] {
-                let work = ColorSplit::new(plan, kernel, backend, Budget::default());
-                let costs: Vec<f64> = (0..work.units()).map(|unit| work.cost(unit)).collect();
-                for count in (1..=work.units() as u32 / units_each).rev().take(40) {
-                    let mut loads = vec![0.0; count as usize];
-                    for (unit, cost) in (0..).zip(&costs) {
-                        loads[Shard::new(1, count).unwrap().owner(unit).index() as usize - 1] +=
-                            cost;
-                    }
-                    let heaviest = loads.into_iter().fold(0.0, f64::max) * f64::from(count)
-                        / work.total_cost();
-                    assert!(heaviest < 1.15, "n={n}, {cells} cells, {count} shards: {heaviest}");
+            let plan = Plan::for_saving(Board::free(Size::new(n).unwrap()), cells);
+            let work = ColorSplit::new(plan, Kernel::Stars, backend, Budget::default());
+            let costs: Vec<f64> = (0..work.units()).map(|unit| work.cost(unit)).collect();
+            for count in (1..=work.units() as u32 / 500).rev().take(40) {
+                let mut loads = vec![0.0; count as usize];
+                for (unit, cost) in (0..).zip(&costs) {
+                    loads[Shard::new(1, count).unwrap().owner(unit).index() as usize - 1] += cost;
                 }
+                let heaviest =
+                    loads.into_iter().fold(0.0, f64::max) * f64::from(count) / work.total_cost();
+                assert!(heaviest < 1.15, "n={n}, {cells} cells, {count} shards: {heaviest}");
             }
         }
     }

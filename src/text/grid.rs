@@ -6,12 +6,11 @@
 //! # Ok::<(), nq_par::grid::GridError>(())
 //! ```
 
-pub(crate) mod cells;
-
 use std::borrow::Cow;
 
 use itertools::Itertools;
 
+use super::cells;
 use crate::board::{Constraints, Square};
 
 /// What a square shows.

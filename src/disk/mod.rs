@@ -1,14 +1,39 @@
-//! Forcing a file to the disk and locking it, in ways that also suit network shares.
-//!
-//! The library and the program both compile this file, so that it need not be public.
+//! Writing files so that neither a kill, a full disk nor a second writer loses anything, in ways
+//! that also suit network shares.
 
-use std::fs::{File, TryLockError};
+mod error;
+mod exclusive;
+mod journal;
+
+use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
+
+pub use error::{Change, JournalError};
+pub use journal::Journal;
+use tempfile::NamedTempFile;
 
 /// The folder that a file is in.
 pub fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// An empty file beside `path`, to take its place once it is complete. It gets the owner and the
+/// permissions of the `old` file. Until then it has no lasting name, so a failure leaves nothing.
+pub fn draft_beside(path: &Path, old: Option<Metadata>) -> io::Result<NamedTempFile> {
+    let draft = tempfile::Builder::new()
+        .prefix(".nq-par-")
+        .make_in(folder(path), |path| File::create_new(path))?;
+    if let Some(old) = old {
+        // Only some users may give a file away, and some shares have no permissions to set.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = (fchown(&draft, None, Some(old.gid())), fchown(&draft, Some(old.uid()), None));
+        }
+        let _ = draft.as_file().set_permissions(old.permissions());
+    }
+    Ok(draft)
 }
 
 /// Makes what was written last through a power cut, as far as the file system can.
@@ -36,29 +61,6 @@ fn unless_unsupported(
     }
 }
 
-/// Locks a file against other writers. It is false if one of them has it already.
-///
-/// Some cluster file systems have no locks, and some have only locks that keep readers out too.
-/// There the file stays unlocked, so a writer must also watch the length of its file.
-pub fn lock(file: &File) -> bool {
-    locks_bar_readers(file) || !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
-}
-
-/// They do on Windows, and on the SMB shares that Linux mounts: see "CIFS details" in flock(2).
-fn locks_bar_readers(file: &File) -> bool {
-    #[cfg(target_os = "linux")]
-    let is_on_smb = rustix::fs::fstatfs(file).is_ok_and(|system| is_smb(system.f_type as u32));
-    #[cfg(not(target_os = "linux"))]
-    let (is_on_smb, _) = (false, file);
-    cfg!(windows) || is_on_smb
-}
-
-/// Whether statfs(2) gives this number to the first version of SMB, or to the later ones.
-#[cfg(target_os = "linux")]
-fn is_smb(kind: u32) -> bool {
-    matches!(&kind.to_be_bytes(), b"\xffSMB" | b"\xfeSMB")
-}
-
 #[cfg(test)]
 #[cfg(target_os = "linux")]
 mod tests {
@@ -76,13 +78,5 @@ mod tests {
         {
             assert_eq!(unless_unsupported(Err(code.into()), || Ok(())).is_ok(), is_passed_over);
         }
-    }
-
-    #[test]
-    fn a_lock_keeps_out_a_second_writer_except_on_smb() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        assert!(lock(file.as_file()) && !lock(&file.reopen().unwrap()));
-        // CIFS_MAGIC_NUMBER, SMB2_MAGIC_NUMBER and NFS_SUPER_MAGIC, from statfs(2).
-        assert_eq!([0xFF53_4D42, 0xFE53_4D42, 0x6969].map(is_smb), [true, true, false]);
     }
 }

@@ -1,0 +1,126 @@
+//! What can be the matter with a checkpoint file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Shard;
+use super::header::VERSION;
+use crate::disk::{Change, JournalError};
+use crate::error::Error;
+
+/// Why a checkpoint file cannot be used. Unless writing to it failed, it is left untouched.
+/// Lines count from 1.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "a variant's comment and message say what its fields are")]
+pub enum Fault {
+    /// It cannot be opened or read.
+    #[error("cannot open or read it: {0}")]
+    Read(io::Error),
+
+    /// Writing failed, as on a full disk.
+    #[error("cannot write to it: {0}; the records so far are kept, and the same command resumes")]
+    Write(io::Error),
+
+    /// A file has to be created in a folder that allows none.
+    #[error("no file can be created in the folder {}: it is read-only", folder.display())]
+    #[non_exhaustive]
+    ReadOnlyFolder { folder: PathBuf },
+
+    /// Something else changed it during the count. If it lost its name, `rescued` is a copy of it.
+    #[error("{change} during the count; {}", change.way_on(rescued.as_deref()))]
+    #[non_exhaustive]
+    Changed { change: Change, rescued: Option<PathBuf> },
+
+    /// Another process is counting into it.
+    #[error("another process is using this checkpoint")]
+    Locked,
+
+    /// It is something else.
+    #[error("this is not an nq-par checkpoint")]
+    NotACheckpoint,
+
+    /// A later release wrote it, with a new `version` of the format or a new `order` of keys.
+    #[error("it has {}: upgrade nq-par", match order {
+        Some(order) => format!("a newer format, with the order of keys {order:?}"),
+        None => format!("the newer format {version}, and this release reads up to {VERSION}"),
+    })]
+    #[non_exhaustive]
+    NewerFormat { version: u32, order: Option<String> },
+
+    /// Its header is cut short or altered, so its records cannot be interpreted.
+    #[error("line {line}: the header is damaged: {reason}")]
+    #[non_exhaustive]
+    DamagedHeader { line: u64, reason: &'static str },
+
+    /// A record is altered. A [repair](super::Checkpoint::repair) keeps the others.
+    #[error("line {line} is damaged: {reason}")]
+    #[non_exhaustive]
+    DamagedRecord { line: u64, reason: &'static str },
+
+    /// It is for another size of board.
+    #[error("it is for n={found}, not n={expected}")]
+    #[non_exhaustive]
+    OtherBoard { found: u32, expected: u32 },
+
+    /// It is for a board with other squares closed. `has_any` tells whether that board has any.
+    #[error(
+        "it is for a board with {} constraints: give the constraints that it was begun with",
+        if *has_any { "other" } else { "no" }
+    )]
+    #[non_exhaustive]
+    OtherConstraints { has_any: bool },
+
+    /// It is for another shard. A whole count is shard 1/1.
+    #[error("it is for shard {found}, not shard {expected}")]
+    #[non_exhaustive]
+    OtherShard { found: Shard, expected: Shard },
+
+    /// A unit that was chosen for an audit has no record in it, nor in the other files.
+    #[error("there is no record of unit {unit} in the files given; the plan has {units} units")]
+    #[non_exhaustive]
+    NoRecord { unit: u64, units: u64 },
+
+    /// Its units are not those of the `other` file.
+    #[error("its plan differs from that of {}, so their units do not add up", other.display())]
+    #[non_exhaustive]
+    OtherPlan { other: PathBuf },
+}
+
+impl From<JournalError> for Fault {
+    fn from(error: JournalError) -> Self {
+        match error {
+            JournalError::Read(cause) => Self::Read(cause),
+            JournalError::Write(cause) => Self::Write(cause),
+            JournalError::ReadOnlyFolder(folder) => Self::ReadOnlyFolder { folder },
+            JournalError::Changed { change, rescued } => Self::Changed { change, rescued },
+            JournalError::Locked => Self::Locked,
+            JournalError::NotAFile => Self::NotACheckpoint,
+        }
+    }
+}
+
+impl Fault {
+    pub(super) fn at(self, path: &Path) -> Error {
+        let fault = match self {
+            // A stop, which came while the file was read.
+            Self::Read(error) => match error.downcast() {
+                Ok(stopped) => return stopped,
+                Err(error) => Self::Read(error),
+            },
+            fault => fault,
+        };
+        Error::Checkpoint { path: path.to_owned(), fault }
+    }
+}
+
+/// Names the file that a failure concerns.
+pub trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T, Error>;
+}
+
+impl<T, E: Into<Fault>> InFile<T> for Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T, Error> {
+        self.map_err(|fault| fault.into().at(path))
+    }
+}

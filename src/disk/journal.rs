@@ -1,0 +1,219 @@
+//! A file that grows by a line for each piece of finished work: a checkpoint, or the CSV file of a
+//! sweep. The journal appends to it, notices what others do to it, and replaces it.
+//!
+//! A lock cannot be relied on. It keeps out neither `rm` nor an editor, and on some cluster file
+//! systems not another node either. So the journal knows how long its file must be, and looks.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use same_file::Handle;
+use tempfile::TempPath;
+
+use super::{Change, JournalError, draft_beside, exclusive, folder};
+
+/// Records are written at once, which is safe from a kill. They are also forced to the disk this
+/// often, against a power cut.
+const SYNC_EVERY: Duration = Duration::from_secs(1);
+
+pub struct Journal {
+    /// As it was given. It must go on naming the file.
+    path: PathBuf,
+    /// With links resolved, so that replacing the file does not replace a link to it.
+    target: PathBuf,
+    file: File,
+    length: u64,
+    unsynced_since: Option<Instant>,
+}
+
+impl Journal {
+    /// Opens and locks the file, which is created empty if it is missing.
+    pub fn open(path: &Path) -> Result<Self, JournalError> {
+        if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return Err(JournalError::NotAFile);
+        }
+        let mut options = OpenOptions::new();
+        options.read(true).write(true).create(true).truncate(false);
+        let file = exclusive::open(path, options).map_err(|error| match error.kind() {
+            ErrorKind::WouldBlock => JournalError::Locked,
+            _ if path.exists() => JournalError::Read(error),
+            _ => in_folder(path, error, JournalError::Read),
+        })?;
+        let journal = Self {
+            path: std::path::absolute(path).map_err(JournalError::Read)?,
+            target: path.canonicalize().map_err(JournalError::Read)?,
+            length: file.metadata().map_err(JournalError::Read)?.len(),
+            file,
+            unsynced_since: None,
+        };
+        // Another process may have replaced the file between our opening and our locking it.
+        if journal.is_at_its_path().map_err(JournalError::Read)? {
+            Ok(journal)
+        } else {
+            Err(JournalError::Locked)
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    /// The content, from the start.
+    pub fn content(&self) -> Result<&File, JournalError> {
+        (&self.file).rewind().map(|()| &self.file).map_err(JournalError::Read)
+    }
+
+    /// Makes the header all that the file holds, and makes the file last.
+    pub fn begin(&mut self, header: &str) -> Result<(), JournalError> {
+        self.cut(0)?;
+        self.append(header)?;
+        self.sync()?;
+        sync_folder(&self.target);
+        Ok(())
+    }
+
+    /// Drops whatever follows the first `length` bytes, and ends their last line.
+    pub fn continue_after(&mut self, length: u64) -> Result<(), JournalError> {
+        let mut ending = vec![];
+        let found = self.file.seek(SeekFrom::Start(length));
+        found
+            .and_then(|_| (&self.file).take(2).read_to_end(&mut ending))
+            .map_err(JournalError::Read)?;
+        match [&b"\n"[..], b"\r\n"].into_iter().find(|kept| ending.starts_with(kept)) {
+            Some(kept) => self.cut(length + kept.len() as u64),
+            None => self.cut(length).and_then(|()| self.append("\n")),
+        }
+    }
+
+    fn cut(&mut self, length: u64) -> Result<(), JournalError> {
+        self.check_length()?;
+        if std::mem::replace(&mut self.length, length) != length {
+            self.file.set_len(length).map_err(JournalError::Write)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the lines in a single write, so that a kill leaves all of them or none.
+    pub fn append(&mut self, lines: &str) -> Result<(), JournalError> {
+        self.check_length()?;
+        self.unsynced_since.get_or_insert_with(Instant::now);
+        let written =
+            self.file.seek(SeekFrom::End(0)).and_then(|_| self.file.write_all(lines.as_bytes()));
+        if let Err(error) = written {
+            // Half a record would do no harm, but half a header would.
+            let _ = self.file.set_len(self.length);
+            return Err(JournalError::Write(error));
+        }
+        self.length += lines.len() as u64;
+        Ok(())
+    }
+
+    pub fn sync_if_due(&mut self) -> Result<(), JournalError> {
+        let is_due = self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_EVERY);
+        if is_due { self.sync() } else { Ok(()) }
+    }
+
+    pub fn sync(&mut self) -> Result<(), JournalError> {
+        self.unsynced_since
+            .take()
+            .map_or(Ok(()), |_| super::sync(&self.file))
+            .map_err(JournalError::Write)
+    }
+
+    /// Fails unless the path still names our file, with nothing added or taken away. A file that
+    /// has lost its name is still open here, so it is copied before it is gone for good.
+    pub fn check(&self) -> Result<(), JournalError> {
+        let change = match self.is_at_its_path() {
+            Ok(true) => return self.check_length(),
+            Ok(false) => Change::Replaced,
+            Err(error) if error.kind() == ErrorKind::NotFound => Change::Removed,
+            Err(error) => return Err(JournalError::Read(error)),
+        };
+        Err(JournalError::Changed { change, rescued: self.copy("rescued").ok() })
+    }
+
+    fn is_at_its_path(&self) -> io::Result<bool> {
+        // Opening a pipe that has taken the name could block.
+        Ok(self.path.metadata()?.is_file()
+            && Handle::from_file(self.file.try_clone()?)? == Handle::from_path(&self.path)?)
+    }
+
+    fn check_length(&self) -> Result<(), JournalError> {
+        let change = match self.file.metadata().map_err(JournalError::Read)?.len() {
+            length if length < self.length => Change::Shortened,
+            length if length > self.length => Change::Extended,
+            _ => return Ok(()),
+        };
+        Err(JournalError::Changed { change, rescued: None })
+    }
+
+    /// Gives the file the content that `write` makes, in one step: a failure or a kill leaves it
+    /// either as it was or complete. With an `ending`, it is first copied to `FILE.ending`, and the
+    /// path of that copy is returned.
+    pub fn replace<E: From<JournalError>>(
+        self,
+        ending: Option<&str>,
+        write: impl FnOnce(&Self, &mut dyn Write) -> Result<(), E>,
+    ) -> Result<(Self, Option<PathBuf>), E> {
+        let draft = self.draft(|draft| write(&self, draft))?;
+        let copy = ending.map(|ending| self.copy(ending)).transpose()?;
+        self.check()?;
+        let Self { path, target, file, .. } = self;
+        if cfg!(windows) {
+            drop(file); // It replaces no file that is open.
+        }
+        draft.persist(&target).map_err(|failure| JournalError::Write(failure.error))?;
+        sync_folder(&target);
+        Ok((Self::open(&path)?, copy))
+    }
+
+    /// Copies the file to the first free name of `FILE.ending`, `FILE.ending-2` and so on.
+    fn copy(&self, ending: &str) -> Result<PathBuf, JournalError> {
+        let draft = self.draft(|draft| {
+            io::copy(&mut self.content()?, draft).map(drop).map_err(JournalError::Write)
+        })?;
+        let mut names = (1..).map(|copy: u64| {
+            let mut name = self.target.clone().into_os_string();
+            name.push(if copy == 1 { format!(".{ending}") } else { format!(".{ending}-{copy}") });
+            PathBuf::from(name)
+        });
+        let free = names.find(|path| !path.exists()).expect("the names never end");
+        draft.persist(&free).map_err(|failure| JournalError::Write(failure.error))?;
+        Ok(free)
+    }
+
+    /// A whole new file beside ours, which is on the disk.
+    fn draft<E: From<JournalError>>(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<TempPath, E> {
+        let (file, name) = draft_beside(&self.target, self.file.metadata().ok())
+            .map_err(|error| in_folder(&self.target, error, JournalError::Write))?
+            .into_parts();
+        let mut writer = BufWriter::new(&file);
+        write(&mut writer)?;
+        writer.flush().and_then(|()| super::sync(&file)).map_err(JournalError::Write)?;
+        Ok(name)
+    }
+}
+
+/// Makes a new name last through a power cut, on the systems that can sync a folder.
+fn sync_folder(path: &Path) {
+    let _ = File::open(folder(path)).and_then(|folder| super::sync(&folder));
+}
+
+/// The error for a failure to create a file at or beside `path`.
+fn in_folder(
+    path: &Path,
+    error: io::Error,
+    otherwise: fn(io::Error) -> JournalError,
+) -> JournalError {
+    match error.kind() {
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
+            JournalError::ReadOnlyFolder(folder(path).to_owned())
+        }
+        _ => otherwise(error),
+    }
+}

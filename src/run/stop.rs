@@ -1,0 +1,84 @@
+//! Asking a count to stop, and where it stopped.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Progress, Setup};
+use crate::error::Error;
+
+/// Fails with [`Error::Stopped`] once it is time to stop. It is all that long work outside the units,
+/// such as reading files, needs to know of the run.
+pub type StopCheck<'a> = &'a dyn Fn() -> Result<(), Error>;
+
+/// A count that ended early. It has no partial sum, which could be taken for a result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stop {
+    /// What ended it.
+    pub cause: StopCause,
+    /// How far it had come.
+    pub progress: Progress,
+    /// How it ran.
+    pub setup: Setup,
+    /// Whether a checkpoint holds every unit that was finished.
+    pub is_saved: bool,
+}
+
+/// What ended a count early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StopCause {
+    /// Its [`Cancel`] was triggered.
+    Cancelled,
+    /// Its time limit passed.
+    TimeLimit,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = match self.cause {
+            StopCause::Cancelled => "interrupted",
+            StopCause::TimeLimit => "time limit reached",
+        };
+        // Rounded down, so that an unfinished count never reads as 100%.
+        let percent = (self.progress.fraction * 1e4).floor().min(9999.0) / 100.0;
+        write!(f, "{cause} after {:.1} s, {percent:.2}% done", self.progress.elapsed.as_secs_f64())
+    }
+}
+
+/// Stops counts from another thread. Clones share one switch.
+///
+/// ```
+/// use nq_par::{Cancel, Error, Options};
+///
+/// let cancel = Cancel::new();
+/// let options = Options::new().cancel(cancel.clone()).on_progress(move |_| cancel.trigger());
+/// assert!(matches!(nq_par::count(24, &options), Err(Error::Stopped(_))));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A switch that has not been triggered.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every count that has this switch, now or later.
+    pub fn trigger(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether it has been triggered.
+    pub fn is_triggered(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// A switch that is triggered by setting the flag, as a signal handler can.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
