@@ -12,7 +12,7 @@ mod squares;
 
 pub use constraints::{Constraints, Square};
 pub use construction::{Construction, construct};
-pub(crate) use partial::Partial;
+pub(crate) use partial::PartialBoard;
 pub use published::{Check, published_count};
 pub(crate) use published::{published_distinct, verify, verify_distinct};
 pub(crate) use search::Search;

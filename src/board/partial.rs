@@ -16,7 +16,7 @@ const FEWEST_ROWS_FOR_FULL_COUNT: u32 = 14;
 
 /// A partial solution, known by the lines that can still take a queen.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Partial {
+pub(crate) struct PartialBoard {
     rows: u32,
     columns: u32,
     /// Diagonals by column + row.
@@ -31,14 +31,14 @@ pub(crate) struct Partial {
 /// The safe squares of one row or column, of which exactly one must get a queen.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Moves {
-    partial: Partial,
+    partial: PartialBoard,
     line: u32,
     is_row: bool,
     untried: u32,
 }
 
 impl Iterator for Moves {
-    type Item = (Square, Partial);
+    type Item = (Square, PartialBoard);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
@@ -49,7 +49,7 @@ impl Iterator for Moves {
     }
 }
 
-impl Partial {
+impl PartialBoard {
     pub fn empty(size: Size) -> Self {
         let (all, lines) = (size.all_lines(), 0..size.get());
         let (sum, squares) = (lines.clone().sum(), lines.map(|line| line * line).sum::<u32>());

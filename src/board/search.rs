@@ -3,20 +3,20 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::partial::Moves;
-use super::{Board, Partial, Solution, Square};
+use super::{Board, PartialBoard, Solution, Square};
 
 pub(crate) struct Search {
     /// The queens that it began with, and then those that it is trying.
     queens: Vec<Square>,
     /// The board with all of those, until its moves have been listed.
-    next: Option<Partial>,
+    next: Option<PartialBoard>,
     /// For each queen that it is trying, the other squares of her line.
     untried: Vec<Moves>,
 }
 
 impl Search {
     /// The search that begins with these `queens`, which make this `partial` board.
-    pub fn new(queens: Vec<Square>, partial: Partial) -> Self {
+    pub fn new(queens: Vec<Square>, partial: PartialBoard) -> Self {
         Self { queens, next: Some(partial), untried: vec![] }
     }
 
@@ -34,7 +34,7 @@ impl Search {
     }
 
     /// Takes the first of the `moves`. If there is none, it takes queens back until one can move on.
-    fn step_from(&mut self, mut moves: Moves) -> Option<Partial> {
+    fn step_from(&mut self, mut moves: Moves) -> Option<PartialBoard> {
         loop {
             if let Some((queen, next)) = moves.next() {
                 self.queens.push(queen);

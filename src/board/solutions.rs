@@ -3,7 +3,7 @@
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 
-use super::{Attacks, Board, Constraints, Partial, Search, Size, Solution, Square};
+use super::{Attacks, Board, Constraints, PartialBoard, Search, Size, Solution, Square};
 use crate::error::Error;
 
 /// On a constrained board, a branch with more empty columns than this is entered only if it has a
@@ -54,11 +54,11 @@ pub struct Solutions {
     /// The board by columns, if it has constraints.
     transposed: Option<Board>,
     /// The columns entered so far. All but the last hold a queen.
-    path: Vec<Column>,
+    path: Vec<EnteredColumn>,
 }
 
 #[derive(Clone, Debug)]
-struct Column {
+struct EnteredColumn {
     attacks: Attacks,
     untried: u32,
     row: u32,
@@ -88,14 +88,14 @@ impl Solutions {
             }
             untried &= transposed.open_columns(column);
         }
-        self.path.push(Column { attacks, untried, row: 0 });
+        self.path.push(EnteredColumn { attacks, untried, row: 0 });
     }
 
     fn can_complete(&self) -> bool {
         let queens = (0..).zip(&self.path).map(|(index, column)| Square::new(column.row, index));
         let partial = queens
             .clone()
-            .fold(Partial::empty(self.board.size()), |at, queen| at.with_queen(queen));
+            .fold(PartialBoard::empty(self.board.size()), |at, queen| at.with_queen(queen));
         let outcome = Search::new(queens.collect(), partial).advance(&self.board, u64::MAX);
         outcome != ControlFlow::Break(None)
     }

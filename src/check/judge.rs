@@ -1,7 +1,7 @@
 //! Tests each solution of one family, and keeps the score.
 
 use super::error::{CheckError, Result, unclear};
-use super::forms::{Family, Placement};
+use super::forms::{Candidate, Family};
 use super::headings::{Headings, Return};
 use super::report::{Flaw, Invalid, Repeat, Report};
 use super::seen::Seen;
@@ -66,7 +66,7 @@ impl<'a> Judge<'a> {
 
     pub fn judge(
         &mut self,
-        Placement { line, array, is_sure }: Placement,
+        Candidate { line, array, is_sure }: Candidate,
         headings: &Headings,
     ) -> Result {
         let base = i64::from(self.report.is_one_based);

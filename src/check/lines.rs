@@ -16,13 +16,13 @@ pub struct Line {
     pub goes_on: bool,
 }
 
-pub struct Lines<R: BufRead> {
+pub struct OutputLines<R: BufRead> {
     bytes: Peekable<Bytes<R>>,
     number: u32,
     longest: usize,
 }
 
-impl<R: BufRead> Lines<R> {
+impl<R: BufRead> OutputLines<R> {
     pub fn new(input: R, n: u32) -> Self {
         Self { bytes: input.bytes().peekable(), number: 1, longest: (1 << 20) + 24 * n as usize }
     }

@@ -5,10 +5,10 @@ use std::io::BufRead;
 
 use super::Checker;
 use super::error::{Result, unclear};
-use super::forms::{self, Family, Placement, Reader, TAKEN};
+use super::forms::{self, Candidate, Family, FormReader, TAKEN};
 use super::headings::Headings;
 use super::judge::Judge;
-use super::lines::{Line, Lines};
+use super::lines::{Line, OutputLines};
 use super::prose::Prose;
 use super::report::{Flaw, Report};
 use super::totals::Totals;
@@ -32,7 +32,7 @@ pub struct Text<'a> {
     last_bracket: u32,
 }
 
-fn sample(lines: &mut Lines<impl BufRead>, n: usize) -> Result<Vec<Line>> {
+fn sample(lines: &mut OutputLines<impl BufRead>, n: usize) -> Result<Vec<Line>> {
     let wanted = n.saturating_mul(24 * n).saturating_add(SAMPLE_BYTES).min(MOST_SAMPLE_BYTES);
     let (mut sample, mut bytes) = (vec![], 0);
     while bytes < wanted
@@ -60,7 +60,7 @@ impl<'a> Text<'a> {
         checker: Checker,
         constraints: &'a Constraints,
     ) -> Result<Self> {
-        let (n, mut lines) = (checker.n as usize, Lines::new(input, checker.n));
+        let (n, mut lines) = (checker.n as usize, OutputLines::new(input, checker.n));
         let sample = sample(&mut lines, n)?;
         let mut readers = forms::learn(&sample, n);
         let mut text = Self {
@@ -85,7 +85,7 @@ impl<'a> Text<'a> {
         Ok(text)
     }
 
-    fn read_line(&mut self, line: &Line, readers: &mut [Box<dyn Reader>]) -> Result {
+    fn read_line(&mut self, line: &Line, readers: &mut [Box<dyn FormReader>]) -> Result {
         let (text, mut is_taken) = (&*line.text, false);
         if has_words(text) {
             self.headings.meet(line);
@@ -94,9 +94,9 @@ impl<'a> Text<'a> {
             }
         }
         for (index, reader) in readers.iter_mut().enumerate() {
-            let (placements, is_its) = reader.read(if is_taken { &TAKEN } else { line });
+            let (candidates, is_its) = reader.read(if is_taken { &TAKEN } else { line });
             is_taken |= is_its;
-            self.judge(index, placements)?;
+            self.judge(index, candidates)?;
         }
         // Prose may have a lone round bracket, as in `1)`.
         for byte in text.bytes().filter(|byte| is_taken || !b"()".contains(byte)) {
@@ -127,8 +127,8 @@ impl<'a> Text<'a> {
         self.judges.iter().any(|judge| judge.report.read() > 0)
     }
 
-    fn judge(&mut self, index: usize, placements: Vec<Placement>) -> Result {
-        placements.into_iter().try_for_each(|mut it| {
+    fn judge(&mut self, index: usize, candidates: Vec<Candidate>) -> Result {
+        candidates.into_iter().try_for_each(|mut it| {
             let is_misshapen =
                 matches!(it.array, Err(Flaw::Length(_) | Flaw::Width(_) | Flaw::Height(_)));
             // On a board of one square, any 0 or 1 looks like a solution.

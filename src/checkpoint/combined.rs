@@ -8,7 +8,7 @@ use super::fault::InFile;
 use super::header::{Header, Plans};
 use super::ledger::Ledger;
 use super::reader::{Entry, Reader};
-use super::runs::{Runs, Section};
+use super::runs::{MergedRuns, Section};
 use crate::error::Error;
 use crate::run::StopCheck;
 
@@ -20,7 +20,7 @@ pub struct Combined {
     pub ledger: Ledger,
     /// Whether all files have the same number of shards.
     pub has_one_shard_count: bool,
-    pub runs: Runs,
+    pub runs: MergedRuns,
 }
 
 impl Combined {
@@ -45,7 +45,7 @@ impl Combined {
             path: path.to_owned(),
             ledger: Ledger::new(header.plan.units()),
             has_one_shard_count: true,
-            runs: Runs::default(),
+            runs: MergedRuns::default(),
         }
     }
 

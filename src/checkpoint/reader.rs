@@ -7,7 +7,7 @@ use super::Fault;
 use super::fault::InFile;
 use super::header::{Header, LONGEST_HEADER, MAGIC, Plans, version_in};
 use super::lines::LineReader;
-use super::record::{Line, Note, Record};
+use super::record::{Note, Record, SoundLine};
 use super::source::{self, Source};
 use crate::error::Error;
 use crate::method::color::Plan;
@@ -95,8 +95,8 @@ impl<'a> Reader<'a> {
                     Err(reason) => reason,
                 }
             };
-            let may_be_torn =
-                !self.lines.is_ended() || Line::is_cut_short(self.text(), self.header.is_format_1);
+            let may_be_torn = !self.lines.is_ended()
+                || SoundLine::is_cut_short(self.text(), self.header.is_format_1);
             let is_torn = may_be_torn && self.lines.only_blanks_follow()?;
             return Ok((!is_torn).then_some(Entry::Damaged(Fault::DamagedRecord { line, reason })));
         }
@@ -104,9 +104,9 @@ impl<'a> Reader<'a> {
     }
 
     fn parse(&mut self) -> Result<Entry, &'static str> {
-        let entry = match Line::parse(self.text(), &self.header)? {
-            Line::Record(record) => Entry::Record(record),
-            Line::Note(note) => Entry::Note(note),
+        let entry = match SoundLine::parse(self.text(), &self.header)? {
+            SoundLine::Record(record) => Entry::Record(record),
+            SoundLine::Note(note) => Entry::Note(note),
         };
         Ok(self.sound(entry))
     }

@@ -64,7 +64,7 @@ pub struct Note {
 }
 
 /// A sound line.
-pub enum Line {
+pub enum SoundLine {
     Record(Record),
     Note(Note),
 }
@@ -146,7 +146,7 @@ impl Note {
     }
 }
 
-impl Line {
+impl SoundLine {
     /// The line, or the reason why it is not sound.
     pub fn parse(line: &[u8], header: &Header) -> Result<Self, &'static str> {
         let malformed = match header.is_format_1 {

@@ -67,25 +67,25 @@ impl Section {
 
 /// What tells one run from the others of its shard.
 #[derive(PartialEq, Eq, Hash)]
-enum Mark {
+enum RunId {
     Number(u32),
     FirstRecord(Record),
 }
 
 /// The runs of many files. A file that is named twice, or an older copy of it, adds nothing.
 #[derive(Default)]
-pub struct Runs {
-    runs: HashMap<(Shard, Mark), Run>,
+pub struct MergedRuns {
+    runs: HashMap<(Shard, RunId), Run>,
     clocks: HashMap<Record, Duration>,
 }
 
-impl Runs {
+impl MergedRuns {
     pub fn add(&mut self, section: Section) {
         let Some(first) = section.first else { return };
         let clock = self.clocks.entry(first).or_default();
         *clock = section.clock.max(*clock);
         for (number, run) in section.runs {
-            let key = (run.shard, number.map_or(Mark::FirstRecord(first), Mark::Number));
+            let key = (run.shard, number.map_or(RunId::FirstRecord(first), RunId::Number));
             if self.runs.get(&key).is_none_or(|known| known.units() < run.units()) {
                 self.runs.insert(key, run);
             }

@@ -20,13 +20,13 @@ pub fn solver_help(text: &str) -> String {
 }
 
 #[derive(Args)]
-pub struct Board {
+pub struct BoardSize {
     /// The size of the board, from 0 to 32
     #[arg(value_name = "N", value_parser = parse::size, allow_negative_numbers = true)]
     n: u32,
 }
 
-impl Board {
+impl BoardSize {
     pub fn n(&self) -> u32 {
         self.n
     }

@@ -35,7 +35,7 @@ pub struct Findings {
     pub checked: Vec<u64>,
     wrong: Vec<Wrong>,
     recorded: u64,
-    pub recomputed: Vec<Recomputed>,
+    pub recomputed: Vec<RecomputedJson>,
     pub plan: String,
     pub release: String,
     pub cpu: String,
@@ -52,14 +52,14 @@ struct Wrong {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Recomputed {
+pub struct RecomputedJson {
     pub unit: u64,
     pub thirds: String,
     pub method: String,
     made_by: Vec<String>,
 }
 
-impl Recomputed {
+impl RecomputedJson {
     /// Whether its method was not the one that made the record. Format 1 names none, but is never
     /// counted by the star search unless that is asked for.
     pub fn is_second_to(&self, makers: &[impl AsRef<str>]) -> bool {
@@ -79,7 +79,7 @@ impl Findings {
             recorded_thirds: recorded.thirds.to_string(),
             recomputed_thirds: thirds.to_string(),
         });
-        let recomputed = audit.recomputed.iter().map(|found| Recomputed {
+        let recomputed = audit.recomputed.iter().map(|found| RecomputedJson {
             unit: found.unit,
             thirds: found.thirds.to_string(),
             method: found.method.to_string(),
@@ -117,7 +117,7 @@ impl Findings {
     /// How far the audit was a second opinion, and what it shows.
     pub fn conclusions(&self) -> Vec<String> {
         let (checked, wrong) = (self.recomputed.len() as u64, self.wrong.len() as u64);
-        let how_many = |holds: fn(&Recomputed) -> bool| {
+        let how_many = |holds: fn(&RecomputedJson) -> bool| {
             Some(self.recomputed.iter().filter(|found| holds(found)).count() as u64)
                 .filter(|&units| units > 0)
                 .map(|units| counted(units, "unit"))

@@ -97,7 +97,7 @@ where
 
 /// Values with commas between them. It is a type of its own, or clap would expect many arguments.
 #[derive(Clone, Debug, PartialEq)]
-pub struct List<T>(pub Vec<T>);
+pub struct Values<T>(pub Vec<T>);
 
 fn list<T>(text: &str, item: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
     plain(text)
@@ -107,24 +107,24 @@ fn list<T>(text: &str, item: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T
 }
 
 /// The numbers of diagonals, of which there may be none. The library checks them against the board.
-pub fn numbers<T: FromStr>(text: &str) -> Result<List<T>, String> {
+pub fn numbers<T: FromStr>(text: &str) -> Result<Values<T>, String> {
     let number =
         |text: &str| text.trim().parse().map_err(|_| "expected a diagonal's number".to_owned());
-    if plain(text).is_empty() { Ok(List(vec![])) } else { list(text, number).map(List) }
+    if plain(text).is_empty() { Ok(Values(vec![])) } else { list(text, number).map(Values) }
 }
 
 /// Rows, of which there may be none. The library checks them against the board.
-pub fn rows(text: &str) -> Result<List<u32>, String> {
+pub fn rows(text: &str) -> Result<Values<u32>, String> {
     let rows = if plain(text).is_empty() {
         vec![]
     } else {
         list(text, |row| number_in(row, 0..=MAX_N - 1))?
     };
-    Ok(List(rows))
+    Ok(Values(rows))
 }
 
 /// Numbers and ranges such as `8,14-20`, in ascending order and without repeats.
-pub fn ranges(text: &str, allowed: RangeInclusive<u32>) -> Result<List<u32>, String> {
+pub fn ranges(text: &str, allowed: RangeInclusive<u32>) -> Result<Values<u32>, String> {
     let range = |text: &str| {
         let (first, last) = text.split_once(['-', '~']).unwrap_or((text, text));
         let (first, last) = (number_in(first, allowed.clone())?, number_in(last, allowed.clone())?);
@@ -132,7 +132,7 @@ pub fn ranges(text: &str, allowed: RangeInclusive<u32>) -> Result<List<u32>, Str
             .then_some(first..=last)
             .ok_or(format!("the range runs backward; write {last}-{first}"))
     };
-    Ok(List(list(text, range)?.into_iter().flatten().sorted().dedup().collect()))
+    Ok(Values(list(text, range)?.into_iter().flatten().sorted().dedup().collect()))
 }
 
 #[cfg(test)]
@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn ranges_are_sorted_and_checked() {
-        assert_eq!(ranges("１４ー１６、8, 15", 0..=32), Ok(List(vec![8, 14, 15, 16])));
+        assert_eq!(ranges("１４ー１６、8, 15", 0..=32), Ok(Values(vec![8, 14, 15, 16])));
         for text in ["", "20-14", "14-", "8,,9", "30-33"] {
             assert!(ranges(text, 0..=32).is_err(), "{text}");
         }

@@ -19,13 +19,12 @@ const LONGEST_GRID: u64 = 4 << 20;
 
 /// A board of at most 32 rows, with its constraints.
 #[derive(clap::Args)]
-#[group(skip)]
 pub struct Question {
     /// The size of the board, from 0 to 32
     #[arg(value_name = "N", required_unless_present = "board", value_parser = parse::size, allow_negative_numbers = true)]
     n: Option<u32>,
     #[command(flatten)]
-    flags: Flags,
+    flags: ConstraintArgs,
 }
 
 impl Question {
@@ -43,8 +42,7 @@ impl Question {
 }
 
 #[derive(clap::Args)]
-#[group(skip)]
-pub struct Flags {
+pub struct ConstraintArgs {
     /// Fix a queen: row,column from 0 with row 0 at the top, or a chess square such as b4
     #[arg(long, value_name = "SQUARE", value_parser = square, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
     queen: Vec<Typed>,
@@ -53,10 +51,10 @@ pub struct Flags {
     block: Vec<Typed>,
     /// Keep queens off the diagonals with these values of row + column: 2,4,8
     #[arg(long, value_name = "LIST", value_parser = parse::numbers::<u32>, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
-    block_sums: Vec<parse::List<u32>>,
+    block_sums: Vec<parse::Values<u32>>,
     /// Keep queens off the diagonals with these values of row - column: -2,5
     #[arg(long, value_name = "LIST", value_parser = parse::numbers::<i32>, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
-    block_differences: Vec<parse::List<i32>>,
+    block_differences: Vec<parse::Values<i32>>,
     /// Read N, queens (Q) and blocked squares (#) from a grid; - is standard input
     #[arg(long, value_name = "FILE", help_heading = CONSTRAINTS)]
     pub board: Option<PathBuf>,
@@ -108,7 +106,7 @@ fn symbols(text: &str) -> Result<Symbols, &'static str> {
     symbols.ok_or("expected three different characters, for queen, free and blocked: 'Q.*'")
 }
 
-impl Flags {
+impl ConstraintArgs {
     /// The size of the board, which may be up to `largest`, and its constraints.
     pub fn read(&self, n: Option<u32>, largest: u32) -> anyhow::Result<(u32, Constraints)> {
         let (n, mut constraints) = match (&self.board, n) {

@@ -46,7 +46,7 @@ pub fn timing(elapsed: Duration, setup: Setup) -> String {
 
 /// A count as JSON. Counts are strings, because JSON readers round integers above 2⁵³.
 #[derive(Serialize)]
-pub struct Json {
+pub struct CountJson {
     n: u32,
     solutions: Option<String>,
     complete: bool,
@@ -66,7 +66,7 @@ struct FamiliesJson {
     quarter_turn: String,
 }
 
-impl Json {
+impl CountJson {
     /// The count of a free board. `None` for an error other than a stop.
     pub fn of(n: u32, outcome: &Result<Count, Error>) -> Result<Option<Self>, Error> {
         Ok(Self::with_first(n, outcome, first_solution(n)?.as_ref()))

@@ -9,14 +9,14 @@ use serde::Serialize;
 use super::args::{Style, TUNING};
 use super::output::{self, note, say};
 use super::progress::Display;
-use super::result::{Json, RunJson, timing};
+use super::result::{CountJson, RunJson, timing};
 use super::text::{counted, grouped, rough_time};
 use super::{Status, parse};
 
 const LONG_COUNTS: &str = "Long counts";
 
 #[derive(clap::Args)]
-pub struct Saved {
+pub struct CheckpointArgs {
     /// Save progress to this file, and resume from it
     #[arg(long, value_name = "FILE", help_heading = LONG_COUNTS)]
     checkpoint: Option<PathBuf>,
@@ -34,7 +34,7 @@ pub struct Saved {
     plan_from: Option<PathBuf>,
 }
 
-impl Saved {
+impl CheckpointArgs {
     pub fn checkpoint(&self, style: Style) -> Option<Checkpoint> {
         let checkpoint = Checkpoint::new(self.checkpoint.as_ref()?)
             .grid(self.grid.unwrap_or(0) as usize)
@@ -67,7 +67,7 @@ pub fn run_shard(
     {
         let thirds = outcome.as_ref().ok().map(|share| share.thirds.to_string());
         let first = nq_par::first_solution(n)?.filter(|_| is_free);
-        let count = Json::unfinished(n, run, first.as_ref());
+        let count = CountJson::unfinished(n, run, first.as_ref());
         output::even_if_unread(output::json(&ShardJson {
             count,
             shard: shard.to_string(),
@@ -92,7 +92,7 @@ pub fn run_shard(
 #[derive(Serialize)]
 struct ShardJson {
     #[serde(flatten)]
-    count: Json,
+    count: CountJson,
     shard: String,
     shard_complete: bool,
     subtotal_thirds: Option<String>,

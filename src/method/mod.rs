@@ -1,17 +1,17 @@
 //! Pure counting. Each method cuts the work into numbered units and gives a unit's subtotal.
 //!
-//! Nothing here knows of progress bars, files or signals: a kernel sees the run only through a [`Watch`].
+//! Nothing here knows of progress bars, files or signals: a kernel sees the run only through a [`Tracker`].
 
 pub(crate) mod backtrack;
 pub(crate) mod color;
 mod scatter;
 pub(crate) mod symmetric;
-mod watch;
+mod tracker;
 
 use std::time::{Duration, Instant};
 
 pub(crate) use scatter::{GOLDEN, Scatter};
-pub(crate) use watch::{Halt, Meter, Watch};
+pub(crate) use tracker::{Stoppable, Stopped, Tracker, TrackerState};
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
 
@@ -91,28 +91,28 @@ pub(crate) trait Work: Sync {
         false
     }
 
-    /// A unit's subtotal. Unless it fails, it has reported all of `watch` as done.
-    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt>;
+    /// A unit's subtotal. Unless it fails, it has reported all of `tracker` as done.
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128>;
 }
 
 /// Work whose time can be told from a small random part of it.
 pub(crate) trait Sample: Work {
     /// Does a random part of a unit, and returns an unbiased estimate of the unit's seconds on
     /// one thread.
-    fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt>;
+    fn sample(&self, unit: u64, probe: &mut Probe) -> Stoppable<f64>;
 }
 
 /// What a method needs to take a sample.
 pub(crate) struct Probe<'a> {
     pub random: fastrand::Rng,
-    pub watch: Watch<'a>,
+    pub tracker: Tracker<'a>,
 }
 
 /// The steps in which the system counts a thread's CPU time.
 const CPU_TICK: Duration = Duration::from_micros(if cfg!(windows) { 15_625 } else { 0 });
 
 /// The result of `work`, and the CPU seconds it took.
-fn timed<T>(work: impl FnOnce() -> Result<T, Halt>) -> Result<(T, f64), Halt> {
+fn timed<T>(work: impl FnOnce() -> Stoppable<T>) -> Stoppable<(T, f64)> {
     let (cpu, wall) = (cpu_time::ThreadTime::now(), Instant::now());
     let result = std::hint::black_box(work()?);
     Ok((result, busy_time(wall.elapsed(), cpu.elapsed(), CPU_TICK).as_secs_f64()))

@@ -4,7 +4,7 @@
 //! Queens of such a solution come in orbits of two or four, so the search is a half or a quarter
 //! as deep as a count.
 
-use super::{Halt, Watch, Work};
+use super::{Stoppable, Tracker, Work};
 use crate::board::{Size, ones};
 
 /// A rotation of the board.
@@ -75,12 +75,12 @@ impl Symmetric {
         })
     }
 
-    fn search(&self, taken: Taken, watch: Watch) -> Result<u128, Halt> {
+    fn search(&self, taken: Taken, tracker: Tracker) -> Stoppable<u128> {
         if taken.columns == self.size.all_lines() {
             return Ok(1);
         }
-        watch.check()?;
-        self.children(taken).map(|child| self.search(child, watch)).sum()
+        tracker.check()?;
+        self.children(taken).map(|child| self.search(child, tracker)).sum()
     }
 }
 
@@ -89,19 +89,18 @@ impl Work for Symmetric {
         self.starts.len() as u64
     }
 
-    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
-        self.search(self.starts[unit as usize], watch).inspect(|_| watch.finish())
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
+        self.search(self.starts[unit as usize], tracker).inspect(|_| tracker.finish())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::method::Meter;
 
     fn count(n: u32, turn: Turn) -> u128 {
-        let (work, meter) = (Symmetric::new(Size::new(n).unwrap(), turn), Meter::default());
-        (0..work.units()).map(|unit| work.subtotal(unit, meter.watch(0.0)).unwrap()).sum()
+        let work = Symmetric::new(Size::new(n).unwrap(), turn);
+        (0..work.units()).map(|unit| work.subtotal(unit, Tracker::idle()).unwrap()).sum()
     }
 
     #[test]

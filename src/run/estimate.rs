@@ -14,7 +14,7 @@ use super::{Setup, StopCause};
 use crate::board::{MAX_N, Size};
 use crate::error::Error;
 use crate::method::GOLDEN;
-use crate::method::{Halt, Method, Probe, Sample, Watch};
+use crate::method::{Method, Probe, Sample, Stoppable, Stopped, Tracker};
 
 /// Sampling ends once the margin of error is this small a share of the mean.
 const PRECISE: f64 = 0.04;
@@ -143,8 +143,8 @@ fn sample(job: &Job, supervisor: &Supervisor, limit: Duration) -> Result<Rates, 
         }
     };
     let scope = Scope { units: draws, total_cost: f64::INFINITY, done: 0.0 };
-    let rate = |draw, watch: Watch| match sampler.rate(draw, watch.part(0.0)) {
-        Err(Halt::Stopped) => Ok(None),
+    let rate = |draw, tracker: Tracker| match sampler.rate(draw, tracker.part(0.0)) {
+        Err(Stopped::OnRequest) => Ok(None),
         rate => rate.map(Some),
     };
     let outcome = supervisor.perform(rate, allotment, scope, None, &mut record);
@@ -182,11 +182,12 @@ impl<'a> Sampler<'a> {
     }
 
     /// The CPU seconds for one unit of cost, by the draw with this number.
-    fn rate(&self, draw: u64, watch: Watch) -> Result<f64, Halt> {
+    fn rate(&self, draw: u64, tracker: Tracker) -> Stoppable<f64> {
         let point = (0.5 + draw as f64 * GOLDEN).fract() * self.all();
         let unit = self.candidates[self.candidates.partition_point(|&(_, sum)| sum < point)].0;
-        let seconds =
-            self.work.sample(unit, &mut Probe { random: fastrand::Rng::with_seed(draw), watch })?;
+        let seconds = self
+            .work
+            .sample(unit, &mut Probe { random: fastrand::Rng::with_seed(draw), tracker })?;
         Ok(seconds / self.work.cost(unit))
     }
 }
@@ -212,13 +213,13 @@ mod tests {
             (0..300).map(f64::from).sum()
         }
 
-        fn subtotal(&self, _: u64, _: Watch) -> Result<u128, Halt> {
+        fn subtotal(&self, _: u64, _: Tracker) -> Stoppable<u128> {
             unreachable!("an estimate only samples")
         }
     }
 
     impl Sample for Known {
-        fn sample(&self, unit: u64, _: &mut Probe) -> Result<f64, Halt> {
+        fn sample(&self, unit: u64, _: &mut Probe) -> Stoppable<f64> {
             Ok(unit as f64 * if unit < 200 { 1.0 } else { 3.0 })
         }
     }

@@ -5,7 +5,7 @@ use super::memory::Allotment;
 use super::{Options, cpus, free_memory};
 use crate::board::Board;
 use crate::error::Error;
-use crate::method::backtrack::{Backtrack, Kernel, Tightest};
+use crate::method::backtrack::{Backtrack, SubtreeKernel, Tightest};
 use crate::method::{Method, Sample, Work};
 
 /// The memory of a thread that backtracks: its stack, and its share of the units.
@@ -50,8 +50,8 @@ impl Job {
         };
         match setup.method {
             Method::Auto => Self::whole(board, options.setup_for(&board)?, options),
-            Method::Array => by_columns(Kernel::Array),
-            Method::Bitmask => by_columns(Kernel::Bitmask(options.backend()?)),
+            Method::Array => by_columns(SubtreeKernel::Array),
+            Method::Bitmask => by_columns(SubtreeKernel::Bitmask(options.backend()?)),
             Method::TightestLine => Self::backtracking(setup, options, |threads| {
                 Box::new(Tightest::new(board, threads))
             }),

@@ -13,7 +13,7 @@ use super::{Job, Options, cpus};
 use super::{Progress, Setup, Stop, StopCause};
 use crate::error::Error;
 use crate::method::Scatter;
-use crate::method::{Halt, Meter, Watch, Work};
+use crate::method::{Stoppable, Stopped, Tracker, TrackerState, Work};
 
 /// The time between two looks at the clock and at the switch that cancels.
 const POLL: Duration = Duration::from_millis(20);
@@ -68,7 +68,7 @@ pub struct Supervisor<'a> {
 }
 
 /// Stops the other threads if the one that holds it panics.
-struct StopOnPanic<'a>(&'a Meter);
+struct StopOnPanic<'a>(&'a TrackerState);
 
 impl Drop for StopOnPanic<'_> {
     fn drop(&mut self) {
@@ -126,27 +126,28 @@ impl<'a> Supervisor<'a> {
         let (work, total_cost) = (&*job.work, scope.total_cost);
         let cores = job.allotment.threads.min(cpus()) as f64;
         let predicted = work.costs_seconds().then_some(total_cost / cores);
-        let subtotal =
-            |unit, watch: Watch| work.subtotal(unit, watch.part(work.cost(unit) / total_cost));
+        let subtotal = |unit, tracker: Tracker| {
+            work.subtotal(unit, tracker.part(work.cost(unit) / total_cost))
+        };
         self.perform(subtotal, job.allotment, scope, predicted, recorder)
     }
 
-    /// Calls `task` for each unit, with a watch on the whole run, which is `predicted` to take so
+    /// Calls `task` for each unit, with a tracker on the whole run, which is `predicted` to take so
     /// many seconds.
     pub(super) fn perform<T: Send>(
         &self,
-        task: impl Fn(u64, Watch) -> Result<T, Halt> + Sync,
+        task: impl Fn(u64, Tracker) -> Stoppable<T> + Sync,
         allotment: Allotment,
         Scope { units, done, .. }: Scope<impl Iterator<Item = u64> + Send>,
         predicted: Option<f64>,
         recorder: &mut impl Recorder<T>,
     ) -> Result<(), Error> {
-        let (meter, units, task) = (&Meter::default(), &Mutex::new(units), &task);
+        let (state, units, task) = (&TrackerState::default(), &Mutex::new(units), &task);
         let begun = Instant::now();
         let progress = || {
             let pace = Pace {
                 before: done,
-                since: meter.done(),
+                since: state.done(),
                 seconds: begun.elapsed().as_secs_f64(),
                 predicted,
             };
@@ -159,12 +160,12 @@ impl<'a> Supervisor<'a> {
             // Some threads each see one unit after another through. The rest, and these once the
             // units run out, steal from the units in progress.
             pool.spawn_broadcast(move |_, thread| {
-                let _guard = StopOnPanic(meter);
+                let _guard = StopOnPanic(state);
                 while let Some(unit) =
                     (thread.index() < allotment.units_at_once).then(next_unit).flatten()
                 {
-                    let (start, watch) = (Instant::now(), meter.watch(1.0));
-                    let result = watch.check().and_then(|()| task(unit, watch));
+                    let (start, tracker) = (Instant::now(), state.tracker(1.0));
+                    let result = tracker.check().and_then(|()| task(unit, tracker));
                     let has_failed = result.is_err();
                     let finished =
                         result.map(|result| Finished { unit, result, took: start.elapsed() });
@@ -174,16 +175,16 @@ impl<'a> Supervisor<'a> {
                 }
             });
 
-            let _guard = StopOnPanic(meter);
+            let _guard = StopOnPanic(state);
             let (mut cause, mut is_whole, mut reported) = (None, true, begun);
             let mut supervise = || loop {
                 if cause.is_none() {
-                    cause = self.stop_cause().inspect(|_| meter.stop());
+                    cause = self.stop_cause().inspect(|_| state.stop());
                 }
                 match results.recv_timeout(POLL) {
                     Ok(Ok(finished)) => recorder.record(finished, self.elapsed())?,
-                    Ok(Err(Halt::Stopped)) => is_whole = false,
-                    Ok(Err(Halt::Overflow)) => return Err(Error::Overflow),
+                    Ok(Err(Stopped::OnRequest)) => is_whole = false,
+                    Ok(Err(Stopped::ByOverflow)) => return Err(Error::Overflow),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 }
@@ -193,7 +194,7 @@ impl<'a> Supervisor<'a> {
                     self.options.on_progress.call(&progress());
                 }
             };
-            supervise().inspect_err(|_| meter.stop())?;
+            supervise().inspect_err(|_| state.stop())?;
             // Without a cause, only a panic stops a unit, and the scope passes that on.
             cause.filter(|_| !is_whole).map_or(Ok(()), |cause| Err(self.stop(cause, progress())))
         })
@@ -228,12 +229,12 @@ mod tests {
             4
         }
 
-        fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
+        fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
             loop {
                 if unit == 3 {
-                    return Err(Halt::Overflow);
+                    return Err(Stopped::ByOverflow);
                 }
-                watch.check()?;
+                tracker.check()?;
                 std::thread::yield_now();
             }
         }

@@ -16,7 +16,7 @@ impl Blocks for Avx2 {
     const BLOCK: usize = 8;
     type Words = u32x8<Self>;
     /// For each half of the block: each arm's upper and lower square, and the other way round.
-    type Column = [[u8x32<Self>; 2]; 2];
+    type FreeSquares = [[u8x32<Self>; 2]; 2];
 
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {
         byte_rows(rows)
@@ -54,7 +54,7 @@ impl Blocks for Avx2 {
     }
 
     #[inline(always)]
-    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::Column {
+    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::FreeSquares {
         let mut column = [[u8x32::splat(self, 0); 2]; 2];
         for (half, ways) in column.iter_mut().enumerate() {
             let sums = u8x16::from_slice(self, &planes.0[0][32 * half + number..][..16]);
@@ -72,7 +72,7 @@ impl Blocks for Avx2 {
     #[inline(always)]
     fn count<const N: usize>(
         self,
-        [left, right]: [&[Self::Column; N]; 2],
+        [left, right]: [&[Self::FreeSquares; N]; 2],
         chosen: &Pattern,
         counter: Self::Words,
     ) -> Self::Words {

@@ -18,7 +18,7 @@ impl Blocks for Avx512 {
     type Words = u32x16<Self>;
     /// Each arm's upper and lower square, and the same the other way round. One column's first
     /// ANDed with another's second gives both ways to place the two queens.
-    type Column = [__m512i; 2];
+    type FreeSquares = [__m512i; 2];
 
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {
         let pick = |byte: usize| rows[byte / 4][byte / 2 % 2].map(|row| 2 * row + byte as u8 % 2);
@@ -61,7 +61,7 @@ impl Blocks for Avx512 {
     }
 
     #[inline(always)]
-    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::Column {
+    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::FreeSquares {
         kernel!(
             #[inline(always)]
             fn pick(_avx512: Avx512, free: __m256i, rows: __m512i) -> [__m512i; 2] {
@@ -77,7 +77,7 @@ impl Blocks for Avx512 {
     #[inline(always)]
     fn count<const N: usize>(
         self,
-        [left, right]: [&[Self::Column; N]; 2],
+        [left, right]: [&[Self::FreeSquares; N]; 2],
         chosen: &Pattern,
         mut counter: Self::Words,
     ) -> Self::Words {

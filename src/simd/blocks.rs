@@ -35,7 +35,7 @@ pub trait Blocks: Simd {
 
     /// For each arm and each of its two rows, the placements that leave that square of one column
     /// free.
-    type Column: Copy;
+    type FreeSquares: Copy;
 
     /// Encodes the two rows, from 0 to 15, of each arm. `None` is a square that no queen may take.
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern;
@@ -69,14 +69,14 @@ pub trait Blocks: Simd {
     /// comes from [`rows_of_arms`](Self::rows_of_arms).
     ///
     /// The square in row i of column j must lie on the diagonals i + j and j − i + 16.
-    fn column(self, planes: &Planes, column: usize, rows: &Pattern) -> Self::Column;
+    fn column(self, planes: &Planes, column: usize, rows: &Pattern) -> Self::FreeSquares;
 
     /// Adds to each chosen arm the ways to put its two queens in these two columns, either way
     /// round. `N` blocks, one or two, are counted at once. A number below 2¹⁵ is exact. One that has
     /// reached 2¹⁵ may be wrong, but does not fall below that again within 2²⁵ calls, so it is seen.
     fn count<const N: usize>(
         self,
-        columns: [&[Self::Column; N]; 2],
+        columns: [&[Self::FreeSquares; N]; 2],
         chosen: &Pattern,
         counter: Self::Words,
     ) -> Self::Words;

@@ -21,7 +21,7 @@ impl<S: Bytewise> Blocks for S {
     const BLOCK: usize = 8;
     type Words = u32x8<S>;
     /// Each arm's upper and lower square, and the same the other way round.
-    type Column = [u8x32<S>; 2];
+    type FreeSquares = [u8x32<S>; 2];
 
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {
         byte_rows(rows)
@@ -38,7 +38,7 @@ impl<S: Bytewise> Blocks for S {
     }
 
     #[inline]
-    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::Column {
+    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::FreeSquares {
         let free = u8x16::from_slice(self, &planes.0[0][number..][..16])
             & u8x16::from_slice(self, &planes.0[1][15 - number..][..16]);
         let mut parts = [free; 4];
@@ -51,7 +51,7 @@ impl<S: Bytewise> Blocks for S {
     #[inline]
     fn count<const N: usize>(
         self,
-        [left, right]: [&[Self::Column; N]; 2],
+        [left, right]: [&[Self::FreeSquares; N]; 2],
         chosen: &Pattern,
         counter: Self::Words,
     ) -> Self::Words {

@@ -120,21 +120,21 @@ macro_rules! vectorized {
     ($backend:expr, $simd:ident => $body:expr) => {
         match $backend {
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Backend::Avx512($simd) => $crate::simd::apart!($simd, $body),
+            $crate::simd::Backend::Avx512($simd) => $crate::simd::outlined!($simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Backend::Avx2($simd) => $crate::simd::apart!($simd, $body),
+            $crate::simd::Backend::Avx2($simd) => $crate::simd::outlined!($simd, $body),
             #[cfg(target_arch = "aarch64")]
-            $crate::simd::Backend::Neon($simd) => $crate::simd::apart!($simd, $body),
-            $crate::simd::Backend::Portable($simd) => $crate::simd::apart!($simd, $body),
+            $crate::simd::Backend::Neon($simd) => $crate::simd::outlined!($simd, $body),
+            $crate::simd::Backend::Portable($simd) => $crate::simd::outlined!($simd, $body),
         }
     };
 }
 
 /// Compiles `$body` as a function of its own, with the instructions of the token `$simd`.
 /// A hot loop then has all the registers to itself, and its own line in a profile.
-macro_rules! apart {
+macro_rules! outlined {
     ($simd:expr, $body:expr) => {
-        $crate::simd::call_apart(
+        $crate::simd::call_outlined(
             $simd,
             #[inline(always)]
             || $body,
@@ -142,10 +142,10 @@ macro_rules! apart {
     };
 }
 
-pub(crate) use {apart, vectorized};
+pub(crate) use {outlined, vectorized};
 
 #[inline(never)]
-pub(crate) fn call_apart<S: fearless_simd::Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+pub(crate) fn call_outlined<S: fearless_simd::Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
     simd.vectorize(body)
 }
 
@@ -189,3 +189,6 @@ pub(crate) fn prefetch<T>(target: &T) {
     }
     let _ = target;
 }
+
+#[cfg(test)]
+mod tests;

@@ -15,7 +15,7 @@ use crate::board::{Constraints, Square};
 
 /// What a square shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Cell {
+enum GridCell {
     Queen,
     Free,
     Blocked,
@@ -31,25 +31,25 @@ impl Symbols {
         [queen, free, blocked].iter().all_unique().then_some(Self(Some([queen, free, blocked])))
     }
 
-    fn cell(self, character: char) -> Option<Cell> {
+    fn cell(self, character: char) -> Option<GridCell> {
         match (self.0, character) {
             (Some(three), _) => {
                 let index = three.iter().position(|&symbol| symbol == character)?;
-                Some([Cell::Queen, Cell::Free, Cell::Blocked][index])
+                Some([GridCell::Queen, GridCell::Free, GridCell::Blocked][index])
             }
-            _ if character == '1' || cells::QUEENS.contains(&character) => Some(Cell::Queen),
-            _ if cells::EMPTY.contains(&character) => Some(Cell::Free),
-            (None, '#' | 'x' | 'X') => Some(Cell::Blocked),
+            _ if character == '1' || cells::QUEENS.contains(&character) => Some(GridCell::Queen),
+            _ if cells::EMPTY.contains(&character) => Some(GridCell::Free),
+            (None, '#' | 'x' | 'X') => Some(GridCell::Blocked),
             (None, _) => None,
         }
     }
 
     /// The squares of a line, or the first character that is neither square nor frame.
-    fn row(self, line: &str) -> Result<Vec<Cell>, char> {
+    fn row(self, line: &str) -> Result<Vec<GridCell>, char> {
         let cell = |symbol| self.cell(symbol).ok_or(symbol);
         match cells::fields(line).filter(|all| all.iter().all(|it| it.chars().count() <= 1)) {
             Some(all) => {
-                all.iter().map(|it| it.chars().next().map_or(Ok(Cell::Free), cell)).collect()
+                all.iter().map(|it| it.chars().next().map_or(Ok(GridCell::Free), cell)).collect()
             }
             None => line.chars().map(cell).filter(|it| !it.is_err_and(cells::is_frame)).collect(),
         }
@@ -118,9 +118,9 @@ fn without_decimals(line: &str) -> Cow<'_, str> {
     words.map(|word| whole(word).map_or(word.to_owned(), |it| it.to_string())).join(" ").into()
 }
 
-struct Row {
+struct GridRow {
     line: usize,
-    cells: Vec<Cell>,
+    cells: Vec<GridCell>,
     ones: usize,
     /// Whether it may as well be a rule of the frame, or an empty row of a spreadsheet.
     is_doubtful: bool,
@@ -145,7 +145,7 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<(u32, Constraints), GridErr
             Ok(cells) if cells.is_empty() => {}
             Ok(cells) => {
                 let is_doubtful = text.chars().all(|c| c.is_whitespace() || "-_|,;\"".contains(c));
-                rows.push(Row { line, cells, ones: squares.matches('1').count(), is_doubtful });
+                rows.push(GridRow { line, cells, ones: squares.matches('1').count(), is_doubtful });
             }
             // Of the lines that cannot be read, that with the most squares is likeliest a row.
             Err(symbol) if !text.contains("+-") && stated.is_none_or(|size| size.0 != line) => {
@@ -173,12 +173,12 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<(u32, Constraints), GridErr
         return Err(GridError::TooManyOnes { ones, rows: width });
     }
     let mut constraints = Constraints::new();
-    for (row, Row { cells, .. }) in (0..).zip(rows) {
+    for (row, GridRow { cells, .. }) in (0..).zip(rows) {
         for (column, cell) in (0..).zip(cells) {
             constraints = match cell {
-                Cell::Queen => constraints.queen(Square::new(row, column)),
-                Cell::Blocked => constraints.block(Square::new(row, column)),
-                Cell::Free => constraints,
+                GridCell::Queen => constraints.queen(Square::new(row, column)),
+                GridCell::Blocked => constraints.block(Square::new(row, column)),
+                GridCell::Free => constraints,
             };
         }
     }
@@ -193,7 +193,7 @@ fn size(line: &str) -> Option<usize> {
 }
 
 /// The rows without the doubtful ones that do not fit, if that leaves a square.
-fn square(mut rows: Vec<Row>, width: usize) -> Result<Vec<Row>, GridError> {
+fn square(mut rows: Vec<GridRow>, width: usize) -> Result<Vec<GridRow>, GridError> {
     rows.retain(|row| !row.is_doubtful || row.cells.len() == width);
     if let Some(row) = rows.iter().find(|row| row.cells.len() != width) {
         return Err(GridError::Ragged { line: row.line, squares: row.cells.len(), width });

@@ -33,15 +33,15 @@ pub fn run<T: Send + 'static>(
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let start = Instant::now();
     let mut child = command.stdout(Stdio::piped()).spawn()?;
-    let (family, stdout) = (Family(child.id()), child.stdout.take().expect("it is piped"));
+    let (processes, stdout) = (ProcessGroup(child.id()), child.stdout.take().expect("it is piped"));
     let exit = in_background(move || (child.wait4(), start.elapsed()))?;
     let output = in_background(move || read(stdout))?;
     let ended = wait(&exit, || start.elapsed() < limit && keep_waiting())?;
     // A child that is left behind would hold the output open. Windows cannot find those.
     if cfg!(windows) && ended.is_some() {
-        std::mem::forget(family)
+        std::mem::forget(processes)
     } else {
-        drop(family)
+        drop(processes)
     }
     let Some((usage, elapsed)) = ended else { return Ok(None) };
     let (status, cpu_time) = usage.map(|it| (it.status, it.rusage.utime + it.rusage.stime))?;
@@ -67,9 +67,9 @@ fn wait<T>(result: &Receiver<T>, mut keep_waiting: impl FnMut() -> bool) -> io::
 }
 
 /// The process with this id and those that it has started. Dropping it kills them.
-struct Family(u32);
+struct ProcessGroup(u32);
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         #[cfg(unix)]
         if let Some(group) = rustix::process::Pid::from_raw(self.0 as i32) {

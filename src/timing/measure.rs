@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use wait4::Wait4;
 
 use super::csv::cell;
-use super::row::{Counter, Outcome, Provenance, Row, Run, Setting};
+use super::row::{Counter, Outcome, Provenance, RunRow, Setting, SweepRun};
 use super::solver::Solver;
 
 /// About the time to start a run, notice its end and save its row.
@@ -109,10 +109,16 @@ impl Machine {
     }
 
     /// The row of a run on this machine, without its CPU time and memory.
-    pub fn row(&self, run: Run, outcome: Outcome, solutions: Option<u128>, seconds: f64) -> Row {
+    pub fn row(
+        &self,
+        run: SweepRun,
+        outcome: Outcome,
+        solutions: Option<u128>,
+        seconds: f64,
+    ) -> RunRow {
         let provenance = self.provenance(&run.setting.counter).unwrap_or(&self.provenance);
         let (cores, provenance) = (Some(nq_par::cpus() as u32), Rc::clone(provenance));
-        Row {
+        RunRow {
             line: 0,
             run,
             outcome,
@@ -128,10 +134,10 @@ impl Machine {
     /// Runs one of our methods. `None` if the sweep was cancelled before the run ended.
     pub fn measure(
         &self,
-        run: Run,
+        run: SweepRun,
         limit: Duration,
         cancel: &Cancel,
-    ) -> anyhow::Result<Option<Row>> {
+    ) -> anyhow::Result<Option<RunRow>> {
         let (start, setting) = (Instant::now(), run.setting.clone());
         let mut child = Command::new(&self.program)
             .args(["account", "measure", &run.n.to_string()])
@@ -154,7 +160,7 @@ impl Machine {
         let row = match first_in(&text) {
             Some(Message { outcome, solutions, seconds, threads }) => {
                 let setting = Setting { threads: threads.unwrap_or(setting.threads), ..setting };
-                self.row(Run { setting, ..run }, outcome, solutions, seconds)
+                self.row(SweepRun { setting, ..run }, outcome, solutions, seconds)
             }
             None if cancel.is_triggered() => return Ok(None),
             None if took.saturating_sub(limit) > OVERSTAY => {
@@ -164,7 +170,7 @@ impl Machine {
         };
         let usage = first_in(&text).map(|usage: Usage| (usage.cpu_seconds, usage.peak_memory));
         let (cpu_seconds, peak_memory) = usage.unzip();
-        Ok(Some(Row { cpu_seconds, peak_memory, ..row }))
+        Ok(Some(RunRow { cpu_seconds, peak_memory, ..row }))
     }
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::compare::{Comparison, Pair};
 use super::figure::{Figure, Mark, Panel};
 use super::row::threads;
-use super::statistics::Sample;
+use super::statistics::Times;
 use super::summary::{Point, Series};
 
 /// Beyond so many thread counts, an even choice of them gets panels.
@@ -27,7 +27,7 @@ fn by_threads(lines: &[Vec<(u32, Mark)>]) -> Vec<Panel> {
 
 /// The fastest run, the median and the slowest. For a timeout that is when it was stopped.
 fn times(point: &Point) -> Option<[f64; 3]> {
-    let Sample { least, most } = &point.seconds;
+    let Times { least, most } = &point.seconds;
     Some([*most.first()?, point.median()?, *least.last()?])
 }
 

@@ -83,7 +83,7 @@ impl Timing {
 
 /// What a build prints for a count.
 #[derive(Deserialize)]
-struct Answer {
+struct PrintedCount {
     solutions: String,
     seconds: f64,
 }
@@ -94,7 +94,7 @@ fn run(
     program: &Path,
     count: &str,
     keep_waiting: impl FnMut() -> bool,
-) -> anyhow::Result<anyhow::Result<Answer>> {
+) -> anyhow::Result<anyhow::Result<PrintedCount>> {
     let mut command = Command::new(program);
     command.args(count.split_whitespace()).args(["--json", "--quiet"]);
     let mut errors = tempfile::tempfile()?;
@@ -104,7 +104,7 @@ fn run(
         .with_context(|| format!("cannot start {}", program.display()))?;
     let answer = serde_json::from_str(&output.output.unwrap_or_default()).ok();
     let answer = answer.filter(|_| output.status.success());
-    Ok(answer.filter(|answer: &Answer| answer.seconds > 0.0).with_context(|| {
+    Ok(answer.filter(|answer: &PrintedCount| answer.seconds > 0.0).with_context(|| {
         let mut bytes = vec![];
         let _ = errors.rewind().and_then(|()| errors.read_to_end(&mut bytes));
         let message = String::from_utf8_lossy(&bytes);

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::csv::Runs;
 use super::page::{Page, fixed, percent};
-use super::row::{Outcome, Row, threads};
+use super::row::{Outcome, RunRow, threads};
 use super::summary::{Point, Series};
 
 const LEGEND: &str = "Spread is the slowest run minus the fastest, over the median. Speed-up is \
@@ -22,7 +22,7 @@ const MOST_COLUMNS: usize = 100;
 const HEADER: [&str; 9] =
     ["n", "threads", "runs", "median s", "spread", "speed-up", "efficiency", "memory", "growth"];
 
-pub fn write(page: &mut Page, rows: &[Row], all: &[Series]) {
+pub fn write(page: &mut Page, rows: &[RunRow], all: &[Series]) {
     page.heading(1, "nq-par sweep");
     side_by_side(page, all);
     page.paragraph(&machines(rows));
@@ -75,7 +75,7 @@ fn side_by_side(page: &mut Page, all: &[Series]) {
 }
 
 /// `CPU: …. Cores: …. Version: ….`
-pub fn machines(rows: &[Row]) -> String {
+pub fn machines(rows: &[RunRow]) -> String {
     fn listed<T: Ord + std::hash::Hash + Clone + ToString>(
         values: impl Iterator<Item = T>,
     ) -> String {
@@ -96,7 +96,7 @@ pub fn repeated_runs(runs: &Runs) -> Option<String> {
     let mut seen = HashSet::new();
     let finished = runs.rows.iter().filter(|row| row.outcome == Outcome::Ok);
     let mut repeated = finished.filter(|row| !seen.insert((&row.run, &row.provenance)));
-    let Row { line, run, .. } = repeated.next()?;
+    let RunRow { line, run, .. } = repeated.next()?;
     let more = Some(repeated.count()).filter(|&more| more > 0);
     Some(format!(
         "{}: line {line} has a run that an earlier line has too, and both count: {run}{}",

@@ -113,14 +113,14 @@ pub fn threads(count: u32) -> String {
 pub const MOST_REPEATS: u32 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Run {
+pub struct SweepRun {
     pub n: u32,
     pub setting: Setting,
     /// From 1 to [`MOST_REPEATS`].
     pub repeat: u32,
 }
 
-impl fmt::Display for Run {
+impl fmt::Display for SweepRun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { n, setting, repeat } = self;
         write!(f, "repeat {repeat}, n={n}, {}, {}", setting.counter, threads(setting.threads))
@@ -157,10 +157,10 @@ impl Provenance {
 }
 
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct RunRow {
     /// Its line in the file, counted from 1.
     pub line: u32,
-    pub run: Run,
+    pub run: SweepRun,
     pub outcome: Outcome,
     pub solutions: Option<u128>,
     pub seconds: f64,

@@ -8,7 +8,7 @@ use itertools::{Itertools, iproduct};
 use nq_par::{Cancel, MAX_THREADS, Options, Simd, cpus};
 
 use super::measure::OVERHEAD;
-use super::row::{Counter, MOST_REPEATS, Outcome, Row, Run, Setting, Variant};
+use super::row::{Counter, MOST_REPEATS, Outcome, RunRow, Setting, SweepRun, Variant};
 use super::solver::Solver;
 
 /// About as many rows as the largest `runs.csv` that can be read back.
@@ -36,7 +36,7 @@ pub fn all_runs(
     threads: &[u32],
     simd: Simd,
     repeats: u32,
-) -> anyhow::Result<Vec<Run>> {
+) -> anyhow::Result<Vec<SweepRun>> {
     let count = sizes.len() * (variants.len() + solvers.len()) * threads.len() * repeats as usize;
     ensure!(count <= MOST_RUNS, "that is {count} runs, and one file holds at most {MOST_RUNS}");
     let asked = threads.iter().map(|&count| if count == 0 { cpus() } else { count as usize });
@@ -54,34 +54,34 @@ pub fn all_runs(
     }
     let round = round.into_iter().unique().collect_vec();
     Ok(iproduct!(1..=repeats, round)
-        .map(|(repeat, (n, setting))| Run { n, setting, repeat })
+        .map(|(repeat, (n, setting))| SweepRun { n, setting, repeat })
         .collect())
 }
 
 /// The repeat after the last that the rows have of this board and setting.
-pub fn next_run(rows: &[Row], n: u32, setting: Setting) -> Run {
+pub fn next_run(rows: &[RunRow], n: u32, setting: Setting) -> SweepRun {
     let earlier = rows.iter().filter(|row| row.run.n == n && row.run.setting == setting);
     let last = earlier.map(|row| row.run.repeat).max().unwrap_or(0);
-    Run { n, setting, repeat: (last + 1).min(MOST_REPEATS) }
+    SweepRun { n, setting, repeat: (last + 1).min(MOST_REPEATS) }
 }
 
 /// What the rows so far leave to be done.
 pub struct Schedule {
     limit: Duration,
-    finished: HashSet<Run>,
+    finished: HashSet<SweepRun>,
     /// The smallest board on which each setting has run out of time.
     timed_out: HashMap<Setting, u32>,
 }
 
 impl Schedule {
-    pub fn new<'a>(limit: Duration, rows: impl Iterator<Item = &'a Row>) -> Self {
+    pub fn new<'a>(limit: Duration, rows: impl Iterator<Item = &'a RunRow>) -> Self {
         let mut schedule = Self { limit, finished: HashSet::new(), timed_out: HashMap::new() };
         rows.for_each(|row| schedule.note(&row.run, row));
         schedule
     }
 
     /// Takes in the `row` that a `run` gave.
-    pub fn note(&mut self, run: &Run, row: &Row) {
+    pub fn note(&mut self, run: &SweepRun, row: &RunRow) {
         match row.outcome {
             Outcome::Ok => _ = self.finished.insert(run.clone()),
             // A timeout under a shorter limit than today's does not count.
@@ -94,17 +94,17 @@ impl Schedule {
     }
 
     /// Whether a run has no result yet, and no board of its size or less has timed out.
-    pub fn is_due(&self, run: &Run) -> bool {
+    pub fn is_due(&self, run: &SweepRun) -> bool {
         !self.finished.contains(run) && self.timed_out.get(&run.setting).is_none_or(|&n| run.n < n)
     }
 
     /// About the seconds that our own among these runs will take. `None` if it is cancelled.
-    pub fn forecast(&self, runs: &[Run], cancel: &Cancel) -> Option<f64> {
+    pub fn forecast(&self, runs: &[SweepRun], cancel: &Cancel) -> Option<f64> {
         let (limit, cpus) = (self.limit.as_secs_f64(), cpus() as u32);
         let mut core_seconds: HashMap<(Variant, u32), f64> = HashMap::new();
         let mut timed_out: HashMap<&Setting, u32> = HashMap::new();
         let mut total = 0.0;
-        for &Run { n, ref setting, .. } in runs {
+        for &SweepRun { n, ref setting, .. } in runs {
             let Counter::Ours(variant, simd) = setting.counter else { continue };
             if timed_out.get(&setting).is_some_and(|&size| size <= n) {
                 continue;

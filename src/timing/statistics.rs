@@ -30,12 +30,12 @@ pub fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
 
 /// The times of some runs, as two sorted lists: the least and the most that each can have taken.
 /// They differ for a run that timed out, which would have taken anything from its limit up.
-pub struct Sample {
+pub struct Times {
     pub least: Vec<f64>,
     pub most: Vec<f64>,
 }
 
-impl Sample {
+impl Times {
     pub fn new(finished: &[f64], timeouts: &[f64]) -> Self {
         let with = |timeouts: &[f64]| sorted(finished.iter().chain(timeouts).copied());
         Self { least: with(timeouts), most: with(&vec![f64::INFINITY; timeouts.len()]) }
@@ -70,7 +70,7 @@ impl Interval {
 
     /// For the ratio of the medians of two samples. It runs from a fast new time over a
     /// slow old one to a slow new time over a fast old one.
-    pub fn of_samples(old: &Sample, new: &Sample) -> Option<Self> {
+    pub fn of_samples(old: &Times, new: &Times) -> Option<Self> {
         let (olds, news) = (old.most.len(), new.most.len());
         (olds > 0 && news > 0).then_some(())?;
         let choose = LogChoose::up_to(olds + news);
@@ -153,7 +153,7 @@ mod tests {
     }
 
     fn of_finished(old: &[f64], new: &[f64]) -> Option<Interval> {
-        Interval::of_samples(&Sample::new(old, &[]), &Sample::new(new, &[]))
+        Interval::of_samples(&Times::new(old, &[]), &Times::new(new, &[]))
     }
 
     #[test]
@@ -190,7 +190,7 @@ mod tests {
 
     #[test]
     fn a_timeout_ranks_last_and_leaves_its_end_of_the_interval_open() {
-        let (old, new) = (Sample::new(&[10.0; 6], &[]), Sample::new(&[9.0; 5], &[900.0]));
+        let (old, new) = (Times::new(&[10.0; 6], &[]), Times::new(&[9.0; 5], &[900.0]));
         let [forth, back] =
             [(&old, &new), (&new, &old)].map(|(a, b)| Interval::of_samples(a, b).unwrap());
         assert_eq!(
@@ -198,7 +198,7 @@ mod tests {
             [0.9, f64::INFINITY, 0.0, 10.0 / 9.0]
         );
         let medians =
-            [1, 2, 3].map(|count| Sample::new(&[1.0, 2.0, 3.0], &vec![0.5; count]).median());
+            [1, 2, 3].map(|count| Times::new(&[1.0, 2.0, 3.0], &vec![0.5; count]).median());
         assert_eq!(medians, [Some(2.5), Some(3.0), None]);
     }
 

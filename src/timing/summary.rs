@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::row::{Counter, Outcome, Provenance, Row};
-use super::statistics::{self, FEWEST_TIMES_FOR_A_FIT, Sample};
+use super::row::{Counter, Outcome, Provenance, RunRow};
+use super::statistics::{self, FEWEST_TIMES_FOR_A_FIT, Times};
 
 /// A report shows four decimals. No growth is told from a time that it shows as zero.
 const LEAST_SHOWN_SECONDS: f64 = 0.000_05;
@@ -25,7 +25,7 @@ pub struct Point {
     pub n: u32,
     pub threads: u32,
     /// The times of the runs that finished or timed out.
-    pub seconds: Sample,
+    pub seconds: Times,
     pub timeouts: u32,
     pub failures: u32,
     pub peak_memory: Option<u64>,
@@ -38,7 +38,7 @@ pub struct Point {
 }
 
 impl Point {
-    fn of(rows: &[&Row]) -> Self {
+    fn of(rows: &[&RunRow]) -> Self {
         let (n, threads) = (rows[0].run.n, rows[0].run.setting.threads);
         let with = |outcome| rows.iter().filter(move |row| row.outcome == outcome);
         // A run that timed out is done again once the limit is raised, and then only that counts.
@@ -51,7 +51,7 @@ impl Point {
         Self {
             n,
             threads,
-            seconds: Sample::new(&finished, &timeouts),
+            seconds: Times::new(&finished, &timeouts),
             timeouts: timeouts.len() as u32,
             failures: with(Outcome::Failed).count() as u32,
             peak_memory: rows.iter().filter_map(|row| row.peak_memory).max(),
@@ -101,24 +101,24 @@ impl Series {
 }
 
 /// The series, in the order of the methods.
-pub fn summarize(rows: &[Row]) -> Vec<Series> {
+pub fn summarize(rows: &[RunRow]) -> Vec<Series> {
     let several_cpus = !rows.iter().map(|row| &row.provenance.cpu).all_equal();
     let ours = rows.iter().filter(|row| row.run.setting.counter.solver().is_none());
     let several_versions = !ours.map(|row| &row.provenance.version).all_equal();
     // Solvers and their builds come first, in the order in which they were first timed.
-    let build_of = |row: &Row| {
+    let build_of = |row: &RunRow| {
         Some((row.run.setting.counter.solver()?.clone(), row.provenance.version.clone()))
     };
     let builds = rows.iter().filter_map(build_of).unique().collect_vec();
     let places: HashMap<_, _> = builds.iter().zip(0..).collect();
-    let series_of = |row: &Row| {
+    let series_of = |row: &RunRow| {
         let (counter, place) = (&row.run.setting.counter, build_of(row).map(|it| places[&it]));
         (place.unwrap_or(usize::MAX), counter.order(), counter.simd(), Rc::clone(&row.provenance))
     };
-    let point_of = |row: &Row| (row.run.n, row.run.setting.threads);
+    let point_of = |row: &RunRow| (row.run.n, row.run.setting.threads);
     let rows =
         rows.iter().sorted_unstable_by_key(|row| (series_of(row), point_of(row))).collect_vec();
-    let series = |rows: &[&Row]| {
+    let series = |rows: &[&RunRow]| {
         let (counter, provenance) =
             (rows[0].run.setting.counter.clone(), Rc::clone(&rows[0].provenance));
         let cpu =

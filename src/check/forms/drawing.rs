@@ -16,7 +16,7 @@ const MOST_SYMBOLS: usize = 6;
 
 /// Where one cell ends and the next begins.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cut {
+pub enum CellBorder {
     Characters,
     Fields,
     Words,
@@ -47,7 +47,7 @@ fn has_decimals(word: &str) -> bool {
     word.as_bytes().windows(3).any(|it| matches!(it, [b'.', b'0'..=b'9', b'0'..=b'9']))
 }
 
-impl Cut {
+impl CellBorder {
     /// The cuts by which some character that is alone in its lines takes n evenly spaced places.
     pub fn spaced(sample: &[&Line], n: usize) -> Vec<Self> {
         let mut places = BTreeMap::<char, Vec<usize>>::new();
@@ -101,7 +101,7 @@ enum Cell {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Row {
+pub struct DrawnRow {
     pub width: usize,
     /// The columns of its first two queens.
     pub queens: [Option<u32>; 2],
@@ -110,7 +110,7 @@ pub struct Row {
 #[derive(Clone)]
 pub struct Drawing {
     n: usize,
-    cut: Cut,
+    cut: CellBorder,
     /// Whether each row begins with its number or letter, which could pass for a cell if it is 1 or Q.
     is_numbered: bool,
     pub queen: String,
@@ -119,7 +119,7 @@ pub struct Drawing {
 
 impl Drawing {
     /// One for each symbol that may be the queen. The empty squares are those that outnumber it.
-    pub fn candidates(sample: &[&Line], n: usize, cut: Cut, is_numbered: bool) -> Vec<Self> {
+    pub fn candidates(sample: &[&Line], n: usize, cut: CellBorder, is_numbered: bool) -> Vec<Self> {
         // Short words would pass for the rows of a small board.
         let lines =
             sample.iter().filter(|line| n > 3 || !has_words(&line.text) || line.text.contains('.'));
@@ -144,10 +144,10 @@ impl Drawing {
             let letters = empty.iter().filter(|it| it.contains(char::is_alphabetic)).count();
             let is_possible = match cut {
                 _ if is_numbered => queen == "1" && empty == ["0"] || queen == "Q" && n > 16,
-                Cut::Spaced { .. } => empty.contains(&String::new()),
+                CellBorder::Spaced { .. } => empty.contains(&String::new()),
                 _ if n == 1 => queen == "Q",
                 // The word "array" is no row of five squares.
-                Cut::Characters if letters > 1 && queen != "Q" => false,
+                CellBorder::Characters if letters > 1 && queen != "Q" => false,
                 // Arrays have different digits too.
                 _ if empty.iter().filter(|it| it.contains(char::is_numeric)).count() > 1 => false,
                 _ => empty.len() > if n > 3 { 0 } else { letters },
@@ -178,7 +178,7 @@ impl Drawing {
     }
 
     /// The rows in a line, of the right width or not.
-    pub fn rows(&self, text: &str) -> Vec<Row> {
+    pub fn rows(&self, text: &str) -> Vec<DrawnRow> {
         let (n, mut cells, mut rows) = (self.n, Vec::with_capacity(text.len()), vec![]);
         let count = |run: &[Cell], cell| run.iter().filter(|it| **it == cell).count();
         let mut has_labels = false;
@@ -187,7 +187,7 @@ impl Drawing {
             cells.extend(run.into_iter().map(|symbol| self.cell(symbol)));
             let labels = count(&cells[start..], Cell::Label);
             // The dots after a word are no squares.
-            if labels > 2 && self.cut == Cut::Characters {
+            if labels > 2 && self.cut == CellBorder::Characters {
                 cells.truncate(start);
             }
             cells.push(Cell::Label);
@@ -196,8 +196,9 @@ impl Drawing {
         // Neither "--- 1 ---" nor "Time: 1000" nor "Solution 0001" has a row.
         let is_of_digits = self.queen == "1";
         let is_heading = || has_words(text) || text.starts_with(['-', '*', '#', '_']);
-        let is_figure =
-            || is_statistic(text) || self.cut == Cut::Characters && !text.contains([':', '[']);
+        let is_figure = || {
+            is_statistic(text) || self.cut == CellBorder::Characters && !text.contains([':', '['])
+        };
         if has_labels
             && (!cells.contains(&Cell::Queen) && is_heading()
                 || is_of_digits && has_words(text) && is_figure())
@@ -216,14 +217,15 @@ impl Drawing {
         for run in cells.split(|cell| *cell == Cell::Label).filter(|run| !run.is_empty()) {
             let (width, has_queen) = (run.len(), run.contains(&Cell::Queen));
             // A long line of one character is a rule, and not many empty rows.
-            let is_whole = width == n || width % n == 0 && (has_queen || self.cut == Cut::Words);
+            let is_whole =
+                width == n || width % n == 0 && (has_queen || self.cut == CellBorder::Words);
             let is_broken =
                 has_queen && width > 1 && (2 * width > n || !has_labels && !is_of_digits);
             if (is_whole || is_broken) && 2 * count(run, Cell::Other) <= width {
                 rows.extend(run.chunks(if is_whole { n } else { width }).map(|row| {
                     let mut queens =
                         row.iter().positions(|it| *it == Cell::Queen).map(|at| at as u32);
-                    Row { width: row.len(), queens: [queens.next(), queens.next()] }
+                    DrawnRow { width: row.len(), queens: [queens.next(), queens.next()] }
                 }));
             }
         }

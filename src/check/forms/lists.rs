@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::numbers::{Chain, Chains, Scan, is_consecutive, patterns};
-use super::{Family, Placement, Reader, most_of_a_solution};
+use super::{Candidate, Family, FormReader, most_of_a_solution};
 use crate::board::published_count;
 use crate::check::lines::Line;
 use crate::check::report::Flaw;
@@ -11,7 +11,7 @@ use crate::check::words::{Token, is_statistic, words};
 
 /// What the numbers of a chain stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
+enum ChainLayout {
     Array,
     /// A counter, and then an array.
     Numbered,
@@ -25,7 +25,7 @@ enum Layout {
 /// For each queen, its place in the array and its number there.
 type Queens = Vec<[i64; 2]>;
 
-impl Layout {
+impl ChainLayout {
     /// The lists in a chain. It has several if nothing parts them, as in a matrix.
     fn lists(self, numbers: &[i64], n: usize) -> impl Iterator<Item = Queens> {
         let (skipped, period) = match self {
@@ -84,7 +84,7 @@ fn is_telling(chain: &Chain, queens: &Queens, chains: &Chains, n: usize) -> bool
 
 struct Form {
     n: usize,
-    layout: Layout,
+    layout: ChainLayout,
     scan: Scan,
     label: String,
     bracket: Option<char>,
@@ -99,10 +99,10 @@ struct Form {
 
 impl Form {
     /// The form that `all` the chains of a sample have, if they are read by this layout.
-    fn of(all: &[Chain], chains: &Chains, layout: Layout, n: usize) -> Option<Self> {
+    fn of(all: &[Chain], chains: &Chains, layout: ChainLayout, n: usize) -> Option<Self> {
         let period = chains.pattern.len();
         // It takes two lists to see that their first numbers count up.
-        if layout == Layout::Numbered && all.len() < 2 {
+        if layout == ChainLayout::Numbered && all.len() < 2 {
             return None;
         }
         let lists = all
@@ -114,7 +114,8 @@ impl Form {
             .filter(|(chain, queens)| is_telling(chain, queens, chains, n))
             .collect_vec();
         let counters = telling.iter().map(|(chain, _)| chain.numbers.first());
-        if layout == Layout::Numbered && (telling.len() < 2 || !counters.is_sorted_by(|a, b| a < b))
+        if layout == ChainLayout::Numbered
+            && (telling.len() < 2 || !counters.is_sorted_by(|a, b| a < b))
         {
             return None;
         }
@@ -171,7 +172,7 @@ impl Form {
                 published_count(size as u32) == Some(total as u128)
             }
             _ => {
-                self.layout == Layout::Numbered
+                self.layout == ChainLayout::Numbered
                     && chain.numbers.len() == self.n
                     && is_consecutive(&chain.numbers)
             }
@@ -199,7 +200,7 @@ impl Form {
     }
 
     /// A list under another label is a solution too if it is a valid one, and else a doubt.
-    fn place(&self, chain: &Chain, placements: &mut Vec<Placement>) {
+    fn place(&self, chain: &Chain, candidates: &mut Vec<Candidate>) {
         let n = self.n;
         for queens in self.layout.lists(&chain.numbers, n) {
             let is_own = self.owns(chain, &queens);
@@ -207,7 +208,7 @@ impl Form {
             let is_stray = || near(&queens, n) >= fewest && !is_consecutive(&chain.numbers);
             if is_own || is_stray() && !is_statistic(&chain.label) {
                 let is_sure = self.is_sure && is_own;
-                placements.push(Placement {
+                candidates.push(Candidate {
                     line: chain.line,
                     array: self.array(chain, queens),
                     is_sure,
@@ -231,8 +232,8 @@ impl Lists {
             iproduct!(scans, periods).filter(|((_, sizes), _)| sizes.contains(&n))
         {
             let layouts = match period {
-                1 => [Layout::Numbered, Layout::Array],
-                _ => [0, period - 2].map(|first| Layout::Pairs { period, first }),
+                1 => [ChainLayout::Numbered, ChainLayout::Array],
+                _ => [0, period - 2].map(|first| ChainLayout::Pairs { period, first }),
             };
             for chains in
                 patterns(sample, scan, period, n).into_iter().map(|it| Chains::new(scan, it, n))
@@ -261,26 +262,26 @@ impl Lists {
     }
 }
 
-impl Reader for Lists {
+impl FormReader for Lists {
     fn family(&self) -> Family {
         let is_one_based = self.form.first_value == 1;
         match self.form.layout {
             _ if self.form.scan == Scan::Squares => Family::Squares,
-            Layout::Pairs { .. } => Family::Pairs { is_one_based },
+            ChainLayout::Pairs { .. } => Family::Pairs { is_one_based },
             _ => Family::Arrays { is_one_based },
         }
     }
 
-    fn read(&mut self, line: &Line) -> (Vec<Placement>, bool) {
-        let mut placements = vec![];
-        let is_spread = self.chains.read(line, |chain| self.form.place(chain, &mut placements));
-        let is_taken = is_spread || placements.last().is_some_and(|it| it.line == line.number);
-        (placements, is_taken)
+    fn read(&mut self, line: &Line) -> (Vec<Candidate>, bool) {
+        let mut candidates = vec![];
+        let is_spread = self.chains.read(line, |chain| self.form.place(chain, &mut candidates));
+        let is_taken = is_spread || candidates.last().is_some_and(|it| it.line == line.number);
+        (candidates, is_taken)
     }
 
-    fn end(&mut self) -> Vec<Placement> {
-        let mut placements = vec![];
-        self.chains.end(|chain| self.form.place(chain, &mut placements));
-        placements
+    fn end(&mut self) -> Vec<Candidate> {
+        let mut candidates = vec![];
+        self.chains.end(|chain| self.form.place(chain, &mut candidates));
+        candidates
     }
 }

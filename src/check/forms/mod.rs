@@ -25,18 +25,18 @@ pub enum Family {
 }
 
 /// What a reader took for a solution.
-pub struct Placement {
+pub struct Candidate {
     pub line: u32,
     pub array: Result<Vec<i64>, Flaw>,
     /// Whether it is surely meant as one, so that a flaw in it is the solver's fault.
     pub is_sure: bool,
 }
 
-pub trait Reader {
+pub trait FormReader {
     fn family(&self) -> Family;
-    /// The placements that end with a line, and whether the line is part of any.
-    fn read(&mut self, line: &Line) -> (Vec<Placement>, bool);
-    fn end(&mut self) -> Vec<Placement>;
+    /// The candidates that end with a line, and whether the line is part of any.
+    fn read(&mut self, line: &Line) -> (Vec<Candidate>, bool);
+    fn end(&mut self) -> Vec<Candidate>;
 }
 
 /// So many queens are too many to be a size, a date or a statistic.
@@ -48,8 +48,8 @@ pub fn most_of_a_solution(n: usize) -> usize {
 pub static TAKEN: Line = Line { number: 0, text: String::new(), goes_on: false };
 
 /// A reader for each family that the sample has, in the order in which they are to get a line.
-pub fn learn(sample: &[Line], n: usize) -> Vec<Box<dyn Reader>> {
-    fn take_from(lines: &mut [&Line], reader: &mut impl Reader) {
+pub fn learn(sample: &[Line], n: usize) -> Vec<Box<dyn FormReader>> {
+    fn take_from(lines: &mut [&Line], reader: &mut impl FormReader) {
         lines.iter_mut().filter(|it| reader.read(it).1).for_each(|it| *it = &TAKEN);
         reader.end();
     }
@@ -60,6 +60,6 @@ pub fn learn(sample: &[Line], n: usize) -> Vec<Box<dyn Reader>> {
     pairs.iter_mut().filter(|it| !it.is_a_guess()).for_each(|it| take_from(&mut lines, it));
     let arrays = Lists::learn(&lines, n, &[1]);
     let pairs = pairs.filter(|it| !it.is_a_guess() || arrays.is_none());
-    let lists = pairs.into_iter().chain(arrays).map(|it| Box::new(it) as Box<dyn Reader>);
+    let lists = pairs.into_iter().chain(arrays).map(|it| Box::new(it) as Box<dyn FormReader>);
     pictures.into_iter().map(|it| Box::new(it) as _).chain(lists).collect()
 }

@@ -2,8 +2,8 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::drawing::{Cut, Drawing, Row};
-use super::{Family, Placement, Reader, is_ruler};
+use super::drawing::{CellBorder, Drawing, DrawnRow};
+use super::{Candidate, Family, FormReader, is_ruler};
 use crate::board::Square;
 use crate::check::lines::Line;
 use crate::check::report::Flaw;
@@ -12,7 +12,7 @@ use crate::check::report::Flaw;
 #[derive(Clone)]
 struct Band {
     line: u32,
-    rows: Vec<Row>,
+    rows: Vec<DrawnRow>,
     /// Whether it may as well be a rule between boards.
     is_rule: bool,
 }
@@ -45,7 +45,7 @@ impl Pictures {
             return None;
         }
         let best =
-            |cuts: Vec<Cut>| {
+            |cuts: Vec<CellBorder>| {
                 let drawings = iproduct!(cuts, [true, false]).flat_map(|(cut, is_numbered)| {
                     Drawing::candidates(sample, n, cut, is_numbered)
                 });
@@ -55,10 +55,10 @@ impl Pictures {
                     });
                 readers.filter_map(|reader| reader.tried(sample)).max_by_key(|(score, _)| *score)
             };
-        match best(vec![Cut::Characters, Cut::Fields, Cut::Words]) {
+        match best(vec![CellBorder::Characters, CellBorder::Fields, CellBorder::Words]) {
             Some((score, pictures)) if score.has_full_board => Some(pictures),
             // Spacing does not show that a row is too long, so it comes last.
-            poor => best(Cut::spaced(sample, n)).or(poor).map(|(_, pictures)| pictures),
+            poor => best(CellBorder::spaced(sample, n)).or(poor).map(|(_, pictures)| pictures),
         }
     }
 
@@ -73,7 +73,7 @@ impl Pictures {
         let mut boards = sample.iter().flat_map(|line| trial.read(line).0).collect_vec();
         boards.extend(trial.end());
         let is_square =
-            |it: &&Placement| !matches!(it.array, Err(Flaw::Width(_) | Flaw::Height(_)));
+            |it: &&Candidate| !matches!(it.array, Err(Flaw::Width(_) | Flaw::Height(_)));
         let mut full = boards.iter().flat_map(|board| &board.array);
         let score = Score {
             has_full_board: full.clone().next().is_some(),
@@ -94,11 +94,11 @@ impl Pictures {
     }
 
     /// Makes boards of the first bands.
-    fn make_boards(&mut self, height: usize, boards: &mut Vec<Placement>) {
+    fn make_boards(&mut self, height: usize, boards: &mut Vec<Candidate>) {
         let (n, bands) = (self.n, self.bands.drain(..height).collect_vec());
         for place in 0..bands.iter().map(|band| band.rows.len()).max().unwrap_or(0) {
             let rows = bands.iter().filter_map(|band| band.rows.get(place)).collect_vec();
-            let column = |(row, &&Row { width, queens }): (u32, &&Row)| match queens {
+            let column = |(row, &&DrawnRow { width, queens }): (u32, &&DrawnRow)| match queens {
                 _ if width != n => Err(Flaw::Width(width)),
                 _ if rows.len() != n => Err(Flaw::Height(rows.len())),
                 [Some(column), None] => Ok(i64::from(column)),
@@ -106,7 +106,7 @@ impl Pictures {
                 [None, _] => Err(Flaw::EmptyRow(row)),
             };
             let array = (0..).zip(&rows).map(column).collect();
-            boards.push(Placement { line: bands[0].line, array, is_sure: self.is_sure });
+            boards.push(Candidate { line: bands[0].line, array, is_sure: self.is_sure });
         }
     }
 
@@ -117,7 +117,7 @@ impl Pictures {
         }
     }
 
-    fn push(&mut self, band: Band, boards: &mut Vec<Placement>) {
+    fn push(&mut self, band: Band, boards: &mut Vec<Candidate>) {
         if !band.is_rule {
             self.drop_rules();
         }
@@ -133,12 +133,12 @@ impl Pictures {
     }
 }
 
-impl Reader for Pictures {
+impl FormReader for Pictures {
     fn family(&self) -> Family {
         Family::Pictures
     }
 
-    fn read(&mut self, line: &Line) -> (Vec<Placement>, bool) {
+    fn read(&mut self, line: &Line) -> (Vec<Candidate>, bool) {
         let (rows, mut boards) = (self.drawing.rows(&line.text), vec![]);
         if rows.is_empty() {
             let is_text = line.text.contains(char::is_alphanumeric);
@@ -155,7 +155,7 @@ impl Reader for Pictures {
         (boards, true)
     }
 
-    fn end(&mut self) -> Vec<Placement> {
+    fn end(&mut self) -> Vec<Candidate> {
         let mut boards = vec![];
         self.drop_rules();
         self.make_boards(self.bands.len(), &mut boards);

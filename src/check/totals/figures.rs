@@ -16,7 +16,7 @@ pub enum Weight {
     Sure,
 }
 
-pub struct Figure {
+pub struct PossibleTotal {
     pub value: i128,
     pub weight: Weight,
     /// The tokens of its line up to the one after it, with 0 for every number.
@@ -50,7 +50,7 @@ fn weigh(before: &[Token], after: &[Token], is_wordless: bool) -> Option<Weight>
     })
 }
 
-pub fn figures(tokens: Vec<Token>) -> Vec<Figure> {
+pub fn figures(tokens: Vec<Token>) -> Vec<PossibleTotal> {
     // "Total number of solutions" becomes one word, and so does "solution count".
     let join = |a: Token, b: Token| match (a.min(b), a.max(b)) {
         _ if !a.is_counted() || !b.is_counted() => Err((a, b)),
@@ -84,7 +84,7 @@ pub fn figures(tokens: Vec<Token>) -> Vec<Figure> {
         let wording =
             wording.map(|&it| if matches!(it, Number(_)) { Number(0) } else { it }).collect();
         let weight = if is_row { Some(Weight::Unsure) } else { weigh(before, after, is_wordless) };
-        figures.extend(weight.map(|weight| Figure { value, weight, wording }));
+        figures.extend(weight.map(|weight| PossibleTotal { value, weight, wording }));
     }
     figures
 }

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use self::claims::Claim;
-use self::figures::{Figure, Weight, figures};
+use self::figures::{PossibleTotal, Weight, figures};
 use super::error::{Result, unclear};
 use super::lines::Line;
 use super::report::Stated;
@@ -107,10 +107,10 @@ impl Totals {
         self.note(*number, &tokens, figures(tokens.clone()), !has_solutions);
     }
 
-    fn note(&mut self, line: u32, tokens: &[Token], figures: Vec<Figure>, is_heading: bool) {
+    fn note(&mut self, line: u32, tokens: &[Token], figures: Vec<PossibleTotal>, is_heading: bool) {
         let (says_total, is_wordless) =
             (tokens.contains(&Total), !tokens.iter().any(|it| it.is_word()));
-        for Figure { value, weight, wording } in figures {
+        for PossibleTotal { value, weight, wording } in figures {
             let is = |count: Option<u128>| count.is_some_and(|count| count as i128 == value);
             let (is_ours, is_elsewhere) = (is(published_count(self.n)), self.is_of_another_size());
             let is_distinct = (self.has_distinct || weight == Weight::Unsure)

@@ -6,12 +6,12 @@ use crate::cli::{Status, output};
 use crate::timing::measure::Usage;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AccountArgs {
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &AccountArgs) -> anyhow::Result<Status> {
     output::json(&Usage::of(&args.command)?)?;
     Ok(Status::Done)
 }

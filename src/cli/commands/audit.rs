@@ -17,7 +17,7 @@ const METHODS: &[Method] =
     &[Method::Auto, Method::ColorStars, Method::ColorJoin, Method::ColorSearch];
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AuditArgs {
     /// The checkpoints, finished or not
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Args {
     limits: Limits,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
     let options = args.limits.options()?.method(args.method);
     let out = args.out.as_deref().map(|path| Destination::named(path, &args.files)).transpose()?;
     let seed = args.units.is_empty().then(|| args.seed.unwrap_or_else(|| fastrand::u32(..).into()));

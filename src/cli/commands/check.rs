@@ -10,14 +10,14 @@ use serde::Serialize;
 use crate::cli::args::usage;
 use crate::cli::layout::{Format, Layout};
 use crate::cli::output::{self, note};
-use crate::cli::question::Flags;
+use crate::cli::question::ConstraintArgs;
 use crate::cli::text::{counted, grouped};
 use crate::cli::{Status, input, parse, signals, verdict};
 
 const READING: &str = "Reading";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct CheckArgs {
     /// The size of the board, up to 10,000,000
     // A path to clap, because with --board the first argument may be the file.
     #[arg(value_name = "N", required_unless_present = "board", allow_negative_numbers = true)]
@@ -43,10 +43,10 @@ pub struct Args {
     #[arg(long, help_heading = READING)]
     by_row: bool,
     #[command(flatten)]
-    flags: Flags,
+    flags: ConstraintArgs,
 }
 
-impl Args {
+impl CheckArgs {
     fn size_and_file(&self) -> anyhow::Result<(Option<u32>, PathBuf)> {
         let file = self.file.clone().unwrap_or("-".into());
         let Some(first) = &self.n else { return Ok((None, file)) };
@@ -68,7 +68,7 @@ impl Args {
 }
 
 #[derive(Serialize)]
-struct Json {
+struct CheckJson {
     n: u32,
     read: String,
     valid: String,
@@ -83,7 +83,7 @@ struct Json {
     passed: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &CheckArgs) -> anyhow::Result<Status> {
     signals::exit_at_once()?;
     let (n, file) = args.size_and_file()?;
     if input::is_stdin(&file) && args.flags.board.as_deref().is_some_and(input::is_stdin) {
@@ -99,7 +99,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 
     let failure = failure(&report, args.complete);
     let text = if args.json {
-        serde_json::to_string(&Json {
+        serde_json::to_string(&CheckJson {
             n,
             read: report.read().to_string(),
             valid: report.valid.to_string(),

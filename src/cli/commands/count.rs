@@ -10,15 +10,14 @@ use crate::cli::layout::{Layout, no_solution};
 use crate::cli::output::{self, OutputError, note, say};
 use crate::cli::progress::Display;
 use crate::cli::question::Question;
-use crate::cli::result::{Json, print_total, timing};
-use crate::cli::saved::{Saved, run_shard};
+use crate::cli::result::{CountJson, print_total, timing};
+use crate::cli::saved::{CheckpointArgs, run_shard};
 use crate::cli::{Status, signals};
 
 const CHECKPOINT_ADVICE: &str = "note: expected to take over ten minutes; with --checkpoint FILE and a color method it could resume";
 
 #[derive(clap::Args)]
-#[group(skip)]
-pub struct Args {
+pub struct CountArgs {
     #[command(flatten)]
     style: Style,
     /// Also count the solutions that differ under rotation and reflection
@@ -29,10 +28,10 @@ pub struct Args {
     #[command(flatten)]
     question: Question,
     #[command(flatten)]
-    saved: Saved,
+    saved: CheckpointArgs,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &CountArgs) -> anyhow::Result<Status> {
     let ((n, constraints), style) = (args.question.read_within(&args.engine.limits)?, args.style);
     let is_free = constraints.is_empty();
     let options = args.engine.options()?.distinct(args.distinct).constraints(constraints);
@@ -70,7 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         search = nq_par::solve_first(n, &options).map(|found| first = found);
     }
     if style.json
-        && let Some(json) = Json::with_first(n, &outcome, first.as_ref())
+        && let Some(json) = CountJson::with_first(n, &outcome, first.as_ref())
     {
         output::even_if_unread(output::json(&json))?;
     }

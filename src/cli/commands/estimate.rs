@@ -19,7 +19,7 @@ use crate::cli::{Status, parse};
 const AUDIT_ONE_IN: u32 = 20;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct EstimateArgs {
     /// Predict a count with --checkpoint, or all of its shards together
     #[arg(long)]
     checkpointed: bool,
@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Json {
+struct EstimateJson {
     n: u32,
     #[serde(flatten)]
     run: RunJson,
@@ -72,7 +72,7 @@ impl Sharing {
     }
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
     let (n, constraints) = args.question.read_within(&args.engine.limits)?;
     let options = args.engine.options()?.constraints(constraints);
     if args.style.is_text() {
@@ -90,7 +90,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     setup.threads = estimate.threads;
 
     if args.style.json {
-        output::json(&Json {
+        output::json(&EstimateJson {
             n,
             run: RunJson::new(seconds, setup),
             seconds_low: *estimate.seconds_range.start(),

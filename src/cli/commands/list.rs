@@ -14,7 +14,7 @@ use crate::cli::{Status, parse, signals};
 const FLUSH_EVERY: Duration = Duration::from_millis(20);
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ListArgs {
     #[command(flatten)]
     layout: Layout,
     /// Stop after K solutions
@@ -27,7 +27,7 @@ pub struct Args {
     question: Question,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &ListArgs) -> anyhow::Result<Status> {
     signals::exit_at_once()?;
     let (n, constraints) = args.question.read()?;
     // What a count refuses, a list refuses.

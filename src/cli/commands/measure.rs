@@ -11,7 +11,7 @@ use crate::timing::measure::Message;
 use crate::timing::row::Variant;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct MeasureArgs {
     #[arg(value_parser = parse::size)]
     n: u32,
     #[arg(long, default_value = "auto")]
@@ -22,7 +22,7 @@ pub struct Args {
     limits: Limits,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &MeasureArgs) -> anyhow::Result<Status> {
     let options = args.method.apply(args.limits.options()?).simd(args.simd);
     // The sweep holds the other end of standard input, so a run never outlives it.
     std::thread::Builder::new().spawn(|| {

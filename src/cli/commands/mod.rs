@@ -55,43 +55,43 @@ pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    count: count::Args,
+    count: count::CountArgs,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Show the first solution and count them all (the default)
-    Count(count::Args),
+    Count(count::CountArgs),
     /// Print every solution, in lexicographic order
-    List(list::Args),
+    List(list::ListArgs),
     /// Print one solution, of a board of any size or of one with constraints
-    Solve(solve::Args),
+    Solve(solve::SolveArgs),
     /// Check the solutions that another solver printed
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Count the nodes of the plain backtracking tree, depth by depth
-    Tree(tree::Args),
+    Tree(tree::TreeArgs),
     /// Count ever larger boards until one no longer fits a time budget
-    Push(push::Args),
+    Push(push::PushArgs),
     /// Predict the time and memory of a count
-    Estimate(estimate::Args),
+    Estimate(estimate::EstimateArgs),
     /// Count the solutions whose queens on even squares stand in given rows
-    Slice(slice::Args),
+    Slice(slice::SliceArgs),
     /// Add up checkpoints, or show what they still lack
-    Merge(merge::Args),
+    Merge(merge::MergeArgs),
     /// Recompute units of checkpoints by another method
-    Audit(audit::Args),
+    Audit(audit::AuditArgs),
     /// Time sizes × threads × methods, into a CSV file and a report
-    Sweep(sweep::Args),
+    Sweep(sweep::SweepArgs),
     /// Make the table and the plots of a sweep again, or compare two sweeps
-    Report(report::Args),
+    Report(report::ReportArgs),
     /// Time this build against another, and fail if it is clearly slower
-    Regress(regress::Args),
+    Regress(regress::RegressArgs),
     /// One run of a sweep. Internal
     #[command(hide = true)]
-    Measure(measure::Args),
+    Measure(measure::MeasureArgs),
     /// The parent of such a run. Internal
     #[command(hide = true)]
-    Account(account::Args),
+    Account(account::AccountArgs),
     /// Print a completion script for a shell
     Completions {
         /// The shell

@@ -16,7 +16,7 @@ use crate::cli::{Status, parse, signals};
 use crate::timing::regress::{self, Builds, COUNTS, Timing, Verdict};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RegressArgs {
     /// The program to compare with, of any release
     old: PathBuf,
     /// The program to judge [default: this one]
@@ -44,7 +44,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
     let new = args.new.clone().map_or_else(env::current_exe, Ok)?;
     let (threshold, inputs) = (args.threshold, inputs(args, &new));
     let out = args.out.as_deref().map(|path| Destination::named(path, &inputs)).transpose()?;
@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 
 /// Every file that the timing may read: the two programs, wherever the system finds them, and
 /// whatever a count names, such as its board.
-fn inputs(args: &Args, new: &Path) -> Vec<PathBuf> {
+fn inputs(args: &RegressArgs, new: &Path) -> Vec<PathBuf> {
     let search_path = env::var_os("PATH").unwrap_or_default();
     let folders = env::split_paths(&search_path).chain([PathBuf::new()]);
     let programs = folders.flat_map(|folder| [folder.join(&args.old), folder.join(new)]);
@@ -98,7 +98,7 @@ fn inputs(args: &Args, new: &Path) -> Vec<PathBuf> {
 }
 
 /// Times each count, with an equal share of what is left of the budget.
-fn time_all(args: &Args, builds: &Builds, cancel: &Cancel) -> anyhow::Result<Vec<Timing>> {
+fn time_all(args: &RegressArgs, builds: &Builds, cancel: &Cancel) -> anyhow::Result<Vec<Timing>> {
     let (start, all) = (Instant::now(), args.counts.len());
     let time = |(index, count): (usize, &String)| {
         let label = format!("count {} of {all}", index + 1);

@@ -15,7 +15,7 @@ use crate::timing::summary::summarize;
 use crate::timing::{plot, report};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReportArgs {
     /// The folder of a sweep, or its runs.csv
     #[arg(value_name = "DIR", default_value = "results")]
     place: PathBuf,
@@ -30,7 +30,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &ReportArgs) -> anyhow::Result<Status> {
     signals::exit_at_once()?;
     let runs = open(&args.place)?;
     match &args.against {
@@ -46,7 +46,7 @@ fn open(place: &Path) -> anyhow::Result<Runs> {
     Ok(runs)
 }
 
-fn compare(args: &Args, old: &Runs, new: &Runs) -> anyhow::Result<()> {
+fn compare(args: &ReportArgs, old: &Runs, new: &Runs) -> anyhow::Result<()> {
     let inputs = [old.path.clone(), new.path.clone()];
     let file = |name| Destination::chosen(&new.path.with_file_name(name), &inputs);
     let (page_file, plot_file) = (file("compare.md")?, file("compare.svg")?);

@@ -4,20 +4,20 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::cli::Status;
-use crate::cli::args::{Board, Engine, Style};
+use crate::cli::args::{BoardSize, Engine, Style};
 use crate::cli::output::{self, say};
-use crate::cli::parse::{self, List};
+use crate::cli::parse::{self, Values};
 use crate::cli::progress::Display;
 use crate::cli::result::{RunJson, timing};
 use crate::cli::text::grouped;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct SliceArgs {
     #[command(flatten)]
-    board: Board,
+    board: BoardSize,
     /// The rows, from 0, whose queens stand where row + column is even: 0,3,7,8
     #[arg(long, value_parser = parse::rows, allow_hyphen_values = true)]
-    rows: List<u32>,
+    rows: Values<u32>,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Json<'a> {
+struct SliceJson<'a> {
     n: u32,
     rows: &'a [u32],
     solutions: Option<String>,
@@ -34,7 +34,7 @@ struct Json<'a> {
     run: RunJson,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &SliceArgs) -> anyhow::Result<Status> {
     let (n, rows) = (args.board.n(), &args.rows.0.iter().copied().sorted().collect_vec());
     let display = Display::new(format!("slice of n={n}"), args.style.quiet);
     let outcome =
@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         && let Some(run) = RunJson::of(&outcome, |count| (count.elapsed, count.setup))
     {
         let solutions = outcome.as_ref().ok().map(|count| count.solutions.to_string());
-        let json = Json { n, rows, complete: solutions.is_some(), solutions, run };
+        let json = SliceJson { n, rows, complete: solutions.is_some(), solutions, run };
         output::even_if_unread(output::json(&json))?;
     }
     let count = outcome?;

@@ -8,7 +8,7 @@ use crate::cli::args::{Limits, usage};
 use crate::cli::layout::{Format, Layout, no_solution};
 use crate::cli::output::{self, OutputError, note};
 use crate::cli::progress::Display;
-use crate::cli::question::Flags;
+use crate::cli::question::ConstraintArgs;
 use crate::cli::{Status, parse, signals};
 
 const LARGEST: u32 = 100_000_000;
@@ -20,7 +20,7 @@ const LARGEST_DRAWN: u32 = 24;
 const LARGEST_GRID: u32 = 10_000;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct SolveArgs {
     /// The size of the board: up to 100,000,000, or to 32 with constraints
     #[arg(value_name = "N", required_unless_present = "board", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| parse::large_size(text, LARGEST))]
@@ -30,10 +30,10 @@ pub struct Args {
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
-    flags: Flags,
+    flags: ConstraintArgs,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
     args.limits.start()?;
     let ((n, constraints), layout) = (args.flags.read(args.n, LARGEST)?, args.layout);
     let is_constrained = !constraints.is_empty();

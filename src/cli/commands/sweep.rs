@@ -9,28 +9,28 @@ use nq_par::{Cancel, MAX_N, MAX_THREADS, Simd};
 
 use crate::cli::args::{TUNING, solver_help, usage};
 use crate::cli::output::note;
-use crate::cli::parse::{self, List};
+use crate::cli::parse::{self, Values};
 use crate::cli::runs::{self, ReportFiles};
 use crate::cli::text::{counted, rough_time};
 use crate::cli::{Status, signals, verdict};
 use crate::timing::measure::Machine;
-use crate::timing::row::{MOST_REPEATS, Outcome, Row, Run, Variant};
+use crate::timing::row::{MOST_REPEATS, Outcome, RunRow, SweepRun, Variant};
 use crate::timing::schedule::{Schedule, all_runs, usual_threads};
 use crate::timing::solver::Solver;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct SweepArgs {
     /// Board sizes: 14-20 or 8,12,16
     #[arg(long, value_name = "LIST", default_value = "12-23", allow_hyphen_values = true)]
     #[arg(value_parser = |text: &str| parse::ranges(text, 0..=MAX_N))]
-    sizes: List<u32>,
+    sizes: Values<u32>,
     /// Thread counts: 1,2,4,8 [default: powers of two, the CPUs, and twice the CPUs]
     #[arg(short, long, value_name = "LIST", allow_hyphen_values = true)]
     #[arg(value_parser = |text: &str| parse::ranges(text, 0..=MAX_THREADS as u32))]
-    threads: Option<List<u32>>,
+    threads: Option<Values<u32>>,
     /// Methods, as for a count. Add :no-mirror or :mirror to one, as in bitmask,bitmask:no-mirror
     #[arg(long, value_name = "LIST", default_value = "bitmask,color-search,color-join,color-stars", value_parser = variants)]
-    methods: List<Variant>,
+    methods: Values<Variant>,
     #[arg(help = solver_help("Also time your own program: 'mine=./queens {n}'. It may have {threads}, and may be repeated"))]
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true)]
     solver: Vec<Solver>,
@@ -49,11 +49,11 @@ pub struct Args {
     simd: Simd,
 }
 
-fn variants(text: &str) -> Result<List<Variant>, nq_par::Error> {
-    parse::plain(text).split(',').map(|name| name.trim().parse()).try_collect().map(List)
+fn variants(text: &str) -> Result<Values<Variant>, nq_par::Error> {
+    parse::plain(text).split(',').map(|name| name.trim().parse()).try_collect().map(Values)
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     let threads = args.threads.clone().map_or_else(usual_threads, |threads| threads.0);
     if let Some(name) = args.solver.iter().map(|solver| &solver.name).duplicates().next() {
         return Err(usage(format!("two solvers are called {name}; begin each with its own NAME=")));
@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     // Until here there was nothing to wind up, so a signal ended the program at once.
     let cancel = signals::cancel()?;
     let path = file.runs.path.display().to_string();
-    let (own, foreign): (Vec<&Row>, Vec<&Row>) = file.runs.rows.iter().partition(|row| {
+    let (own, foreign): (Vec<&RunRow>, Vec<&RunRow>) = file.runs.rows.iter().partition(|row| {
         machine.provenance(&row.run.setting.counter).is_none_or(|now| row.provenance.may_be(now))
     });
     if !foreign.is_empty() {
@@ -125,10 +125,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 fn measure(
     solver: &Solver,
     machine: &Machine,
-    run: Run,
+    run: SweepRun,
     limit: Duration,
     cancel: &Cancel,
-) -> anyhow::Result<Option<Row>> {
+) -> anyhow::Result<Option<RunRow>> {
     let start = Instant::now();
     let Some(ended) = solver.run(run.n, run.setting.threads, limit, || !cancel.is_triggered())?
     else {
@@ -143,5 +143,5 @@ fn measure(
         None => (Outcome::Ok, Some(verdict::of_count(&solver.name, run.n, ended.output)?)),
     };
     let row = machine.row(run, outcome, solutions, ended.elapsed.as_secs_f64());
-    Ok(Some(Row { cpu_seconds: Some(ended.cpu_time.as_secs_f64()), ..row }))
+    Ok(Some(RunRow { cpu_seconds: Some(ended.cpu_time.as_secs_f64()), ..row }))
 }

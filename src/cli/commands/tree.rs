@@ -3,16 +3,16 @@
 use nq_par::{Constraints, Square};
 use serde::Serialize;
 
-use crate::cli::args::{Board, Limits, Style};
+use crate::cli::args::{BoardSize, Limits, Style};
 use crate::cli::output::{self, say};
 use crate::cli::progress::Display;
 use crate::cli::text::grouped;
 use crate::cli::{Status, result};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct TreeArgs {
     #[command(flatten)]
-    board: Board,
+    board: BoardSize,
     /// Try only the upper half of the first column, with the middle row of an odd board
     #[arg(long)]
     mirror: bool,
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Json {
+struct TreeJson {
     n: u32,
     nodes: Vec<String>,
     total: String,
@@ -32,7 +32,7 @@ struct Json {
     seconds: f64,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &TreeArgs) -> anyhow::Result<Status> {
     let n = args.board.n();
     let display = Display::new(format!("tree of n={n}"), args.style.quiet);
     let left_out = (n.div_ceil(2)..n).filter(|_| args.mirror).map(|row| Square::new(row, 0));
@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let tree = display.during(&options, |options| nq_par::tree(n, options))?;
     let (total, solutions) = (tree.total(), tree.nodes[n as usize]);
     if args.style.json {
-        output::json(&Json {
+        output::json(&TreeJson {
             n,
             nodes: tree.nodes.iter().map(u128::to_string).collect(),
             total: total.to_string(),

@@ -3,7 +3,7 @@
 //! No two queens share a column, so a board is an array `x`, where `x[column]` is the row of that
 //! column's queen. Fill it from the left, and step back whenever a column has no safe square.
 
-use crate::method::{Halt, Watch};
+use crate::method::{Stoppable, Tracker};
 
 /// The solutions of the n×n board whose array begins with `prefix`. Queens may stand only where
 /// `is_open(row, column)` holds, which in the plain puzzle is everywhere.
@@ -11,11 +11,11 @@ pub fn count(
     n: usize,
     is_open: impl Fn(usize, usize) -> bool,
     prefix: &[u8],
-    watch: Watch,
-) -> Result<u128, Halt> {
+    tracker: Tracker,
+) -> Stoppable<u128> {
     let mut x: Vec<usize> = prefix.iter().map(|&row| row.into()).collect();
     x.resize(n, 0);
-    place_queens(&mut x, prefix.len(), &is_open, watch)
+    place_queens(&mut x, prefix.len(), &is_open, tracker)
 }
 
 /// The ways to fill columns `k..n`, given safe queens in columns `0..k`.
@@ -23,18 +23,18 @@ fn place_queens(
     x: &mut [usize],
     k: usize,
     is_open: &impl Fn(usize, usize) -> bool,
-    watch: Watch,
-) -> Result<u128, Halt> {
+    tracker: Tracker,
+) -> Stoppable<u128> {
     let n = x.len();
     if k == n {
         return Ok(1);
     }
-    watch.check()?; // Give up if the user has asked to.
+    tracker.check()?; // Give up if the user has asked to.
     let mut solutions = 0;
     for row in 0..n {
         if is_open(row, k) && is_safe(x, k, row) {
             x[k] = row;
-            solutions += place_queens(x, k + 1, is_open, watch)?;
+            solutions += place_queens(x, k + 1, is_open, tracker)?;
         }
     }
     Ok(solutions)

@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 
 use crate::board::{Attacks, Board, MAX_N, Size};
-use crate::method::{Halt, Watch};
+use crate::method::{Stoppable, Tracker};
 use crate::simd::{Backend, Blocks, WIDEST_BLOCK, vectorized};
 
 /// Nodes popped at once. A larger bunch hides the wait for the previous pass's stores, but runs
@@ -25,8 +25,8 @@ pub fn count(
     backend: Backend,
     board: &Board,
     attacks: Attacks,
-    watch: Watch,
-) -> Result<u128, Halt> {
+    tracker: Tracker,
+) -> Stoppable<u128> {
     let size = board.size();
     if attacks.rows == size.all_lines() {
         return Ok(1);
@@ -41,7 +41,7 @@ pub fn count(
     let mut stack = Stack::new(attacks, untried);
     let mut solutions = 0;
     while stack.top > BUNCH {
-        watch.check()?;
+        tracker.check()?;
         // The search is compiled twice, so that a free board pays nothing for constraints.
         solutions += u128::from(match &open {
             None => vectorized!(backend, simd => search(simd, size, None, &mut stack)),

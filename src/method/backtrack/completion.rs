@@ -10,9 +10,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::tightest::{Start, Tightest};
 use crate::board::{Board, Search, Solution};
-use crate::method::{Halt, Watch, Work};
+use crate::method::{Stoppable, Tracker, Work};
 
-/// The nodes between two looks at the watch: about a millisecond. The first round has one such step.
+/// The nodes between two looks at the tracker: about a millisecond. The first round has one such step.
 const NODES_PER_STEP: u64 = 2000;
 
 /// The tree is cut as for so many threads, whatever their real number is.
@@ -62,11 +62,11 @@ impl Work for Completion {
         self.subtrees as f64
     }
 
-    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
         let mut search =
             self.searches[unit as usize].lock().unwrap_or_else(PoisonError::into_inner);
         for _ in (0..self.steps).take_while(|_| unit < self.lowest_solved.load(Relaxed)) {
-            watch.check()?;
+            tracker.check()?;
             if let Some(Break(solution)) =
                 search.as_mut().map(|it| it.advance(&self.board, NODES_PER_STEP))
             {
@@ -75,7 +75,7 @@ impl Work for Completion {
                     *found = solution;
                 }
                 *search = None;
-                watch.finish();
+                tracker.finish();
                 break;
             }
         }

@@ -13,7 +13,7 @@ pub use completion::Completion;
 pub use tightest::{Tightest, expected_nodes};
 pub use tree::NodeCount;
 
-use super::{Halt, Probe, Sample, Watch, Work, timed};
+use super::{Probe, Sample, Stoppable, Tracker, Work, timed};
 use crate::board::{Attacks, Board, Size, ones};
 use crate::simd::Backend;
 
@@ -32,7 +32,7 @@ const SAMPLE_COLUMNS: u32 = 13;
 
 /// The kernel that searches a subtree.
 #[derive(Clone, Copy, Debug)]
-pub enum Kernel {
+pub enum SubtreeKernel {
     Array,
     Bitmask(Backend),
 }
@@ -89,25 +89,29 @@ fn cut(board: &Board, mirror: bool, threads: usize, mut visit: impl FnMut(&Prefi
 /// A whole count, column by column. Subtotals are numbers of solutions.
 pub struct Backtrack {
     board: Board,
-    kernel: Kernel,
+    kernel: SubtreeKernel,
     prefixes: Vec<Prefix>,
 }
 
 impl Backtrack {
-    pub fn new(board: Board, kernel: Kernel, mirror: bool, threads: usize) -> Self {
+    pub fn new(board: Board, kernel: SubtreeKernel, mirror: bool, threads: usize) -> Self {
         Self { board, kernel, prefixes: cut(&board, mirror, threads, |_| {}) }
     }
 
     /// The solutions that begin with `prefix`.
-    fn search(&self, prefix: &Prefix, watch: Watch) -> Result<u128, Halt> {
+    fn search(&self, prefix: &Prefix, tracker: Tracker) -> Stoppable<u128> {
         let (board, n) = (&self.board, self.board.size().get() as usize);
         match self.kernel {
-            Kernel::Array if board.is_free() => array::count(n, |_, _| true, &prefix.rows, watch),
-            Kernel::Array => {
-                let is_open = |row, column| board.is_open(row as u32, column as u32);
-                array::count(n, is_open, &prefix.rows, watch)
+            SubtreeKernel::Array if board.is_free() => {
+                array::count(n, |_, _| true, &prefix.rows, tracker)
             }
-            Kernel::Bitmask(backend) => bitmask::count(backend, board, prefix.attacks, watch),
+            SubtreeKernel::Array => {
+                let is_open = |row, column| board.is_open(row as u32, column as u32);
+                array::count(n, is_open, &prefix.rows, tracker)
+            }
+            SubtreeKernel::Bitmask(backend) => {
+                bitmask::count(backend, board, prefix.attacks, tracker)
+            }
         }
     }
 }
@@ -117,17 +121,17 @@ impl Work for Backtrack {
         self.prefixes.len() as u64
     }
 
-    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
         let prefix = &self.prefixes[unit as usize];
-        let solutions = self.search(prefix, watch)?;
-        watch.finish();
+        let solutions = self.search(prefix, tracker)?;
+        tracker.finish();
         Ok(solutions * u128::from(prefix.weight))
     }
 }
 
 impl Sample for Backtrack {
     /// Knuth's estimate: a random path down the tree stands for all the branches that it passes.
-    fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt> {
+    fn sample(&self, unit: u64, probe: &mut Probe) -> Stoppable<f64> {
         let mut prefix = self.prefixes[unit as usize].clone();
         let mut branches = 1.0;
         while prefix.empty_columns(self.board.size()) > SAMPLE_COLUMNS {
@@ -136,7 +140,7 @@ impl Sample for Backtrack {
             let Some(child) = probe.random.choice(children) else { return Ok(0.0) };
             prefix = child;
         }
-        Ok(timed(|| self.search(&prefix, probe.watch))?.1 * branches)
+        Ok(timed(|| self.search(&prefix, probe.tracker))?.1 * branches)
     }
 }
 
@@ -145,13 +149,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::method::Meter;
 
     #[test]
     fn the_mirror_halves_the_units_of_even_and_odd_boards() {
         for n in [8, 9] {
             let units = |mirror| {
-                Backtrack::new(Board::free(Size::new(n).unwrap()), Kernel::Array, mirror, 1).units()
+                Backtrack::new(Board::free(Size::new(n).unwrap()), SubtreeKernel::Array, mirror, 1)
+                    .units()
             };
             assert_eq!(units(false), u64::from((n - 1) * (n - 2)));
             assert_eq!(units(true) * 2, units(false));
@@ -161,7 +165,7 @@ mod tests {
     #[test]
     fn more_threads_get_a_deeper_cut() {
         let units = |threads| {
-            Backtrack::new(Board::free(Size::new(18).unwrap()), Kernel::Array, true, threads)
+            Backtrack::new(Board::free(Size::new(18).unwrap()), SubtreeKernel::Array, true, threads)
                 .units()
         };
         assert!(units(64) >= 64 * UNITS_PER_THREAD as u64 && units(1) < units(64));
@@ -182,10 +186,9 @@ mod tests {
                 let Some(child) = random.choice(children) else { break };
                 prefix = child;
             }
-            let meter = Meter::default();
-            let search = |kernel| Backtrack { board, kernel, prefixes: vec![] }.search(&prefix, meter.watch(1.0));
+            let search = |kernel| Backtrack { board, kernel, prefixes: vec![] }.search(&prefix, Tracker::idle());
             for backend in Backend::available() {
-                prop_assert_eq!(search(Kernel::Bitmask(backend)), search(Kernel::Array));
+                prop_assert_eq!(search(SubtreeKernel::Bitmask(backend)), search(SubtreeKernel::Array));
             }
         }
     }

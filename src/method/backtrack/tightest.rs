@@ -1,11 +1,11 @@
 //! Backtracking that fills the row or column with the fewest safe squares first.
 //!
 //! A node costs many times one of `bitmask`, but on a board with many closed squares there are far
-//! fewer of them. [`Partial`] chooses the line. This file cuts its tree into units.
+//! fewer of them. [`PartialBoard`] chooses the line. This file cuts its tree into units.
 
 use super::{ENOUGH_UNITS, UNITS_PER_THREAD};
-use crate::board::{Board, Partial, Square};
-use crate::method::{Halt, Probe, Sample, Watch, Work, timed};
+use crate::board::{Board, PartialBoard, Square};
+use crate::method::{Probe, Sample, Stoppable, Tracker, Work, timed};
 
 /// A subtree with so few empty rows takes microseconds, and is not worth cutting.
 const FEWEST_ROWS: u32 = 8;
@@ -20,7 +20,7 @@ const PATHS: u32 = 400;
 #[derive(Clone)]
 pub(super) struct Start {
     pub queens: Vec<Square>,
-    pub partial: Partial,
+    pub partial: PartialBoard,
 }
 
 /// A whole count. Subtotals are numbers of solutions.
@@ -38,7 +38,7 @@ impl Tightest {
                 move |(queen, partial)| Start { queens: [&queens[..], &[queen]].concat(), partial };
             partial.moves(&board).map(child)
         };
-        let mut starts = vec![Start { queens: vec![], partial: Partial::empty(board.size()) }];
+        let mut starts = vec![Start { queens: vec![], partial: PartialBoard::empty(board.size()) }];
         for _ in FEWEST_ROWS..board.size().get() {
             if starts.len() < wanted {
                 starts = starts.into_iter().flat_map(children).collect();
@@ -47,12 +47,12 @@ impl Tightest {
         Self { board, starts }
     }
 
-    fn count(&self, partial: &Partial, watch: Watch) -> Result<u128, Halt> {
+    fn count(&self, partial: &PartialBoard, tracker: Tracker) -> Stoppable<u128> {
         if partial.is_solved() {
             return Ok(1);
         }
-        watch.check()?;
-        partial.moves(&self.board).map(|(_, next)| self.count(&next, watch)).sum()
+        tracker.check()?;
+        partial.moves(&self.board).map(|(_, next)| self.count(&next, tracker)).sum()
     }
 }
 
@@ -61,17 +61,17 @@ impl Work for Tightest {
         self.starts.len() as u64
     }
 
-    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
-        self.count(&self.starts[unit as usize].partial, watch).inspect(|_| watch.finish())
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
+        self.count(&self.starts[unit as usize].partial, tracker).inspect(|_| tracker.finish())
     }
 }
 
 /// One move of Knuth's estimate: a random child, and the number of children that it stands for.
 fn random_child(
     board: &Board,
-    partial: &Partial,
+    partial: &PartialBoard,
     random: &mut fastrand::Rng,
-) -> Option<(Partial, f64)> {
+) -> Option<(PartialBoard, f64)> {
     let mut moves = partial.moves(board);
     let count = moves.count() as u32;
     let (_, child) = moves.nth(random.u32(..count.max(1)) as usize)?;
@@ -79,7 +79,7 @@ fn random_child(
 }
 
 impl Sample for Tightest {
-    fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt> {
+    fn sample(&self, unit: u64, probe: &mut Probe) -> Stoppable<f64> {
         let mut partial = self.starts[unit as usize].partial;
         let (mut branches, mut seconds) = (1.0, 0.0);
         while partial.empty_rows() > SAMPLE_ROWS {
@@ -90,7 +90,7 @@ impl Sample for Tightest {
             let Some((child, children)) = drawn else { return Ok(seconds) };
             (partial, branches) = (child, branches * children);
         }
-        Ok(seconds + timed(|| self.count(&partial, probe.watch))?.1 * branches)
+        Ok(seconds + timed(|| self.count(&partial, probe.tracker))?.1 * branches)
     }
 }
 
@@ -99,7 +99,7 @@ pub fn expected_nodes(board: &Board) -> f64 {
     let board = &board.without_useless_squares();
     let (mut random, mut nodes) = (fastrand::Rng::with_seed(0), 0.0);
     for _ in 0..PATHS {
-        let (mut partial, mut branches) = (Partial::empty(board.size()), 1.0);
+        let (mut partial, mut branches) = (PartialBoard::empty(board.size()), 1.0);
         while let Some((child, children)) = random_child(board, &partial, &mut random) {
             (partial, branches) = (child, branches * children);
             nodes += branches;

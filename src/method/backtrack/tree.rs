@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Prefix, cut};
 use crate::board::{Attacks, Board, ones};
-use crate::method::{Halt, Watch, Work};
+use crate::method::{Stoppable, Tracker, Work};
 
 /// The count of nodes. They are added up here, since a subtotal is only one number.
 pub struct NodeCount {
@@ -32,16 +32,16 @@ impl NodeCount {
 
     /// Adds the descendants of a node to `nodes`, which has a counter for each empty column.
     /// One thread cannot fill a `u64` in a century.
-    fn search(&self, attacks: Attacks, nodes: &mut [u64], watch: Watch) -> Result<(), Halt> {
+    fn search(&self, attacks: Attacks, nodes: &mut [u64], tracker: Tracker) -> Stoppable<()> {
         let size = self.transposed.size();
         let column = size.get() - nodes.len() as u32;
         let Some((children, deeper)) = nodes.split_first_mut() else { return Ok(()) };
-        watch.check()?;
+        tracker.check()?;
         for row in ones(attacks.safe_rows(size, 0) & self.transposed.open_columns(column)) {
             *children += 1;
             let next = attacks.after(row);
             if next.safe_rows(size, 0) != 0 {
-                self.search(next, deeper, watch)?;
+                self.search(next, deeper, tracker)?;
             }
         }
         Ok(())
@@ -53,15 +53,15 @@ impl Work for NodeCount {
         self.prefixes.len() as u64
     }
 
-    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
         let prefix = &self.prefixes[unit as usize];
         let mut below = vec![0; prefix.empty_columns(self.transposed.size()) as usize];
-        self.search(prefix.attacks, &mut below, watch)?;
+        self.search(prefix.attacks, &mut below, tracker)?;
         let mut nodes = self.nodes.lock().unwrap_or_else(PoisonError::into_inner);
         for (total, count) in nodes[prefix.rows.len() + 1..].iter_mut().zip(below) {
             *total += u128::from(count) * u128::from(prefix.weight);
         }
-        watch.finish();
+        tracker.finish();
         Ok(0)
     }
 }

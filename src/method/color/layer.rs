@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::{Column, Parity, Row, Rows};
-use super::order::{Lists, Order, Positions, Symmetries, unranked};
+use super::order::{LayerLists, Order, Positions, Symmetries, unranked};
 use super::terms::{Choice, THIRDS, Terms};
 use crate::board::{Board, Size};
 
@@ -86,7 +86,7 @@ impl Layer {
         Self::of_lists(*board, order, order.lists(board, k))
     }
 
-    fn of_lists(board: Board, order: Order, Lists { a, b, c, d }: Lists) -> Self {
+    fn of_lists(board: Board, order: Order, LayerLists { a, b, c, d }: LayerLists) -> Self {
         let transposed = board.transposed();
         let (a, b) = (List::new(a, &board), List::new(b, &board));
         Self { board, order, a, b, c: List::new(c, &transposed), d: List::new(d, &transposed) }
@@ -100,7 +100,7 @@ impl Layer {
         let [a, b] = [Parity::Even, Parity::Odd].map(|parity| rows.bits() & parity.lines(size));
         let is_balanced = a.count_ones() == b.count_ones() + size.get() % 2;
         (is_balanced && may_have_solutions(size, rows.len())).then(|| {
-            let lists = Lists {
+            let lists = LayerLists {
                 a: vec![vec![Choice { factor: THIRDS, ..Choice::new(size, Parity::Even, a) }]],
                 b: vec![vec![Choice::new(size, Parity::Odd, b)]],
                 c: unranked(size, Parity::Even, a.count_ones()),

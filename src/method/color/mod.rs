@@ -31,7 +31,7 @@ pub use terms::THIRDS;
 use self::join::Join;
 use self::stars::Stars;
 use self::terms::Terms;
-use super::{Halt, Method, Probe, Sample, Watch, Work};
+use super::{Method, Probe, Sample, Stoppable, Tracker, Work};
 use crate::simd::Backend;
 
 /// What gives a unit's subtotal.
@@ -137,18 +137,18 @@ impl Work for ColorSplit {
         true
     }
 
-    fn subtotal(&self, unit: u64, watch: Watch) -> Result<u128, Halt> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
         let Some(terms) = self.plan.terms(unit) else { return Ok(0) };
         match &self.kernel {
-            Ready::Search => search::subtotal(terms, watch),
-            Ready::Join(join) => join.subtotal(terms, watch),
-            Ready::Stars(stars) => stars.subtotal(terms, watch),
+            Ready::Search => search::subtotal(terms, tracker),
+            Ready::Join(join) => join.subtotal(terms, tracker),
+            Ready::Stars(stars) => stars.subtotal(terms, tracker),
         }
     }
 }
 
 impl Sample for ColorSplit {
-    fn sample(&self, unit: u64, probe: &mut Probe) -> Result<f64, Halt> {
+    fn sample(&self, unit: u64, probe: &mut Probe) -> Stoppable<f64> {
         let Some(terms) = self.plan.terms(unit) else { return Ok(0.0) };
         match &self.kernel {
             Ready::Search => search::sample(terms, probe),

@@ -8,23 +8,23 @@ use rayon::prelude::*;
 use super::lines::{Column, Parity, Row};
 use super::terms::{Choice, Terms, admitted, weight};
 use crate::board::{Size, ones};
-use crate::method::{Halt, Probe, Watch, timed};
+use crate::method::{Probe, Stoppable, Tracker, timed};
 
 /// The weighted sum of the terms, in thirds.
-pub fn subtotal(terms: Terms, watch: Watch) -> Result<u128, Halt> {
+pub fn subtotal(terms: Terms, tracker: Tracker) -> Stoppable<u128> {
     let slices = slices(terms);
-    let watch = watch.one_of(slices.len());
+    let tracker = tracker.one_of(slices.len());
     let places = [Parity::Even, Parity::Odd].map(|color| Places::new(terms, color));
     let slices = slices.par_iter().with_max_len(1);
-    slices.map(|(a, b)| slice(terms, &places, a, b, watch).inspect(|_| watch.finish())).sum()
+    slices.map(|(a, b)| slice(terms, &places, a, b, tracker).inspect(|_| tracker.finish())).sum()
 }
 
 /// Estimates the seconds of [`subtotal`] on one thread, from one slice.
-pub fn sample(terms: Terms, probe: &mut Probe) -> Result<f64, Halt> {
+pub fn sample(terms: Terms, probe: &mut Probe) -> Stoppable<f64> {
     let slices = slices(terms);
     let Some((a, b)) = probe.random.choice(&slices) else { return Ok(0.0) };
     let places = [Parity::Even, Parity::Odd].map(|color| Places::new(terms, color));
-    Ok(timed(|| slice(terms, &places, a, b, probe.watch))?.1 * slices.len() as f64)
+    Ok(timed(|| slice(terms, &places, a, b, probe.tracker))?.1 * slices.len() as f64)
 }
 
 fn slices(terms: Terms<'_>) -> Vec<(&Choice<Row>, &Choice<Row>)> {
@@ -42,9 +42,9 @@ fn slice(
     places: &[Places; 2],
     a: &Choice<Row>,
     b: &Choice<Row>,
-    watch: Watch,
-) -> Result<u128, Halt> {
-    watch.check()?;
+    tracker: Tracker,
+) -> Stoppable<u128> {
+    tracker.check()?;
     let size = terms.size();
     let search = |color: Parity| Backtracker {
         size,
@@ -52,7 +52,7 @@ fn slice(
         squares: std::array::from_fn(|row| {
             color.squares_in(size, row as u32) & terms.board.open_columns(row as u32)
         }),
-        watch,
+        tracker,
     };
     let (lighter, heavier) = (terms.heavier_color().other(), terms.heavier_color());
 
@@ -113,12 +113,12 @@ struct Backtracker<'a> {
     rows: Vec<u32>,
     /// For each row, the columns of its open squares of that color.
     squares: [u32; 32],
-    watch: Watch<'a>,
+    tracker: Tracker<'a>,
 }
 
 /// Queens in the first rows: the lines that they hold, and the columns to try in the next row.
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct SearchNode {
     columns: u32,
     sums: u64,
     differences: u64,
@@ -130,12 +130,12 @@ const BUNCH: usize = 128;
 
 impl Backtracker<'_> {
     /// Calls `found` with the columns of each placement.
-    fn run(&self, found: &mut impl FnMut(u32)) -> Result<(), Halt> {
+    fn run(&self, found: &mut impl FnMut(u32)) -> Stoppable<()> {
         let Some(&row) = self.rows.first() else {
             found(0);
             return Ok(());
         };
-        let root = Node { untried: self.squares[row as usize], ..Node::default() };
+        let root = SearchNode { untried: self.squares[row as usize], ..SearchNode::default() };
         let mut bunches = vec![[root; 2 * BUNCH]; self.rows.len()];
         self.place(&self.rows, &mut bunches, usize::from(root.untried != 0), found)
     }
@@ -147,17 +147,17 @@ impl Backtracker<'_> {
     fn place(
         &self,
         rows: &[u32],
-        bunches: &mut [[Node; 2 * BUNCH]],
+        bunches: &mut [[SearchNode; 2 * BUNCH]],
         mut len: usize,
         found: &mut impl FnMut(u32),
-    ) -> Result<(), Halt> {
+    ) -> Stoppable<()> {
         let ([row, next_row, ..], [nodes, deeper @ ..]) = (rows, &mut *bunches) else {
             for node in &bunches[0][..len] {
                 ones(node.untried).for_each(|column| found(node.columns | 1 << column));
             }
             return Ok(());
         };
-        self.watch.check()?;
+        self.tracker.check()?;
         let (last, squares) = (self.size.get() - 1, self.squares[*next_row as usize]);
         let mut born = 0;
         while len > 0 {
@@ -172,9 +172,10 @@ impl Backtracker<'_> {
                 let attacked =
                     columns | (sums >> next_row | differences >> (last - next_row)) as u32;
 
-                children[born] = Node { columns, sums, differences, untried: squares & !attacked };
+                children[born] =
+                    SearchNode { columns, sums, differences, untried: squares & !attacked };
                 born += usize::from(squares & !attacked != 0);
-                nodes[kept] = Node { untried: node.untried ^ queen, ..node };
+                nodes[kept] = SearchNode { untried: node.untried ^ queen, ..node };
                 kept += usize::from(node.untried != queen);
             }
             len = kept;

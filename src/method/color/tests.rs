@@ -2,12 +2,15 @@ use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
 use super::lines::Parity;
+use super::stars::Thresholds;
 use super::terms::weight;
 use super::*;
 use crate::board::{Board, Size, published_count};
-use crate::method::Meter;
+use crate::method::{Stopped, TrackerState};
 
 const AMPLE: Budget = Budget { batch: 1 << 27, thread: 1 << 27 };
+const ALWAYS_SHIFTING: Thresholds =
+    Thresholds { smallest_odd_with_shifts: 1, ..Thresholds::DEFAULT };
 const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
 
 fn free(n: u32) -> Board {
@@ -27,20 +30,28 @@ fn work(plan: &Plan, kernel: Kernel) -> ColorSplit {
     ColorSplit::new(plan.clone(), kernel, fastest(), AMPLE)
 }
 
-/// Both fast kernels, on every back end, with their names.
+/// The star search with other thresholds than users have.
+fn stars_with(thresholds: Thresholds, plan: &Plan) -> ColorSplit {
+    let mut stars = Stars::new(plan.size(), fastest(), AMPLE);
+    stars.thresholds = thresholds;
+    ColorSplit { kernel: Ready::Stars(Box::new(stars)), ..work(plan, Kernel::Stars) }
+}
+
+/// Both fast kernels on every back end, and the star search as it runs on large odd boards, with
+/// their names.
 fn fast_kernels(plan: &Plan) -> impl Iterator<Item = (String, ColorSplit)> {
-    let kernels = iproduct!(Backend::available().collect_vec(), FAST);
-    kernels.map(|(backend, kernel)| {
+    let kernels = iproduct!(Backend::available().collect_vec(), FAST).map(|(backend, kernel)| {
         (format!("{kernel:?} {backend:?}"), ColorSplit::new(plan.clone(), kernel, backend, AMPLE))
-    })
+    });
+    kernels.chain([("with shifts".to_owned(), stars_with(ALWAYS_SHIFTING, plan))])
 }
 
 /// Each unit's subtotal. Also checks that the units' progress adds up to the whole.
 fn subtotals(work: &ColorSplit) -> Vec<u128> {
-    let (meter, all) = (Meter::default(), work.total_cost());
-    let subtotal = |unit| work.subtotal(unit, meter.watch(work.cost(unit) / all)).unwrap();
+    let (state, all) = (TrackerState::default(), work.total_cost());
+    let subtotal = |unit| work.subtotal(unit, state.tracker(work.cost(unit) / all)).unwrap();
     let subtotals = (0..work.units()).map(subtotal).collect_vec();
-    assert!(all == 0.0 || (meter.done() - 1.0).abs() < 1e-6, "{}", meter.done());
+    assert!(all == 0.0 || (state.done() - 1.0).abs() < 1e-6, "{}", state.done());
     subtotals
 }
 
@@ -94,7 +105,7 @@ fn every_unit_has_the_reference_subtotal_by_every_kernel_on_every_back_end() {
 fn shifts_change_no_unit() {
     for n in [14, 15, 16] {
         let plan = Plan::for_saving(free(n), 9);
-        let shifted = subtotals(&work(&plan, Kernel::Stars));
+        let shifted = subtotals(&stars_with(ALWAYS_SHIFTING, &plan));
         assert_eq!(shifted, subtotals(&work(&plan, Kernel::Join)), "n={n}");
         assert_eq!(shifted.iter().sum::<u128>(), 3 * published_count(n).unwrap());
     }
@@ -104,9 +115,9 @@ fn shifts_change_no_unit() {
 fn sampled_units_of_large_boards_agree_too() {
     for n in [19, 20] {
         for plan in [spread(free(n), 150), Plan::for_saving(free(n), 100)] {
-            let (unit, meter) = (plan.units() * 2 / 3, Meter::default());
+            let unit = plan.units() * 2 / 3;
             let subtotal =
-                |(_, work): (_, ColorSplit)| work.subtotal(unit, meter.watch(0.0)).unwrap();
+                |(_, work): (_, ColorSplit)| work.subtotal(unit, Tracker::idle()).unwrap();
             let subtotals = fast_kernels(&plan).map(subtotal).collect_vec();
             assert!(subtotals[0] > 0 && subtotals.iter().all_equal(), "{plan:?} {subtotals:?}");
         }
@@ -177,14 +188,11 @@ fn a_plan_that_would_lose_or_repeat_terms_is_refused() {
 #[test]
 fn tallies_that_reach_their_limit_are_counted_in_parts() {
     let plan = Plan::for_speed(free(16), 1, Kernel::Stars);
-    let limited = |tally_limit| {
-        let mut stars = Stars::new(plan.size(), fastest(), AMPLE);
-        stars.tally_limit = tally_limit;
-        ColorSplit { kernel: Ready::Stars(Box::new(stars)), ..work(&plan, Kernel::Stars) }
-    };
+    let limited =
+        |tally_limit| stars_with(Thresholds { tally_limit, ..Thresholds::DEFAULT }, &plan);
     // Tallies pass 16 at n=16, but no single seed of this plan gives 16 of one.
     assert_eq!(subtotals(&limited(16)), subtotals(&work(&plan, Kernel::Stars)));
-    assert_eq!(limited(1).subtotal(0, Meter::default().watch(0.0)), Err(Halt::Overflow));
+    assert_eq!(limited(1).subtotal(0, Tracker::idle()), Err(Stopped::ByOverflow));
 }
 
 #[test]

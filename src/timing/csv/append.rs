@@ -11,9 +11,9 @@ use nq_par::disk::{Journal, JournalError};
 use super::cell::DecimalMark;
 use super::columns::COLUMNS;
 use super::plain::PlainForm;
-use super::read::{self, Layout, Runs};
+use super::read::{self, Runs, SavedForm};
 use super::{NAME, refuse_special_file};
-use crate::timing::row::Row;
+use crate::timing::row::RunRow;
 
 pub struct Appender {
     pub runs: Runs,
@@ -41,7 +41,7 @@ impl Appender {
             bytes = text.clone().into();
         }
 
-        let (mut runs, Layout { dialect, mark, mut is_torn }) = Runs::read(&path, &text)?;
+        let (mut runs, SavedForm { dialect, mark, mut is_torn }) = Runs::read(&path, &text)?;
         let form = PlainForm::of(&dialect);
         let mut plain = form.header(&dialect)?;
         if !bytes.starts_with(plain.as_bytes()) || mark == DecimalMark::Comma {
@@ -69,13 +69,13 @@ impl Appender {
     }
 
     /// Saves a row, and then fails if its count is wrong.
-    pub fn append(&mut self, row: Row) -> anyhow::Result<()> {
+    pub fn append(&mut self, row: RunRow) -> anyhow::Result<()> {
         // What is kept must be what is read back, or a later report would differ from the sweep's.
         // New rows have six decimals, and a zero would be refused.
         let rounded = |seconds: f64| (seconds * 1e6).round() / 1e6;
         let (seconds, cpu_seconds) = (rounded(row.seconds).max(1e-6), row.cpu_seconds.map(rounded));
         self.lines += 1;
-        let row = Row { line: self.lines, seconds, cpu_seconds, ..row };
+        let row = RunRow { line: self.lines, seconds, cpu_seconds, ..row };
         let line = self.form.line(&row, &csv::StringRecord::new())?;
         let name = self.runs.path.display().to_string();
         self.journal.append(&line).and_then(|()| self.journal.sync()).context(name.clone())?;
@@ -95,7 +95,7 @@ impl Appender {
 mod tests {
     use super::*;
     use crate::timing::measure::Machine;
-    use crate::timing::row::{Outcome, Run, Setting};
+    use crate::timing::row::{Outcome, Setting, SweepRun};
 
     #[test]
     fn a_time_is_kept_as_it_reads_back() {
@@ -104,7 +104,7 @@ mod tests {
             (Machine::detect(&[]).unwrap(), Appender::open(folder.path()).unwrap());
         let setting = Setting::new(nq_par::Options::new().setup(8).unwrap());
         for (repeat, seconds) in (1..).zip([0.004_149_9, 1e-9]) {
-            let run = Run { n: 8, setting: setting.clone(), repeat };
+            let run = SweepRun { n: 8, setting: setting.clone(), repeat };
             file.append(machine.row(run, Outcome::Ok, Some(92), seconds)).unwrap();
         }
         for runs in [&file.runs, &Runs::open(folder.path()).unwrap()] {

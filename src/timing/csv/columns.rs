@@ -9,7 +9,9 @@ use nq_par::{MAX_N, MAX_THREADS, Method, Simd};
 use strum::VariantNames;
 
 use super::cell::{self, DecimalMark, STRAY_BYTE};
-use crate::timing::row::{Counter, EXTERNAL, MOST_REPEATS, Outcome, Provenance, Row, Run, Setting};
+use crate::timing::row::{
+    Counter, EXTERNAL, MOST_REPEATS, Outcome, Provenance, RunRow, Setting, SweepRun,
+};
 
 /// In the order of a new file.
 #[rustfmt::skip]
@@ -36,7 +38,7 @@ pub fn read<'a>(
     cell: impl Fn(&str) -> &'a str,
     typed_method: &str,
     mark: DecimalMark,
-) -> anyhow::Result<Row> {
+) -> anyhow::Result<RunRow> {
     let fault = |column| match cell(column) {
         "" => format!("{column} is empty"),
         text => format!("{column} is '{}'", text.chars().take(80).join("").escape_debug()),
@@ -73,9 +75,9 @@ pub fn read<'a>(
     let solutions = matches!(outcome, Outcome::Ok | Outcome::Wrong)
         .then(|| whole("solutions", 0..=u128::MAX, nq_par::published_count(n)));
     let bytes = filled("peak_memory_bytes").map(|column| whole(column, 0..=u64::MAX.into(), None));
-    Ok(Row {
+    Ok(RunRow {
         line,
-        run: Run { n, setting, repeat: small("repeat", 1, MOST_REPEATS)? },
+        run: SweepRun { n, setting, repeat: small("repeat", 1, MOST_REPEATS)? },
         outcome,
         solutions: solutions.transpose()?,
         seconds,

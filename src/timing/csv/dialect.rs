@@ -23,7 +23,7 @@ pub struct Dialect {
 }
 
 /// A row of cells, and where it starts in the text.
-pub struct Record {
+pub struct CsvRecord {
     pub line: u32,
     pub offset: usize,
     /// The cells as plain text, and as they were typed.
@@ -31,7 +31,7 @@ pub struct Record {
     pub typed: csv::StringRecord,
 }
 
-impl Record {
+impl CsvRecord {
     fn names(&self) -> impl Iterator<Item = String> {
         self.cells.iter().map(|cell| cell.to_lowercase().replace([' ', '-'], "_"))
     }
@@ -50,7 +50,7 @@ impl Record {
     }
 }
 
-fn records(text: &str, start: usize, delimiter: u8) -> impl Iterator<Item = Record> {
+fn records(text: &str, start: usize, delimiter: u8) -> impl Iterator<Item = CsvRecord> {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter);
     let (mut line, mut counted) = (1, 0);
@@ -60,12 +60,12 @@ fn records(text: &str, start: usize, delimiter: u8) -> impl Iterator<Item = Reco
         let offset = text.len() - text[from..].trim_start_matches(['\r', '\n']).len();
         let passed = &text[std::mem::replace(&mut counted, offset)..offset];
         line += (passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count()) as u32;
-        Record { line, offset, cells: record.iter().map(plain).collect(), typed: record }
+        CsvRecord { line, offset, cells: record.iter().map(plain).collect(), typed: record }
     })
 }
 
 /// Each of the first lines, cut at each of the delimiters.
-fn possible_headers(text: &str) -> impl Iterator<Item = (Record, u8)> {
+fn possible_headers(text: &str) -> impl Iterator<Item = (CsvRecord, u8)> {
     let line_starts = text.match_indices(['\r', '\n']).map(|(end, _)| end + 1);
     let starts = std::iter::once(0).chain(line_starts).take(2 * MOST_TITLE_LINES);
     starts
@@ -94,7 +94,7 @@ impl Dialect {
             bail!("line {line}: the header has {twice} twice");
         }
         // As when a sort has moved the header down.
-        if let Some(run) = records(&text[..header.offset], 0, delimiter).find(Record::is_run) {
+        if let Some(run) = records(&text[..header.offset], 0, delimiter).find(CsvRecord::is_run) {
             bail!(
                 "line {}: this run stands above the header on line {line}; move it below",
                 run.line
@@ -109,14 +109,14 @@ impl Dialect {
     }
 
     /// The records that are neither blank nor headers.
-    pub fn records(&self, text: &str) -> impl Iterator<Item = Record> {
+    pub fn records(&self, text: &str) -> impl Iterator<Item = CsvRecord> {
         records(text, self.start, self.delimiter).filter(|record| {
             record.filled_cells() > 0 && !record.names().eq(self.columns.iter().map(String::as_str))
         })
     }
 
     /// Empty if the file or the record lacks that column.
-    pub fn cell<'a>(&self, record: &'a Record, column: &str) -> &'a str {
+    pub fn cell<'a>(&self, record: &'a CsvRecord, column: &str) -> &'a str {
         self.columns
             .iter()
             .zip(&record.cells)

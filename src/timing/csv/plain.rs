@@ -6,7 +6,7 @@ use csv::StringRecord;
 use super::cell::guarded;
 use super::columns::COLUMNS;
 use super::dialect::Dialect;
-use crate::timing::row::Row;
+use crate::timing::row::RunRow;
 
 pub struct PlainForm {
     /// Those of our columns that the file has.
@@ -27,7 +27,7 @@ impl PlainForm {
     }
 
     /// The line of a row, with the user's cells as they were `typed`.
-    pub fn line(&self, row: &Row, typed: &StringRecord) -> anyhow::Result<String> {
+    pub fn line(&self, row: &RunRow, typed: &StringRecord) -> anyhow::Result<String> {
         self.joined(self.ours.iter().map(|column| cell(row, column).unwrap_or_default()), typed)
     }
 
@@ -43,7 +43,7 @@ impl PlainForm {
     }
 }
 
-fn cell(row: &Row, column: &str) -> Option<String> {
+fn cell(row: &RunRow, column: &str) -> Option<String> {
     // Six decimals cannot be taken for a group of thousands. A time that has more keeps them.
     let time = |seconds: f64| {
         let short = format!("{seconds:.6}");

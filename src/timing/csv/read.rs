@@ -11,22 +11,22 @@ use encoding_rs::UTF_8;
 
 use super::cell::DecimalMark;
 use super::columns::{self, COLUMNS, DECIMAL};
-use super::dialect::{Dialect, Record};
+use super::dialect::{CsvRecord, Dialect};
 use super::{NAME, refuse_special_file};
-use crate::timing::row::{Outcome, Row};
+use crate::timing::row::{Outcome, RunRow};
 
 /// The largest file that is read: some half a million rows.
 const MOST_BYTES: u64 = 64 << 20;
 
 pub struct Runs {
     pub path: PathBuf,
-    pub rows: Vec<Row>,
+    pub rows: Vec<RunRow>,
     /// What the user should know about the file.
     pub warnings: Vec<String>,
 }
 
 /// How the file was saved, and whether its last row was cut short.
-pub(super) struct Layout {
+pub(super) struct SavedForm {
     pub dialect: Dialect,
     pub mark: DecimalMark,
     pub is_torn: bool,
@@ -57,12 +57,12 @@ impl Runs {
         runs.with_context(|| format!("{} has no runs yet", path.display()))
     }
 
-    pub(super) fn read(path: &Path, text: &str) -> anyhow::Result<(Self, Layout)> {
+    pub(super) fn read(path: &Path, text: &str) -> anyhow::Result<(Self, SavedForm)> {
         let dialect = Dialect::of(text).with_context(|| path.display().to_string())?;
         let last_line = text.rfind(['\r', '\n']).map_or(0, |end| end + 1);
         // An interrupted write leaves a last line that lacks some of our columns, or a quote.
         // One with words in place of n is the user's, and must not be cut off.
-        let is_torn = |record: &Record| {
+        let is_torn = |record: &CsvRecord| {
             let mut lacking = dialect.columns.iter().skip(record.cells.len());
             record.offset >= last_line
                 && dialect.cell(record, "n").bytes().all(|byte| byte.is_ascii_digit())
@@ -98,11 +98,11 @@ impl Runs {
             provenances.insert(Rc::clone(&row.provenance));
             runs.rows.push(row);
         }
-        Ok((runs, Layout { dialect, mark, is_torn: was_torn }))
+        Ok((runs, SavedForm { dialect, mark, is_torn: was_torn }))
     }
 }
 
-fn row(record: &Record, dialect: &Dialect, mark: DecimalMark) -> anyhow::Result<Row> {
+fn row(record: &CsvRecord, dialect: &Dialect, mark: DecimalMark) -> anyhow::Result<RunRow> {
     if record.cells.iter().skip(dialect.columns.len()).any(|cell| !cell.is_empty()) {
         bail!("it has more cells than the header, as when a decimal comma is not quoted");
     }
@@ -120,7 +120,7 @@ fn row(record: &Record, dialect: &Dialect, mark: DecimalMark) -> anyhow::Result<
 }
 
 /// The time of a wrong count means nothing, so no sweep or report goes on past one.
-pub(super) fn refuse_wrong_count(row: &Row) -> anyhow::Result<()> {
+pub(super) fn refuse_wrong_count(row: &RunRow) -> anyhow::Result<()> {
     let (n, published) = (row.run.n, nq_par::published_count(row.run.n));
     let Some(counted) = row.solutions else { return Ok(()) };
     let cause = match row.outcome {

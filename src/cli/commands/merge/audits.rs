@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 use nq_par::checkpoint::{Merged, Recorded};
 
-use crate::cli::findings::{Findings, Recomputed};
+use crate::cli::findings::{Findings, RecomputedJson};
 
 pub struct Audits<'a>(pub Vec<(&'a Path, Findings)>);
 
@@ -16,7 +16,7 @@ impl<'a> Audits<'a> {
         paths.iter().map(read).collect::<anyhow::Result<_>>().map(Self)
     }
 
-    fn recomputed(&self) -> impl Iterator<Item = (&Path, &Recomputed)> {
+    fn recomputed(&self) -> impl Iterator<Item = (&Path, &RecomputedJson)> {
         self.0.iter().flat_map(|(path, audit)| audit.recomputed.iter().map(|found| (*path, found)))
     }
 
@@ -32,7 +32,7 @@ impl<'a> Audits<'a> {
         }
         let mut confirmed = HashSet::<u64>::new();
         for ((path, found), record) in self.recomputed().zip(records) {
-            let Recomputed { unit, thirds, .. } = found;
+            let RecomputedJson { unit, thirds, .. } = found;
             let Some(Recorded { thirds: recorded, methods, .. }) = record else { continue };
             if *thirds != recorded.to_string() {
                 bail!(

@@ -11,7 +11,7 @@ use nq_par::checkpoint::{self, Merged};
 use serde::Serialize;
 
 use self::audits::Audits;
-use self::summary::Group;
+use self::summary::MakerRecords;
 use crate::cli::Status;
 use crate::cli::args::{Limits, Style};
 use crate::cli::output::{self, say};
@@ -25,7 +25,7 @@ use crate::cli::text::{counted, grouped, rough_time};
 const LONGEST_LIST: usize = 10_000;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct MergeArgs {
     /// The checkpoints, finished or not
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Json<'a> {
+struct MergeJson<'a> {
     n: u32,
     solutions: Option<String>,
     complete: bool,
@@ -61,10 +61,10 @@ struct Json<'a> {
     unfinished_count: Option<usize>,
     seconds: f64,
     core_seconds: Option<f64>,
-    computed_by: Vec<Group<'a>>,
+    computed_by: Vec<MakerRecords<'a>>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
     let options = args.limits.options()?.distinct(args.distinct);
     let inputs = [&args.files[..], &args.audits].concat();
     let report =
@@ -83,7 +83,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     Ok(if merged.count.is_some() { Status::Done } else { Status::Incomplete })
 }
 
-fn print(args: &Args, merged: &Merged, confirmed: u64) -> anyhow::Result<()> {
+fn print(args: &MergeArgs, merged: &Merged, confirmed: u64) -> anyhow::Result<()> {
     let (style, is_free) = (args.style, merged.closed_squares.is_empty());
     match merged.count {
         Some(_) if !is_free && style.is_text() => say!("{}", summary::headline(merged))?,
@@ -113,10 +113,10 @@ fn print(args: &Args, merged: &Merged, confirmed: u64) -> anyhow::Result<()> {
     Ok(summary::verdict(merged).iter().try_for_each(|(_, line)| say!("{line}"))?)
 }
 
-fn json(merged: &Merged, units_confirmed: u64) -> Json<'_> {
+fn json(merged: &Merged, units_confirmed: u64) -> MergeJson<'_> {
     let Merged { n, count, units, units_done, shards, .. } = *merged;
     let unfinished = merged.unfinished.iter().map(|shard| shard.index()).take(LONGEST_LIST);
-    Json {
+    MergeJson {
         n,
         solutions: count.map(|count| count.solutions.to_string()),
         complete: count.is_some(),

@@ -7,13 +7,13 @@ use itertools::Itertools;
 use nq_par::checkpoint::{Merged, Run};
 
 use super::audits::Audits;
-use super::{Args, summary};
+use super::{MergeArgs, summary};
 use crate::cli::findings::sample_for;
 use crate::cli::text::{counted, date, grouped, rough_time};
 use crate::timing::page::escaped;
 
 pub fn page(
-    args: &Args,
+    args: &MergeArgs,
     merged: &Merged,
     audits: &Audits,
     confirmed: u64,
@@ -89,7 +89,7 @@ fn confirmation(page: &mut String, merged: &Merged, audits: &Audits, all: u64) -
     }
 }
 
-fn commands(page: &mut String, args: &Args, merged: &Merged, audits: &Audits) -> fmt::Result {
+fn commands(page: &mut String, args: &MergeArgs, merged: &Merged, audits: &Audits) -> fmt::Result {
     let (n, files) = (merged.n, args.files.iter().unique().map(|path| word(path)).join(" "));
     let mut script = format!(
         "set -- {files}\nagain=$(mktemp -d)\n\n# The total\nnq-par merge \"$@\"\n\n# A new random sample\n\
@@ -176,8 +176,9 @@ mod tests {
         let mut merged = nq_par::checkpoint::merge(&[path], &options).unwrap();
         merged.closed_squares = vec![(0, 0), (1, 2)];
 
-        let matches = Args::augment_args(clap::Command::new("merge")).get_matches_from(["", "f"]);
-        let args = Args::from_arg_matches(&matches).unwrap();
+        let matches =
+            MergeArgs::augment_args(clap::Command::new("merge")).get_matches_from(["", "f"]);
+        let args = MergeArgs::from_arg_matches(&matches).unwrap();
         let page = page(&args, &merged, &Audits(vec![]), 0).unwrap();
         assert!(page.starts_with("# n=4 with 2 closed squares has 2 solutions\n"), "{page}");
         assert!(

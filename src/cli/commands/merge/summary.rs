@@ -74,14 +74,14 @@ struct Maker<'a> {
 
 /// The records of one maker.
 #[derive(Serialize)]
-pub struct Group<'a> {
+pub struct MakerRecords<'a> {
     #[serde(flatten)]
     maker: Maker<'a>,
     runs: u64,
     records: u64,
 }
 
-pub fn groups(merged: &Merged) -> Vec<Group<'_>> {
+pub fn groups(merged: &Merged) -> Vec<MakerRecords<'_>> {
     let mut groups = BTreeMap::new();
     for run in &merged.runs {
         let note = run.note.as_ref();
@@ -92,14 +92,14 @@ pub fn groups(merged: &Merged) -> Vec<Group<'_>> {
                 simd: note.map(|note| &*note.simd),
                 cpu: note.map(|note| &*note.cpu),
             };
-            let group = groups.entry(maker).or_insert(Group { maker, runs: 0, records: 0 });
+            let group = groups.entry(maker).or_insert(MakerRecords { maker, runs: 0, records: 0 });
             (group.runs, group.records) = (group.runs + 1, group.records + records);
         }
     }
     groups.into_values().collect()
 }
 
-impl fmt::Display for Group<'_> {
+impl fmt::Display for MakerRecords<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Maker { method, release, simd, cpu } = self.maker;
         write!(f, "{}", counted(self.records, "record"))?;

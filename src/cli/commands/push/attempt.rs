@@ -28,10 +28,10 @@ pub struct Counted {
     pub check: Check,
     pub elapsed: Duration,
     pub setting: Setting,
-    pub json: Option<result::Json>,
+    pub json: Option<result::CountJson>,
 }
 
-pub enum Attempt {
+pub enum BoardOutcome {
     Counted(Box<Counted>),
     /// It does not fit, and would take about so many seconds.
     TooLong(Option<f64>),
@@ -46,16 +46,16 @@ pub fn ours(
     time_left: impl Fn() -> Duration,
     earlier: &[Counted],
     quiet: bool,
-) -> anyhow::Result<Attempt> {
+) -> anyhow::Result<BoardOutcome> {
     let is_timeout = |stop: &nq_par::Stop| stop.cause == StopCause::TimeLimit;
     let ending = |error| match error {
         Error::Stopped(stop) => {
             note!("stopped: n={n} {stop}");
-            Ok(Attempt::Stopped(Status::of_stop(&stop)))
+            Ok(BoardOutcome::Stopped(Status::of_stop(&stop)))
         }
         Error::OutOfMemory { .. } if !earlier.is_empty() => {
             note!("n={n}: {error}");
-            Ok(Attempt::Stopped(Status::Done))
+            Ok(BoardOutcome::Stopped(Status::Done))
         }
         _ => Err(error.into()),
     };
@@ -67,7 +67,7 @@ pub fn ours(
         let limit = signals::time_left().into_iter().fold(limit, Duration::min);
         match nq_par::estimate(n, &options.clone().time_limit(limit)) {
             Ok(estimate) if *estimate.seconds_range.start() > time_left().as_secs_f64() => {
-                return Ok(Attempt::TooLong(Some(estimate.seconds)));
+                return Ok(BoardOutcome::TooLong(Some(estimate.seconds)));
             }
             Ok(estimate) => forecast = Some(estimate.seconds),
             Err(Error::Stopped(stop)) if is_timeout(&stop) => {}
@@ -79,8 +79,9 @@ pub fn ours(
     match display.during(&options, |options| nq_par::count(n, options)) {
         Ok(count) => {
             let nq_par::Count { solutions, distinct, check, elapsed, .. } = count;
-            let (setting, json) = (Setting::new(count.setup), result::Json::of(n, &Ok(count))?);
-            Ok(Attempt::Counted(Box::new(Counted {
+            let (setting, json) =
+                (Setting::new(count.setup), result::CountJson::of(n, &Ok(count))?);
+            Ok(BoardOutcome::Counted(Box::new(Counted {
                 n,
                 solutions,
                 distinct,
@@ -93,7 +94,7 @@ pub fn ours(
         Err(Error::Stopped(stop)) if is_timeout(&stop) => {
             let at_its_pace =
                 stop.progress.remaining.map(|left| left.saturating_add(stop.progress.elapsed));
-            Ok(Attempt::TooLong(at_its_pace.map(|time| time.as_secs_f64()).or(forecast)))
+            Ok(BoardOutcome::TooLong(at_its_pace.map(|time| time.as_secs_f64()).or(forecast)))
         }
         Err(error) => ending(error),
     }
@@ -115,11 +116,11 @@ pub fn theirs(
     limit: Duration,
     earlier: &[Counted],
     quiet: bool,
-) -> anyhow::Result<Attempt> {
+) -> anyhow::Result<BoardOutcome> {
     let times = Vec::from_iter(earlier.iter().map(|it| it.elapsed.as_secs_f64()));
     let ((likely, least), allowed) = (forecast(&times).unzip(), limit.as_secs_f64());
     if least.is_some_and(|seconds| seconds > GROWTH_ERROR * allowed) {
-        return Ok(Attempt::TooLong(likely));
+        return Ok(BoardOutcome::TooLong(likely));
     }
     let (start, cancel) = (Instant::now(), signals::cancel()?);
     let mut shown = (!quiet).then(|| Display::new(format!("n={n}, budget"), false).start());
@@ -133,7 +134,7 @@ pub fn theirs(
     let Some(ended) = solver.run(n, threads, limit, keep_waiting)? else {
         if let Some(status) = signals::received() {
             note!("stopped: n={n} was interrupted");
-            return Ok(Attempt::Stopped(status));
+            return Ok(BoardOutcome::Stopped(status));
         } else if !quiet {
             note!(
                 "{} was still running at n={n} when its time was up, and was ended.",
@@ -142,13 +143,13 @@ pub fn theirs(
         }
         // A forecast far below the time that it has already taken is worth nothing.
         let likely = likely.filter(|seconds| GROWTH_ERROR * seconds > allowed);
-        return Ok(Attempt::TooLong(likely.map(|seconds| seconds.max(allowed))));
+        return Ok(BoardOutcome::TooLong(likely.map(|seconds| seconds.max(allowed))));
     };
     verdict::of_crash(solver, n, &ended).map_or(Ok(()), |crash| Err(anyhow!(crash)))?;
     let solutions = verdict::of_count(&solver.name, n, ended.output)?;
     let (elapsed, setting, check) = (ended.elapsed, solver.setting(threads), Check::Matches);
-    let json = Some(result::Json::of_solver(n, solutions, elapsed, &setting));
-    Ok(Attempt::Counted(Box::new(Counted {
+    let json = Some(result::CountJson::of_solver(n, solutions, elapsed, &setting));
+    Ok(BoardOutcome::Counted(Box::new(Counted {
         n,
         solutions,
         distinct: None,

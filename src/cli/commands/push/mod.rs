@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use nq_par::MAX_N;
 use serde::Serialize;
 
-use self::attempt::{Attempt, Counted, FORECAST_TIME};
-use self::table::Table;
+use self::attempt::{BoardOutcome, Counted, FORECAST_TIME};
+use self::table::PushTable;
 use crate::cli::args::{Engine, Style, solver_help};
 use crate::cli::output::{self, note, say};
 use crate::cli::runs::{open_to_append, terminal_width};
@@ -22,7 +22,7 @@ use crate::timing::schedule::next_run;
 use crate::timing::solver::Solver;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PushArgs {
     /// The time for each board: 300, 90s, 5m, 1h30m
     #[arg(long, value_name = "TIME", default_value = "5m", value_parser = parse::duration, allow_hyphen_values = true)]
     budget: Duration,
@@ -49,19 +49,19 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct PushJson<'a> {
     largest: Option<u32>,
     /// What the board after the largest would take.
     next_seconds: Option<f64>,
-    runs: Vec<&'a result::Json>,
+    runs: Vec<&'a result::CountJson>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Status> {
+pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
     let options = args.engine.options()?.distinct(args.distinct);
     let threads = options.setup(args.from)?.threads as u32;
     let (machine, mut counts) = (Machine::detect(args.solver.as_slice())?, Vec::<Counted>::new());
     let mut file = args.out.as_deref().map(open_to_append).transpose()?;
-    let table = Table::new(args.distinct, terminal_width());
+    let table = PushTable::new(args.distinct, terminal_width());
     // Without a reader, the boards are worth counting only if their times are saved.
     let show = |line: &str| match say!("{line}") {
         printed if args.out.is_some() => output::even_if_unread(printed),
@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             None => attempt::ours(n, &options, time_left, &counts, quiet)?,
         };
         match attempt {
-            Attempt::Counted(count) => {
+            BoardOutcome::Counted(count) => {
                 if let Some(file) = &mut file {
                     let run = next_run(&file.runs.rows, n, count.setting.clone());
                     let seconds = count.elapsed.as_secs_f64();
@@ -92,21 +92,21 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
                 counts.push(*count);
                 continue;
             }
-            Attempt::TooLong(seconds) => {
+            BoardOutcome::TooLong(seconds) => {
                 next_seconds = seconds;
                 if is_ended_by_the_limit(budget_left(), seconds) {
                     note!("stopped: the time limit leaves no time for n={n}");
                     status = Status::Incomplete;
                 }
             }
-            Attempt::Stopped(its) => status = its,
+            BoardOutcome::Stopped(its) => status = its,
         }
         break;
     }
 
     file.iter().try_for_each(|file| file.check())?;
     let runs = counts.iter().flat_map(|count| &count.json).collect();
-    let answer = Answer { largest: counts.last().map(|count| count.n), next_seconds, runs };
+    let answer = PushJson { largest: counts.last().map(|count| count.n), next_seconds, runs };
     let text = if args.style.json {
         serde_json::to_string(&answer)? + "\n"
     } else if args.style.quiet {
@@ -118,7 +118,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     Ok(status)
 }
 
-impl Args {
+impl PushArgs {
     /// The budget left for a board that was `begun` after the `start` of them all. Its forecast
     /// counts against it, except for the shortest one, which would eat up a small budget.
     fn budget_left(&self, start: Instant, begun: Instant) -> Duration {
@@ -154,7 +154,7 @@ fn methods(counts: &[Counted]) -> String {
     counts.chunk_by(|a, b| a.setting == b.setting).map(line).collect()
 }
 
-fn conclusion(args: &Args, answer: &Answer, status: Status) -> String {
+fn conclusion(args: &PushArgs, answer: &PushJson, status: Status) -> String {
     let budget = humantime::format_duration(args.budget);
     let within = match (status, args.engine.limits.time_limit) {
         (Status::Incomplete, Some(limit)) => {

@@ -15,13 +15,13 @@ const LEAST_SHOWN: Duration = Duration::from_micros(500);
 const FULL_WIDTH: (u16, u16) = (52, 74);
 
 #[derive(Clone, Copy)]
-pub struct Table {
+pub struct PushTable {
     has_distinct: bool,
     /// A narrow table takes 40 columns: it lacks the check, and has the distinct solutions below.
     is_narrow: bool,
 }
 
-impl Table {
+impl PushTable {
     pub fn new(has_distinct: bool, terminal_width: Option<u16>) -> Self {
         let full_width = if has_distinct { FULL_WIDTH.1 } else { FULL_WIDTH.0 };
         Self { has_distinct, is_narrow: terminal_width.is_some_and(|width| width < full_width) }

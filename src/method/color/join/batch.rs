@@ -6,7 +6,7 @@
 //! A row set in the heavier color's tables is one in the lighter color's stream, and the other way
 //! round. So each heavier table needs a few tallies from every lighter table, and all of those must
 //! be made first and kept. To bound their memory, the heavier tables are taken a few at a time, as a
-//! *band*, and each band has a lighter stream of just its own row sets.
+//! *sub-batch*, and each has a lighter stream of just its own row sets.
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -19,13 +19,13 @@ use crate::method::color::Budget;
 use crate::method::color::lines::Column;
 use crate::method::color::order::spread;
 use crate::method::color::terms::{Choice, Terms, admitted};
-use crate::method::{Halt, Probe, Watch, timed};
+use crate::method::{Probe, Stoppable, Tracker, timed};
 use crate::simd::Backend;
 
-pub struct Batch<'a> {
+pub struct JoinBatch<'a> {
     backend: Backend,
     terms: Terms<'a>,
-    bands: Vec<Terms<'a>>,
+    sub_batches: Vec<Terms<'a>>,
     /// The choices of C, in the order in which they are dealt to lanes.
     ///
     /// A table takes as many tiles as its longest lane needs, so classes of like size should share
@@ -36,15 +36,15 @@ pub struct Batch<'a> {
     lanes: usize,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> JoinBatch<'a> {
     pub fn new(backend: Backend, terms: Terms<'a>, budget: Budget) -> Self {
         let heavier = terms.heavier_color();
-        let tables = even_chunks(terms.rows_for_c(heavier), memory::band(budget, terms));
-        let bands = tables.map(|rows| terms.with_rows_for_c(heavier, rows)).collect();
+        let tables = even_chunks(terms.rows_for_c(heavier), memory::sub_batch(budget, terms));
+        let sub_batches = tables.map(|rows| terms.with_rows_for_c(heavier, rows)).collect();
         let mut columns = terms.c.to_vec();
         let for_every_a = admitted(&terms.a[0], terms.c).len();
         columns[..for_every_a].sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
-        Self { backend, terms, bands, columns, lanes: memory::lanes(budget, terms) }
+        Self { backend, terms, sub_batches, columns, lanes: memory::lanes(budget, terms) }
     }
 
     /// The choices of C for one table after another. Cheap and dear ones are mixed, so that
@@ -55,59 +55,60 @@ impl<'a> Batch<'a> {
     }
 
     /// The weighted sum of the terms, in thirds. Idle threads share the work.
-    pub fn subtotal(&self, watch: Watch) -> Result<u128, Halt> {
+    pub fn subtotal(&self, tracker: Tracker) -> Stoppable<u128> {
         let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
         // Progress is measured in the slices that each table takes part in.
         let slices = |rows, lanes| partners(self.terms, color, rows, lanes).len();
         let tables = self.terms.rows_for_c(color).iter().cartesian_product(&lane_sets);
-        let watch = watch.one_of(tables.map(|(rows, lanes)| slices(rows, lanes)).sum());
+        let tracker = tracker.one_of(tables.map(|(rows, lanes)| slices(rows, lanes)).sum());
 
-        let heavier = Joiner::new(self.backend, self.terms, color, watch)?;
+        let heavier = Joiner::new(self.backend, self.terms, color, tracker)?;
         let mut kept =
             self.terms.rows_for_d(color).iter().map(|_| Tallies::default()).collect_vec();
         let mut sum = 0;
-        for &band in &self.bands {
-            let lighter = Joiner::new(self.backend, band, color.other(), watch)?;
+        for &sub_batch in &self.sub_batches {
+            let lighter = Joiner::new(self.backend, sub_batch, color.other(), tracker)?;
             for lanes in &lane_sets {
                 // First all of the lighter color's tallies, and then the products.
                 let tables = kept.par_iter_mut().zip(lighter.tables()).with_max_len(1);
                 tables.try_for_each(|(tallies, rows)| {
-                    lighter.tally(rows, lanes, watch, |fresh| tallies.keep(fresh))
+                    lighter.tally(rows, lanes, tracker, |fresh| tallies.keep(fresh))
                 })?;
-                let tables = band.rows_for_c(color).par_iter().enumerate().with_max_len(1);
+                let tables = sub_batch.rows_for_c(color).par_iter().enumerate().with_max_len(1);
                 let sums = tables.map(|(place, rows)| {
                     let weigh =
                         |tallies: &Tallies| heavier.weigh(rows, lanes, tallies, &kept, place);
-                    let sum = heavier.tally(rows, lanes, watch, weigh)?;
-                    watch.part(slices(rows, lanes) as f64).finish();
+                    let sum = heavier.tally(rows, lanes, tracker, weigh)?;
+                    tracker.part(slices(rows, lanes) as f64).finish();
                     Ok(sum)
                 });
-                sum += sums.sum::<Result<u128, Halt>>()?;
+                sum += sums.sum::<Stoppable<u128>>()?;
             }
         }
         Ok(sum)
     }
 
-    /// Estimates the seconds of [`subtotal`](Self::subtotal) from one band and a few tables.
-    pub fn sample(&self, probe: &mut Probe) -> Result<f64, Halt> {
+    /// Estimates the seconds of [`subtotal`](Self::subtotal) from one sub-batch and a few tables.
+    pub fn sample(&self, probe: &mut Probe) -> Stoppable<f64> {
         const TABLES: usize = 12;
         let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
-        let band = self.bands[probe.random.usize(..self.bands.len())];
+        let sub_batch = self.sub_batches[probe.random.usize(..self.sub_batches.len())];
         let mut seconds = 0.0;
         for (terms, color, repeats) in
-            [(self.terms, color, 1), (band, color.other(), self.bands.len())]
+            [(self.terms, color, 1), (sub_batch, color.other(), self.sub_batches.len())]
         {
             let (joiner, building) =
-                timed(|| Joiner::new(self.backend, terms, color, probe.watch))?;
+                timed(|| Joiner::new(self.backend, terms, color, probe.tracker))?;
             let (mut tallies, mut joining) = (Tallies::default(), 0.0);
             // Tables spread evenly over the rows, and scattered over the sets of lanes.
             let (offset, first_set) = (probe.random.f64(), probe.random.usize(..lane_sets.len()));
             for (table, lanes) in (0..TABLES).zip(lane_sets.iter().cycle().skip(first_set)) {
                 let place = (table as f64 + offset) / TABLES as f64 * joiner.tables().len() as f64;
                 let rows = &joiner.tables()[(place as usize).min(joiner.tables().len() - 1)];
-                joining +=
-                    timed(|| joiner.tally(rows, lanes, probe.watch, |fresh| tallies.keep(fresh)))?
-                        .1;
+                joining += timed(|| {
+                    joiner.tally(rows, lanes, probe.tracker, |fresh| tallies.keep(fresh))
+                })?
+                .1;
             }
             let tables = joiner.tables().len() * lane_sets.len();
             seconds += (building + joining / TABLES as f64 * tables as f64) * repeats as f64;

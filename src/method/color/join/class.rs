@@ -2,7 +2,7 @@
 
 use super::diagonals::{Diagonals, Geometry};
 use crate::method::color::lines::{Columns, Rows};
-use crate::method::{Halt, Watch};
+use crate::method::{Stoppable, Tracker};
 
 /// Queens on the first rows of a class.
 #[derive(Clone, Copy, Default)]
@@ -35,9 +35,9 @@ impl<'a> Lister<'a> {
         &mut self,
         rows: Rows,
         columns: Columns,
-        watch: Watch,
-    ) -> Result<impl Iterator<Item = Diagonals> + Clone, Halt> {
-        /// Placements extended between two checks of the room and of the watch.
+        tracker: Tracker,
+    ) -> Stoppable<impl Iterator<Item = Diagonals> + Clone> {
+        /// Placements extended between two checks of the room and of the tracker.
         const AT_ONCE: usize = 4096;
         assert_eq!(rows.len(), columns.len());
         if self.rows.0 != rows {
@@ -51,7 +51,7 @@ impl<'a> Lister<'a> {
             let (squares, open) = (self.geometry.row(row), self.geometry.board.open_columns(row));
             let mut end = 0;
             for bunch in self.shorter[..len].chunks(AT_ONCE) {
-                watch.check()?;
+                tracker.check()?;
                 let room = end + bunch.len() * choices;
                 self.longer.resize(self.longer.len().max(room), Unfinished::default());
                 let longer = &mut self.longer[..];

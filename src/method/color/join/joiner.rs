@@ -20,7 +20,7 @@ use super::table::Table;
 use super::tally::Tallies;
 use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::terms::{Choice, Key, Terms, admitted, weight};
-use crate::method::{Halt, Watch};
+use crate::method::{Stoppable, Tracker};
 use crate::simd::{Backend, vectorized};
 
 /// The choices of C that share a table.
@@ -43,8 +43,8 @@ impl<'a> Joiner<'a> {
         backend: Backend,
         terms: Terms<'a>,
         color: Parity,
-        watch: Watch,
-    ) -> Result<Self, Halt> {
+        tracker: Tracker,
+    ) -> Stoppable<Self> {
         let geometry = Geometry::new(terms.board, color);
         let classes = iproduct!(terms.rows_for_d(color), terms.d).enumerate();
         // The odd color's stream holds A and D, so a class in which D outranks A has no weight.
@@ -56,7 +56,7 @@ impl<'a> Joiner<'a> {
             columns: d.lines(color),
         };
         let numbers = terms.rows_for_d(color).len() * terms.d.len();
-        let stream = Stream::new(&geometry, classes.map(class).collect(), numbers, watch)?;
+        let stream = Stream::new(&geometry, classes.map(class).collect(), numbers, tracker)?;
         Ok(Self { backend, color, terms, geometry, stream })
     }
 
@@ -71,9 +71,9 @@ impl<'a> Joiner<'a> {
         &self,
         rows: &Choice<Row>,
         lanes: &Lanes,
-        watch: Watch,
+        tracker: Tracker,
         read: impl FnOnce(&Tallies) -> T,
-    ) -> Result<T, Halt> {
+    ) -> Stoppable<T> {
         let partners = partners(self.terms, self.color, rows, lanes);
         if partners.is_empty() {
             return Ok(read(&Tallies::default()));
@@ -87,8 +87,8 @@ impl<'a> Joiner<'a> {
         };
         let is_needed = |c| self.color == Parity::Odd || rows.admits(c);
         let columns = lanes.iter().map(|c| is_needed(c).then(|| c.lines(self.color)));
-        let table = Table::new(&self.geometry, rows.lines(self.color), columns, watch)?;
-        vectorized!(self.backend, simd => kernel::join(simd, table, &self.stream, keys, watch, read))
+        let table = Table::new(&self.geometry, rows.lines(self.color), columns, tracker)?;
+        vectorized!(self.backend, simd => kernel::join(simd, table, &self.stream, keys, tracker, read))
     }
 
     /// Multiplies `ours`, the tallies of the table with these `rows` and `lanes`, with the other

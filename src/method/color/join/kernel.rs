@@ -11,13 +11,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, u8x32};
 
 use super::lookups::{self, Lookups, MOST_TILES, Recipe};
-use super::stream::{Item, MAX_CLASSES, Step, Stream};
+use super::stream::{MAX_CLASSES, Step, Stream, StreamItem};
 use super::table::{LANES, Table};
 use super::tally::{SPILL_AT, Spills, Strip, Tallies};
 use super::tile::{SLOTS, Tile};
 use crate::method::color::terms::Key;
-use crate::method::{Halt, Watch};
-use crate::simd::{CACHE_LINE, aligned, apart, count_ones_by_half, prefetch};
+use crate::method::{Stoppable, Tracker};
+use crate::simd::{CACHE_LINE, aligned, count_ones_by_half, outlined, prefetch};
 
 /// The items in a bunch. Only after a whole bunch does the kernel look for bytes that must spill.
 const AT_ONCE: usize = 4;
@@ -34,7 +34,7 @@ const PREFETCH_AHEAD: usize = 4;
 type Strips = [Strip; MAX_CLASSES];
 
 /// A thread's working memory.
-struct Scratch {
+struct JoinScratch {
     /// The table at each depth of the stream's tree.
     tables: Vec<Table>,
     tiles: [Tile; MOST_TILES],
@@ -43,7 +43,7 @@ struct Scratch {
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
+    static SCRATCH: RefCell<Box<JoinScratch>> = RefCell::new(Box::new(JoinScratch {
         tables: vec![],
         tiles: Default::default(),
         lookups: vec![0; lookups::BYTES + CACHE_LINE],
@@ -58,11 +58,11 @@ pub fn join<S: Simd, T>(
     table: Table,
     stream: &Stream,
     keys: RangeInclusive<Key>,
-    watch: Watch,
+    tracker: Tracker,
     read: impl FnOnce(&Tallies) -> T,
-) -> Result<T, Halt> {
+) -> Stoppable<T> {
     SCRATCH.with_borrow_mut(|scratch| {
-        let Scratch { tables, tiles, lookups, strips } = &mut **scratch;
+        let JoinScratch { tables, tiles, lookups, strips } = &mut **scratch;
         *tables = vec![table];
         let strips: &mut Strips =
             aligned(strips).as_chunks_mut().0.first_chunk_mut().expect("padded");
@@ -75,14 +75,14 @@ pub fn join<S: Simd, T>(
                 Step::Narrow { depth, pivot } => {
                     tables.resize_with(tables.len().max(depth + 2), Table::default);
                     let (wider, narrower) = tables.split_at_mut(depth + 1);
-                    apart!(simd, narrower[0].narrow(simd, &wider[depth], pivot));
+                    outlined!(simd, narrower[0].narrow(simd, &wider[depth], pivot));
                 }
                 Step::Meet { depth, ref items, ref recipes } => {
                     pass.segment(
                         &tables[depth],
                         stream.within(items.clone(), &keys),
                         recipes,
-                        watch,
+                        tracker,
                     )?;
                 }
             }
@@ -107,20 +107,20 @@ impl<S: Simd> Pass<'_, S> {
     fn segment(
         &mut self,
         table: &Table,
-        items: &[Item],
+        items: &[StreamItem],
         recipes: &[Recipe],
-        watch: Watch,
-    ) -> Result<(), Halt> {
+        tracker: Tracker,
+    ) -> Stoppable<()> {
         if items.is_empty() {
             return Ok(());
         }
         let simd = self.simd;
-        let extents = apart!(simd, table.extents());
+        let extents = outlined!(simd, table.extents());
         let tiles = extents.longest.div_ceil(SLOTS);
         for first in (0..tiles).step_by(MOST_TILES) {
-            watch.check()?;
+            tracker.check()?;
             for (index, tile) in (first..tiles).zip(self.tiles.iter_mut()) {
-                apart!(simd, tile.transpose(simd, table, &extents, index));
+                outlined!(simd, tile.transpose(simd, table, &extents, index));
             }
             // With the number of tiles as a constant, the hot loop is unrolled over them.
             match tiles - first {
@@ -137,13 +137,13 @@ impl<S: Simd> Pass<'_, S> {
 
     fn with_tiles<const TILES: usize>(
         &mut self,
-        items: &[Item],
+        items: &[StreamItem],
         recipes: &[Recipe],
-    ) -> Result<(), Halt> {
+    ) -> Stoppable<()> {
         let Self { simd, tiles, lookups, strips, spills } = self;
         let simd = *simd;
-        apart!(simd, Lookups(lookups).fill::<S, TILES>(simd, tiles, recipes));
-        apart!(simd, meet::<S, TILES>(simd, Lookups(lookups), items, strips, spills))
+        outlined!(simd, Lookups(lookups).fill::<S, TILES>(simd, tiles, recipes));
+        outlined!(simd, meet::<S, TILES>(simd, Lookups(lookups), items, strips, spills))
     }
 }
 
@@ -152,10 +152,10 @@ impl<S: Simd> Pass<'_, S> {
 fn meet<S: Simd, const TILES: usize>(
     simd: S,
     mut lookups: Lookups,
-    items: &[Item],
+    items: &[StreamItem],
     strips: &mut Strips,
     spills: &mut Spills,
-) -> Result<(), Halt> {
+) -> Stoppable<()> {
     let (bunches, rest) = items.as_chunks::<AT_ONCE>();
     for (index, bunch) in bunches.iter().enumerate() {
         for item in bunches.get(index + PREFETCH_AHEAD).unwrap_or(bunch) {
@@ -183,7 +183,7 @@ fn meet<S: Simd, const TILES: usize>(
 fn tally<S: Simd, const TILES: usize>(
     simd: S,
     lookups: &mut Lookups,
-    item: &Item,
+    item: &StreamItem,
     strips: &mut Strips,
 ) -> u8x32<S> {
     let (low_lanes, high_lanes) = strips[usize::from(item.class)].split_at_mut(LANES / 2);
@@ -200,7 +200,7 @@ fn tally<S: Simd, const TILES: usize>(
 /// Spills those strips of the items that need it.
 #[cold]
 #[inline(never)]
-fn spill(items: &[Item], strips: &mut Strips, spills: &mut Spills) -> Result<(), Halt> {
+fn spill(items: &[StreamItem], strips: &mut Strips, spills: &mut Spills) -> Stoppable<()> {
     for item in items {
         let strip = &mut strips[usize::from(item.class)];
         if strip.iter().fold(0, |largest, &byte| byte.max(largest)) >= SPILL_AT {
@@ -219,7 +219,7 @@ mod tests {
     use super::super::stream::Class;
     use super::*;
     use crate::board::{Board, Size, ones};
-    use crate::method::Meter;
+    use crate::method::Stopped;
     use crate::method::color::lines::{Columns, Lines, Parity};
     use crate::simd::{Backend, vectorized};
 
@@ -238,9 +238,8 @@ mod tests {
                 random.choose_multiple(ones(mask), count).iter().map(|line| 1 << line).sum(),
             )
         }
-        let (size, meter, random) =
-            (Size::new(n).unwrap(), Meter::default(), &mut fastrand::Rng::with_seed(seed));
-        let (watch, color) = (meter.watch(1.0), Parity::of(random.u32(0..2)));
+        let (size, random) = (Size::new(n).unwrap(), &mut fastrand::Rng::with_seed(seed));
+        let (tracker, color) = (Tracker::idle(), Parity::of(random.u32(0..2)));
         let geometry = Geometry::new(&Board::free(size), color);
         let table_rows = lines(random, color.lines(size), queens.0);
         let stream_rows = lines(random, color.other().lines(size), queens.1);
@@ -251,7 +250,11 @@ mod tests {
             (0..classes).map(|_| lines(random, Parity::Odd.lines(size), queens.1)).collect();
 
         let masks = |rows, columns| -> Vec<u64> {
-            Lister::new(&geometry).list(rows, columns, watch).unwrap().map(|mask| mask.0).collect()
+            Lister::new(&geometry)
+                .list(rows, columns, tracker)
+                .unwrap()
+                .map(|mask| mask.0)
+                .collect()
         };
         let table_masks: Vec<_> =
             lanes.iter().map(|lane| lane.map_or(vec![], |lane| masks(table_rows, lane))).collect();
@@ -280,14 +283,14 @@ mod tests {
             &geometry,
             (0..classes).cycle().take(classes * copies).map(class).collect(),
             classes,
-            watch,
+            tracker,
         )
         .unwrap();
         let read =
             |tallies: &Tallies| compared().map(|class| tallies.exact(class)).collect::<Vec<_>>();
         for backend in Backend::available() {
-            let table = Table::new(&geometry, table_rows, lanes.iter().copied(), watch).unwrap();
-            let joined = vectorized!(backend, simd => join(simd, table, &stream, wanted.clone(), watch, read));
+            let table = Table::new(&geometry, table_rows, lanes.iter().copied(), tracker).unwrap();
+            let joined = vectorized!(backend, simd => join(simd, table, &stream, wanted.clone(), tracker, read));
             assert_eq!(joined.unwrap(), naive, "{backend:?}");
         }
         naive.into_iter().flatten().max().unwrap_or(0)
@@ -316,9 +319,8 @@ mod tests {
 
     #[test]
     fn a_class_number_past_16_bits_fails_instead_of_wrapping() {
-        let (geometry, meter) =
-            (Geometry::new(&Board::free(Size::new(8).unwrap()), Parity::Even), Meter::default());
-        let stream = Stream::new(&geometry, vec![], MAX_CLASSES + 1, meter.watch(1.0));
-        assert_eq!(stream.err(), Some(Halt::Overflow));
+        let geometry = Geometry::new(&Board::free(Size::new(8).unwrap()), Parity::Even);
+        let stream = Stream::new(&geometry, vec![], MAX_CLASSES + 1, Tracker::idle());
+        assert_eq!(stream.err(), Some(Stopped::ByOverflow));
     }
 }

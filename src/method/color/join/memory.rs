@@ -1,10 +1,10 @@
-//! What the join's memory goes to, and the sizes of batches, bands and tables that follow.
+//! What the join's memory goes to, and the sizes of batches, sub-batches and tables that follow.
 //!
-//! A batch has its two streams, and the lighter color's tallies for one band. A thread has one
+//! A batch has its two streams, and the lighter color's tallies for one sub-batch. A thread has one
 //! table, and that table's tallies. The sizes of classes are predicted from the lists in hand, so
 //! the figures hold for any n.
 
-use super::stream::{Item, MAX_CLASSES};
+use super::stream::{MAX_CLASSES, StreamItem};
 use super::table::LANES;
 use super::tally::Strip;
 use crate::method::color::Budget;
@@ -13,7 +13,7 @@ use crate::method::color::lines::Parity;
 use crate::method::color::terms::Terms;
 
 /// Bytes for a stream placement, with a fifth more in case its class is larger than predicted.
-const ITEM: f64 = 1.2 * size_of::<Item>() as f64;
+const ITEM: f64 = 1.2 * size_of::<StreamItem>() as f64;
 
 /// While a stream is built, parts of it are held twice: as they are listed, and as they are split.
 const ITEM_WHILE_BUILDING: f64 = 1.7 * ITEM;
@@ -32,9 +32,9 @@ const SPILLED_STRIP: f64 = 400.0;
 /// If a term has so many pairs of placements to test, many of its strips spill.
 const SPILLING_PAIRS: f64 = 1500.0;
 
-/// A batch leaves room for bands of so many tables. The lighter color's stream is built anew for
-/// each band, and a narrower band gives it too few pivots.
-const NARROW_BAND: usize = 8;
+/// A batch leaves room for sub-batches of so many tables. The lighter color's stream is built anew for
+/// each sub-batch, and a narrower sub-batch gives it too few pivots.
+const SMALLEST_SUB_BATCH: usize = 8;
 
 /// What the terms need at the least: one class to a stream, and one to a table.
 pub fn least(terms: Terms) -> Budget {
@@ -59,7 +59,7 @@ pub fn used(budget: Budget, terms: Terms) -> Budget {
 pub fn batches(budget: Budget, terms: Terms) -> Vec<Terms> {
     let (sizes, color) = (Sizes::of(terms), terms.heavier_color());
     let classes = sizes.stream_sets * terms.d.len();
-    let bytes = sizes.batch_bytes(classes, terms.d.len(), sizes.table_sets.min(NARROW_BAND));
+    let bytes = sizes.batch_bytes(classes, terms.d.len(), sizes.table_sets.min(SMALLEST_SUB_BATCH));
     let parts = classes.div_ceil(MAX_CLASSES).max((bytes / budget.batch as f64).ceil() as usize);
     if parts <= 1 || classes == 1 {
         vec![terms]
@@ -74,11 +74,11 @@ pub fn batches(budget: Budget, terms: Terms) -> Vec<Terms> {
     }
 }
 
-/// The most tables of the heavier color in a band of this batch.
-pub fn band(budget: Budget, batch: Terms) -> usize {
+/// The most tables of the heavier color in a sub-batch of this batch.
+pub fn sub_batch(budget: Budget, batch: Terms) -> usize {
     let (sizes, width) = (Sizes::of(batch), batch.d.len());
-    let fits = |&band: &usize| {
-        sizes.kept_bytes(sizes.stream_sets * width, width, band) <= budget.batch as f64
+    let fits = |&sub_batch: &usize| {
+        sizes.kept_bytes(sizes.stream_sets * width, width, sub_batch) <= budget.batch as f64
     };
     (1..=sizes.table_sets.min(MAX_CLASSES / width)).rfind(fits).unwrap_or(1)
 }
@@ -124,17 +124,17 @@ impl Sizes {
         }
     }
 
-    /// The peak for a batch of so many `classes`, `width` choices of D, and tables to a band.
-    fn batch_bytes(&self, classes: usize, width: usize, band: usize) -> f64 {
-        self.kept_bytes(classes, width, band)
+    /// The peak for a batch of so many `classes`, `width` choices of D, and tables to a sub-batch.
+    fn batch_bytes(&self, classes: usize, width: usize, sub_batch: usize) -> f64 {
+        self.kept_bytes(classes, width, sub_batch)
             .max(classes as f64 * self.heavier_stream * ITEM_WHILE_BUILDING)
     }
 
     /// The same, once the heavier stream is built.
-    fn kept_bytes(&self, classes: usize, width: usize, band: usize) -> f64 {
+    fn kept_bytes(&self, classes: usize, width: usize, sub_batch: usize) -> f64 {
         let for_a_table =
             classes as f64 * self.strip + width as f64 * self.lighter_stream * ITEM_WHILE_BUILDING;
-        classes as f64 * self.heavier_stream * ITEM + band as f64 * for_a_table
+        classes as f64 * self.heavier_stream * ITEM + sub_batch as f64 * for_a_table
     }
 
     /// A thread's table and tallies, beside a batch of at most `batch` bytes.

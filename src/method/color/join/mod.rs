@@ -1,12 +1,44 @@
 //! `color-join`: counts each color by joining the placements of its two half boards.
 //!
-//! `docs/algorithms.md` explains the method. From the top down: a unit is cut into [`batch`]es that
-//! fit the [`memory`]. A batch has a [`joiner`] for each color, which holds a [`stream`]. The
-//! [`kernel`] meets the stream with one [`table`] after another, and fills the [`tally`] strips
-//! that the batch multiplies.
+//! Read `reference.rs`, one folder up, for what a term and a tally are. `docs/algorithms.md` has
+//! pictures of what follows.
 //!
-//! Below those, [`class`] lists placements as masks of [`diagonals`], a [`tile`] is a piece of a
-//! table turned on its side, and [`lookups`] hold the ANDs of a tile's vectors.
+//! # The algorithm
+//!
+//! The even squares of a term are two half boards, A × C and B × D. They share no row or column, so
+//! a placement on one goes with a placement on the other if their diagonals differ. Call all
+//! placements on one set of rows and columns a *class*, and keep each as a mask of its diagonals:
+//!
+//! ```text
+//! stream = the classes of B × D, for every B and D
+//! for each A, and each 64 choices of C:
+//!     table = the classes of A × C, one for each of these C
+//!     for each placement s of the stream, and each placement t of the table:
+//!         if s AND t == 0:
+//!             tally[the class of s][the class of t] += 1
+//! ```
+//!
+//! The odd squares go the same way. The subtotal is the sum, over all terms, of the term's weight
+//! times its two tallies.
+//!
+//! # What makes it fast
+//!
+//! 1. **Tiles** ([`tile`]). Testing one pair at a time leaves the vectors idle. So the [`table`] is
+//!    turned on its side: for each diagonal, one vector has a bit for each of 256 placements. Four
+//!    neighboring bits, a *lane*, belong to one class, so counting bits by lane gives 64 tallies.
+//! 2. **Lookups** ([`lookups`]). A stream placement would take an AND for each of its dozen
+//!    diagonals. Its mask is cut into four fields ([`diagonals`]), and the AND for each value of a
+//!    field is made beforehand. That leaves four loads and three ANDs ([`kernel`]).
+//! 3. **Pivots** ([`stream`]). Nearly all pairs clash, so nearly all tests are wasted. The stream is
+//!    sorted into groups whose placements share some diagonals, their *pivots*. The table drops its
+//!    placements on those once for the whole group, which leaves a few percent of it.
+//! 4. **Bytes** ([`tally`]). Wide counters for a whole stream would not stay in the cache. A tally is
+//!    a byte, and the few that outgrow it spill into checked 32-bit counters.
+//! 5. **Keys** ([`joiner`]). The symmetries leave many pairs of classes with no weight. A group is
+//!    sorted by key, so a table skips those.
+//! 6. **Batches** ([`batch`], [`memory`]). A larger stream gets more pivots, but that of a whole unit
+//!    may not fit in memory. So a unit is cut into batches, each as large as fits. Listing the
+//!    placements ([`class`]) is then done once for many tables.
 
 mod batch;
 mod class;
@@ -22,10 +54,10 @@ mod tile;
 
 pub use stream::MAX_CLASSES;
 
-use self::batch::Batch;
+use self::batch::JoinBatch;
 use super::Budget;
 use super::terms::Terms;
-use crate::method::{Halt, Probe, Watch};
+use crate::method::{Probe, Stoppable, Tracker};
 use crate::simd::Backend;
 
 /// The join on one back end.
@@ -36,20 +68,20 @@ pub struct Join {
 
 impl Join {
     /// The weighted sum of the terms, in thirds.
-    pub fn subtotal(&self, terms: Terms, watch: Watch) -> Result<u128, Halt> {
+    pub fn subtotal(&self, terms: Terms, tracker: Tracker) -> Stoppable<u128> {
         let all = terms.count() as f64;
         let subtotal = |batch: Terms| {
-            let watch = watch.part(batch.count() as f64 / all);
-            Batch::new(self.backend, batch, self.budget).subtotal(watch)
+            let tracker = tracker.part(batch.count() as f64 / all);
+            JoinBatch::new(self.backend, batch, self.budget).subtotal(tracker)
         };
         self.batches(terms).into_iter().map(subtotal).sum()
     }
 
     /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a part of one batch.
-    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> Result<f64, Halt> {
+    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> Stoppable<f64> {
         let batches = self.batches(terms);
         let Some(&batch) = probe.random.choice(&batches) else { return Ok(0.0) };
-        Ok(Batch::new(self.backend, batch, self.budget).sample(probe)? * batches.len() as f64)
+        Ok(JoinBatch::new(self.backend, batch, self.budget).sample(probe)? * batches.len() as f64)
     }
 
     /// The batches that have a term with a weight.

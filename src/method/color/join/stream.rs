@@ -16,7 +16,7 @@ use super::diagonals::{Diagonals, FIELDS, Geometry};
 use super::lookups::{Numbering, Recipe};
 use crate::method::color::lines::{Columns, Rows};
 use crate::method::color::terms::Key;
-use crate::method::{Halt, Watch};
+use crate::method::{Stoppable, Stopped, Tracker};
 
 /// The most classes in a stream, so that a `u16` numbers them.
 pub const MAX_CLASSES: usize = 1 << 16;
@@ -39,7 +39,7 @@ const SHARED_ABOVE: usize = 1 << 16;
 
 /// A stream placement.
 #[derive(Clone, Copy, Default)]
-pub struct Item {
+pub struct StreamItem {
     /// While the stream is built: the fields of its mask, less the pivots of its groups, which the
     /// table has dealt with. Afterwards: the place of each field's lookup.
     pub fields: [u16; FIELDS],
@@ -56,7 +56,7 @@ pub enum Step {
 }
 
 pub struct Stream {
-    items: Vec<Item>,
+    items: Vec<StreamItem>,
     pub steps: Vec<Step>,
     /// The number of classes, counting those that were left out.
     pub classes: usize,
@@ -80,10 +80,10 @@ impl Stream {
         geometry: &Geometry,
         mut classes: Vec<Class>,
         numbers: usize,
-        watch: Watch,
-    ) -> Result<Self, Halt> {
+        tracker: Tracker,
+    ) -> Stoppable<Self> {
         if numbers > MAX_CLASSES {
-            return Err(Halt::Overflow);
+            return Err(Stopped::ByOverflow);
         }
         let mut keys = vec![None; numbers];
         classes.iter().for_each(|class| keys[class.number] = class.key);
@@ -94,11 +94,11 @@ impl Stream {
         for quarter in classes.chunks(classes.len().div_ceil(4).max(1)) {
             let jobs = quarter.par_chunks(quarter.len().div_ceil(LISTING_JOBS));
             let lists: Vec<_> =
-                jobs.map(|classes| list(geometry, classes, watch)).collect::<Result<_, _>>()?;
+                jobs.map(|classes| list(geometry, classes, tracker)).collect::<Result<_, _>>()?;
             items.reserve_exact(lists.iter().map(Vec::len).sum());
             lists.iter().for_each(|list| items.extend_from_slice(list));
         }
-        let steps = Splitter { geometry, watch }.shared(Group {
+        let steps = Splitter { geometry, tracker }.shared(Group {
             members: &mut items,
             start: 0,
             depth: 0,
@@ -110,7 +110,7 @@ impl Stream {
 
     /// The items of a segment that have one of these keys, and perhaps a few on either side. Those
     /// only add to strips that nobody reads.
-    pub fn within(&self, items: Range<usize>, keys: &RangeInclusive<Key>) -> &[Item] {
+    pub fn within(&self, items: Range<usize>, keys: &RangeInclusive<Key>) -> &[StreamItem] {
         let first = items.start.div_ceil(MARK_EVERY);
         let marks = &self.marks[first..items.end.div_ceil(MARK_EVERY)];
         let too_low = marks.partition_point(|key| key < keys.start());
@@ -120,19 +120,19 @@ impl Stream {
     }
 }
 
-fn list(geometry: &Geometry, classes: &[Class], watch: Watch) -> Result<Vec<Item>, Halt> {
+fn list(geometry: &Geometry, classes: &[Class], tracker: Tracker) -> Stoppable<Vec<StreamItem>> {
     let mut lister = Lister::new(geometry);
     let mut items = vec![];
     for &Class { number, rows, columns, .. } in classes {
-        let item = |mask: Diagonals| Item { fields: mask.fields(), class: number as u16 };
-        items.extend(lister.list(rows, columns, watch)?.map(item));
+        let item = |mask: Diagonals| StreamItem { fields: mask.fields(), class: number as u16 };
+        items.extend(lister.list(rows, columns, tracker)?.map(item));
     }
     Ok(items)
 }
 
 /// The items that share `depth` pivots. They begin at `start` in the stream.
 struct Group<'a> {
-    members: &'a mut [Item],
+    members: &'a mut [StreamItem],
     start: usize,
     depth: usize,
 }
@@ -143,16 +143,16 @@ impl Group<'_> {
         const AT_ONCE: usize = 512;
         let Self { members, start, depth } = self;
         let mut takers = Vec::with_capacity(members.len());
-        let mut aside = [Item::default(); AT_ONCE];
+        let mut aside = [StreamItem::default(); AT_ONCE];
         for first in (0..members.len()).step_by(AT_ONCE) {
             let (mut kept, mut taken) = (first - takers.len(), 0);
             for index in first..members.len().min(first + AT_ONCE) {
-                let Item { fields, class } = members[index];
+                let StreamItem { fields, class } = members[index];
                 let mask = Diagonals::from_fields(fields).0;
                 // Writing to both lists and advancing one spares an unpredictable branch.
-                members[kept] = Item { fields, class };
+                members[kept] = StreamItem { fields, class };
                 aside[taken % AT_ONCE] =
-                    Item { fields: Diagonals(mask ^ 1 << pivot).fields(), class };
+                    StreamItem { fields: Diagonals(mask ^ 1 << pivot).fields(), class };
                 let takes = (mask >> pivot & 1) as usize;
                 (kept, taken) = (kept + 1 - takes, taken + takes);
             }
@@ -169,13 +169,13 @@ impl Group<'_> {
 #[derive(Clone, Copy)]
 struct Splitter<'a> {
     geometry: &'a Geometry,
-    watch: Watch<'a>,
+    tracker: Tracker<'a>,
 }
 
 impl Splitter<'_> {
     /// The steps for a group, with the help of idle threads.
-    fn shared(self, group: Group) -> Result<Vec<Step>, Halt> {
-        self.watch.check()?;
+    fn shared(self, group: Group) -> Stoppable<Vec<Step>> {
+        self.tracker.check()?;
         let mut steps = vec![];
         match self.best_pivot(group.members).filter(|_| group.members.len() > SHARED_ABOVE) {
             Some(pivot) => {
@@ -209,7 +209,7 @@ impl Splitter<'_> {
 
     /// The diagonal that rules out the most pairs. That is its takers here times its takers in a
     /// table, and the second is about in proportion to the diagonal's length.
-    fn best_pivot(self, members: &[Item]) -> Option<u8> {
+    fn best_pivot(self, members: &[StreamItem]) -> Option<u8> {
         if members.len() < SMALLEST_GROUP {
             return None;
         }

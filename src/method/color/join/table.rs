@@ -6,7 +6,7 @@ use fearless_simd::u32x8;
 use super::class::Lister;
 use super::diagonals::Geometry;
 use crate::method::color::lines::{Columns, Rows};
-use crate::method::{Halt, Watch};
+use crate::method::{Stoppable, Stopped, Tracker};
 
 /// The most classes in a table: the half bytes of a vector.
 pub const LANES: usize = 64;
@@ -37,20 +37,20 @@ impl Table {
         geometry: &Geometry,
         rows: Rows,
         lanes: impl Iterator<Item = Option<Columns>>,
-        watch: Watch,
-    ) -> Result<Self, Halt> {
+        tracker: Tracker,
+    ) -> Stoppable<Self> {
         let mut lister = Lister::new(geometry);
         let mut table = Self::default();
         for (lane, columns) in (0..).zip(lanes) {
             let Some(columns) = columns else { continue };
-            let class = lister.list(rows, columns, watch)?;
+            let class = lister.list(rows, columns, tracker)?;
             let [low, high, lanes] = &mut table.words;
             low.extend(class.clone().map(|diagonals| diagonals.0 as u32));
             high.extend(class.map(|diagonals| (diagonals.0 >> 32) as u32));
             lanes.resize(low.len(), lane);
         }
         table.len = table.words[0].len();
-        u32::try_from(table.len).map_err(|_| Halt::Overflow)?; // `Extents` counts in 32 bits.
+        u32::try_from(table.len).map_err(|_| Stopped::ByOverflow)?; // `Extents` counts in 32 bits.
         table.make_room(table.len);
         Ok(table)
     }

@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use super::{Lists, Positions, Symmetries, choice};
+use super::{LayerLists, Positions, Symmetries, choice};
 use crate::board::{Board, Size};
 use crate::method::color::lines::Parity;
 use crate::method::color::subset::Subset;
@@ -16,7 +16,7 @@ use crate::method::color::terms::{Choice, THIRDS};
 ///
 /// The other four symmetries swap the colors, and layer k with layer n/2 − k. Within the middle
 /// layer, the mirror of the columns complements A and keeps its key: so there A may hold row 0.
-pub fn lists(board: &Board, k: u32) -> Lists {
+pub fn lists(board: &Board, k: u32) -> LayerLists {
     let (size, has) = (board.size(), Symmetries::of(board));
     let lines = size.get() / 2;
     let is_middle = 2 * k == lines;
@@ -35,7 +35,7 @@ pub fn lists(board: &Board, k: u32) -> Lists {
         let rank = |set| Choice { key: Some(key), factor, ..choice(size, Parity::Even, set) };
         [leader, twin(leader)].into_iter().dedup().map(rank).collect()
     };
-    Lists {
+    LayerLists {
         a: leaders.filter(|&(_, a)| is_kept(a) && a <= twin(a)).map(position).collect(),
         b: positions(size, Parity::Odd, &groups, has.half_turn),
         c: positions(size, Parity::Even, &groups, has.transposition),

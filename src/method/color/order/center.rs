@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use super::{Lists, Positions, Symmetries, choice};
+use super::{LayerLists, Positions, Symmetries, choice};
 use crate::board::{Board, Size};
 use crate::method::color::lines::Parity;
 use crate::method::color::subset::Subset;
@@ -14,12 +14,12 @@ use crate::method::color::terms::{Choice, THIRDS};
 /// A symmetry that reverses the rows lets A be only the first of a set and its reverse, and the
 /// mirror of the columns does that for C. One that swaps rows with columns lets A's key be the
 /// larger of the two.
-pub fn lists(board: &Board, k: u32) -> Lists {
+pub fn lists(board: &Board, k: u32) -> LayerLists {
     let (size, has) = (board.size(), Symmetries::of(board));
     let swaps = has.transposition || has.antitransposition || has.quarter_turn;
     let mut a = positions(size, Parity::Even, k, has.row_mirror || has.half_turn, true);
     a.iter_mut().flatten().for_each(|a| a.factor *= THIRDS * (1 + u32::from(swaps)));
-    Lists {
+    LayerLists {
         a,
         b: positions(size, Parity::Odd, k - 1, false, false),
         c: positions(size, Parity::Even, k, has.column_mirror, swaps),

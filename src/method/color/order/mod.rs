@@ -42,7 +42,7 @@ impl Order {
         if self == Self::Spread { board.is_free() } else { self == Self::for_stars(board.size()) }
     }
 
-    pub(super) fn lists(self, board: &Board, k: u32) -> Lists {
+    pub(super) fn lists(self, board: &Board, k: u32) -> LayerLists {
         match self {
             Self::Spread => spread::lists(board.size(), k),
             Self::Center => center::lists(board, k),
@@ -55,7 +55,7 @@ impl Order {
 pub type Positions<Axis> = Vec<Vec<Choice<Axis>>>;
 
 /// What an order makes of a layer.
-pub struct Lists {
+pub struct LayerLists {
     pub a: Positions<Row>,
     pub b: Positions<Row>,
     pub c: Positions<Column>,

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Lists, Positions, choice};
+use super::{LayerLists, Positions, choice};
 use crate::board::{Size, ones};
 use crate::method::color::lines::Parity;
 use crate::method::color::subset::Subset;
@@ -15,7 +15,7 @@ pub fn spread(set: u32) -> u32 {
     set.count_ones() * squares - ones(set).sum::<u32>().pow(2)
 }
 
-pub fn lists(size: Size, k: u32) -> Lists {
+pub fn lists(size: Size, k: u32) -> LayerLists {
     if size.is_odd() { of_odd_board(size, k) } else { of_even_board(size, k) }
 }
 
@@ -31,7 +31,7 @@ pub fn unranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axi
 /// The symmetries permute the keys of A, reversed B, C and reversed D, so A's may be the largest.
 /// The middle layer is its own mirror image, with every set complemented. There a set shares its
 /// key with its complement, and A is the smaller mask of the two.
-fn of_even_board(size: Size, k: u32) -> Lists {
+fn of_even_board(size: Size, k: u32) -> LayerLists {
     fn ranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axis> {
         let lines = size.get() / 2;
         let complement = |set: Subset| if 2 * k == lines { set.complement(lines) } else { set };
@@ -45,7 +45,7 @@ fn of_even_board(size: Size, k: u32) -> Lists {
     // The symmetries of the empty board all coincide, and its four keys tie.
     let factor = if size.get() == 0 { 4 * THIRDS } else { 8 * THIRDS };
     let leader = |position: Vec<Choice<_>>| vec![Choice { factor, ..position[0] }];
-    Lists {
+    LayerLists {
         a: ranked(size, Parity::Even, k).into_iter().map(leader).collect(),
         b: ranked(size, Parity::Odd, k),
         c: ranked(size, Parity::Even, k),
@@ -55,7 +55,7 @@ fn of_even_board(size: Size, k: u32) -> Lists {
 
 /// One mirror reverses A and the other C, so each may be no larger than its reverse. The
 /// transposition swaps them, so A's key may be the larger. B and D stay free.
-fn of_odd_board(size: Size, k: u32) -> Lists {
+fn of_odd_board(size: Size, k: u32) -> LayerLists {
     fn ranked<Axis: Copy>(size: Size, k: u32, factor: u32) -> Positions<Axis> {
         let lines = size.get().div_ceil(2);
         let leaders = sorted(lines, k).filter(|&set| set <= set.reversed(lines));
@@ -66,7 +66,7 @@ fn of_odd_board(size: Size, k: u32) -> Lists {
         };
         (0..).zip(leaders).map(|leader| vec![rank(leader)]).collect()
     }
-    Lists {
+    LayerLists {
         a: ranked(size, k, 2 * THIRDS),
         b: unranked(size, Parity::Odd, k - 1),
         c: ranked(size, k, 1),

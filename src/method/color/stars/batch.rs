@@ -1,8 +1,8 @@
 //! A batch: as many terms as share their trees, and whose tallies for one C fit in memory.
 //!
-//! The work goes in *cycles*, one for each C. First one color is searched, and its tallies are
-//! *kept*. Then the other is searched, and its tallies are multiplied with the kept ones as they
-//! come. On an even board the kept tallies may serve C's twin as well.
+//! The work goes in *column passes*, one for each C. First one color is searched, and its tallies
+//! are kept. Then the other is searched, and its tallies are multiplied with the kept ones as they
+//! come. On an even board the kept tallies may serve C's twin as well: see `shapes.rs`.
 
 use std::collections::HashMap;
 
@@ -10,52 +10,54 @@ use fearless_simd::Simd;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::chart::{Chart, Sowing};
 use super::search::{ColumnSets, Searcher, Sink};
+use super::search_plan::{SearchPlan, SeedGroup};
 use super::seeds::Seeds;
 use super::stride::Stride;
 use super::tallies::{self, Chunk};
-use super::view::{View, Weights};
+use super::terms::{StarTerms, Weights};
 use crate::method::color::lines::{Column, Parity};
 use crate::method::color::shapes::twin;
 use crate::method::color::terms::Choice;
-use crate::method::{Halt, Probe, Watch, timed};
+use crate::method::{Probe, Stoppable, Stopped, Tracker, timed};
 use crate::simd::{prefetch, vectorized};
 
-pub struct Batch<'a> {
+pub struct StarBatch<'a> {
     searcher: Searcher<'a>,
-    view: View<'a>,
+    terms: StarTerms<'a>,
     /// By color.
-    charts: [Chart; 2],
+    plans: [SearchPlan; 2],
     /// By color: the choices of D, and then their twins in the same order.
     columns: [[ColumnSets; 2]; 2],
-    cycles: Vec<Cycle<'a>>,
+    passes: Vec<ColumnPass<'a>>,
 }
 
-struct Cycle<'a> {
-    kept: Parity,
+/// The work for one C.
+struct ColumnPass<'a> {
+    /// The color whose tallies are kept.
+    kept_color: Parity,
     /// A choice of C, and then its twin if the two share the kept tallies.
     c: Vec<&'a Choice<Column>>,
 }
 
-/// One search within a cycle.
+/// One search within a pass.
 #[derive(Clone, Copy)]
 struct Task<'a> {
-    cycle: &'a Cycle<'a>,
-    /// 0 for the cycle's C, and 1 for its twin.
+    pass: &'a ColumnPass<'a>,
+    /// 0 for the pass's C, and 1 for its twin.
     which: usize,
     color: Parity,
-    sowing: &'a Sowing,
+    group: &'a SeedGroup,
     /// The seeds to take.
     part: Stride,
 }
 
-impl<'a> Cycle<'a> {
-    /// A term and its twin mirror both C and D. So two choices of C share a cycle only if every D
+impl<'a> ColumnPass<'a> {
+    /// A term and its twin mirror both C and D. So two choices of C share a pass only if every D
     /// has its twin in the batch, and all twins have the same keys and factors: then the weights
     /// of one C's terms are those of the other's.
-    fn all(view: View<'a>) -> Vec<Self> {
-        let size = view.board.size();
+    fn all(terms: StarTerms<'a>) -> Vec<Self> {
+        let size = terms.board.size();
         let lines = |choice: &Choice<Column>| choice.lines(Parity::Even);
         let twins_in = |list: &'a [Choice<Column>]| {
             let by_lines: HashMap<u32, _> =
@@ -65,56 +67,56 @@ impl<'a> Cycle<'a> {
                 ((other.key, other.factor) == (choice.key, choice.factor)).then_some(other)
             }
         };
-        let (twin_of_c, twin_of_d) = (twins_in(view.c), twins_in(view.d));
-        let has_twins = !size.is_odd() && view.d.iter().all(|d| twin_of_d(d).is_some());
-        let cycle = |c| {
+        let (twin_of_c, twin_of_d) = (twins_in(terms.c), twins_in(terms.d));
+        let has_twins = !size.is_odd() && terms.d.iter().all(|d| twin_of_d(d).is_some());
+        let pass = |c| {
             // The color that lacks column 0.
             let shared = if lines(c).bits() & 1 == 1 { Parity::Odd } else { Parity::Even };
-            match twin_of_c(c).filter(|_| has_twins && view.is_open(shared)) {
+            match twin_of_c(c).filter(|_| has_twins && terms.is_open(shared)) {
                 Some(other) if lines(other).bits() < lines(c).bits() => None,
                 Some(other) if lines(other) != lines(c) => {
-                    Some(Self { kept: shared, c: vec![c, other] })
+                    Some(Self { kept_color: shared, c: vec![c, other] })
                 }
-                _ => Some(Self { kept: view.heavier_color().other(), c: vec![c] }),
+                _ => Some(Self { kept_color: terms.heavier_color().other(), c: vec![c] }),
             }
         };
-        view.c.iter().filter_map(cycle).collect()
+        terms.c.iter().filter_map(pass).collect()
     }
 
-    fn keeping(&'a self, sowing: &'a Sowing, part: Stride) -> Task<'a> {
-        Task { cycle: self, which: 0, color: self.kept, sowing, part }
+    fn keeping(&'a self, group: &'a SeedGroup, part: Stride) -> Task<'a> {
+        Task { pass: self, which: 0, color: self.kept_color, group, part }
     }
 
-    fn multiplying(&'a self, which: usize, sowing: &'a Sowing) -> Task<'a> {
-        Task { cycle: self, which, color: self.kept.other(), sowing, part: Stride::ALL }
+    fn multiplying(&'a self, which: usize, group: &'a SeedGroup) -> Task<'a> {
+        Task { pass: self, which, color: self.kept_color.other(), group, part: Stride::ALL }
     }
 }
 
-impl<'a> Batch<'a> {
-    pub fn new(searcher: Searcher<'a>, view: View<'a>, watch: Watch) -> Result<Self, Halt> {
-        let chart = |color| Chart::new(searcher.backend, view, color, watch);
-        let (even, odd) = rayon::join(|| chart(Parity::Even), || chart(Parity::Odd));
-        let size = view.board.size();
+impl<'a> StarBatch<'a> {
+    pub fn new(searcher: Searcher<'a>, terms: StarTerms<'a>, tracker: Tracker) -> Stoppable<Self> {
+        let plan = |color| SearchPlan::new(searcher, terms, color, tracker);
+        let (even, odd) = rayon::join(|| plan(Parity::Even), || plan(Parity::Odd));
+        let size = terms.board.size();
         let columns = [Parity::Even, Parity::Odd].map(|color| {
-            let lines = view.d.iter().map(|d| d.lines(color));
+            let lines = terms.d.iter().map(|d| d.lines(color));
             let twins = lines.clone().filter(|_| !size.is_odd()).map(|lines| twin(size, lines));
             [ColumnSets::new(searcher.bins, lines), ColumnSets::new(searcher.bins, twins)]
         });
-        Ok(Self { searcher, view, charts: [even?, odd?], columns, cycles: Cycle::all(view) })
+        Ok(Self { searcher, terms, plans: [even?, odd?], columns, passes: ColumnPass::all(terms) })
     }
 
     /// The chunks of tallies that it keeps at a time.
-    pub fn store_len(&self) -> usize {
-        let strips = self.cycles.iter().map(|cycle| self.chart(cycle.kept).len()).max();
+    pub fn kept_chunks(&self) -> usize {
+        let strips = self.passes.iter().map(|pass| self.plan(pass.kept_color).len()).max();
         strips.unwrap_or(0) * self.chunks()
     }
 
     pub fn stars(&self) -> usize {
-        self.charts.iter().map(Chart::stars).sum()
+        self.plans.iter().map(SearchPlan::stars).sum()
     }
 
-    fn chart(&self, color: Parity) -> &Chart {
-        &self.charts[color as usize]
+    fn plan(&self, color: Parity) -> &SearchPlan {
+        &self.plans[color as usize]
     }
 
     /// The chunks in a strip.
@@ -123,64 +125,65 @@ impl<'a> Batch<'a> {
     }
 
     /// The weighted sum of the terms, in thirds. Idle threads share the work.
-    pub fn subtotal(&self, store: &mut [Chunk], watch: Watch) -> Result<u128, Halt> {
-        let watch = watch.one_of(self.view.c.len());
-        let subtotal =
-            |cycle: &Cycle| self.cycle(cycle, Stride::ALL, store, watch.part(cycle.c.len() as f64));
-        self.cycles.iter().map(subtotal).sum()
+    pub fn subtotal(&self, kept: &mut [Chunk], tracker: Tracker) -> Stoppable<u128> {
+        let tracker = tracker.one_of(self.terms.c.len());
+        let subtotal = |pass: &ColumnPass| {
+            self.sum_of_pass(pass, Stride::ALL, kept, tracker.part(pass.c.len() as f64))
+        };
+        self.passes.iter().map(subtotal).sum()
     }
 
-    /// A cycle's sum, with only a `part` of the kept color's seeds.
+    /// A pass's sum, with only a `part` of the kept color's seeds.
     ///
     /// A tally is a sum over its seeds, and so is its product with another. So if a tally grows too
-    /// large, the cycle is done twice with half of the seeds, and the two sums add up to the same.
-    fn cycle(
+    /// large, the pass is done twice with half of the seeds, and the two sums add up to the same.
+    fn sum_of_pass(
         &self,
-        cycle: &Cycle,
+        pass: &ColumnPass,
         part: Stride,
-        store: &mut [Chunk],
-        watch: Watch,
-    ) -> Result<u128, Halt> {
-        let sowings = &self.chart(cycle.kept).sowings;
-        let mut rest = &mut *store;
-        let share = |sowing: &Sowing| rest.split_off_mut(..sowing.strips.len() * self.chunks());
-        let shares = sowings.iter().filter_map(share).collect_vec();
-        let keep = |(sowing, strips)| self.keep(cycle.keeping(sowing, part), strips, watch);
-        match sowings.par_iter().zip_eq(shares).with_max_len(1).try_for_each(keep) {
-            Err(Halt::Overflow) => {
-                let half = |part| self.cycle(cycle, part, store, watch.one_of(2));
+        kept: &mut [Chunk],
+        tracker: Tracker,
+    ) -> Stoppable<u128> {
+        let groups = &self.plan(pass.kept_color).groups;
+        let mut rest = &mut *kept;
+        let share = |group: &SeedGroup| rest.split_off_mut(..group.strips.len() * self.chunks());
+        let shares = groups.iter().filter_map(share).collect_vec();
+        let keep = |(group, strips)| self.keep(pass.keeping(group, part), strips, tracker);
+        match groups.par_iter().zip_eq(shares).with_max_len(1).try_for_each(keep) {
+            Err(Stopped::ByOverflow) => {
+                let half = |part| self.sum_of_pass(pass, part, kept, tracker.one_of(2));
                 return part.halves()?.into_iter().map(half).sum();
             }
             outcome => outcome?,
         }
 
-        let (chart, weights) = (self.chart(cycle.kept.other()), self.view.weights(cycle.c[0]));
-        let watch = watch.one_of(cycle.c.len() * chart.len());
-        let tasks = (0..cycle.c.len()).cartesian_product(&chart.sowings).collect_vec();
-        let sums = tasks.into_par_iter().with_max_len(1).map(|(which, sowing)| {
-            let sum = self.multiply(cycle.multiplying(which, sowing), store, &weights, watch)?;
-            watch.part(sowing.strips.len() as f64).finish();
+        let (plan, weights) = (self.plan(pass.kept_color.other()), self.terms.weights(pass.c[0]));
+        let tracker = tracker.one_of(pass.c.len() * plan.len());
+        let tasks = (0..pass.c.len()).cartesian_product(&plan.groups).collect_vec();
+        let sums = tasks.into_par_iter().with_max_len(1).map(|(which, group)| {
+            let sum = self.multiply(pass.multiplying(which, group), kept, &weights, tracker)?;
+            tracker.part(group.strips.len() as f64).finish();
             Ok(sum)
         });
         sums.sum()
     }
 
-    fn search(&self, task: Task, watch: Watch, sink: &mut Sink) -> Result<(), Halt> {
-        watch.check()?;
-        let Task { cycle, which, color, sowing, part } = task;
-        let (chart, columns) = (self.chart(color), cycle.c[which].lines(color));
-        let seeds = Seeds { board: &chart.board, rows: sowing.seed_rows, columns, part };
+    fn search(&self, task: Task, tracker: Tracker, sink: &mut Sink) -> Stoppable<()> {
+        tracker.check()?;
+        let Task { pass, which, color, group, part } = task;
+        let (plan, columns) = (self.plan(color), pass.c[which].lines(color));
+        let seeds = Seeds { board: &plan.board, rows: group.seed_rows, columns, part };
         let columns = &self.columns[color as usize][which];
-        self.searcher.search(seeds, chart.tree(sowing), columns, watch, sink)
+        self.searcher.search(seeds, plan.tree(group), columns, tracker, sink)
     }
 
-    /// Writes the tallies of one sowing to its `strips` in the store.
+    /// Writes the tallies of one seed group to its `strips` among the kept tallies.
     ///
-    /// Those still hold the last cycle's tallies. Clearing them all first would cost a pass over
+    /// Those still hold the last pass's tallies. Clearing them all first would cost a sweep through
     /// memory, so the first result for a strip overwrites it, and only those with none are cleared.
-    fn keep(&self, task: Task, strips: &mut [Chunk], watch: Watch) -> Result<(), Halt> {
-        let Searcher { backend, tally_limit, .. } = self.searcher;
-        let mut is_begun = vec![false; task.sowing.strips.len()];
+    fn keep(&self, task: Task, strips: &mut [Chunk], tracker: Tracker) -> Stoppable<()> {
+        let (backend, tally_limit) = (self.searcher.backend, self.searcher.thresholds.tally_limit);
+        let mut is_begun = vec![false; task.group.strips.len()];
         let mut keep = |(&set, fresh): (&usize, &[Chunk])| {
             let strip = &mut strips[set * fresh.len()..][..fresh.len()];
             if !std::mem::replace(&mut is_begun[set], true) {
@@ -189,7 +192,7 @@ impl<'a> Batch<'a> {
             }
             vectorized!(backend, simd => tallies::add(simd, fresh, strip, tally_limit))
         };
-        self.search(task, watch, &mut |sets, fresh| {
+        self.search(task, tracker, &mut |sets, fresh| {
             sets.iter().zip(fresh.chunks(self.chunks())).try_for_each(&mut keep)
         })?;
         for (strip, is_begun) in strips.chunks_mut(self.chunks()).zip(is_begun) {
@@ -200,23 +203,22 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    /// The weighted sum of the terms in which the task's color has a shape of its sowing.
+    /// The weighted sum of the terms in which the task's color has a shape of its seed group.
     fn multiply(
         &self,
         task: Task,
-        store: &[Chunk],
+        kept: &[Chunk],
         weights: &Weights,
-        watch: Watch,
-    ) -> Result<u128, Halt> {
+        tracker: Tracker,
+    ) -> Stoppable<u128> {
         let (backend, mut sum) = (self.searcher.backend, 0);
         let mut sink = |sets: &[usize], fresh: &[Chunk]| {
-            sum +=
-                vectorized!(backend, simd => self.weigh(simd, task, sets, fresh, store, weights));
+            sum += vectorized!(backend, simd => self.weigh(simd, task, sets, fresh, kept, weights));
             Ok(())
         };
-        match self.search(task, watch, &mut sink) {
-            Err(Halt::Overflow) => {
-                let half = |part| self.multiply(Task { part, ..task }, store, weights, watch);
+        match self.search(task, tracker, &mut sink) {
+            Err(Stopped::ByOverflow) => {
+                let half = |part| self.multiply(Task { part, ..task }, kept, weights, tracker);
                 task.part.halves()?.into_iter().map(half).sum()
             }
             outcome => outcome.map(|()| sum),
@@ -232,23 +234,23 @@ impl<'a> Batch<'a> {
         task: Task,
         sets: &[usize],
         fresh: &[Chunk],
-        store: &[Chunk],
+        kept: &[Chunk],
         weights: &Weights,
     ) -> u128 {
-        let (ours, theirs) = (self.chart(task.color), self.chart(task.cycle.kept));
-        let (first, len, mut sum) = (task.sowing.strips.start, self.chunks(), 0);
+        let (ours, theirs) = (self.plan(task.color), self.plan(task.pass.kept_color));
+        let (first, len, mut sum) = (task.group.strips.start, self.chunks(), 0);
         // The kept strips are far apart in memory. Asked for together, they arrive together.
         for set in sets {
             for &pair in ours.pairs_of(first + set) {
-                store[theirs.strip_of(pair) * len..][..len].iter().for_each(prefetch);
+                kept[theirs.strip_of(pair) * len..][..len].iter().for_each(prefetch);
             }
         }
         for (arm, set) in sets.iter().enumerate() {
             for &pair in ours.pairs_of(first + set) {
-                let kept = &store[theirs.strip_of(pair) * len..][..len];
+                let strip = &kept[theirs.strip_of(pair) * len..][..len];
                 for (places, weight) in weights.along_d(pair) {
                     if weight != 0 {
-                        let dot = tallies::dot(simd, [&fresh[arm * len..][..len], kept], places);
+                        let dot = tallies::dot(simd, [&fresh[arm * len..][..len], strip], places);
                         sum += u128::from(dot) * u128::from(weight);
                     }
                 }
@@ -258,35 +260,35 @@ impl<'a> Batch<'a> {
     }
 
     /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a few searches.
-    /// They use the `store` as a real cycle does. What it holds is of no account, since the sums are
+    /// They use the `kept` tallies as a real pass does. What those are is of no account, since the sums are
     /// thrown away.
-    pub fn sample(&self, store: &mut [Chunk], probe: &mut Probe) -> Result<f64, Halt> {
+    pub fn sample(&self, kept: &mut [Chunk], probe: &mut Probe) -> Stoppable<f64> {
         // On large boards one search takes long, and more batches tell more than more searches.
-        let searches = if self.view.board.size().get() <= 24 { 12 } else { 3 };
-        let (cycles, watch) = (&self.cycles, probe.watch.part(0.0));
+        let searches = if self.terms.board.size().get() <= 24 { 12 } else { 3 };
+        let (passes, tracker) = (&self.passes, probe.tracker.part(0.0));
         let (offset, mut seconds) = (probe.random.f64(), 0.0);
         for draw in 0..searches {
-            let cycle = &cycles[probe.random.usize(..cycles.len())];
-            let weights = self.view.weights(cycle.c[0]);
-            // The draws are spread evenly over a color's sowings, and each stands for them all.
+            let pass = &passes[probe.random.usize(..passes.len())];
+            let weights = self.terms.weights(pass.c[0]);
+            // The draws are spread evenly over a color's groups, and each stands for them all.
             let drawn = |color| {
-                let sowings = &self.chart(color).sowings;
-                let place = (draw as f64 + offset) / searches as f64 * sowings.len() as f64;
-                (&sowings[(place as usize).min(sowings.len() - 1)], sowings.len() as f64)
+                let groups = &self.plan(color).groups;
+                let place = (draw as f64 + offset) / searches as f64 * groups.len() as f64;
+                (&groups[(place as usize).min(groups.len() - 1)], groups.len() as f64)
             };
 
-            let (sowing, stands_for) = drawn(cycle.kept);
-            let (task, len) = (cycle.keeping(sowing, Stride::ALL), self.chunks());
-            let strips = &mut store[sowing.strips.start * len..sowing.strips.end * len];
+            let (group, stands_for) = drawn(pass.kept_color);
+            let (task, len) = (pass.keeping(group, Stride::ALL), self.chunks());
+            let strips = &mut kept[group.strips.start * len..group.strips.end * len];
             // A tally that is too large spoils no time. Only a stop ends the sample.
-            let keep = || self.keep(task, strips, watch).or_else(|_| watch.check());
+            let keep = || self.keep(task, strips, tracker).or_else(|_| tracker.check());
             seconds += timed(keep)?.1 * stands_for;
 
-            let (sowing, stands_for) = drawn(cycle.kept.other());
-            for task in (0..cycle.c.len()).map(|which| cycle.multiplying(which, sowing)) {
-                seconds += timed(|| self.multiply(task, store, &weights, watch))?.1 * stands_for;
+            let (group, stands_for) = drawn(pass.kept_color.other());
+            for task in (0..pass.c.len()).map(|which| pass.multiplying(which, group)) {
+                seconds += timed(|| self.multiply(task, kept, &weights, tracker))?.1 * stands_for;
             }
         }
-        Ok(seconds * cycles.len() as f64 / searches as f64)
+        Ok(seconds * passes.len() as f64 / searches as f64)
     }
 }

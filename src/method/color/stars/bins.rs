@@ -1,6 +1,6 @@
-//! Numbers for the sets of odd columns. Placements that hold the same columns share a *bin*, and
-//! the bins for one number of queens are a *tier*. Whole placements are only counted, and the
-//! number of their bin is that of their counter.
+//! Placements that hold the same odd columns share a *bin*. This file numbers the bins, and lists
+//! which bins one more queen, or two, lead to. Whole placements are only counted, and the number of
+//! their bin is that of their counter.
 
 use std::sync::OnceLock;
 
@@ -9,9 +9,9 @@ use itertools::Itertools;
 use crate::method::color::subset::Subset;
 
 /// The pairs of 16 columns.
-pub const MOST_ENDINGS: usize = 120;
+pub const MOST_COLUMN_PAIRS: usize = 120;
 
-/// An unused column of a bin, and the bin of the next tier that a queen in it leads to.
+/// An unused column of a bin, and the bin that a queen in it leads to.
 #[derive(Clone, Copy, Default)]
 pub struct Branch {
     pub column_bit: u32,
@@ -21,28 +21,29 @@ pub struct Branch {
 
 /// Two unused columns of a bin, and the bin that queens in both lead to.
 #[derive(Clone, Copy, Default)]
-pub struct Ending {
+pub struct ColumnPair {
     pub counter: u16,
     /// How far apart the columns are, times 8. It picks one of a star's patterns of 64 bytes, and an
     /// x86 address can multiply by the other 8 for free.
     pub distance: u8,
 }
 
-pub struct Tier {
+/// The bins of the placements with so many queens in odd columns.
+pub struct BinTable {
     pub bins: usize,
     /// The unused columns of each bin.
     pub unused: usize,
     /// Bin after bin, its unused columns in ascending order.
     pub branches: Vec<Branch>,
     /// Bin after bin, its pairs of unused columns, ordered by the right one and then by the left.
-    pub endings: Vec<Ending>,
+    pub column_pairs: Vec<ColumnPair>,
 }
 
 pub struct Bins {
     columns: u32,
-    /// For each set of columns, its place among those of its size. No tier has over 12,870.
+    /// For each set of columns, its place among those of its size. No table has over 12,870.
     numbers: Vec<u16>,
-    tiers: [OnceLock<Tier>; 17],
+    tables: [OnceLock<BinTable>; 17],
 }
 
 impl Bins {
@@ -55,7 +56,7 @@ impl Bins {
         Self {
             columns,
             numbers: (0..1 << columns).map(number).collect(),
-            tiers: Default::default(),
+            tables: Default::default(),
         }
     }
 
@@ -63,30 +64,51 @@ impl Bins {
         self.numbers[usize::from(columns.0)]
     }
 
-    pub fn tier(&self, queens: usize) -> &Tier {
-        self.tiers[queens].get_or_init(|| {
+    pub fn table(&self, queens: usize) -> &BinTable {
+        self.tables[queens].get_or_init(|| {
             let unused = self.columns as usize - queens;
-            let mut tier = Tier { bins: 0, unused, branches: vec![], endings: vec![] };
+            let mut table = BinTable { bins: 0, unused, branches: vec![], column_pairs: vec![] };
             for set in Subset::all(self.columns, queens as u32) {
                 let unused = set.complement(self.columns).iter().collect_vec();
                 for (index, &right) in unused.iter().enumerate() {
                     let longer = set.with(right);
-                    tier.branches.push(Branch {
+                    table.branches.push(Branch {
                         column_bit: 1 << right,
                         bin: self.number(longer),
                         column: right as u8,
                     });
-                    tier.endings.extend(unused[..index].iter().map(|&left| Ending {
+                    table.column_pairs.extend(unused[..index].iter().map(|&left| ColumnPair {
                         counter: self.number(longer.with(left)),
                         distance: 8 * (right - left) as u8,
                     }));
                 }
-                tier.bins += 1;
+                table.bins += 1;
             }
             // So that the kernel can take arrays of the greatest length from any bin on.
-            tier.branches.extend([Branch::default(); 16]);
-            tier.endings.extend([Ending::default(); MOST_ENDINGS]);
-            tier
+            table.branches.extend([Branch::default(); 16]);
+            table.column_pairs.extend([ColumnPair::default(); MOST_COLUMN_PAIRS]);
+            table
         })
+    }
+}
+
+#[test]
+fn branches_and_pairs_of_columns_lead_to_the_bins_that_hold_those_columns_too() {
+    for (columns, queens) in [(2, 0), (7, 3), (16, 0), (16, 8), (16, 14)] {
+        let bins = Bins::new(columns);
+        let table = bins.table(queens as usize);
+        let (mut branches, mut pairs) = (table.branches.iter(), table.column_pairs.iter());
+        for (number, set) in (0..).zip(Subset::all(columns, queens)) {
+            assert_eq!(bins.number(set), number);
+            for right in set.complement(columns).iter() {
+                let Branch { column_bit, bin, .. } = *branches.next().unwrap();
+                assert_eq!((column_bit, bin), (1 << right, bins.number(set.with(right))));
+                for left in (0..right).filter(|&left| !set.has(left)) {
+                    let ColumnPair { counter, distance } = *pairs.next().unwrap();
+                    let both = bins.number(set.with(left).with(right));
+                    assert_eq!((counter, u32::from(distance)), (both, 8 * (right - left)));
+                }
+            }
+        }
     }
 }

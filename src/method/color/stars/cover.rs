@@ -11,13 +11,13 @@ use crate::simd::ARMS;
 /// What each row multiplies the cost of a search by, once it is filled.
 pub type RowCosts = [f32; 16];
 
-/// How likely a set is to stay homeless even though it fits another star, which may be full.
+/// How likely a set is to stay uncovered even though it fits another star, which may be full.
 const RISK_OF_NO_ROOM: f32 = 0.1;
 
 /// Row sets that have all but two rows in common.
 #[derive(Clone)]
 pub struct Star {
-    pub hub: Subset,
+    pub common_rows: Subset,
     /// The sets, by their index. There are at most [`ARMS`].
     pub arms: Vec<usize>,
 }
@@ -26,13 +26,13 @@ pub struct Star {
 /// more.
 ///
 /// A greedy cover comes first. Then each of so many `trials` keeps the cost below that of the best
-/// cover so far, and trades stars to give a homeless set a home. A set gains urgency for as long as
-/// it is homeless, which steers the search to the sets that are hard to cover.
+/// cover so far, and trades stars to cover a set that is left out. A set gains urgency for as long
+/// as it is uncovered, which steers the search to the sets that are hard to cover.
 pub fn cover(sets: &[Subset], costs: &RowCosts, trials: usize) -> Vec<Star> {
     let mut cover = Cover::new(sets, costs);
-    while !cover.homeless.is_empty() {
+    while !cover.uncovered.is_empty() {
         let worths = cover
-            .unserved
+            .uncovered_members
             .iter()
             .zip(&cover.costs)
             .map(|(&sets, cost)| sets.min(ARMS) as f32 / cost);
@@ -42,26 +42,26 @@ pub fn cover(sets: &[Subset], costs: &RowCosts, trials: usize) -> Vec<Star> {
     let (mut random, mut opened) = (fastrand::Rng::with_seed(0), usize::MAX);
     for _ in 0..trials {
         let mut closed = usize::MAX;
-        while cover.homeless.is_empty() || cover.cost() + cover.cheapest >= best_cost {
-            if cover.homeless.is_empty() && cover.cost() < best_cost {
+        while cover.uncovered.is_empty() || cover.cost() + cover.cheapest >= best_cost {
+            if cover.uncovered.is_empty() && cover.cost() < best_cost {
                 (best, best_cost) = (cover.stars.clone(), cover.cost());
             }
             let Some(hub) = cover.close_least_missed(opened) else { break };
             closed = hub;
         }
-        let Some(&set) = random.choice(&cover.homeless) else { break };
+        let Some(&set) = random.choice(&cover.uncovered) else { break };
         let options = cover.options[set].iter().copied().filter(|&hub| hub != closed);
         let worths = options.map(|hub| (cover.worth(hub), hub));
         opened =
             worths.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(closed, |best| best.1);
         cover.open(opened);
-        cover.homeless.iter().for_each(|&set| cover.urgencies[set] += 1.0);
+        cover.uncovered.iter().for_each(|&set| cover.urgencies[set] += 1.0);
     }
-    let star = |(hub, arms): (usize, Vec<usize>)| Star { hub: cover.hubs[hub], arms };
+    let star = |(hub, arms): (usize, Vec<usize>)| Star { common_rows: cover.hubs[hub], arms };
     best.into_iter().filter(|(_, arms)| !arms.is_empty()).map(star).collect()
 }
 
-/// Some stars, and the sets that are in none of them. A *hub* is a subset that could be the
+/// Some stars, and the sets that are in none of them. A *hub* is a set of rows that could be the
 /// common rows of a star.
 struct Cover {
     hubs: Vec<Subset>,
@@ -70,18 +70,18 @@ struct Cover {
     cheapest: f32,
     /// For each set, the hubs that it contains.
     options: Vec<Vec<usize>>,
-    /// For each set, how much it matters to give it a home.
+    /// For each set, how much it matters to cover it.
     urgencies: Vec<f32>,
     /// Each with its hub and its arms.
     stars: Vec<(usize, Vec<usize>)>,
     /// For each set, how many of the stars it could be an arm of.
-    homes: Vec<u32>,
-    homeless: Vec<usize>,
+    fitting_stars: Vec<u32>,
+    uncovered: Vec<usize>,
     /// For each hub, the sets that contain it.
     members: Vec<Vec<usize>>,
-    /// For each hub, how many of those are homeless.
-    unserved: Vec<usize>,
-    is_homeless: Vec<bool>,
+    /// For each hub, how many of those are uncovered.
+    uncovered_members: Vec<usize>,
+    is_uncovered: Vec<bool>,
 }
 
 impl Cover {
@@ -110,11 +110,11 @@ impl Cover {
             options,
             urgencies: vec![1.0; sets.len()],
             stars: vec![],
-            homes: vec![0; sets.len()],
-            homeless: (0..sets.len()).collect(),
-            unserved: members.iter().map(Vec::len).collect(),
+            fitting_stars: vec![0; sets.len()],
+            uncovered: (0..sets.len()).collect(),
+            uncovered_members: members.iter().map(Vec::len).collect(),
             members,
-            is_homeless: vec![true; sets.len()],
+            is_uncovered: vec![true; sets.len()],
         }
     }
 
@@ -122,55 +122,56 @@ impl Cover {
         self.stars.iter().map(|&(hub, _)| self.costs[hub]).sum()
     }
 
-    /// The urgency that a star on this hub would house, for its cost.
+    /// The urgency that a star on this hub would cover, for its cost.
     fn worth(&self, hub: usize) -> f32 {
-        let homeless = self.members[hub].iter().filter(|&&set| self.is_homeless[set]);
-        homeless.take(ARMS).map(|&set| self.urgencies[set]).sum::<f32>() / self.costs[hub]
+        let uncovered = self.members[hub].iter().filter(|&&set| self.is_uncovered[set]);
+        uncovered.take(ARMS).map(|&set| self.urgencies[set]).sum::<f32>() / self.costs[hub]
     }
 
     /// Adds a star on this hub.
     fn open(&mut self, hub: usize) {
         self.stars.push((hub, vec![]));
-        self.members[hub].iter().for_each(|&set| self.homes[set] += 1);
-        self.house_all();
+        self.members[hub].iter().for_each(|&set| self.fitting_stars[set] += 1);
+        self.assign_all();
     }
 
     /// Removes the star whose arms have the least urgency that no other could take, for its cost.
     fn close_least_missed(&mut self, spared: usize) -> Option<usize> {
         let loss = |(hub, arms): &(usize, Vec<usize>)| {
-            let risk = |set: usize| if self.homes[set] == 1 { 1.0 } else { RISK_OF_NO_ROOM };
+            let risk =
+                |set: usize| if self.fitting_stars[set] == 1 { 1.0 } else { RISK_OF_NO_ROOM };
             let urgency: f32 = arms.iter().map(|&set| risk(set) * self.urgencies[set]).sum();
             if *hub == spared { f32::MAX } else { urgency / self.costs[*hub] }
         };
         let (hub, arms) =
             self.stars.remove(self.stars.iter().map(loss).position_min_by(f32::total_cmp)?);
-        self.members[hub].iter().for_each(|&set| self.homes[set] -= 1);
+        self.members[hub].iter().for_each(|&set| self.fitting_stars[set] -= 1);
         for &set in &arms {
-            self.is_homeless[set] = true;
-            self.options[set].iter().for_each(|&hub| self.unserved[hub] += 1);
+            self.is_uncovered[set] = true;
+            self.options[set].iter().for_each(|&hub| self.uncovered_members[hub] += 1);
         }
-        self.homeless.extend(arms);
-        self.house_all();
+        self.uncovered.extend(arms);
+        self.assign_all();
         Some(hub)
     }
 
-    fn house_all(&mut self) {
+    fn assign_all(&mut self) {
         let mut star_at = vec![usize::MAX; self.hubs.len()];
         self.stars.iter().enumerate().for_each(|(star, &(hub, _))| star_at[hub] = star);
         // A full star that could pass on none of its arms will not be able to later.
         let mut is_tried = vec![false; self.stars.len()];
-        for set in std::mem::take(&mut self.homeless) {
-            if self.homes[set] > 0 && self.house(set, &star_at, &mut is_tried) {
-                self.is_homeless[set] = false;
-                self.options[set].iter().for_each(|&hub| self.unserved[hub] -= 1);
+        for set in std::mem::take(&mut self.uncovered) {
+            if self.fitting_stars[set] > 0 && self.assign(set, &star_at, &mut is_tried) {
+                self.is_uncovered[set] = false;
+                self.options[set].iter().for_each(|&hub| self.uncovered_members[hub] -= 1);
             } else {
-                self.homeless.push(set);
+                self.uncovered.push(set);
             }
         }
     }
 
     /// Makes a set an arm of a star that has room, or that can pass one of its own arms on.
-    fn house(&mut self, set: usize, star_at: &[usize], is_tried: &mut [bool]) -> bool {
+    fn assign(&mut self, set: usize, star_at: &[usize], is_tried: &mut [bool]) -> bool {
         let stars = self.options[set].iter().map(|&hub| star_at[hub]);
         if let Some(star) =
             stars.filter(|&star| star != usize::MAX).find(|&star| self.stars[star].1.len() < ARMS)
@@ -185,7 +186,7 @@ impl Cover {
             }
             for arm in 0..ARMS {
                 let other = self.stars[star].1[arm];
-                if self.homes[other] > 1 && self.house(other, star_at, is_tried) {
+                if self.fitting_stars[other] > 1 && self.assign(other, star_at, is_tried) {
                     (self.stars[star].1[arm], is_tried[star]) = (set, false);
                     return true;
                 }
@@ -210,7 +211,7 @@ mod tests {
             let sets = Subset::all(rows, size).filter(|_| random.u8(..4) > 0).collect_vec();
             let stars = cover(&sets, &std::array::from_fn(|_| 1.0 + random.f32()), trials);
             prop_assert!(stars.iter().flat_map(|star| &star.arms).copied().sorted().eq(0..sets.len()));
-            for Star { hub, arms } in stars {
+            for Star { common_rows: hub, arms } in stars {
                 prop_assert!(arms.len() <= ARMS && hub.len() == size - 2);
                 prop_assert!(arms.iter().all(|&arm| hub.iter().all(|row| sets[arm].has(row))));
             }

@@ -1,7 +1,8 @@
 //! The three loops in which the star search spends its time. No branch in them depends on the board.
 //!
 //! [`fill`] adds a queen to every placement of a level. [`finish`] counts the ways to add the last
-//! two. [`gather`] turns its counters into strips of tallies.
+//! two. [`gather`] turns its counters into strips of tallies. `plain.rs` has the first two as
+//! scalar code, and `simd/blocks.rs` says what each vector operation does.
 //!
 //! Rows and columns are counted within their parity here, from 0 to 15. The columns are the odd
 //! ones. With p the parity of the rows, the square (i, j) lies on the sum i + j + p, and on the
@@ -10,8 +11,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::bins::{Branch, Ending, MOST_ENDINGS, Tier};
-use super::level::{Block, Ends, Filled, bin_of};
+use super::bins::{BinTable, Branch, ColumnPair, MOST_COLUMN_PAIRS};
+use super::level::{Block, Ends, FilledLevel, bin_of};
 use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
 use super::tree::EncodedStar;
@@ -44,17 +45,17 @@ impl NextRow {
 ///
 /// All placements of a block have the same unused columns, so each column takes one test and one
 /// packed store for the whole block. The masks are rotated so that their bits line up with that
-/// row's squares. They are stored that way, and [`Filled`] says by how much.
+/// row's squares. They are stored that way, and [`FilledLevel`] says by how much.
 #[inline(always)]
 pub fn fill<S: Blocks>(
     simd: S,
-    (from, part): (Filled, Stride),
-    tier: &Tier,
+    (from, part): (FilledLevel, Stride),
+    table: &BinTable,
     row: NextRow,
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    let (all_branches, unused) = (&tier.branches[..], tier.unused);
+    let (all_branches, unused) = (&table.branches[..], table.unused);
     let mut index = part.first;
     while let Some(&block) = from.blocks.get(index) {
         let masks = from.masks(simd, block, row.rotations());
@@ -124,14 +125,14 @@ macro_rules! for_16 {
 #[inline(always)]
 pub fn finish<S: Blocks, const N: usize>(
     simd: S,
-    (from, blocks): (Filled, &[Block]),
-    tier: &Tier,
+    (from, blocks): (FilledLevel, &[Block]),
+    table: &BinTable,
     star: &EncodedStar,
     planes: &mut [Planes; TRANSPOSED_AHEAD],
     counters: &mut Counters,
 ) {
-    let (branches, endings, unused) =
-        (&tier.branches[..], &tier.endings[..], tier.unused.clamp(2, 16));
+    let (branches, column_pairs, unused) =
+        (&table.branches[..], &table.column_pairs[..], table.unused.clamp(2, 16));
     let pairs = unused * (unused - 1) / 2;
     // These rotations give the square (i, j) the diagonals i + j and j − i + 16.
     let rotations = [star.parity, 32 - star.parity];
@@ -145,8 +146,8 @@ pub fn finish<S: Blocks, const N: usize>(
         }
         for (&block, planes) in blocks.iter().zip(planes.iter()) {
             let branches = branches[bin_of(block) * unused..].first_chunk().expect("padded");
-            let endings = endings[bin_of(block) * pairs..].first_chunk().expect("padded");
-            finish_bin(simd, planes, (branches, endings, unused), star, counters);
+            let column_pairs = column_pairs[bin_of(block) * pairs..].first_chunk().expect("padded");
+            finish_bin(simd, planes, (branches, column_pairs, unused), star, counters);
         }
     }
 }
@@ -159,7 +160,7 @@ pub fn finish<S: Blocks, const N: usize>(
 fn finish_bin<S: Blocks, const N: usize>(
     simd: S,
     planes: &[Planes; N],
-    (branches, endings, unused): (&[Branch; 16], &[Ending; MOST_ENDINGS], usize),
+    (branches, column_pairs, unused): (&[Branch; 16], &[ColumnPair; MOST_COLUMN_PAIRS], usize),
     star: &EncodedStar,
     counters: &mut Counters,
 ) {
@@ -177,10 +178,11 @@ fn finish_bin<S: Blocks, const N: usize>(
             if const { LEFT < RIGHT }
                 && let Some(left) = &earlier[LEFT]
             {
-                // The place of this pair of columns among the endings. The % only keeps the index
+                // The place of this pair of columns in the bin's list. The % only keeps the index
                 // in bounds in the copies with LEFT ≥ RIGHT, which never run.
-                let ending = endings[const { (RIGHT * RIGHT - RIGHT) / 2 + LEFT } % MOST_ENDINGS];
-                count(simd, [left, &right], ending, star, counters);
+                let pair =
+                    column_pairs[const { (RIGHT * RIGHT - RIGHT) / 2 + LEFT } % MOST_COLUMN_PAIRS];
+                count(simd, [left, &right], pair, star, counters);
             }
         });
         earlier[RIGHT] = Some(right);
@@ -190,15 +192,15 @@ fn finish_bin<S: Blocks, const N: usize>(
 #[inline(always)]
 fn count<S: Blocks, const N: usize>(
     simd: S,
-    columns: [&[S::Column; N]; 2],
-    ending: Ending,
+    columns: [&[S::FreeSquares; N]; 2],
+    pair: ColumnPair,
     star: &EncodedStar,
     counters: &mut Counters,
 ) {
-    let counter = &mut counters[usize::from(ending.counter) * S::BLOCK..][..S::BLOCK];
-    let peaceful =
-        star.peaceful.0[8 * usize::from(ending.distance)..].first_chunk().expect("padded");
-    simd.count(columns, peaceful, S::Words::from_slice(simd, counter)).store_slice(counter);
+    let counter = &mut counters[usize::from(pair.counter) * S::BLOCK..][..S::BLOCK];
+    let non_attacking =
+        star.non_attacking.0[8 * usize::from(pair.distance)..].first_chunk().expect("padded");
+    simd.count(columns, non_attacking, S::Words::from_slice(simd, counter)).store_slice(counter);
 }
 
 /// Empties the `wanted` counters into a strip of tallies for each arm, one after the other.
@@ -247,5 +249,75 @@ pub fn take<S: Blocks>(simd: S, counters: &mut Counters, number: u16) -> S::Word
 fn shuffle<S: Simd>(from: &[u32x16<S>; ARMS], to: &mut [u32x16<S>; ARMS]) {
     for row in 0..ARMS / 2 {
         (to[2 * row], to[2 * row + 1]) = from[row].interleave(from[row + ARMS / 2]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+
+    use super::*;
+    use crate::method::color::stars::bins::Bins;
+    use crate::method::color::stars::level::{Level, MOST_WORDS};
+    use crate::method::color::stars::seeds::Placement;
+    use crate::simd::{Backend, vectorized};
+
+    #[test]
+    fn filling_puts_each_safe_queen_into_the_bin_of_her_column() {
+        fn check<S: Blocks>(simd: S, offset: u32, random: &mut fastrand::Rng) {
+            let mut mask = || random.u32(..) & random.u32(..);
+            let seeds = [(); 30].map(|()| Placement { sums: mask(), differences: mask() });
+            let (row, mut ends) = (NextRow { offset, open: Subset(0xFFEF) }, vec![0; 1 << 16]);
+            let (ends, [mut from, mut to]) =
+                (ends.first_chunk_mut().unwrap(), <[Level; 2]>::default());
+            from.start_with::<S, 1>(simd, &seeds, ends);
+            let room = to.open(16, 0, MOST_WORDS, ends);
+            fill(simd, (from.filled([0; 2]), Stride::ALL), Bins::new(16).table(0), row, room, ends);
+            assert!(to.close::<S, 1>(simd, ends));
+
+            let (level, mut found) = (to.filled(row.rotations()), vec![]);
+            for &block in level.blocks {
+                let [sums, differences] = level.masks(simd, block, [0; 2]);
+                let masks = sums.as_slice().iter().zip(differences.as_slice());
+                found.extend(masks.map(|(&sums, &differences)| (bin_of(block), sums, differences)));
+            }
+            found.retain(|&(_, sums, _)| sums != u32::MAX);
+            let expected = iproduct!(row.open.iter(), seeds).filter_map(|(column, seed)| {
+                let (sum, difference) = (1 << (column + offset), 1 << (column + 16 - offset));
+                let is_safe = seed.sums & sum | seed.differences & difference == 0;
+                is_safe.then_some((column as usize, seed.sums | sum, seed.differences | difference))
+            });
+            assert_eq!(found, expected.collect_vec());
+        }
+        let random = &mut fastrand::Rng::with_seed(8);
+        for (offset, backend) in iproduct!(0..=16, Backend::available().collect_vec()) {
+            vectorized!(backend, simd => check(simd, offset, random));
+        }
+    }
+
+    #[test]
+    fn gathering_empties_the_wanted_counters_into_a_strip_for_each_arm() {
+        fn check<S: Blocks>(simd: S) {
+            let mut counters =
+                (0..size_of::<Counters>() as u32 / 4).map(|word| word % 9973).collect_vec();
+            let wanted = [1, 2].map(|chunk| std::array::from_fn(|d| (500 * chunk - 3 * d) as u16));
+            let by_arm = |&number: &u16| {
+                let counter = S::Words::from_slice(
+                    simd,
+                    &counters[usize::from(number) * S::BLOCK..][..S::BLOCK],
+                );
+                simd.pair_up([counter; 2]).as_slice().iter().map(|&word| word as u16).collect_vec()
+            };
+            let by_d = wanted.as_flattened().iter().map(by_arm).collect_vec();
+            let expected =
+                iproduct!(0..ARMS, &by_d).map(|(arm, counter)| counter[arm]).collect_vec();
+            let (counters, mut strips) =
+                (counters.first_chunk_mut().unwrap(), [Chunk::default(); 2 * ARMS]);
+            let bits = gather(simd, counters, &wanted, &mut strips);
+            assert_eq!(strips.iter().flat_map(|chunk| chunk.0).collect_vec(), expected);
+            assert_eq!(bits, expected.iter().fold(0, |bits, tally| bits | tally));
+            assert_eq!(gather(simd, counters, &wanted, &mut strips), 0);
+        }
+        Backend::available().for_each(|backend| vectorized!(backend, simd => check(simd)));
     }
 }

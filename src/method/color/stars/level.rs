@@ -1,4 +1,5 @@
-//! A level: the placements with so many rows filled, sorted into bins by their columns.
+//! A level: the placements with so many rows filled, sorted into bins by their columns. A bin is
+//! read in *blocks*, of as many placements as a vector has words.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
@@ -22,7 +23,7 @@ pub type Block = u32;
 
 const PLACE_BITS: u32 = 18;
 
-// A block has at least 8 words, and a tier at most C(16, 8) bins.
+// A block has at least 8 words, and a level at most C(16, 8) bins.
 const _: () = assert!(MOST_WORDS / 8 <= 1 << PLACE_BITS && 12_870 <= 1 << (32 - PLACE_BITS));
 
 #[inline(always)]
@@ -49,7 +50,7 @@ pub struct Level {
 
 /// A level that has been closed.
 #[derive(Clone, Copy)]
-pub struct Filled<'a> {
+pub struct FilledLevel<'a> {
     words: &'a [u32],
     pub room: u32,
     pub blocks: &'a [Block],
@@ -58,7 +59,7 @@ pub struct Filled<'a> {
     rotations: [u32; 2],
 }
 
-impl Filled<'_> {
+impl FilledLevel<'_> {
     /// A block's sums and differences, rotated to the right by so many bits.
     #[inline(always)]
     pub fn masks<S: Blocks>(self, simd: S, block: Block, rotations: [u32; 2]) -> [S::Words; 2] {
@@ -85,7 +86,7 @@ fn room_within(words: usize) -> usize {
 impl Level {
     /// Becomes a level of one bin, with these placements.
     #[inline(always)]
-    pub fn sow<S: Blocks, const N: usize>(
+    pub fn start_with<S: Blocks, const N: usize>(
         &mut self,
         simd: S,
         seeds: &[Placement],
@@ -181,9 +182,9 @@ impl Level {
         self.room -= self.room / 64;
     }
 
-    pub fn filled(&mut self, rotations: [u32; 2]) -> Filled<'_> {
+    pub fn filled(&mut self, rotations: [u32; 2]) -> FilledLevel<'_> {
         let (blocks, left_over) = (&self.blocks[..self.used[0]], &self.left_over[..self.used[1]]);
-        Filled {
+        FilledLevel {
             words: aligned(&mut self.words),
             room: self.room as u32,
             blocks,
@@ -191,4 +192,22 @@ impl Level {
             rotations,
         }
     }
+}
+
+#[test]
+fn a_bin_that_runs_over_is_noticed_and_gets_more_room_if_there_is_any() {
+    let (simd, mut level, mut ends) =
+        (fearless_simd::Fallback::new(), Level::default(), vec![0; 1 << 16]);
+    let ends: &mut Ends = ends.first_chunk_mut().unwrap();
+    for (placements, fits) in [(LEAST_ROOM - 8, true), (LEAST_ROOM - 7, false), (LEAST_ROOM, true)]
+    {
+        level.open(3, 0, MOST_WORDS, ends);
+        ends[1] += placements as u32;
+        assert_eq!(level.close::<_, 1>(simd, ends), fits, "{placements}");
+    }
+    assert_eq!(
+        level.filled([0; 2]).blocks.iter().map(|&block| bin_of(block)).collect::<Vec<_>>(),
+        [1; 6]
+    );
+    assert!(level.wants_more_than(6 * LEAST_ROOM) && !level.wants_more_than(MOST_WORDS));
 }

@@ -1,12 +1,12 @@
-//! What the star search's memory goes to. A batch has its charts, and the tallies that it keeps.
+//! What the star search's memory goes to. A batch has its search plans, and the tallies that it keeps.
 //! A thread's share is mostly its levels.
 
-use super::bins::{Branch, Ending};
-use super::chart::BYTES_PER_PAIR;
+use super::bins::{Branch, ColumnPair};
 use super::level::{LEAST_ROOM, MOST_WORDS};
+use super::search_plan::BYTES_PER_PAIR;
 use super::tallies::{CHUNK, Chunk};
+use super::terms::{StarLists, StarTerms};
 use super::tree::EncodedStar;
-use super::view::{Turned, View};
 use crate::board::Size;
 use crate::method::color::Budget;
 use crate::method::color::terms::Terms;
@@ -20,22 +20,22 @@ pub const SUNDRIES: u64 = 1 << 19;
 
 /// What the terms need at the least: one pair of A and B at a time, and the smallest levels.
 pub fn least(terms: Terms) -> Budget {
-    let turned = Turned::new(terms);
-    let view = turned.view();
-    let one_pair = View { a: &view.a[..1], b: &view.b[..1], ..view };
+    let lists = StarLists::new(terms);
+    let terms = lists.terms();
+    let one_pair = StarTerms { a: &terms.a[..1], b: &terms.b[..1], ..terms };
     Budget {
         batch: batch_bytes(one_pair, 1.0),
-        thread: thread_bytes(view, least_words(terms.size())),
+        thread: thread_bytes(terms, least_words(terms.board.size())),
     }
 }
 
 /// What the terms take when they may have this budget.
 pub fn used(budget: Budget, terms: Terms) -> Budget {
-    let turned = Turned::new(terms);
-    let view = turned.view();
+    let lists = StarLists::new(terms);
+    let terms = lists.terms();
     Budget {
-        batch: batch_bytes(view, shapes_per_pair(view)).min(budget.batch),
-        thread: thread_bytes(view, level_words(budget, view)),
+        batch: batch_bytes(terms, shapes_per_pair(terms)).min(budget.batch),
+        thread: thread_bytes(terms, level_words(budget, terms)),
     }
 }
 
@@ -43,39 +43,40 @@ pub fn used(budget: Budget, terms: Terms) -> Budget {
 ///
 /// Where shapes shift, each is moved to begin in row 0, and of all sets of q rows a share of q/n do.
 /// That is raised to (q + 1)/n, because a palindrome is never mirrored and so comes twice.
-pub fn shapes_per_pair(view: View) -> f64 {
-    let size = view.board.size();
-    if !view.is_transposed || size.is_odd() || !view.board.is_free() {
+pub fn shapes_per_pair(terms: StarTerms) -> f64 {
+    let size = terms.board.size();
+    if !terms.is_transposed || size.is_odd() || !terms.board.is_free() {
         return 1.0;
     }
-    let heavier = view.heavier_color();
-    (f64::from(2 * view.a[0].lines(heavier).len() + 1) / f64::from(size.get())).min(1.0)
+    let heavier = terms.heavier_color();
+    (f64::from(2 * terms.a[0].lines(heavier).len() + 1) / f64::from(size.get())).min(1.0)
 }
 
 /// The expected bytes of a batch. Each color has a few trees, whose stars have several arms.
-pub fn batch_bytes(view: View, shapes_per_pair: f64) -> u64 {
-    let strips = ((view.a.len() * view.b.len()) as f64 * shapes_per_pair).ceil() as usize;
-    let stars = (view.a.len() + view.b.len()).div_ceil(2).max(2);
-    exact_bytes(view, stars, strips * view.d.len().div_ceil(CHUNK))
+pub fn batch_bytes(terms: StarTerms, shapes_per_pair: f64) -> u64 {
+    let strips = ((terms.a.len() * terms.b.len()) as f64 * shapes_per_pair).ceil() as usize;
+    let stars = (terms.a.len() + terms.b.len()).div_ceil(2).max(2);
+    exact_bytes(terms, stars, strips * terms.d.len().div_ceil(CHUNK))
 }
 
 /// The bytes of a batch with so many stars and chunks of tallies.
-pub fn exact_bytes(view: View, stars: usize, chunks: usize) -> u64 {
+pub fn exact_bytes(terms: StarTerms, stars: usize, chunks: usize) -> u64 {
     // Each set of columns is a bin, on average with half of them unused.
-    let columns = view.board.size().get() as usize / 2;
-    let bins = (columns / 2 * size_of::<Branch>() + columns * columns / 8 * size_of::<Ending>())
+    let columns = terms.board.size().get() as usize / 2;
+    let bins = (columns / 2 * size_of::<Branch>()
+        + columns * columns / 8 * size_of::<ColumnPair>())
         << columns;
-    let pairs = (view.a.len() * view.b.len()) as u64 * BYTES_PER_PAIR;
+    let pairs = (terms.a.len() * terms.b.len()) as u64 * BYTES_PER_PAIR;
     SUNDRIES
         + pairs
         + (bins + stars * size_of::<EncodedStar>() + chunks * size_of::<Chunk>()) as u64
 }
 
 /// The most words that a level may take.
-pub fn level_words(budget: Budget, view: View) -> usize {
-    let size = view.board.size();
+pub fn level_words(budget: Budget, terms: StarTerms) -> usize {
+    let size = terms.board.size();
     let affordable =
-        budget.thread.saturating_sub(thread_bytes(view, 0)) / BYTES_PER_WORD / levels(view);
+        budget.thread.saturating_sub(thread_bytes(terms, 0)) / BYTES_PER_WORD / levels(terms);
     // So many words are seldom outgrown. Larger boards have more placements to a bin.
     let roomy = (if size.get() <= 22 { 128 } else { 256 } << (size.get() / 2)).min(MOST_WORDS);
     (affordable.min(roomy as u64) as usize).max(least_words(size))
@@ -88,11 +89,11 @@ fn least_words(size: Size) -> usize {
 }
 
 /// A thread keeps its levels from layer to layer, so this allows for the deepest search there can be.
-fn levels(view: View) -> u64 {
-    (view.board.size().get() / 2).saturating_sub(2).max(1).into()
+fn levels(terms: StarTerms) -> u64 {
+    (terms.board.size().get() / 2).saturating_sub(2).max(1).into()
 }
 
-fn thread_bytes(view: View, level_words: usize) -> u64 {
-    let counters_and_strips = 128 << (view.board.size().get() / 2);
-    (1 << 19) + counters_and_strips + levels(view) * level_words as u64 * BYTES_PER_WORD
+fn thread_bytes(terms: StarTerms, level_words: usize) -> u64 {
+    let counters_and_strips = 128 << (terms.board.size().get() / 2);
+    (1 << 19) + counters_and_strips + levels(terms) * level_words as u64 * BYTES_PER_WORD
 }

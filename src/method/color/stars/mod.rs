@@ -1,36 +1,91 @@
-//! `color-stars`: counts each color by a backtracking search that many row sets share.
+//! `color-stars`: finds the tallies of a color by a backtracking search that many terms share.
 //!
-//! `docs/algorithms.md` explains the method. From the top down: a unit's terms are transposed into a
-//! [`view`], and cut into [`batch`]es that fit the [`memory`]. A batch has a [`chart`] for each
-//! color, with [`tree`]s of rows that are made from a [`cover`] by stars. A [`search`] takes [`seeds`]
-//! down a tree, from [`level`] to level, sorted into [`bins`]. The [`kernel`] does the work, and gives
-//! strips of [`tallies`] that the batch multiplies. What is too large is halved, by a [`stride`].
+//! Read `reference.rs`, one folder up, for what a term and a tally are. `plain.rs` is the search
+//! below as short scalar code, and `docs/algorithms.md` works through an example.
+//!
+//! # The algorithm
+//!
+//! The even squares of a term are two half boards, A × C and B × D, which meet only along diagonals.
+//! For one A and one C, a single search gives the tally of every B and every D:
+//!
+//! ```text
+//! seeds = every placement on A × C
+//! sort the choices of B into stars, whose members (the arms) have all but two rows in common
+//! for each star:
+//!     level = seeds
+//!     for each of its common rows:                                          (fill)
+//!         level = every way to add a queen in that row to a placement of the level
+//!     for each placement of the level, and each two odd columns that it lacks:   (finish)
+//!         D = its odd columns, and those two
+//!         for each arm B:
+//!             tally[B][D] += the safe ways to put queens in B's last two rows and those columns
+//! ```
+//!
+//! The odd squares go the same way, with their seeds on B′ × C′ and their stars made of the choices
+//! of A′. The two colors are put together one C at a time:
+//!
+//! ```text
+//! for each C:                                                               (a column pass)
+//!     kept = the tallies of one color, for every A, B and D
+//!     for each tally of the other color, as it is found:
+//!         subtotal += the term's weight × that tally × the kept tally of the same term
+//! ```
+//!
+//! # What makes it fast
+//!
+//! `plain.rs` has the first four.
+//!
+//! 1. **Every D at once** ([`seeds`], [`search`]). A search for one term would place the same first
+//!    queens again for each D. Here a queen may take any odd column, and the columns that a
+//!    placement ends up with say which D it counts for.
+//! 2. **Stars** ([`cover`]). A search spends most of its time on its last two rows, where the tree
+//!    is widest. Those queens are only counted: for each square a word has a bit for each placement
+//!    that leaves it free, and the AND of two words has a bit for each way to fill both squares.
+//!    The same words serve all arms, so the fewer the stars, the less work.
+//! 3. **A tree of rows** ([`tree`]). Each star would fill its common rows anew. Stars that have a
+//!    row in common share the filling of it instead.
+//! 4. **Bins** ([`level`], [`bins`]). In a recursion each placement has its own columns left, so the
+//!    CPU mispredicts a branch at nearly every node. A level sorts its placements into a *bin* for
+//!    each set of used columns. All placements of a bin then take the same steps.
+//! 5. **Vectors** ([`kernel`], `simd/blocks.rs`). Without them each placement and each arm costs its
+//!    own instructions. Filling tests a vector of placements against one column, and finishing
+//!    counts for 16 arms side by side.
+//! 6. **Each shape once** ([`search_plan`]). Sets of rows that are shifts or mirror images of each
+//!    other have the same tallies, and would each be searched. Only one of them is. Likewise one
+//!    column pass serves a C and its mirror image, its *twin* ([`batch`]).
+//! 7. **Transposing** ([`terms`]). A unit has few choices of A, which would leave the stars of the
+//!    odd squares nearly empty. So the board is transposed, and the short list becomes that of C.
+//! 8. **Narrow tallies, and halving** ([`tallies`], [`stride`], [`memory`]). Wide tallies would fill
+//!    the memory and slow the products, so a tally has 16 bits. A tally is a sum over placements,
+//!    so whatever outgrows its bits or its memory is done again in two halves.
 
 mod batch;
 mod bins;
-mod chart;
 mod cover;
 mod kernel;
 mod level;
 pub mod memory;
+#[cfg(test)]
+mod plain;
 mod search;
+mod search_plan;
 mod seeds;
 mod stride;
 mod tallies;
+mod terms;
 mod tree;
-mod view;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use self::batch::Batch;
+use self::batch::StarBatch;
 use self::bins::Bins;
 use self::search::Searcher;
 use self::tallies::{Chunk, TALLY_LIMIT};
-use self::view::{Turned, View};
+use self::terms::{StarLists, StarTerms};
 use super::Budget;
 use super::terms::Terms;
 use crate::board::Size;
-use crate::method::{Halt, Probe, Watch, timed};
+use crate::method::{Probe, Stoppable, Tracker, timed};
 use crate::simd::Backend;
 
 /// The star search for one size of board.
@@ -38,118 +93,130 @@ pub struct Stars {
     backend: Backend,
     budget: Budget,
     bins: Bins,
-    /// Tests lower this, to see tallies overflow on small boards.
-    pub(super) tally_limit: u16,
+    pub(super) thresholds: Thresholds,
     /// Room for the tallies that a batch keeps, left over from earlier batches. Fresh memory would
     /// cost a page fault for every few strips, which takes as long as counting them.
-    stores: Mutex<Vec<Vec<Chunk>>>,
+    buffers: Mutex<Vec<Vec<Chunk>>>,
+}
+
+/// Where the search changes its ways. Tests lower these too, to reach those ways on small boards.
+#[derive(Clone, Copy)]
+pub struct Thresholds {
+    /// Every tally stays below this power of two.
+    pub tally_limit: u16,
+    /// The smallest odd board on which shapes are shifted. On smaller ones that does not pay.
+    pub smallest_odd_with_shifts: u32,
+}
+
+impl Thresholds {
+    pub const DEFAULT: Self = Self { tally_limit: TALLY_LIMIT, smallest_odd_with_shifts: 23 };
 }
 
 /// Whether some terms make one batch.
 enum Fit<'a> {
-    Batch(Box<Batch<'a>>),
-    TooLarge { halves: [View<'a>; 2] },
+    StarBatch(Box<StarBatch<'a>>),
+    TooLarge { halves: [StarTerms<'a>; 2] },
 }
 
 impl Stars {
     pub fn new(size: Size, backend: Backend, budget: Budget) -> Self {
         let bins = Bins::new(size.get() / 2);
-        Self { backend, budget, bins, tally_limit: TALLY_LIMIT, stores: Mutex::default() }
+        Self { backend, budget, bins, thresholds: Thresholds::DEFAULT, buffers: Mutex::default() }
     }
 
     /// The weighted sum of the terms, in thirds.
-    pub fn subtotal(&self, terms: Terms, watch: Watch) -> Result<u128, Halt> {
-        let turned = Turned::new(terms);
-        self.sum(turned.view().groups(), watch)
+    pub fn subtotal(&self, terms: Terms, tracker: Tracker) -> Stoppable<u128> {
+        let lists = StarLists::new(terms);
+        self.sum(lists.terms().split_by_c(), tracker)
     }
 
-    fn sum(&self, views: Vec<View>, watch: Watch) -> Result<u128, Halt> {
-        let all: f64 = views.iter().map(View::len).sum();
-        if views.is_empty() {
-            watch.finish();
+    fn sum(&self, parts: Vec<StarTerms>, tracker: Tracker) -> Stoppable<u128> {
+        let all: f64 = parts.iter().map(StarTerms::len).sum();
+        if parts.is_empty() {
+            tracker.finish();
         }
-        let subtotal = |view: View| {
-            let watch = watch.part(view.len() / all);
-            match self.batch(view, watch)? {
-                Fit::Batch(batch) => {
-                    self.with_store(&batch, watch, |store| batch.subtotal(store, watch))
+        let subtotal = |terms: StarTerms| {
+            let tracker = tracker.part(terms.len() / all);
+            match self.batch(terms, tracker)? {
+                Fit::StarBatch(batch) => {
+                    self.with_kept_tallies(&batch, tracker, |kept| batch.subtotal(kept, tracker))
                 }
-                Fit::TooLarge { halves } => self.sum(halves.into(), watch),
+                Fit::TooLarge { halves } => self.sum(halves.into(), tracker),
             }
         };
-        views.into_iter().map(subtotal).sum()
+        parts.into_iter().map(subtotal).sum()
     }
 
     /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a part of one batch.
-    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> Result<f64, Halt> {
-        let (turned, watch) = (Turned::new(terms), probe.watch);
-        let (mut views, mut stands_for) = (turned.view().groups(), 1.0);
-        while !views.is_empty() {
-            let all: f64 = views.iter().map(View::len).sum();
+    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> Stoppable<f64> {
+        let (lists, tracker) = (StarLists::new(terms), probe.tracker);
+        let (mut parts, mut stands_for) = (lists.terms().split_by_c(), 1.0);
+        while !parts.is_empty() {
+            let all: f64 = parts.iter().map(StarTerms::len).sum();
             let mut point = probe.random.f64() * all;
-            let is_hit = |view: &&View| {
-                point -= view.len();
+            let is_hit = |terms: &&StarTerms| {
+                point -= terms.len();
                 point < 0.0
             };
-            let view = *views.iter().find(is_hit).unwrap_or(&views[0]);
-            stands_for *= all / view.len();
-            match timed(|| self.batch(view, watch))? {
-                (Fit::Batch(batch), charting) => {
+            let terms = *parts.iter().find(is_hit).unwrap_or(&parts[0]);
+            stands_for *= all / terms.len();
+            match timed(|| self.batch(terms, tracker))? {
+                (Fit::StarBatch(batch), planning) => {
                     let searching =
-                        self.with_store(&batch, watch, |store| batch.sample(store, probe))?;
-                    return Ok((charting + searching) * stands_for);
+                        self.with_kept_tallies(&batch, tracker, |kept| batch.sample(kept, probe))?;
+                    return Ok((planning + searching) * stands_for);
                 }
-                (Fit::TooLarge { halves }, _) => views = halves.into(),
+                (Fit::TooLarge { halves }, _) => parts = halves.into(),
             }
         }
         Ok(0.0)
     }
 
     /// The batch of these terms, or their halves if it would not fit the budget.
-    fn batch<'a>(&'a self, view: View<'a>, watch: Watch) -> Result<Fit<'a>, Halt> {
+    fn batch<'a>(&'a self, terms: StarTerms<'a>, tracker: Tracker) -> Stoppable<Fit<'a>> {
         let too_large = |bytes| {
-            let halves = view.halves().filter(|_| bytes > self.budget.batch)?;
+            let halves = terms.halves().filter(|_| bytes > self.budget.batch)?;
             Some(Fit::TooLarge { halves })
         };
-        if let Some(fit) = too_large(memory::batch_bytes(view, memory::shapes_per_pair(view))) {
+        if let Some(fit) = too_large(memory::batch_bytes(terms, memory::shapes_per_pair(terms))) {
             return Ok(fit);
         }
-        let Self { backend, tally_limit, .. } = *self;
-        let level_words = memory::level_words(self.budget, view);
-        let batch = Batch::new(
-            Searcher { backend, bins: &self.bins, level_words, tally_limit },
-            view,
-            watch,
+        let Self { backend, thresholds, .. } = *self;
+        let level_words = memory::level_words(self.budget, terms);
+        let batch = StarBatch::new(
+            Searcher { backend, bins: &self.bins, level_words, thresholds },
+            terms,
+            tracker,
         )?;
         // Only now are the numbers of shapes and stars known for sure.
-        let bytes = memory::exact_bytes(view, batch.stars(), batch.store_len());
-        Ok(too_large(bytes).unwrap_or(Fit::Batch(Box::new(batch))))
+        let bytes = memory::exact_bytes(terms, batch.stars(), batch.kept_chunks());
+        Ok(too_large(bytes).unwrap_or(Fit::StarBatch(Box::new(batch))))
     }
 
     /// Lends `work` the room for the tallies that a batch keeps.
-    fn with_store<T>(
+    fn with_kept_tallies<T>(
         &self,
-        batch: &Batch,
-        watch: Watch,
-        work: impl FnOnce(&mut [Chunk]) -> Result<T, Halt>,
-    ) -> Result<T, Halt> {
-        /// The chunks that are cleared between two looks at the watch.
+        batch: &StarBatch,
+        tracker: Tracker,
+        work: impl FnOnce(&mut [Chunk]) -> Stoppable<T>,
+    ) -> Stoppable<T> {
+        /// The chunks that are cleared between two looks at the tracker.
         const AT_ONCE: usize = 1 << 16;
-        let len = batch.store_len();
-        let spare = self.spare_stores().pop().filter(|store| store.capacity() >= len);
+        let len = batch.kept_chunks();
+        let spare = self.spare_buffers().pop().filter(|buffer| buffer.capacity() >= len);
         // Later batches may be larger, and capacity that is not written to costs nothing.
         let most = self.budget.batch as usize / size_of::<Chunk>();
-        let mut store = spare.unwrap_or_else(|| Vec::with_capacity((4 * len).min(most).max(len)));
-        while store.len() < len {
-            watch.check()?;
-            store.resize(len.min(store.len() + AT_ONCE), Chunk::default());
+        let mut buffer = spare.unwrap_or_else(|| Vec::with_capacity((4 * len).min(most).max(len)));
+        while buffer.len() < len {
+            tracker.check()?;
+            buffer.resize(len.min(buffer.len() + AT_ONCE), Chunk::default());
         }
-        let outcome = work(&mut store[..len]);
-        self.spare_stores().push(store);
+        let outcome = work(&mut buffer[..len]);
+        self.spare_buffers().push(buffer);
         outcome
     }
 
-    fn spare_stores(&self) -> MutexGuard<'_, Vec<Vec<Chunk>>> {
-        self.stores.lock().unwrap_or_else(PoisonError::into_inner)
+    fn spare_buffers(&self) -> MutexGuard<'_, Vec<Vec<Chunk>>> {
+        self.buffers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

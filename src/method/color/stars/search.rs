@@ -2,19 +2,21 @@
 
 use std::cell::RefCell;
 
+use super::Thresholds;
 use super::bins::Bins;
 use super::kernel::{self, Counters, NextRow, TRANSPOSED_AHEAD};
-use super::level::{Ends, Filled, Level};
+use super::level::{Ends, FilledLevel, Level};
 use super::seeds::{Placement, Seeds};
 use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
-use super::tree::{EncodedStar, Node, RowTree};
+use super::tree::{EncodedStar, RowNode, RowTree};
 use crate::method::color::lines::Columns;
 use crate::method::color::subset::Subset;
-use crate::method::{Halt, Watch};
-use crate::simd::{ARMS, Backend, Blocks, Planes, WIDEST_BLOCK, aligned, apart, vectorized};
+use crate::method::{Stoppable, Stopped, Tracker};
+use crate::simd::{ARMS, Backend, Blocks, Planes, WIDEST_BLOCK, aligned, outlined, vectorized};
 
-/// The sets of odd columns whose tallies are wanted, in the order of a strip.
+/// The sets of odd columns whose tallies are wanted, in the order in which a *strip*, a list of
+/// tallies with one for each D, has them.
 pub struct ColumnSets {
     sets: Vec<Subset>,
     /// Their counters, padded with one that no set has.
@@ -44,16 +46,15 @@ pub struct Searcher<'a> {
     pub bins: &'a Bins,
     /// The most words in a level.
     pub level_words: usize,
-    /// Every tally stays below this power of two.
-    pub tally_limit: u16,
+    pub thresholds: Thresholds,
 }
 
 /// Takes the indices of some row sets, and a strip of tallies for each. A set may come any number of
 /// times, or never, and its tallies are the sum of its strips.
-pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> Result<(), Halt> + 'a;
+pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> Stoppable<()> + 'a;
 
 /// A thread's working memory. The large arrays are mostly never touched.
-struct Scratch {
+struct StarScratch {
     levels: [Level; 16],
     ends: Vec<u32>,
     counters: Vec<u32>,
@@ -61,7 +62,7 @@ struct Scratch {
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::new(Scratch {
+    static SCRATCH: RefCell<StarScratch> = RefCell::new(StarScratch {
         levels: Default::default(),
         ends: vec![0; size_of::<Ends>() / 4],
         counters: vec![0; size_of::<Counters>() / 4 + WIDEST_BLOCK],
@@ -73,22 +74,22 @@ impl Searcher<'_> {
     /// Counts the ways to extend the seeds by each row set of the tree and each set of columns.
     ///
     /// # Errors
-    /// [`Halt::Overflow`] if a tally reaches the limit. Fewer seeds may do.
+    /// [`Stopped::ByOverflow`] if a tally reaches the limit. Fewer seeds may do.
     pub fn search(
         self,
         seeds: Seeds,
         tree: &RowTree,
         columns: &ColumnSets,
-        watch: Watch,
+        tracker: Tracker,
         sink: &mut Sink,
-    ) -> Result<(), Halt> {
-        SCRATCH.with_borrow_mut(|Scratch { levels, ends, counters, strips }| {
+    ) -> Stoppable<()> {
+        SCRATCH.with_borrow_mut(|StarScratch { levels, ends, counters, strips }| {
             strips.resize(ARMS * columns.chunks(), Chunk::default());
             let mut walk = Walk {
                 searcher: self,
                 tree,
                 columns,
-                watch,
+                tracker,
                 sink,
                 ends: ends.first_chunk_mut().expect("of that size"),
                 counters: aligned(counters).first_chunk_mut().expect("padded"),
@@ -96,7 +97,7 @@ impl Searcher<'_> {
                 strips,
             };
             levels.iter_mut().for_each(Level::tighten);
-            seeds.in_bunches(watch, |seeds| match tree.queens() {
+            seeds.in_bunches(tracker, |seeds| match tree.queens() {
                 0 | 1 => walk.without_stars(seeds),
                 _ => vectorized!(self.backend, simd => walk.start(simd, seeds, levels)),
             })
@@ -109,7 +110,7 @@ struct Walk<'a, 'b> {
     searcher: Searcher<'a>,
     tree: &'a RowTree,
     columns: &'a ColumnSets,
-    watch: Watch<'a>,
+    tracker: Tracker<'a>,
     sink: &'a mut Sink<'b>,
     ends: &'a mut Ends,
     counters: &'a mut Counters,
@@ -124,7 +125,7 @@ impl Walk<'_, '_> {
         simd: S,
         seeds: &[Placement],
         levels: &mut [Level; 16],
-    ) -> Result<(), Halt> {
+    ) -> Stoppable<()> {
         // The kernel counts every set of columns, and empties only the counters that are wanted. So
         // those that an earlier search did not want still hold its numbers.
         for &counter in self.columns.counters.as_flattened() {
@@ -133,9 +134,9 @@ impl Walk<'_, '_> {
         let [top, deeper @ ..] = levels;
         // Filling reads one block at a time, and finishing reads two.
         if self.tree.root.stars.is_empty() {
-            top.sow::<S, 1>(simd, seeds, self.ends);
+            top.start_with::<S, 1>(simd, seeds, self.ends);
         } else {
-            top.sow::<S, 2>(simd, seeds, self.ends);
+            top.start_with::<S, 2>(simd, seeds, self.ends);
         }
         self.visit(simd, &self.tree.root, (top.filled([0; 2]), 0), deeper)
     }
@@ -144,14 +145,14 @@ impl Walk<'_, '_> {
     fn visit<S: Blocks>(
         &mut self,
         simd: S,
-        node: &Node,
-        (placements, queens): (Filled, usize),
+        node: &RowNode,
+        (placements, queens): (FilledLevel, usize),
         deeper: &mut [Level],
-    ) -> Result<(), Halt> {
+    ) -> Stoppable<()> {
         if placements.blocks.is_empty() && placements.left_over.is_empty() {
             return Ok(());
         }
-        self.watch.check()?;
+        self.tracker.check()?;
         for star in &node.stars {
             self.finish(simd, star, (placements, queens))?;
         }
@@ -166,27 +167,27 @@ impl Walk<'_, '_> {
     fn descend<S: Blocks>(
         &mut self,
         simd: S,
-        child: &(u32, Node),
-        (from, queens): (Filled, usize),
+        child: &(u32, RowNode),
+        (from, queens): (FilledLevel, usize),
         part: Stride,
         levels: &mut [Level],
-    ) -> Result<(), Halt> {
+    ) -> Stoppable<()> {
         let (row, node) = child;
         let row =
             NextRow { offset: row + self.tree.parity as u32, open: self.tree.open[*row as usize] };
         let Searcher { bins, level_words: most_words, .. } = self.searcher;
-        let (tier, next_bins) = (bins.tier(queens), bins.tier(queens + 1).bins);
+        let (table, next_bins) = (bins.table(queens), bins.table(queens + 1).bins);
         // A bin gets placements from one bin for each of its columns, and at most all of each.
         let excess = (queens + 1) * from.room as usize;
         loop {
             let (level, deeper) = levels.split_first_mut().expect("a level for each row");
             let ends = &mut *self.ends;
-            let to = apart!(simd, level.open(next_bins, excess, most_words, ends));
-            apart!(simd, kernel::fill(simd, (from, part), tier, row, to, ends));
+            let to = outlined!(simd, level.open(next_bins, excess, most_words, ends));
+            outlined!(simd, kernel::fill(simd, (from, part), table, row, to, ends));
             let fits = if node.stars.is_empty() {
-                apart!(simd, level.close::<S, 1>(simd, ends))
+                outlined!(simd, level.close::<S, 1>(simd, ends))
             } else {
-                apart!(simd, level.close::<S, 2>(simd, ends))
+                outlined!(simd, level.close::<S, 2>(simd, ends))
             };
             if fits {
                 return self.visit(simd, node, (level.filled(row.rotations()), queens + 1), deeper);
@@ -203,30 +204,30 @@ impl Walk<'_, '_> {
         &mut self,
         simd: S,
         star: &EncodedStar,
-        (from, queens): (Filled, usize),
-    ) -> Result<(), Halt> {
-        let tier = self.searcher.bins.tier(queens);
+        (from, queens): (FilledLevel, usize),
+    ) -> Stoppable<()> {
+        let table = self.searcher.bins.table(queens);
         let Self { counters, planes, strips, columns, .. } = self;
         // A level has at most 2¹⁸ blocks, and each adds to a counter once. So by the promise of
         // `Blocks::count`, a tally is exact or seen to be too large.
-        apart!(
+        outlined!(
             simd,
-            kernel::finish::<S, 2>(simd, (from, from.blocks), tier, star, planes, counters)
+            kernel::finish::<S, 2>(simd, (from, from.blocks), table, star, planes, counters)
         );
-        apart!(
+        outlined!(
             simd,
-            kernel::finish::<S, 1>(simd, (from, from.left_over), tier, star, planes, counters)
+            kernel::finish::<S, 1>(simd, (from, from.left_over), table, star, planes, counters)
         );
-        if apart!(simd, kernel::gather(simd, counters, &columns.counters, strips))
-            >= self.searcher.tally_limit
+        if outlined!(simd, kernel::gather(simd, counters, &columns.counters, strips))
+            >= self.searcher.thresholds.tally_limit
         {
-            return Err(Halt::Overflow);
+            return Err(Stopped::ByOverflow);
         }
         (self.sink)(&star.arms, self.strips)
     }
 
     /// Row sets of one row or none make no star. Each has one square or none to test.
-    fn without_stars(&mut self, seeds: &[Placement]) -> Result<(), Halt> {
+    fn without_stars(&mut self, seeds: &[Placement]) -> Stoppable<()> {
         let (tree, strip) = (self.tree, &mut self.strips[..self.columns.chunks()]);
         for (index, &rows) in tree.sets.iter().enumerate() {
             strip.fill(Chunk::default());
@@ -244,5 +245,61 @@ impl Walk<'_, '_> {
             (self.sink)(&[index], strip)?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::board::{Board, Size, ones};
+    use crate::method::color::lines::{Parity, Rows};
+    use crate::method::color::reference;
+    use crate::method::color::stars::{level, plain};
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(60))]
+
+        /// Levels of no words have the least room, and so are filled in halves.
+        #[test]
+        fn the_kernel_and_the_plain_search_give_the_tallies_of_the_reference(
+            n in 10..=32u32, queens in [0..=4usize, 2..=4usize], closed in 0..2u8, is_tight: bool, seed: u64,
+        ) {
+            let (size, mut random) = (Size::new(n).unwrap(), fastrand::Rng::with_seed(seed));
+            let open = (0..n * n).map(|_| random.u8(..10) >= closed).collect_vec();
+            let board = Board::from_fn(size, |row, column| open[(row * n + column) as usize]);
+            let mut lines = |parity: Parity, count| {
+                random.choose_multiple(ones(parity.lines(size)), count).iter().map(|line| 1 << line).sum::<u32>()
+            };
+            let [a, c] = [(); 2].map(|()| lines(Parity::Even, queens[0]));
+            let [all_b, all_d] = [(); 2].map(|()| (0..40).map(|_| lines(Parity::Odd, queens[1])).unique().collect_vec());
+
+            let plain = plain::tallies(&board, a, c, &all_b);
+            let terms = || iproduct!(all_b.iter().copied(), all_d.iter().copied());
+            let expected = terms().map(|term| plain.get(&term).copied().unwrap_or(0)).collect_vec();
+            let by_reference = |(b, d)| reference::tally(&board, Parity::Even, a | b, c | d) as u32;
+            prop_assert_eq!(terms().map(by_reference).collect_vec(), &expected[..]);
+
+            let bins = &Bins::new(n / 2);
+            let columns = ColumnSets::new(bins, all_d.iter().map(|&d| Columns::from_bits(d)));
+            let seeds = Seeds { board: &board, rows: Rows::from_bits(a), columns: Columns::from_bits(c), part: Stride::ALL };
+            for backend in Backend::available() {
+                let sets = all_b.iter().map(|&b| Subset::packed(b)).collect();
+                let tree = RowTree::new(backend, &board, Parity::Odd, sets, 0);
+                let mut found = vec![0; expected.len()];
+                let mut add = |sets: &[usize], strips: &[Chunk]| {
+                    for ((set, strip), d) in iproduct!(sets.iter().zip(strips.chunks(columns.chunks())), 0..all_d.len()) {
+                        found[set * all_d.len() + d] += u32::from(strip[d / CHUNK].0[d % CHUNK]);
+                    }
+                    Ok(())
+                };
+                let level_words = if is_tight { 0 } else { level::MOST_WORDS };
+                let searcher = Searcher { backend, bins, level_words, thresholds: Thresholds::DEFAULT };
+                searcher.search(seeds, &tree, &columns, Tracker::idle(), &mut add).unwrap();
+                prop_assert_eq!(&found, &expected, "{:?}", backend);
+            }
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::stride::Stride;
 use crate::board::{Board, ones};
 use crate::method::color::lines::{Columns, Rows};
 use crate::method::color::subset::Subset;
-use crate::method::{Halt, Watch};
+use crate::method::{Stoppable, Tracker};
 
 /// The most seeds that are searched together.
 pub const MOST_SEEDS: usize = 4096;
@@ -31,14 +31,14 @@ impl Seeds<'_> {
     /// Hands the placements to `search`, at most [`MOST_SEEDS`] at a time.
     pub fn in_bunches(
         self,
-        watch: Watch,
-        mut search: impl FnMut(&[Placement]) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
+        tracker: Tracker,
+        mut search: impl FnMut(&[Placement]) -> Stoppable<()>,
+    ) -> Stoppable<()> {
         let rows = self.rows.central_first(self.board.size());
         let open = |row| Subset::packed(self.board.open_columns(row) & self.columns.bits());
         let rows: Vec<(u32, u32)> = rows.iter().map(|&row| (row, open(row).0.into())).collect();
         let (mut bunch, mut number) = (vec![], 0);
-        extend(Placement::default(), &rows, u32::MAX, watch, &mut |seed| {
+        extend(Placement::default(), &rows, u32::MAX, tracker, &mut |seed| {
             number += 1;
             bunch.extend(self.part.has(number).then_some(seed));
             if bunch.len() == MOST_SEEDS { search(&std::mem::take(&mut bunch)) } else { Ok(()) }
@@ -53,16 +53,39 @@ fn extend(
     taken: Placement,
     rows: &[(u32, u32)],
     columns: u32,
-    watch: Watch,
-    found: &mut impl FnMut(Placement) -> Result<(), Halt>,
-) -> Result<(), Halt> {
+    tracker: Tracker,
+    found: &mut impl FnMut(Placement) -> Stoppable<()>,
+) -> Stoppable<()> {
     let [(row, open), later @ ..] = rows else { return found(taken) };
-    watch.check()?;
+    tracker.check()?;
     let (sum, difference) = (row / 2, (31 - row) / 2);
     for column in ones(columns & open & !(taken.sums >> sum | taken.differences >> difference)) {
         let sums = taken.sums | 1 << column << sum;
         let differences = taken.differences | 1 << column << difference;
-        extend(Placement { sums, differences }, later, columns ^ 1 << column, watch, found)?;
+        extend(Placement { sums, differences }, later, columns ^ 1 << column, tracker, found)?;
     }
     Ok(())
+}
+
+#[test]
+fn the_seeds_are_the_placements_of_the_reference_and_their_halves_part_them() {
+    use crate::method::color::{lines::Parity, reference};
+    let board = Board::from_fn(crate::board::Size::new(32).unwrap(), |row, column| row != column);
+    let columns = 0x5110_4545;
+    for (rows, color) in [(0x4444_1155, Parity::Even), (0xA288_20AA, Parity::Odd)] {
+        let count = |part| {
+            let (rows, columns) = (Rows::from_bits(rows), Columns::from_bits(columns));
+            let mut bunches = vec![];
+            let note = |seeds: &[Placement]| {
+                bunches.push(seeds.len());
+                Ok(())
+            };
+            Seeds { board: &board, rows, columns, part }.in_bunches(Tracker::idle(), note).unwrap();
+            assert!(bunches.iter().all(|&seeds| seeds <= MOST_SEEDS));
+            bunches.iter().sum::<usize>()
+        };
+        let all = reference::tally(&board, color, rows, columns) as usize;
+        assert!(all > MOST_SEEDS && count(Stride::ALL) == all, "{all}");
+        assert_eq!(Stride::ALL.halves().unwrap().map(count), [all / 2, all.div_ceil(2)]);
+    }
 }

@@ -19,17 +19,17 @@ pub struct RowTree {
     /// For each row, its open squares.
     pub open: [Subset; 16],
     /// Empty if the sets have fewer than two rows.
-    pub root: Node,
+    pub root: RowNode,
     pub stars: usize,
 }
 
 /// At a node, every row on the way from the root has a queen.
 #[derive(Default)]
-pub struct Node {
+pub struct RowNode {
     /// The stars that have just those rows in common.
     pub stars: Vec<EncodedStar>,
     /// Each with the row that it fills.
-    pub children: Vec<(u32, Node)>,
+    pub children: Vec<(u32, RowNode)>,
 }
 
 /// A star as the back end takes it.
@@ -37,19 +37,19 @@ pub struct EncodedStar {
     /// The row set of each arm, by its index.
     pub arms: Vec<usize>,
     /// For each column, the arms' squares in it.
-    pub rows: Squares,
-    pub peaceful: Peaceful,
+    pub rows: ArmSquares,
+    pub non_attacking: NonAttacking,
     pub parity: u32,
 }
 
 /// A pattern for each column.
 #[repr(align(64))]
-pub struct Squares(pub [Pattern; 16]);
+pub struct ArmSquares(pub [Pattern; 16]);
 
 /// For each distance between two columns, the arms whose own two queens do not clash there. The
 /// patterns are padded so that eight times any byte is an offset within bounds.
 #[repr(align(64))]
-pub struct Peaceful(pub [u8; 8 * 256 + 64]);
+pub struct NonAttacking(pub [u8; 8 * 256 + 64]);
 
 impl RowTree {
     /// The `trials` are those of [`cover::cover`].
@@ -64,7 +64,7 @@ impl RowTree {
         let line = |row: usize| 2 * row as u32 + parity as u32;
         let open =
             std::array::from_fn(|row| Subset::packed(board.open_columns(line(row)) & odd_columns));
-        let mut tree = Self { parity, sets, open, root: Node::default(), stars: 0 };
+        let mut tree = Self { parity, sets, open, root: RowNode::default(), stars: 0 };
         if tree.queens() >= 2 {
             let last = board.size().get() as f32 - 1.0;
             let costs = std::array::from_fn(|row| {
@@ -92,14 +92,14 @@ impl RowTree {
         mut stars: Vec<cover::Star>,
         filled: Subset,
         costs: &RowCosts,
-    ) -> Node {
-        if stars[0].hub == filled {
+    ) -> RowNode {
+        if stars[0].common_rows == filled {
             let encoded = |star| vectorized!(backend, simd => self.encoded(simd, star));
-            return Node { stars: stars.into_iter().map(encoded).collect(), children: vec![] };
+            return RowNode { stars: stars.into_iter().map(encoded).collect(), children: vec![] };
         }
         let mut children = vec![];
         while !stars.is_empty() {
-            let has = |star: &cover::Star, row| star.hub.has(row) && !filled.has(row);
+            let has = |star: &cover::Star, row| star.common_rows.has(row) && !filled.has(row);
             let worth = |row| {
                 stars.iter().filter(|star| has(star, row)).count() as f32
                     / costs[row as usize].powi(3)
@@ -108,13 +108,13 @@ impl RowTree {
             let served = stars.extract_if(.., |star| has(star, row)).collect();
             children.push((row, self.node(backend, served, filled.with(row), costs)));
         }
-        Node { stars: vec![], children }
+        RowNode { stars: vec![], children }
     }
 
     fn encoded(&self, simd: impl Blocks, star: cover::Star) -> EncodedStar {
         let mut rows = [None; ARMS];
         for (rows, &set) in rows.iter_mut().zip(&star.arms) {
-            let last_two = self.sets[set].iter().filter(|&row| !star.hub.has(row));
+            let last_two = self.sets[set].iter().filter(|&row| !star.common_rows.has(row));
             *rows = last_two.map(|row| row as u8).collect_array();
         }
         let in_column = |column: usize| {
@@ -122,18 +122,34 @@ impl RowTree {
             simd.rows_of_arms(rows.map(|rows| rows.map_or([None; 2], |rows| rows.map(if_open))))
         };
         let at_distance = |distance: usize| {
-            let is_peaceful = |[upper, lower]: [u8; 2]| usize::from(lower - upper) != distance;
-            simd.choice_of_arms(rows.map(|rows| rows.is_some_and(is_peaceful)))
+            let is_non_attacking = |[upper, lower]: [u8; 2]| usize::from(lower - upper) != distance;
+            simd.choice_of_arms(rows.map(|rows| rows.is_some_and(is_non_attacking)))
         };
-        let mut peaceful = Peaceful([0; _]);
-        for (distance, pattern) in peaceful.0.as_chunks_mut().0[..16].iter_mut().enumerate() {
+        let mut non_attacking = NonAttacking([0; _]);
+        for (distance, pattern) in non_attacking.0.as_chunks_mut().0[..16].iter_mut().enumerate() {
             *pattern = at_distance(distance);
         }
         EncodedStar {
             arms: star.arms,
             parity: self.parity as u32,
-            rows: Squares(std::array::from_fn(in_column)),
-            peaceful,
+            rows: ArmSquares(std::array::from_fn(in_column)),
+            non_attacking,
         }
     }
+}
+
+#[test]
+fn each_set_is_finished_once_at_a_node_whose_path_has_all_but_two_of_its_rows() {
+    fn arms(node: &RowNode, path: Subset) -> Vec<(usize, Subset)> {
+        let here = node.stars.iter().flat_map(|star| &star.arms).map(|&arm| (arm, path));
+        here.chain(node.children.iter().flat_map(|(row, child)| arms(child, path.with(*row))))
+            .collect()
+    }
+    let board = Board::free(crate::board::Size::new(22).unwrap());
+    let (backend, sets) = (Backend::available().next().unwrap(), Subset::all(11, 6).collect_vec());
+    let tree = RowTree::new(backend, &board, Parity::Even, sets.clone(), 100);
+    let arms = arms(&tree.root, Subset::default());
+    assert!(arms.iter().map(|arm| arm.0).sorted().eq(0..sets.len()));
+    assert!(arms.iter().all(|&(set, path)| path.len() == 4 && path.0 & !sets[set].0 == 0));
+    assert!(sets.len() > 8 * tree.stars, "{} stars", tree.stars);
 }

@@ -1,11 +1,11 @@
 //! Terms as the star search sees them.
 //!
-//! The search takes one C at a time, and gets the tallies of all choices of D from it at no extra
-//! cost. So it likes few choices of C, and a whole list of D. A unit in the order `center` or
-//! `bracelets` has just that in A and B. So for those orders the board is transposed, and A and B
-//! trade places with C and D.
+//! The search wants many choices of A and B, to fill its stars, and a whole list of D, which it
+//! gets at no extra cost. It takes one C at a time, so that list may be short. A unit has few
+//! choices of A and all of B. So the board is transposed, and A and B trade places with C and D.
+//! After that it is C that has the largest key, which is why [`StarTerms`] are not [`Terms`].
 //!
-//! A [`View`] is not a [`Terms`], because after that trade it is no longer A that has the largest key.
+//! Slices and the plans of nq-par 0.1 have all of C and D already, and are not transposed.
 
 use std::ops::Range;
 
@@ -13,19 +13,19 @@ use crate::board::Board;
 use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::terms::{Choice, Terms, admitted, heavier_color, weight};
 
-/// Choices of C share their charts while their numbers of terms are within this factor. That wastes
-/// a little work on terms with no weight, and saves making the charts again.
-const GROUP_RATIO: f64 = 1.03;
+/// Choices of C share their search plans while their numbers of terms are within this factor. That wastes
+/// a little work on terms with no weight, and saves making the plans again.
+const SHARING_RATIO: f64 = 1.03;
 
-/// Owns the board and the lists that a [`View`] borrows.
-pub struct Turned {
+/// Owns the board and the lists that [`StarTerms`] borrow.
+pub struct StarLists {
     board: Board,
     is_transposed: bool,
     rows: [Vec<Choice<Row>>; 2],
     columns: [Vec<Choice<Column>>; 2],
 }
 
-impl Turned {
+impl StarLists {
     pub fn new(terms: Terms) -> Self {
         let Terms { board, a, b, c, d, .. } = terms;
         if !terms.keeps_shapes_together {
@@ -40,15 +40,15 @@ impl Turned {
         }
     }
 
-    pub fn view(&self) -> View<'_> {
+    pub fn terms(&self) -> StarTerms<'_> {
         let Self { board, is_transposed, rows: [a, b], columns: [c, d] } = self;
-        View { board, is_transposed: *is_transposed, a, b, c, d }
+        StarTerms { board, is_transposed: *is_transposed, a, b, c, d }
     }
 }
 
 /// Every term that takes one choice from each list. Keys ascend in each.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct StarTerms<'a> {
     pub board: &'a Board,
     /// If so, C has the largest key of a term. Otherwise A has.
     pub is_transposed: bool,
@@ -58,7 +58,7 @@ pub struct View<'a> {
     pub d: &'a [Choice<Column>],
 }
 
-impl<'a> View<'a> {
+impl<'a> StarTerms<'a> {
     /// The terms with or without a weight.
     pub fn len(&self) -> f64 {
         [self.a.len(), self.b.len(), self.c.len(), self.d.len()]
@@ -67,9 +67,9 @@ impl<'a> View<'a> {
             .product()
     }
 
-    /// Parts the choices of C into groups that admit nearly the same row sets, and so can share
+    /// Parts the choices of C into stretches that admit nearly the same row sets, and so can share
     /// their trees.
-    pub fn groups(self) -> Vec<Self> {
+    pub fn split_by_c(self) -> Vec<Self> {
         if !self.is_transposed {
             return vec![self];
         }
@@ -79,18 +79,18 @@ impl<'a> View<'a> {
             d: admitted(c, self.d),
             ..self
         };
-        let (mut groups, mut rest) = (vec![], self.c);
+        let (mut parts, mut rest) = (vec![], self.c);
         while let Some(first) = rest.first() {
-            let most = for_c(first).len() * GROUP_RATIO;
-            let (group, later) = rest.split_at(rest.partition_point(|c| for_c(c).len() <= most));
-            groups.push(Self { c: group, ..for_c(&group[group.len() - 1]) });
+            let most = for_c(first).len() * SHARING_RATIO;
+            let (c, later) = rest.split_at(rest.partition_point(|c| for_c(c).len() <= most));
+            parts.push(Self { c, ..for_c(&c[c.len() - 1]) });
             rest = later;
         }
-        groups.retain(|group| group.len() > 0.0);
-        groups
+        parts.retain(|part| part.len() > 0.0);
+        parts
     }
 
-    /// The same terms as two views with fewer row sets, if that can be. Sets of one key stay
+    /// The same terms as two parts with fewer row sets, if that can be. Sets of one key stay
     /// together where possible, since they share their shapes.
     pub fn halves(self) -> Option<[Self; 2]> {
         fn halves(list: &[Choice<Row>]) -> [&[Choice<Row>]; 2] {
@@ -122,12 +122,12 @@ impl<'a> View<'a> {
             [self.d.partition_point(|d| d.key < key), self.d.partition_point(|d| d.key <= key)]
         };
         let ends = self.a.iter().map(|a| places(if self.is_transposed { c.key } else { a.key }));
-        Weights { view: self, c, ends: ends.collect() }
+        Weights { terms: self, c, ends: ends.collect() }
     }
 }
 
 pub struct Weights<'a> {
-    view: View<'a>,
+    terms: StarTerms<'a>,
     c: &'a Choice<Column>,
     /// For each A, how many choices of D have less than the largest key, and how many have no more.
     ends: Vec<[usize; 2]>,
@@ -137,13 +137,13 @@ impl Weights<'_> {
     /// The stretches of D whose terms with this pair of A and B have one weight, in thirds.
     #[inline(always)]
     pub fn along_d(&self, pair: u32) -> [(Range<usize>, u32); 2] {
-        let (view, width) = (&self.view, self.view.b.len() as u32);
+        let (terms, width) = (&self.terms, self.terms.b.len() as u32);
         let (a, b) = ((pair / width) as usize, (pair % width) as usize);
-        let ([below, tied], a, b) = (self.ends[a], &view.a[a], &view.b[b]);
+        let ([below, tied], a, b) = (self.ends[a], &terms.a[a], &terms.b[b]);
         let mut stretches = [(0..below, 0), (below..tied, 0)];
         for (places, thirds) in &mut stretches {
-            if let Some(d) = view.d[places.clone()].first() {
-                *thirds = if view.is_transposed {
+            if let Some(d) = terms.d[places.clone()].first() {
+                *thirds = if terms.is_transposed {
                     weight(self.c, d, a, b)
                 } else {
                     weight(a, b, self.c, d)
@@ -151,5 +151,27 @@ impl Weights<'_> {
             }
         }
         stretches
+    }
+}
+
+#[test]
+fn splitting_and_transposing_keep_the_weights_of_a_layer() {
+    use itertools::iproduct;
+
+    use crate::method::color::{Kernel, Plan};
+    for (n, kernel) in iproduct!([13, 14, 16], [Kernel::Stars, Kernel::Join]) {
+        let plan = Plan::for_speed(Board::free(crate::board::Size::new(n).unwrap()), 1, kernel);
+        for layer in plan.layer_terms().flatten() {
+            let (lists, mut sum) = (StarLists::new(layer), 0);
+            let parts = lists.terms().split_by_c();
+            for part in parts.iter().flat_map(|&part| part.halves().map_or(vec![part], Vec::from)) {
+                for (c, pair) in iproduct!(part.c, 0..(part.a.len() * part.b.len()) as u32) {
+                    let stretches = part.weights(c).along_d(pair);
+                    sum += stretches.map(|(d, thirds)| d.len() as u32 * thirds).iter().sum::<u32>();
+                }
+            }
+            let all = iproduct!(layer.a, layer.b, layer.c, layer.d);
+            assert_eq!(sum, all.map(|(a, b, c, d)| weight(a, b, c, d)).sum(), "n={n} {kernel:?}");
+        }
     }
 }

@@ -1,0 +1,129 @@
+//! The star search at its plainest: the step from `reference.rs` to `kernel.rs`.
+//!
+//! There are no vectors, symmetries or limits on memory here. A set of lines is a mask: bit i stands
+//! for row i, or for column i. The search fills the even squares: A × C, and then B × D.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use crate::board::{Board, ones};
+use crate::method::color::lines::Parity;
+
+/// A placement: the row and the column of each of its queens.
+type QueenList = Vec<(u32, u32)>;
+
+/// Placements on the same rows, in a *bin* for each set of columns that they hold.
+type Placements = HashMap<u32, Vec<QueenList>>;
+
+/// The ways to fill the even squares, for each B and D. Zeros may be left out.
+pub type TallyMap = HashMap<(u32, u32), u32>;
+
+/// Choices of B, the star's *arms*, that each have the `common` rows and two more.
+struct PlainStar {
+    common: u32,
+    arms: Vec<u32>,
+}
+
+/// The tallies of one A and one C, with each of the choices of B and with every D. The choices
+/// have the same number of rows, which is two or more.
+pub fn tallies(board: &Board, a: u32, c: u32, choices_of_b: &[u32]) -> TallyMap {
+    let empty = Placements::from([(0, vec![vec![]])]);
+    let seeds = ones(a).fold(empty, |level, row| fill(board, &level, row, c));
+    let mut tallies = TallyMap::new();
+    search(board, &seeds, 0, cover(choices_of_b), &mut tallies);
+    tallies
+}
+
+/// Puts each set of rows into a star. Here sets share one if only their first two rows differ.
+/// `cover.rs` tries every pair of rows, and needs far fewer stars.
+fn cover(sets: &[u32]) -> Vec<PlainStar> {
+    let common_rows = |&set: &u32| ones(set).skip(2).map(|row| 1 << row).sum();
+    let stars = sets.iter().copied().into_group_map_by(common_rows);
+    stars.into_iter().map(|(common, arms)| PlainStar { common, arms }).collect()
+}
+
+/// Finishes the `stars`, which all have the `filled` rows among their common ones. The `level` holds
+/// every way to extend the seeds by a queen in each of those rows.
+fn search(
+    board: &Board,
+    level: &Placements,
+    filled: u32,
+    mut stars: Vec<PlainStar>,
+    tallies: &mut TallyMap,
+) {
+    while let Some(star) = stars.last() {
+        if let Some(row) = ones(star.common & !filled).next() {
+            // One filling of this row serves every star that has it.
+            let served = stars.extract_if(.., |star| star.common >> row & 1 == 1).collect();
+            let longer = fill(board, level, row, Parity::Odd.lines(board.size()));
+            search(board, &longer, filled | 1 << row, served, tallies);
+        } else {
+            finish(board, level, star, tallies);
+            stars.pop();
+        }
+    }
+}
+
+/// Extends each placement in every way by a queen in this row and in one of the `columns`.
+fn fill(board: &Board, level: &Placements, row: u32, columns: u32) -> Placements {
+    let mut longer = Placements::new();
+    for (used, placements) in level {
+        for column in ones(columns & !used) {
+            let bin = longer.entry(used | 1 << column).or_default();
+            for queens in placements.iter().filter(|queens| is_free(board, queens, row, column)) {
+                bin.push([&queens[..], &[(row, column)]].concat());
+            }
+        }
+    }
+    longer
+}
+
+/// Counts the ways to add the last two queens of each arm, without placing them.
+fn finish(board: &Board, level: &Placements, star: &PlainStar, tallies: &mut TallyMap) {
+    let odd_lines = Parity::Odd.lines(board.size());
+    for (used, placements) in level {
+        for block in placements.chunks(64) {
+            // For each square, a bit for each placement that leaves it free. All arms share this.
+            let mut free = [[0u64; 32]; 32];
+            for (row, column) in ones(odd_lines).cartesian_product(ones(odd_lines)) {
+                for (bit, queens) in block.iter().enumerate() {
+                    let is_free = is_free(board, queens, row, column);
+                    free[row as usize][column as usize] |= u64::from(is_free) << bit;
+                }
+            }
+            let free = |row: u32, column: u32| free[row as usize][column as usize];
+
+            for [left, right] in ones(odd_lines & !used).array_combinations() {
+                let d = used & odd_lines | 1 << left | 1 << right;
+                // The kernel does this loop at once, with an arm in each lane of a vector.
+                for &b in &star.arms {
+                    let [upper, lower] = ones(b & !star.common).collect_array().expect("two rows");
+                    if lower - upper == right - left {
+                        continue; // The two queens would attack each other, either way round.
+                    }
+                    let one_way = free(upper, left) & free(lower, right);
+                    let other_way = free(upper, right) & free(lower, left);
+                    *tallies.entry((b, d)).or_default() +=
+                        one_way.count_ones() + other_way.count_ones();
+                }
+            }
+        }
+    }
+}
+
+/// Whether a square is open, and on no diagonal of the `queens`.
+fn is_free(board: &Board, queens: &QueenList, row: u32, column: u32) -> bool {
+    let attacks = |&(r, c): &(u32, u32)| r.abs_diff(row) == c.abs_diff(column);
+    board.is_open(row, column) && !queens.iter().any(attacks)
+}
+
+#[test]
+fn the_example_on_the_algorithms_page_has_the_tallies_shown_there() {
+    let board = Board::free(crate::board::Size::new(8).unwrap());
+    let set = |lines: [u32; 2]| 1 << lines[0] | 1 << lines[1];
+    let choices = [[1, 3], [1, 7], [3, 5], [5, 7], [1, 5], [3, 7]].map(set);
+    let tallies = tallies(&board, set([0, 2]), set([0, 4]), &choices);
+    let found = choices.map(|b| tallies.get(&(b, set([3, 7]))).copied().unwrap_or(0));
+    assert_eq!(found, [1, 2, 2, 1, 0, 0]);
+}

@@ -1,0 +1,201 @@
+//! Which searches one color needs. Each pair of A and B gives it some rows, and rows that are shifts
+//! or mirror images of each other have the same *shape* and the same tallies.
+//!
+//! The even color has its seeds on A × C and searches B × D. The odd one has them on B′ × C′ and
+//! searches A′ × D′. Each distinct shape gets one strip of tallies, however many terms have it.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use itertools::{Itertools, iproduct};
+use rayon::prelude::*;
+
+use super::search::Searcher;
+use super::terms::StarTerms;
+use super::tree::RowTree;
+use crate::board::Board;
+use crate::method::color::lines::{Parity, Rows};
+use crate::method::color::shapes::Shape;
+use crate::method::color::subset::Subset;
+use crate::method::{Stoppable, Tracker};
+
+/// The bytes that the plans of both colors take for a pair of A and B, while they are built.
+pub const BYTES_PER_PAIR: u64 = 40;
+
+/// The most trials at improving a cover by stars. A better cover saves about 3% of the time, and
+/// nearly all of that is found within so many.
+const MOST_TRIALS: u64 = 1000;
+
+/// A cover gets one trial for so many tallies that it will serve, which keeps the cost of the trials
+/// well below what they save.
+const TALLIES_PER_TRIAL: u64 = 500_000;
+
+/// The shapes that share their seeds, and so one search.
+pub struct SeedGroup {
+    pub seed_rows: Rows,
+    tree: usize,
+    /// Their strips, in the order of the tree's sets.
+    pub strips: Range<usize>,
+}
+
+pub struct SearchPlan {
+    /// The board on which its shapes stand.
+    pub board: Board,
+    pub groups: Vec<SeedGroup>,
+    trees: Vec<RowTree>,
+    /// The pairs, numbered a × |B| + b, in the order of their strips.
+    pairs: Vec<u32>,
+    /// For each strip, where its pairs start, and at last where they end.
+    starts: Vec<u32>,
+    /// The strip of each pair.
+    strips: Vec<u32>,
+}
+
+/// A shape as one integer, which sorts several times faster than the struct. Shapes with the same
+/// seeds have the same upper bits, and so end up side by side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ShapeCode(u64);
+
+impl ShapeCode {
+    fn of(shape: Shape) -> Self {
+        let second = Subset::packed(shape.second.bits());
+        Self(
+            u64::from(shape.first.bits()) << 17 | (shape.parity as u64) << 16 | u64::from(second.0),
+        )
+    }
+
+    /// The rows of the seeds, and the parity of the rows that are searched.
+    fn seeds(self) -> (Rows, Parity) {
+        (Rows::from_bits((self.0 >> 17) as u32), Parity::of((self.0 >> 16) as u32))
+    }
+
+    fn searched(self) -> Subset {
+        Subset(self.0 as u16)
+    }
+}
+
+/// The shape that each pair of A and B gives to a color, and the board on which those shapes stand.
+fn shapes(
+    terms: StarTerms,
+    color: Parity,
+    smallest_odd_with_shifts: u32,
+) -> (impl Iterator<Item = Shape>, Board) {
+    // The order `spread` parts a shape from its images, so moving shapes would save nothing there.
+    let may_move = terms.is_transposed && terms.is_open(color);
+    // On an odd board shifts spare only a fifth of the shapes, and need dozens of trees. That pays
+    // only if the board is large, and if B is whole, so that the shifted sets are in the batch.
+    let size = terms.board.size();
+    let is_whole = terms.b.len() == terms.d.len();
+    let shifts = !size.is_odd() || is_whole && size.get() >= smallest_odd_with_shifts;
+    let shapes = iproduct!(terms.a, terms.b).map(move |(a, b)| {
+        let (a, b) = (a.lines(color), b.lines(color));
+        let (first, second) = if color == Parity::Even { (a, b) } else { (b, a) };
+        let shape = Shape { parity: color.other(), first, second };
+        match (may_move, shifts) {
+            (false, _) => shape,
+            (true, false) => shape.canonical_in_place(size),
+            (true, true) => shape.canonical(size),
+        }
+    });
+    // A shape that has moved may now stand on the other color, whose closed squares are not its own.
+    (shapes, if may_move { Board::free(size) } else { *terms.board })
+}
+
+impl SearchPlan {
+    /// The terms must have fewer than 2³² pairs of A and B, as all up to n=32 do.
+    pub fn new(
+        searcher: Searcher,
+        terms: StarTerms,
+        color: Parity,
+        tracker: Tracker,
+    ) -> Stoppable<Self> {
+        let (shapes, board) = shapes(terms, color, searcher.thresholds.smallest_odd_with_shifts);
+        let mut sorted = shapes.map(ShapeCode::of).zip(0u32..).collect_vec();
+        sorted.par_sort_unstable_by_key(|&(code, _)| code);
+        tracker.check()?;
+
+        let (mut groups, mut starts, mut strips) = (vec![], vec![0], vec![0; sorted.len()]);
+        // Seed groups that search the same row sets share a tree: its number, and how often it is used.
+        let mut trees = HashMap::new();
+        for group in sorted.chunk_by(|one, next| one.0.seeds() == next.0.seeds()) {
+            let (first, mut sets) = (starts.len() - 1, vec![]);
+            for shape in group.chunk_by(|one, next| one.0 == next.0) {
+                let strip = starts.len() - 1;
+                shape.iter().for_each(|&(_, pair)| strips[pair as usize] = strip as u32);
+                starts.push(starts[strip] + shape.len() as u32);
+                sets.push(shape[0].0.searched());
+            }
+            let ((seed_rows, parity), next) = (group[0].0.seeds(), trees.len());
+            let (tree, uses) = trees.entry((parity, sets)).or_insert((next, 0));
+            *uses += terms.c.len();
+            groups.push(SeedGroup { seed_rows, tree: *tree, strips: first..starts.len() - 1 });
+        }
+
+        let trees = trees.into_iter().sorted_by_key(|(_, (number, _))| *number).collect_vec();
+        let trees = trees.into_par_iter().map(|((parity, sets), (_, uses))| {
+            let tallies = uses as u64 * (sets.len() * terms.d.len()) as u64;
+            let trials = (tallies / TALLIES_PER_TRIAL).min(MOST_TRIALS) as usize;
+            tracker.check().map(|()| RowTree::new(searcher.backend, &board, parity, sets, trials))
+        });
+        let pairs = sorted.iter().map(|&(_, pair)| pair).collect();
+        Ok(Self { board, groups, trees: trees.collect::<Result<_, _>>()?, pairs, starts, strips })
+    }
+
+    pub fn tree(&self, group: &SeedGroup) -> &RowTree {
+        &self.trees[group.tree]
+    }
+
+    pub fn stars(&self) -> usize {
+        self.trees.iter().map(|tree| tree.stars).sum()
+    }
+
+    /// The number of distinct shapes.
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn strip_of(&self, pair: u32) -> usize {
+        self.strips[pair as usize] as usize
+    }
+
+    pub fn pairs_of(&self, strip: usize) -> &[u32] {
+        &self.pairs[self.starts[strip] as usize..self.starts[strip + 1] as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::method::color::stars::{Bins, StarLists, Thresholds};
+    use crate::method::color::{Kernel, Plan, reference};
+    use crate::simd::Backend;
+
+    #[test]
+    fn each_pair_gets_the_strip_of_a_shape_with_its_tallies_and_shifts_spare_some() {
+        let strips = |n, smallest_odd_with_shifts| {
+            let whole = Plan::for_speed(Board::free(Size::new(n).unwrap()), 1, Kernel::Stars);
+            let lists = StarLists::new(whole.layer_terms().nth(1).flatten().unwrap());
+            let (terms, color) = (lists.terms(), Parity::Odd);
+            let thresholds = Thresholds { smallest_odd_with_shifts, ..Thresholds::DEFAULT };
+            let (backend, bins) = (Backend::available().next().unwrap(), &Bins::new(n / 2));
+            let searcher = Searcher { backend, bins, level_words: 0, thresholds };
+            let plan = SearchPlan::new(searcher, terms, color, Tracker::idle()).unwrap();
+            let shapes = plan.groups.iter().flat_map(|group| {
+                let (RowTree { sets, parity, .. }, seeds) = (plan.tree(group), group.seed_rows);
+                sets.iter().map(move |set| (parity.other(), seeds.bits() | set.unpacked(*parity)))
+            });
+            let shapes = shapes.collect_vec();
+            for (pair, (a, b)) in (0..).zip(iproduct!(terms.a, terms.b)) {
+                let (strip, rows) = (plan.strip_of(pair), a.lines(color) | b.lines(color));
+                assert!(plan.pairs_of(strip).contains(&pair));
+                let d = terms.d[pair as usize % terms.d.len()];
+                let columns = (terms.c[0].lines(color) | d.lines(color)).bits();
+                let tally = |(color, rows)| reference::tally(terms.board, color, rows, columns);
+                assert_eq!(tally(shapes[strip]), tally((color, rows.bits())), "n={n} pair {pair}");
+            }
+            plan.len() as f64 / (terms.a.len() * terms.b.len()) as f64
+        };
+        assert!(strips(14, 23) < 1.0 && strips(13, 13) < strips(13, 23));
+    }
+}
