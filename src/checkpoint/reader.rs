@@ -1,5 +1,6 @@
 //! Reads a checkpoint line by line, in constant memory.
 
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use super::fault::InFile;
 use super::header::{Header, LONGEST_HEADER, MAGIC, Plans, version_in};
 use super::lines::LineReader;
 use super::record::{Note, Record, SoundLine};
-use super::source::{self, Source};
+use super::source::Source;
 use crate::error::Error;
 use crate::method::color::Plan;
 use crate::run::StopCheck;
@@ -57,7 +58,7 @@ impl<'a> Reader<'a> {
         plans: &'a mut Plans,
         stop: StopCheck<'a>,
     ) -> Result<Option<Self>, Fault> {
-        Self::new(source::open(path, stop).map_err(Fault::Read)?, plans)
+        Self::new(Source::new(File::open(path).map_err(Fault::Read)?, stop), plans)
     }
 
     /// Reads the first header. `None` for an empty file.

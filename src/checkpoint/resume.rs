@@ -44,6 +44,8 @@ pub struct Resumed {
     pub elapsed: Duration,
     /// The copy of the file as it was, if it has just been repaired.
     pub damaged_copy: Option<PathBuf>,
+    /// Whether it has just been rewritten from format 1 into the current format.
+    pub is_migrated: bool,
 }
 
 /// A finished shard. Only a [`merge`](super::merge) of all shards gives a number of solutions.
@@ -127,7 +129,10 @@ impl Checkpoint {
         let (mut plans, sound) =
             (Plans::new(), Expected { path, board, shard, may_be_damaged: false });
         let plan_in = |other| plan_in(other, &board, &mut plans, &|| supervisor.check());
-        let given_plan = self.plan_from.as_deref().map(plan_in).transpose()?;
+        // A file that has been begun resumes even if the source of its plan is gone.
+        let is_begun = path.metadata().is_ok_and(|file| file.len() > 0);
+        let other = self.plan_from.as_deref().filter(|other| !is_begun || other.exists());
+        let given_plan = other.map(plan_in).transpose()?;
 
         let mut journal = Journal::open(path).in_file(path)?;
         supervisor.is_saving = true;
@@ -138,14 +143,15 @@ impl Checkpoint {
         }
         let expected = Expected { may_be_damaged: self.repair, ..sound };
         let mut saved = Saved::read(&journal, expected, &mut plans, stop)?;
-        if let Some(other) = self.plan_from.clone()
+        if let Some(other) = other
             && given_plan.as_ref() != Some(&saved.header.plan)
         {
-            return Err(Fault::OtherPlan { other }.at(path));
+            return Err(Fault::OtherPlan { other: other.to_owned() }.at(path));
         }
 
         let mut damaged_copy = None;
-        if saved.is_damaged || saved.has_format_1 && !saved.is_finished() {
+        let is_migrated = saved.has_format_1 && (saved.is_damaged || !saved.is_finished());
+        if saved.is_damaged || is_migrated {
             let ending = saved.is_damaged.then_some("damaged");
             (journal, damaged_copy) = journal
                 .replace(ending, |journal, out| saved.write_anew(journal, out, &mut plans, stop))
@@ -156,7 +162,12 @@ impl Checkpoint {
         supervisor.setup = supervisor.options().refined(supervisor.setup, &saved.header.plan);
         if !is_new {
             let units = saved.ledger.filled();
-            self.on_resume.call(&Resumed { units, elapsed: saved.clock, damaged_copy });
+            self.on_resume.call(&Resumed {
+                units,
+                elapsed: saved.clock,
+                damaged_copy,
+                is_migrated,
+            });
         }
 
         journal.continue_after(saved.sound_length).in_file(path)?;

@@ -10,7 +10,8 @@ use super::fault::InFile;
 use super::header::{Header, Plans};
 use super::ledger::Ledger;
 use super::reader::{Entry, Reader};
-use super::{Fault, Shard, source};
+use super::source::Source;
+use super::{Fault, Shard};
 use crate::board::Board;
 use crate::disk::Journal;
 use crate::error::Error;
@@ -49,7 +50,7 @@ fn reader<'a>(
     plans: &'a mut Plans,
     stop: StopCheck<'a>,
 ) -> Result<Reader<'a>, Fault> {
-    Reader::new(source::watched(journal.content()?, stop), plans)?.ok_or(Fault::NotACheckpoint)
+    Reader::new(Source::new(journal.content()?, stop), plans)?.ok_or(Fault::NotACheckpoint)
 }
 
 impl Saved {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use serde_json::Value;
+
 /// Standard output would not take the result.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write to standard output")]
@@ -29,6 +31,11 @@ pub fn even_if_unread(printed: Result<(), impl Into<anyhow::Error>>) -> anyhow::
 
 pub fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(write(serde_json::to_string(value)? + "\n")?)
+}
+
+/// One JSON object with the fields of all of these.
+pub fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
+    objects.into_iter().filter_map(|object| object.as_object().cloned()).flatten().collect()
 }
 
 /// Prints a line of the result.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use nq_par::Options;
 use nq_par::checkpoint::{Checkpoint, Resumed, Shard, Share};
-use serde::Serialize;
+use serde_json::json;
 
 use super::args::{Style, TUNING};
 use super::output::{self, note, say};
@@ -41,13 +41,17 @@ impl CheckpointArgs {
             .repair(self.repair);
         let checkpoint = self.plan_from.iter().fold(checkpoint, Checkpoint::plan_from);
         let grid = if self.grid.is_some() { " The file keeps its own grid." } else { "" };
-        let announce = move |Resumed { units, elapsed, damaged_copy, .. }: &Resumed| {
-            if let Some(copy) = damaged_copy {
-                note!("Repaired. The file as it was is kept as {}.", copy.display());
-            }
-            let (units, time) = (counted(*units, "unit"), rough_time(elapsed.as_secs_f64()));
-            note!("Resuming with {units} saved. Times include the {time} spent so far.{grid}");
-        };
+        let announce =
+            move |Resumed { units, elapsed, damaged_copy, is_migrated, .. }: &Resumed| {
+                if let Some(copy) = damaged_copy {
+                    note!("Repaired. The file as it was is kept as {}.", copy.display());
+                }
+                if *is_migrated {
+                    note!("The file is now in format 2, which nq-par 0.1 cannot read.");
+                }
+                let (units, time) = (counted(*units, "unit"), rough_time(elapsed.as_secs_f64()));
+                note!("Resuming with {units} saved. Times include the {time} spent so far.{grid}");
+            };
         Some(if style.quiet { checkpoint } else { checkpoint.on_resume(announce) })
     }
 }
@@ -67,13 +71,13 @@ pub fn run_shard(
     {
         let thirds = outcome.as_ref().ok().map(|share| share.thirds.to_string());
         let first = nq_par::first_solution(n)?.filter(|_| is_free);
-        let count = CountJson::unfinished(n, run, first.as_ref());
-        output::even_if_unread(output::json(&ShardJson {
-            count,
-            shard: shard.to_string(),
-            shard_complete: thirds.is_some(),
-            subtotal_thirds: thirds,
-        }))?;
+        let count = json!(CountJson::unfinished(n, run, first.as_ref()));
+        let shard = json!({
+            "shard": shard.to_string(),
+            "shard_complete": thirds.is_some(),
+            "subtotal_thirds": thirds,
+        });
+        output::even_if_unread(output::json(&output::joined([count, shard])))?;
     }
     let Share { thirds, units, elapsed, setup, .. } = outcome?;
     if style.is_text() {
@@ -87,13 +91,4 @@ pub fn run_shard(
         say!("{thirds}/3")?;
     }
     Ok(Status::Done)
-}
-
-#[derive(Serialize)]
-struct ShardJson {
-    #[serde(flatten)]
-    count: CountJson,
-    shard: String,
-    shard_complete: bool,
-    subtotal_thirds: Option<String>,
 }

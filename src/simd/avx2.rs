@@ -9,10 +9,10 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, kernel, u8x16, u8x32, u16x16, u32x8, u32x16, u64x4};
 
-use super::blocks::{ARMS, Blocks, Pattern, Planes};
+use super::blocks::{ARMS, BlockOps, Pattern, Planes};
 use super::bytes::{byte_choice, byte_rows, pair_up_halves};
 
-impl Blocks for Avx2 {
+impl BlockOps for Avx2 {
     const BLOCK: usize = 8;
     type Words = u32x8<Self>;
     /// For each half of the block: each arm's upper and lower square, and the other way round.

@@ -8,12 +8,12 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx512, kernel, u8x32, u8x64, u32x16};
 
-use super::blocks::{ARMS, Blocks, Pattern, Planes};
+use super::blocks::{ARMS, BlockOps, Pattern, Planes};
 
 /// A byte past the 32 of a window, where the vector holds zeros.
 const NOWHERE: u8 = 32;
 
-impl Blocks for Avx512 {
+impl BlockOps for Avx512 {
     const BLOCK: usize = 16;
     type Words = u32x16<Self>;
     /// Each arm's upper and lower square, and the same the other way round. One column's first

@@ -6,17 +6,18 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-/// The arms of a star: the pairs of last rows that are counted side by side.
+/// The most arms of a star. They are counted side by side, each with its own two rows.
 pub const ARMS: usize = 16;
 
 /// The most placements in a block, on any back end.
 pub const WIDEST_BLOCK: usize = 16;
 
-/// A back end's own encoding of something that is the same for many blocks.
+/// The arms' rows, or which arms to count, in a back end's own encoding. It is made once for a star.
 pub type Pattern = [u8; 64];
 
-/// A block turned on its side: for each diagonal, the placements that leave it free. The second
-/// direction is numbered backwards, so that both ascend as one goes down a column.
+/// A block turned on its side: for each diagonal, a bit for each placement that leaves it free.
+/// The first plane has the sums, and the second the differences in reverse. The diagonals through
+/// the squares of a column are then neighbors, in the same order, in both.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Planes(pub(super) [[u8; 64]; 2]);
@@ -25,7 +26,7 @@ impl Planes {
     pub const EMPTY: Self = Self([[0; 64]; 2]);
 }
 
-pub trait Blocks: Simd {
+pub trait BlockOps: Simd {
     /// The placements in a block.
     const BLOCK: usize;
 
@@ -72,8 +73,8 @@ pub trait Blocks: Simd {
     fn column(self, planes: &Planes, column: usize, rows: &Pattern) -> Self::FreeSquares;
 
     /// Adds to each chosen arm the ways to put its two queens in these two columns, either way
-    /// round. `N` blocks, one or two, are counted at once. A number below 2¹⁵ is exact. One that has
-    /// reached 2¹⁵ may be wrong, but does not fall below that again within 2²⁵ calls, so it is seen.
+    /// round. `N` blocks, one or two, are counted at once. Numbers below 2¹⁵ are exact. Larger
+    /// ones may be wrong, but stay at least 2¹⁵ for 2²⁵ calls, so the caller can tell an overflow.
     fn count<const N: usize>(
         self,
         columns: [&[Self::FreeSquares; N]; 2],

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, u8x16, u8x32, u16x16, u32x8, u32x16, u64x4};
 
-use super::blocks::{ARMS, Blocks, Pattern, Planes};
+use super::blocks::{ARMS, BlockOps, Pattern, Planes};
 
 /// A back end that works on whole bytes.
 pub trait Bytewise: Simd {}
@@ -17,7 +17,7 @@ impl Bytewise for Fallback {}
 
 // Neither needs a target feature, so these need not be `#[inline(always)]`. That would make a
 // hundred copies of the portable code, and take minutes to compile.
-impl<S: Bytewise> Blocks for S {
+impl<S: Bytewise> BlockOps for S {
     const BLOCK: usize = 8;
     type Words = u32x8<S>;
     /// Each arm's upper and lower square, and the same the other way round.
@@ -80,7 +80,7 @@ pub(super) fn byte_choice(chosen: [bool; ARMS], yes: u8) -> Pattern {
     std::array::from_fn(|byte| if chosen[byte % 32 / 2] { yes } else { 0 })
 }
 
-/// [`Blocks::pair_up`] for counters of 16 bits.
+/// [`BlockOps::pair_up`] for counters of 16 bits.
 #[inline(always)]
 pub(super) fn pair_up_halves<S: Simd>(simd: S, [low, high]: [u32x8<S>; 2]) -> u32x16<S> {
     let (first, last) = low.bitcast::<u16x16<S>>().interleave(high.bitcast::<u16x16<S>>());

@@ -11,7 +11,7 @@ mod blocks;
 mod bytes;
 mod features;
 
-pub(crate) use blocks::{ARMS, Blocks, Pattern, Planes, WIDEST_BLOCK};
+pub(crate) use blocks::{ARMS, BlockOps, Pattern, Planes, WIDEST_BLOCK};
 use fearless_simd::{Fallback, Level, SimdBase, SimdInt, u8x32};
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};

@@ -1,4 +1,4 @@
-//! Each operation of [`Blocks`] against its definition, on every back end of this CPU.
+//! Each operation of [`BlockOps`] against its definition, on every back end of this CPU.
 
 use fearless_simd::prelude::*;
 use itertools::{Itertools, iproduct};
@@ -15,14 +15,14 @@ macro_rules! on_every_back_end {
 }
 
 /// Words with about a quarter of their bits set.
-fn words<S: Blocks>(simd: S, random: &mut fastrand::Rng) -> S::Words {
+fn words<S: BlockOps>(simd: S, random: &mut fastrand::Rng) -> S::Words {
     let words = (0..S::BLOCK).map(|_| random.u32(..) & random.u32(..)).collect_vec();
     S::Words::from_slice(simd, &words)
 }
 
 #[test]
 fn packing_keeps_the_chosen_words_in_order_and_rotating_loses_no_bit() {
-    fn check<S: Blocks>(simd: S, random: &mut fastrand::Rng) {
+    fn check<S: BlockOps>(simd: S, random: &mut fastrand::Rng) {
         let ([free, one, other], bit) = ([(); 3].map(|()| words(simd, random)), random.u32(..32));
         let (packed, count) = simd.pack(free, S::Words::splat(simd, 1 << bit), [one, other]);
         for (packed, all) in packed.iter().zip([one, other]) {
@@ -38,7 +38,7 @@ fn packing_keeps_the_chosen_words_in_order_and_rotating_loses_no_bit() {
 
 #[test]
 fn counting_gives_each_arm_the_ways_to_place_its_two_queens() {
-    fn check<S: Blocks>(simd: S, random: &mut fastrand::Rng) {
+    fn check<S: BlockOps>(simd: S, random: &mut fastrand::Rng) {
         let blocks = [(); 2].map(|()| [words(simd, random), words(simd, random)]);
         let columns = [random.usize(..16), random.usize(..16)];
         let rows = [(); ARMS].map(|()| [(); 2].map(|()| Some(random.u8(..18)).filter(|&i| i < 16)));
@@ -74,7 +74,7 @@ fn counting_gives_each_arm_the_ways_to_place_its_two_queens() {
 
 #[test]
 fn a_counter_past_16_bits_stays_at_the_top() {
-    fn check<S: Blocks>(simd: S) {
+    fn check<S: BlockOps>(simd: S) {
         let (zero, mut planes) = (S::Words::splat(simd, 0), Planes::EMPTY);
         simd.transpose(zero, zero, &mut planes);
         let free = [simd.column(&planes, 0, &simd.rows_of_arms([[Some(0); 2]; ARMS]))];
@@ -90,7 +90,7 @@ fn a_counter_past_16_bits_stays_at_the_top() {
 
 #[test]
 fn the_ones_of_each_half_of_a_byte_are_counted_apart() {
-    fn check<S: Blocks>(simd: S, random: &mut fastrand::Rng) {
+    fn check<S: BlockOps>(simd: S, random: &mut fastrand::Rng) {
         let bytes = [(); 32].map(|()| random.u8(..));
         let (low, high) = count_ones_by_half(simd, u8x32::from_slice(simd, &bytes));
         assert_eq!(low.as_slice(), bytes.map(|byte| (byte % 16).count_ones() as u8));

@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 
 use super::page::{Page, fixed};
-use super::report::{SeriesJson, median_cell};
+use super::report::{median_cell, series_json};
 use super::row::threads;
 use super::statistics::Interval;
 use super::summary::{Point, Series};
@@ -171,7 +171,7 @@ impl<'a> Comparison<'a> {
 
     pub fn json(&self) -> Value {
         let side = |Side { series, point }: &Side| {
-            let mut json = json!(SeriesJson::of(series));
+            let mut json = series_json(series);
             (json["n"], json["threads"]) = (point.n.into(), point.threads.into());
             (json["runs"], json["seconds"]) = (point.finished().into(), point.median().into());
             json["timeouts"] = point.timeouts.into();

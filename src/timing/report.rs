@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use bytesize::ByteSize;
 use itertools::{Itertools, chain};
-use serde::Serialize;
 
 use super::csv::Runs;
 use super::page::{Page, fixed, percent};
@@ -133,23 +132,13 @@ fn cells(point: &Point) -> [String; 9] {
 }
 
 /// What tells a series from the others, in JSON.
-#[derive(Serialize)]
-pub struct SeriesJson<'a> {
-    method: String,
-    simd: &'static str,
-    cpu_model: Option<&'a str>,
-    version: Option<&'a str>,
-}
-
-impl<'a> SeriesJson<'a> {
-    pub fn of(series: &'a Series) -> Self {
-        Self {
-            method: series.counter.to_string(),
-            simd: series.counter.simd(),
-            cpu_model: series.provenance.cpu.as_deref(),
-            version: series.provenance.version.as_deref(),
-        }
-    }
+pub fn series_json(series: &Series) -> serde_json::Value {
+    serde_json::json!({
+        "method": series.counter.to_string(),
+        "simd": series.counter.simd(),
+        "cpu_model": series.provenance.cpu,
+        "version": series.provenance.version,
+    })
 }
 
 pub fn json(all: &[Series]) -> serde_json::Value {
@@ -169,7 +158,7 @@ pub fn json(all: &[Series]) -> serde_json::Value {
         })
     };
     let series = |series| {
-        let mut json = serde_json::json!(SeriesJson::of(series));
+        let mut json = series_json(series);
         json["serial_fraction"] = series.serial_fraction().map(|(_, fraction)| fraction).into();
         json["points"] = series.points.iter().map(point).collect();
         json

@@ -73,7 +73,7 @@ fn damage_is_reported_with_a_way_on() {
         ""
     );
     let repaired = run_in(folder.path(), "12 --checkpoint q.nq --repair");
-    assert!(repaired.says(0, &["q.nq.damaged", "Resuming"]).contains("Q(12) = 14,200"));
+    assert!(repaired.says(0, &["q.nq.damaged", "format 2", "Resuming"]).contains("Q(12) = 14,200"));
 }
 
 #[test]

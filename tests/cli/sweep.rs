@@ -87,12 +87,12 @@ fn a_file_saved_by_a_spreadsheet_reads_the_same_and_takes_new_rows() {
 fn a_rewritten_file_keeps_the_added_columns_and_every_digit() {
     let folder = folder_with(
         "Title\r\nMy note;N;method;simd;threads;repeat;status;solutions;seconds\r\n\
-         \"für, \"\"x\"\"\";12;Array;portable;1;1;ok;14.200;1,23456789\r\n",
+         \"für\n1,2,3,4,5,6,7 \"\"x\"\"\";12;Array;portable;1;1;ok;14.200;1,23456789\r\n",
     );
     run_in(folder.path(), ONE_MORE).says(0, &["rewritten", "runs.csv.original"]);
     let text = fs::read_to_string(folder.path().join("runs.csv")).unwrap();
     let start = "n,method,simd,threads,repeat,status,solutions,seconds,My note\n\
-                 12,array,portable,1,1,ok,14200,1.23456789,\"für, \"\"x\"\"\"\n12,color-search,";
+                 12,array,portable,1,1,ok,14200,1.23456789,\"für\n1,2,3,4,5,6,7 \"\"x\"\"\"\n12,color-search,";
     assert!(text.starts_with(start) && text.ends_with(",\n"), "{text}");
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use nq_par::Options;
 use nq_par::check::{Checker, MAX_N, Report};
-use serde::Serialize;
+use serde_json::json;
 
 use crate::cli::args::usage;
 use crate::cli::layout::{Format, Layout};
@@ -67,22 +67,6 @@ impl CheckArgs {
     }
 }
 
-#[derive(Serialize)]
-struct CheckJson {
-    n: u32,
-    read: String,
-    valid: String,
-    invalid: String,
-    repeated: String,
-    missing: Option<String>,
-    skipped_lines: String,
-    reading: String,
-    total: Option<String>,
-    stated_total: Option<String>,
-    cause: Option<&'static str>,
-    passed: bool,
-}
-
 pub fn run(args: &CheckArgs) -> anyhow::Result<Status> {
     signals::exit_at_once()?;
     let (n, file) = args.size_and_file()?;
@@ -99,20 +83,21 @@ pub fn run(args: &CheckArgs) -> anyhow::Result<Status> {
 
     let failure = failure(&report, args.complete);
     let text = if args.json {
-        serde_json::to_string(&CheckJson {
-            n,
-            read: report.read().to_string(),
-            valid: report.valid.to_string(),
-            invalid: report.invalid.to_string(),
-            repeated: report.repeated.to_string(),
-            missing: report.missing.map(|missing| missing.to_string()),
-            skipped_lines: report.skipped_lines.to_string(),
-            reading: reading(&report).to_owned(),
-            total: report.total.map(|total| total.to_string()),
-            stated_total: report.stated.map(|stated| stated.value.to_string()),
-            cause: report.stated.and_then(|stated| stated.cause),
-            passed: failure.is_none(),
-        })?
+        json!({
+            "n": n,
+            "read": report.read().to_string(),
+            "valid": report.valid.to_string(),
+            "invalid": report.invalid.to_string(),
+            "repeated": report.repeated.to_string(),
+            "missing": report.missing.map(|missing| missing.to_string()),
+            "skipped_lines": report.skipped_lines.to_string(),
+            "reading": if report.read() == 0 { "no solutions" } else { &report.form },
+            "total": report.total.map(|total| total.to_string()),
+            "stated_total": report.stated.map(|stated| stated.value.to_string()),
+            "cause": report.stated.and_then(|stated| stated.cause),
+            "passed": failure.is_none(),
+        })
+        .to_string()
     } else {
         let verdict = failure.map_or("Passed.".to_owned(), |failure| format!("Failed: {failure}."));
         [solutions(&report, args.complete).join("\n"), stated_total(&report), verdict].join("\n")
@@ -137,10 +122,6 @@ fn failure(report: &Report, must_be_complete: bool) -> Option<&'static str> {
         (must_be_complete && report.missing != Some(0), "the list is not complete"),
     ];
     failures.into_iter().find(|(holds, _)| *holds).map(|(_, reason)| reason)
-}
-
-fn reading(report: &Report) -> &str {
-    if report.read() == 0 { "no solutions" } else { &report.form }
 }
 
 fn stated_total(report: &Report) -> String {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use nq_par::checkpoint::{self, Attempt, Checkpoint};
 use nq_par::{Estimate, Method};
 use serde::Serialize;
+use serde_json::json;
 
 use crate::cli::args::{Engine, Style};
 use crate::cli::findings::sample_for;
@@ -32,21 +33,6 @@ pub struct EstimateArgs {
     engine: Engine,
     #[command(flatten)]
     question: Question,
-}
-
-#[derive(Serialize)]
-struct EstimateJson {
-    n: u32,
-    #[serde(flatten)]
-    run: RunJson,
-    seconds_low: f64,
-    seconds_high: f64,
-    core_seconds: f64,
-    memory_bytes: u64,
-    extrapolated: bool,
-    samples: usize,
-    #[serde(flatten)]
-    sharing: Option<Sharing>,
 }
 
 /// What a count with checkpoints takes besides time and memory.
@@ -90,17 +76,16 @@ pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
     setup.threads = estimate.threads;
 
     if args.style.json {
-        output::json(&EstimateJson {
-            n,
-            run: RunJson::new(seconds, setup),
-            seconds_low: *estimate.seconds_range.start(),
-            seconds_high: *estimate.seconds_range.end(),
-            core_seconds,
-            memory_bytes,
-            extrapolated: estimate.extrapolated_from.is_some(),
-            samples,
-            sharing,
-        })?;
+        let cost = json!({
+            "seconds_low": estimate.seconds_range.start(),
+            "seconds_high": estimate.seconds_range.end(),
+            "core_seconds": core_seconds,
+            "memory_bytes": memory_bytes,
+            "extrapolated": estimate.extrapolated_from.is_some(),
+            "samples": samples,
+        });
+        let run = json!(RunJson::new(seconds, setup));
+        output::json(&output::joined([json!({ "n": n }), run, cost, json!(sharing)]))?;
     } else if args.style.quiet {
         say!("{seconds:.3}")?;
     } else {

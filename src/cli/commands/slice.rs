@@ -1,7 +1,7 @@
 //! `nq-par slice N --rows ...`: one piece of a count, to check against another program.
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde_json::json;
 
 use crate::cli::Status;
 use crate::cli::args::{BoardSize, Engine, Style};
@@ -24,16 +24,6 @@ pub struct SliceArgs {
     engine: Engine,
 }
 
-#[derive(Serialize)]
-struct SliceJson<'a> {
-    n: u32,
-    rows: &'a [u32],
-    solutions: Option<String>,
-    complete: bool,
-    #[serde(flatten)]
-    run: RunJson,
-}
-
 pub fn run(args: &SliceArgs) -> anyhow::Result<Status> {
     let (n, rows) = (args.board.n(), &args.rows.0.iter().copied().sorted().collect_vec());
     let display = Display::new(format!("slice of n={n}"), args.style.quiet);
@@ -43,8 +33,9 @@ pub fn run(args: &SliceArgs) -> anyhow::Result<Status> {
         && let Some(run) = RunJson::of(&outcome, |count| (count.elapsed, count.setup))
     {
         let solutions = outcome.as_ref().ok().map(|count| count.solutions.to_string());
-        let json = SliceJson { n, rows, complete: solutions.is_some(), solutions, run };
-        output::even_if_unread(output::json(&json))?;
+        let json =
+            json!({ "n": n, "rows": rows, "solutions": solutions, "complete": outcome.is_ok() });
+        output::even_if_unread(output::json(&output::joined([json, json!(run)])))?;
     }
     let count = outcome?;
     if args.style.is_text() {

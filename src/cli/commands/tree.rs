@@ -1,7 +1,7 @@
 //! `nq-par tree N`: the nodes of the plain backtracking tree, to compare with a solver's own count.
 
 use nq_par::{Constraints, Square};
-use serde::Serialize;
+use serde_json::json;
 
 use crate::cli::args::{BoardSize, Limits, Style};
 use crate::cli::output::{self, say};
@@ -22,16 +22,6 @@ pub struct TreeArgs {
     limits: Limits,
 }
 
-#[derive(Serialize)]
-struct TreeJson {
-    n: u32,
-    nodes: Vec<String>,
-    total: String,
-    mirror: bool,
-    threads: usize,
-    seconds: f64,
-}
-
 pub fn run(args: &TreeArgs) -> anyhow::Result<Status> {
     let n = args.board.n();
     let display = Display::new(format!("tree of n={n}"), args.style.quiet);
@@ -41,14 +31,14 @@ pub fn run(args: &TreeArgs) -> anyhow::Result<Status> {
     let tree = display.during(&options, |options| nq_par::tree(n, options))?;
     let (total, solutions) = (tree.total(), tree.nodes[n as usize]);
     if args.style.json {
-        output::json(&TreeJson {
-            n,
-            nodes: tree.nodes.iter().map(u128::to_string).collect(),
-            total: total.to_string(),
-            mirror: args.mirror,
-            threads: tree.setup.threads,
-            seconds: result::seconds(tree.elapsed),
-        })?;
+        output::json(&json!({
+            "n": n,
+            "nodes": Vec::from_iter(tree.nodes.iter().map(u128::to_string)),
+            "total": total.to_string(),
+            "mirror": args.mirror,
+            "threads": tree.setup.threads,
+            "seconds": result::seconds(tree.elapsed),
+        }))?;
     } else if args.style.quiet {
         say!("{total}")?;
     } else {

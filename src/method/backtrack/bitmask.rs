@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use crate::board::{Attacks, Board, MAX_N, Size};
 use crate::method::{Stoppable, Tracker};
-use crate::simd::{Backend, Blocks, WIDEST_BLOCK, vectorized};
+use crate::simd::{Backend, BlockOps, WIDEST_BLOCK, vectorized};
 
 /// Nodes popped at once. A larger bunch hides the wait for the previous pass's stores, but runs
 /// half empty for longer at the start and the end of a subtree.
@@ -53,7 +53,7 @@ pub fn count(
 
 /// Advances the search by some passes, and returns the solutions found.
 #[inline(always)]
-fn search<S: Blocks>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut Stack) -> u32 {
+fn search<S: BlockOps>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut Stack) -> u32 {
     let all = S::Words::splat(simd, size.all_lines());
     let zero = S::Words::splat(simd, 0);
     let (mut found, mut bunch) = (zero, [[0; BUNCH]; 4]);
@@ -92,7 +92,7 @@ fn search<S: Blocks>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut S
 }
 
 /// A vector of nodes: the three masks of [`Attacks`], and the rows still to try in the next column.
-type Nodes<S> = [<S as Blocks>::Words; 4];
+type Nodes<S> = [<S as BlockOps>::Words; 4];
 
 /// The nodes of one pass, word by word.
 type Bunch = [[u32; BUNCH]; 4];
@@ -144,7 +144,7 @@ struct Pusher<'a> {
 impl Pusher<'_> {
     /// Pushes the nodes that have a row to try.
     #[inline(always)]
-    fn push<S: Blocks>(&mut self, simd: S, nodes: Nodes<S>) {
+    fn push<S: BlockOps>(&mut self, simd: S, nodes: Nodes<S>) {
         if simd.level().is_fallback() {
             // Without a shuffle instruction, moving one node at a time is several times faster.
             for lane in 0..S::BLOCK {

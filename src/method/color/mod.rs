@@ -4,8 +4,9 @@
 //! queens on even squares, the two colors are independent, and their counts multiply. The idea
 //! was published by SergeyChere/colorsplit-nqueens and peterallenwebb/pnqueens.
 //!
-//! `reference.rs` is the whole idea in a page. A [`Plan`] cuts the terms into units, and each of
-//! the kernels [`search`], [`join`] and [`stars`] can give the subtotal of any unit.
+//! `reference.rs` is the whole idea in a page, and [`terms`] adds the symmetries. A [`Plan`] cuts
+//! the terms into units. Each of [`search`], [`join`] and [`stars`] is a *kernel*, which can give the
+//! subtotal of any unit.
 
 mod cost;
 mod defaults;

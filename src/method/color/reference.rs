@@ -1,7 +1,20 @@
-//! The color split at its plainest, to be read beside `docs/algorithms.md`.
+//! The color split at its plainest. There are no symmetries, threads or vectors here, and the tests
+//! take it as the truth.
 //!
-//! There are no symmetries, threads or vectors here. The tests take it as the truth about terms
-//! and units. A set of lines is a mask: bit i stands for row i, or for column i.
+//! Color the board like a chessboard: a square is *even* if row + column is even, and otherwise
+//! *odd*. A *term* is one choice of the rows and columns whose queens stand on even squares. Such a
+//! square has an even row and an even column, or an odd row and an odd column. So a term is four sets:
+//!
+//! ```text
+//! A  even rows    C  even columns       the even squares' queens stand on A × C and on B × D
+//! B  odd rows     D  odd columns        the odd squares' queens stand on B′ × C′ and on A′ × D′
+//! ```
+//!
+//! A′ is the even rows that are not in A, and likewise B′, C′ and D′. Each of the four products is
+//! a *half* of its color. The number of ways to fill a color is its *tally*.
+//!
+//! A set of lines is a mask: bit i stands for row i, or for column i. A user may close squares to
+//! queens, and all the others are *open*.
 
 use super::lines::Parity;
 use crate::board::{Board, ones};
@@ -21,8 +34,8 @@ pub fn count(board: &Board) -> u128 {
     solutions
 }
 
-/// The solutions whose queens on even squares stand in exactly these rows and columns. In the
-/// page's letters, `rows` is A and B together, and `columns` is C and D.
+/// The solutions whose queens on even squares stand in exactly these rows and columns. `rows`
+/// is A and B together, and `columns` is C and D.
 ///
 /// The odd squares get the other lines. Queens on different colors then share no row and no
 /// column, and they never share a diagonal. So any way to fill the even squares goes with any way

@@ -1,8 +1,14 @@
-//! The sum that all color methods compute.
+//! The sum that all color methods compute. `reference.rs` says what a term is, and what its four
+//! sets A, B, C and D are.
 //!
-//! A term fixes the lines of the queens on even squares: even rows A, odd rows B, even columns C
-//! and odd columns D. Its value is the number of ways to fill the even squares, times the number
-//! of ways to fill the odd squares on the lines that are left.
+//! Rotating or mirroring the board turns a term into another of the same value. So only one of them
+//! is counted, and multiplied by a *weight*. To choose that one, every set has a rank, its *key*,
+//! and a term is counted if no key is larger than A's. Images that tie share the weight, which is
+//! why it is kept in thirds.
+//!
+//! The terms with one A and B are a *slice*, and those with the same number of rows in A a *layer*.
+//! Layers are cut into *units*, which threads take one at a time. A unit's *subtotal* is the
+//! weighted sum of its terms.
 
 use super::lines::{Column, Lines, Parity, Row};
 use crate::board::{Board, Size};

@@ -106,10 +106,12 @@ fn row(record: &CsvRecord, dialect: &Dialect, mark: DecimalMark) -> anyhow::Resu
     if record.cells.iter().skip(dialect.columns.len()).any(|cell| !cell.is_empty()) {
         bail!("it has more cells than the header, as when a decimal comma is not quoted");
     }
-    let holds_rows = |cell: &String| {
-        cell.contains(['\r', '\n']) && cell.matches(char::from(dialect.delimiter)).count() > 5
+    let is_a_row = |line: &str| {
+        let mut cells = line.split(char::from(dialect.delimiter)).map(str::trim);
+        cells.clone().count() > 6
+            && cells.any(|cell| cell.to_lowercase().parse::<Outcome>().is_ok())
     };
-    if record.cells.iter().any(holds_rows) {
+    if record.cells.iter().any(|cell| cell.split(['\r', '\n']).skip(1).any(is_a_row)) {
         bail!("a quotation mark is not closed, and swallows the rows after it");
     }
     let method = dialect.columns.iter().zip(&record.typed).find(|(column, _)| *column == "method");

@@ -100,7 +100,7 @@ fn a_new_shard_takes_the_plan_of_any_release_but_only_for_the_same_board() {
     ));
     assert!(!new.exists());
 
-    for other in [&old, &old, &new] {
+    for other in [&old, &new, &folder.0.path().join("gone")] {
         count(other, 14, options()).unwrap();
         assert_eq!(merged(&[&old, &new]).unwrap(), Some(365596));
     }

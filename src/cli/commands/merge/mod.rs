@@ -8,10 +8,9 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use nq_par::checkpoint::{self, Merged};
-use serde::Serialize;
+use serde_json::json;
 
 use self::audits::Audits;
-use self::summary::MakerRecords;
 use crate::cli::Status;
 use crate::cli::args::{Limits, Style};
 use crate::cli::output::{self, say};
@@ -42,26 +41,6 @@ pub struct MergeArgs {
     style: Style,
     #[command(flatten)]
     limits: Limits,
-}
-
-#[derive(Serialize)]
-struct MergeJson<'a> {
-    n: u32,
-    solutions: Option<String>,
-    complete: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    distinct: Option<String>,
-    constrained: bool,
-    published: Option<&'static str>,
-    units: u64,
-    units_done: u64,
-    units_confirmed: u64,
-    shards: Option<u32>,
-    unfinished_shards: Option<Vec<u32>>,
-    unfinished_count: Option<usize>,
-    seconds: f64,
-    core_seconds: Option<f64>,
-    computed_by: Vec<MakerRecords<'a>>,
 }
 
 pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
@@ -113,24 +92,27 @@ fn print(args: &MergeArgs, merged: &Merged, confirmed: u64) -> anyhow::Result<()
     Ok(summary::verdict(merged).iter().try_for_each(|(_, line)| say!("{line}"))?)
 }
 
-fn json(merged: &Merged, units_confirmed: u64) -> MergeJson<'_> {
+fn json(merged: &Merged, units_confirmed: u64) -> serde_json::Value {
     let Merged { n, count, units, units_done, shards, .. } = *merged;
     let unfinished = merged.unfinished.iter().map(|shard| shard.index()).take(LONGEST_LIST);
-    MergeJson {
-        n,
-        solutions: count.map(|count| count.solutions.to_string()),
-        complete: count.is_some(),
-        distinct: count.and_then(|count| Some(count.distinct?.to_string())),
-        constrained: !merged.closed_squares.is_empty(),
-        published: summary::verdict(merged).map(|(word, _)| word),
-        units,
-        units_done,
-        units_confirmed,
-        shards,
-        unfinished_shards: shards.map(|_| unfinished.collect()),
-        unfinished_count: shards.map(|_| merged.unfinished.len()),
-        seconds: merged.time_spent.as_secs_f64(),
-        core_seconds: summary::core_seconds(merged),
-        computed_by: summary::groups(merged),
+    let mut json = json!({
+        "n": n,
+        "solutions": count.map(|count| count.solutions.to_string()),
+        "complete": count.is_some(),
+        "constrained": !merged.closed_squares.is_empty(),
+        "published": summary::verdict(merged).map(|(word, _)| word),
+        "units": units,
+        "units_done": units_done,
+        "units_confirmed": units_confirmed,
+        "shards": shards,
+        "unfinished_shards": shards.map(|_| unfinished.collect_vec()),
+        "unfinished_count": shards.map(|_| merged.unfinished.len()),
+        "seconds": merged.time_spent.as_secs_f64(),
+        "core_seconds": summary::core_seconds(merged),
+        "computed_by": summary::groups(merged),
+    });
+    if let Some(distinct) = count.and_then(|count| count.distinct) {
+        json["distinct"] = distinct.to_string().into();
     }
+    json
 }

@@ -1,13 +1,13 @@
-//! `color-join`: counts each color by joining the placements of its two half boards.
+//! `color-join`: finds the tallies of a color by testing the placements of its two halves in pairs.
 //!
-//! Read `reference.rs`, one folder up, for what a term and a tally are. `docs/algorithms.md` has
-//! pictures of what follows.
+//! Read the openings of `reference.rs` and `terms.rs`, one folder up, for terms, tallies and weights.
+//! `docs/algorithms.md` has pictures of what follows.
 //!
 //! # The algorithm
 //!
-//! The even squares of a term are two half boards, A × C and B × D. They share no row or column, so
-//! a placement on one goes with a placement on the other if their diagonals differ. Call all
-//! placements on one set of rows and columns a *class*, and keep each as a mask of its diagonals:
+//! The even squares of a term are two interleaved grids, A × C and B × D. These share no row or
+//! column, so two placements go together if they share no diagonal. Call all placements on one set
+//! of rows and columns a *class*, and keep each as a mask of its diagonals:
 //!
 //! ```text
 //! stream = the classes of B × D, for every B and D
@@ -26,12 +26,13 @@
 //! 1. **Tiles** ([`tile`]). Testing one pair at a time leaves the vectors idle. So the [`table`] is
 //!    turned on its side: for each diagonal, one vector has a bit for each of 256 placements. Four
 //!    neighboring bits, a *lane*, belong to one class, so counting bits by lane gives 64 tallies.
-//! 2. **Lookups** ([`lookups`]). A stream placement would take an AND for each of its dozen
-//!    diagonals. Its mask is cut into four fields ([`diagonals`]), and the AND for each value of a
-//!    field is made beforehand. That leaves four loads and three ANDs ([`kernel`]).
-//! 3. **Pivots** ([`stream`]). Nearly all pairs clash, so nearly all tests are wasted. The stream is
+//! 2. **Pivots** ([`stream`]). Nearly all pairs clash, so nearly all tests are wasted. The stream is
 //!    sorted into groups whose placements share some diagonals, their *pivots*. The table drops its
 //!    placements on those once for the whole group, which leaves a few percent of it.
+//! 3. **Lookups** ([`lookups`]). An *item*, which is a placement of the stream, would take an AND
+//!    for each of its dozen diagonals. So its mask is cut into four fields ([`diagonals`]). For each
+//!    *segment* of the stream, some hundreds of items, the AND for each value that a field takes in
+//!    it is made beforehand. That leaves four loads and three ANDs for an item ([`kernel`]).
 //! 4. **Bytes** ([`tally`]). Wide counters for a whole stream would not stay in the cache. A tally is
 //!    a byte, and the few that outgrow it spill into checked 32-bit counters.
 //! 5. **Keys** ([`joiner`]). The symmetries leave many pairs of classes with no weight. A group is

@@ -2,7 +2,7 @@
 //!
 //! The work goes in *column passes*, one for each C. First one color is searched, and its tallies
 //! are kept. Then the other is searched, and its tallies are multiplied with the kept ones as they
-//! come. On an even board the kept tallies may serve C's twin as well: see `shapes.rs`.
+//! come. On an even board a pass may serve C's twin as well, with the same kept tallies.
 
 use std::collections::HashMap;
 
@@ -53,7 +53,7 @@ struct Task<'a> {
 }
 
 impl<'a> ColumnPass<'a> {
-    /// A term and its twin mirror both C and D. So two choices of C share a pass only if every D
+    /// A term's twin has the twins of both its C and its D. So two choices of C share a pass only if every D
     /// has its twin in the batch, and all twins have the same keys and factors: then the weights
     /// of one C's terms are those of the other's.
     fn all(terms: StarTerms<'a>) -> Vec<Self> {

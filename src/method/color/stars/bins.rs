@@ -1,6 +1,6 @@
 //! Placements that hold the same odd columns share a *bin*. This file numbers the bins, and lists
-//! which bins one more queen, or two, lead to. Whole placements are only counted, and the number of
-//! their bin is that of their counter.
+//! which bins one more queen, or two, lead to. Finished placements are not stored. Each D has a
+//! counter for them, whose index is the number that their bin would have.
 
 use std::sync::OnceLock;
 
@@ -13,7 +13,7 @@ pub const MOST_COLUMN_PAIRS: usize = 120;
 
 /// An unused column of a bin, and the bin that a queen in it leads to.
 #[derive(Clone, Copy, Default)]
-pub struct Branch {
+pub struct NextColumn {
     pub column_bit: u32,
     pub bin: u16,
     pub column: u8,
@@ -22,19 +22,19 @@ pub struct Branch {
 /// Two unused columns of a bin, and the bin that queens in both lead to.
 #[derive(Clone, Copy, Default)]
 pub struct ColumnPair {
-    pub counter: u16,
-    /// How far apart the columns are, times 8. It picks one of a star's patterns of 64 bytes, and an
-    /// x86 address can multiply by the other 8 for free.
-    pub distance: u8,
+    pub counter_index: u16,
+    /// A star has a pattern of 64 bytes for each distance between two columns. This is the offset of
+    /// ours divided by 8, which fits a byte, and which an x86 address scales back for free.
+    pub pattern_offset: u8,
 }
 
-/// The bins of the placements with so many queens in odd columns.
+/// The bins of the placements with a given number of queens in odd columns.
 pub struct BinTable {
     pub bins: usize,
     /// The unused columns of each bin.
     pub unused: usize,
     /// Bin after bin, its unused columns in ascending order.
-    pub branches: Vec<Branch>,
+    pub next_columns: Vec<NextColumn>,
     /// Bin after bin, its pairs of unused columns, ordered by the right one and then by the left.
     pub column_pairs: Vec<ColumnPair>,
 }
@@ -67,25 +67,26 @@ impl Bins {
     pub fn table(&self, queens: usize) -> &BinTable {
         self.tables[queens].get_or_init(|| {
             let unused = self.columns as usize - queens;
-            let mut table = BinTable { bins: 0, unused, branches: vec![], column_pairs: vec![] };
+            let mut table =
+                BinTable { bins: 0, unused, next_columns: vec![], column_pairs: vec![] };
             for set in Subset::all(self.columns, queens as u32) {
                 let unused = set.complement(self.columns).iter().collect_vec();
                 for (index, &right) in unused.iter().enumerate() {
                     let longer = set.with(right);
-                    table.branches.push(Branch {
+                    table.next_columns.push(NextColumn {
                         column_bit: 1 << right,
                         bin: self.number(longer),
                         column: right as u8,
                     });
                     table.column_pairs.extend(unused[..index].iter().map(|&left| ColumnPair {
-                        counter: self.number(longer.with(left)),
-                        distance: 8 * (right - left) as u8,
+                        counter_index: self.number(longer.with(left)),
+                        pattern_offset: 8 * (right - left) as u8,
                     }));
                 }
                 table.bins += 1;
             }
             // So that the kernel can take arrays of the greatest length from any bin on.
-            table.branches.extend([Branch::default(); 16]);
+            table.next_columns.extend([NextColumn::default(); 16]);
             table.column_pairs.extend([ColumnPair::default(); MOST_COLUMN_PAIRS]);
             table
         })
@@ -93,20 +94,23 @@ impl Bins {
 }
 
 #[test]
-fn branches_and_pairs_of_columns_lead_to_the_bins_that_hold_those_columns_too() {
+fn single_columns_and_pairs_of_them_lead_to_the_bins_that_hold_those_columns_too() {
     for (columns, queens) in [(2, 0), (7, 3), (16, 0), (16, 8), (16, 14)] {
         let bins = Bins::new(columns);
         let table = bins.table(queens as usize);
-        let (mut branches, mut pairs) = (table.branches.iter(), table.column_pairs.iter());
+        let (mut next_columns, mut pairs) = (table.next_columns.iter(), table.column_pairs.iter());
         for (number, set) in (0..).zip(Subset::all(columns, queens)) {
             assert_eq!(bins.number(set), number);
             for right in set.complement(columns).iter() {
-                let Branch { column_bit, bin, .. } = *branches.next().unwrap();
+                let NextColumn { column_bit, bin, .. } = *next_columns.next().unwrap();
                 assert_eq!((column_bit, bin), (1 << right, bins.number(set.with(right))));
                 for left in (0..right).filter(|&left| !set.has(left)) {
-                    let ColumnPair { counter, distance } = *pairs.next().unwrap();
+                    let ColumnPair { counter_index, pattern_offset } = *pairs.next().unwrap();
                     let both = bins.number(set.with(left).with(right));
-                    assert_eq!((counter, u32::from(distance)), (both, 8 * (right - left)));
+                    assert_eq!(
+                        (counter_index, u32::from(pattern_offset)),
+                        (both, 8 * (right - left))
+                    );
                 }
             }
         }

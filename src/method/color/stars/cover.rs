@@ -25,7 +25,7 @@ pub struct Star {
 /// Stars in which each of the sets is an arm exactly once. All sets have the same size, of two or
 /// more.
 ///
-/// A greedy cover comes first. Then each of so many `trials` keeps the cost below that of the best
+/// A greedy cover comes first. Then each of the `trials` keeps the cost below that of the best
 /// cover so far, and trades stars to cover a set that is left out. A set gains urgency for as long
 /// as it is uncovered, which steers the search to the sets that are hard to cover.
 pub fn cover(sets: &[Subset], costs: &RowCosts, trials: usize) -> Vec<Star> {

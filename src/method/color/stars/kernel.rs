@@ -1,35 +1,37 @@
-//! The three loops in which the star search spends its time. No branch in them depends on the board.
+//! The three loops in which the star search spends its time. The CPU meets no branch in them that
+//! depends on the board.
 //!
 //! [`fill`] adds a queen to every placement of a level. [`finish`] counts the ways to add the last
 //! two. [`gather`] turns its counters into strips of tallies. `plain.rs` has the first two as
 //! scalar code, and `simd/blocks.rs` says what each vector operation does.
 //!
-//! Rows and columns are counted within their parity here, from 0 to 15. The columns are the odd
-//! ones. With p the parity of the rows, the square (i, j) lies on the sum i + j + p, and on the
-//! difference j − i + 16 − p.
+//! A *sum* is a diagonal on which row + column is constant, and a *difference* is one that runs the
+//! other way. `seeds.rs` numbers them. Here the square (i, j) is row 2i + p and column 2j + 1, where
+//! p is the parity of the rows. So it lies on the sum i + j + p, and on the difference j − i + 16 − p.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::bins::{BinTable, Branch, ColumnPair, MOST_COLUMN_PAIRS};
-use super::level::{Block, Ends, FilledLevel, bin_of};
+use super::bins::{BinTable, ColumnPair, MOST_COLUMN_PAIRS, NextColumn};
+use super::level::{BlockAddress, Ends, FilledLevel, bin_of};
 use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
 use super::tree::EncodedStar;
 use crate::method::color::subset::Subset;
-use crate::simd::{ARMS, Blocks, Planes, WIDEST_BLOCK, prefetch};
+use crate::simd::{ARMS, BlockOps, Planes, WIDEST_BLOCK, prefetch};
 
-/// A counter for any `u16`, so that the hot loop needs no bounds check. Few are ever touched.
+/// Long enough that any `u16` is the index of a counter, so the hot loop needs no bounds check.
+/// Few are ever touched.
 pub type Counters = [u32; WIDEST_BLOCK << 16];
 
-/// The blocks that are transposed before any is counted. Reading planes that have only just been
+/// The blocks that are transposed before any is counted. Reading [`Planes`] that have only just been
 /// written would stall, since the reads straddle the writes.
 pub const TRANSPOSED_AHEAD: usize = 16;
 
 /// The row that is to get a queen.
 #[derive(Clone, Copy)]
 pub struct NextRow {
-    /// Its number plus its parity: the sum of its square in column 0.
+    /// This is i + p, the first sum that crosses it.
     pub offset: u32,
     pub open: Subset,
 }
@@ -47,7 +49,7 @@ impl NextRow {
 /// packed store for the whole block. The masks are rotated so that their bits line up with that
 /// row's squares. They are stored that way, and [`FilledLevel`] says by how much.
 #[inline(always)]
-pub fn fill<S: Blocks>(
+pub fn fill<S: BlockOps>(
     simd: S,
     (from, part): (FilledLevel, Stride),
     table: &BinTable,
@@ -55,14 +57,14 @@ pub fn fill<S: Blocks>(
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    let (all_branches, unused) = (&table.branches[..], table.unused);
+    let (all_columns, unused) = (&table.next_columns[..], table.unused);
     let mut index = part.first;
     while let Some(&block) = from.blocks.get(index) {
         let masks = from.masks(simd, block, row.rotations());
         let safe = !(masks[0] | masks[1]) & u32::from(row.open.0);
-        let (fours, rest) = all_branches[bin_of(block) * unused..][..unused].as_chunks::<4>();
-        for branches in fours {
-            extend(simd, (masks, safe), branches, (words, room), ends);
+        let (fours, rest) = all_columns[bin_of(block) * unused..][..unused].as_chunks::<4>();
+        for next_columns in fours {
+            extend(simd, (masks, safe), next_columns, (words, room), ends);
         }
         match *rest {
             [a, b, c] => extend(simd, (masks, safe), &[a, b, c], (words, room), ends),
@@ -74,31 +76,31 @@ pub fn fill<S: Blocks>(
     }
 }
 
-/// Appends to the bin of each branch those placements for which its column is `safe`.
+/// Appends to the bin of each column those placements for which that column is `safe`.
 ///
 /// The ends of several bins are read before anything is stored. A load may have to wait until the
 /// addresses of all earlier stores are known, and those come from the loads before.
 #[inline(always)]
-fn extend<S: Blocks, const BRANCHES: usize>(
+fn extend<S: BlockOps, const COLUMNS: usize>(
     simd: S,
     (masks, safe): ([S::Words; 2], S::Words),
-    branches: &[Branch; BRANCHES],
+    next_columns: &[NextColumn; COLUMNS],
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    let mut places = [0; BRANCHES];
-    for (place, branch) in places.iter_mut().zip(branches) {
-        *place = ends[usize::from(branch.bin)];
+    let mut places = [0; COLUMNS];
+    for (place, next) in places.iter_mut().zip(next_columns) {
+        *place = ends[usize::from(next.bin)];
     }
-    for (&place, branch) in places.iter().zip(branches) {
+    for (&place, next) in places.iter().zip(next_columns) {
         let (at, room) = (place as usize, room as usize);
         let (to, bit) =
-            (&mut words[at..at + room + S::BLOCK], S::Words::splat(simd, branch.column_bit));
+            (&mut words[at..at + room + S::BLOCK], S::Words::splat(simd, next.column_bit));
         // Stores that miss the cache are served one after the other, and prefetches side by side.
         prefetch(&to[S::BLOCK - 1]);
         prefetch(&to[room + S::BLOCK - 1]);
         let (packed, count) = simd.pack(safe, bit, [masks[0] | bit, masks[1] | bit]);
-        ends[usize::from(branch.bin)] = place + count;
+        ends[usize::from(next.bin)] = place + count;
         packed[0].store_slice(&mut to[..S::BLOCK]);
         packed[1].store_slice(&mut to[room..]);
     }
@@ -123,17 +125,17 @@ macro_rules! for_16 {
 /// Each entry of `blocks` stands for `N` blocks of one bin in a row, which share the work of
 /// finding and updating the counters.
 #[inline(always)]
-pub fn finish<S: Blocks, const N: usize>(
+pub fn finish<S: BlockOps, const N: usize>(
     simd: S,
-    (from, blocks): (FilledLevel, &[Block]),
+    (from, blocks): (FilledLevel, &[BlockAddress]),
     table: &BinTable,
     star: &EncodedStar,
     planes: &mut [Planes; TRANSPOSED_AHEAD],
     counters: &mut Counters,
 ) {
-    let (branches, column_pairs, unused) =
-        (&table.branches[..], &table.column_pairs[..], table.unused.clamp(2, 16));
-    let pairs = unused * (unused - 1) / 2;
+    let (columns, pairs, unused) =
+        (&table.next_columns[..], &table.column_pairs[..], table.unused.clamp(2, 16));
+    let pairs_in_bin = unused * (unused - 1) / 2;
     // These rotations give the square (i, j) the diagonals i + j and j − i + 16.
     let rotations = [star.parity, 32 - star.parity];
     let planes = planes.as_chunks_mut::<N>().0;
@@ -145,9 +147,9 @@ pub fn finish<S: Blocks, const N: usize>(
             }
         }
         for (&block, planes) in blocks.iter().zip(planes.iter()) {
-            let branches = branches[bin_of(block) * unused..].first_chunk().expect("padded");
-            let column_pairs = column_pairs[bin_of(block) * pairs..].first_chunk().expect("padded");
-            finish_bin(simd, planes, (branches, column_pairs, unused), star, counters);
+            let columns = columns[bin_of(block) * unused..].first_chunk().expect("padded");
+            let pairs = pairs[bin_of(block) * pairs_in_bin..].first_chunk().expect("padded");
+            finish_bin(simd, planes, (columns, pairs, unused), star, counters);
         }
     }
 }
@@ -157,10 +159,10 @@ pub fn finish<S: Blocks, const N: usize>(
 #[inline(always)]
 #[allow(unused_assignments, reason = "the last of the sixteen columns has none to its right")]
 #[expect(clippy::absurd_extreme_comparisons, reason = "and the first has none to its left")]
-fn finish_bin<S: Blocks, const N: usize>(
+fn finish_bin<S: BlockOps, const N: usize>(
     simd: S,
     planes: &[Planes; N],
-    (branches, column_pairs, unused): (&[Branch; 16], &[ColumnPair; MOST_COLUMN_PAIRS], usize),
+    (columns, pairs, unused): (&[NextColumn; 16], &[ColumnPair; MOST_COLUMN_PAIRS], usize),
     star: &EncodedStar,
     counters: &mut Counters,
 ) {
@@ -169,10 +171,10 @@ fn finish_bin<S: Blocks, const N: usize>(
         if RIGHT == unused {
             return;
         }
-        let number = usize::from(branches[RIGHT].column) % 16;
-        let mut right = [simd.column(&planes[0], number, &star.rows.0[number]); N];
+        let number = usize::from(columns[RIGHT].column) % 16;
+        let mut right = [simd.column(&planes[0], number, &star.squares_by_column.0[number]); N];
         if N == 2 {
-            right[N - 1] = simd.column(&planes[N - 1], number, &star.rows.0[number]);
+            right[N - 1] = simd.column(&planes[N - 1], number, &star.squares_by_column.0[number]);
         }
         for_16!(LEFT, {
             if const { LEFT < RIGHT }
@@ -180,8 +182,7 @@ fn finish_bin<S: Blocks, const N: usize>(
             {
                 // The place of this pair of columns in the bin's list. The % only keeps the index
                 // in bounds in the copies with LEFT ≥ RIGHT, which never run.
-                let pair =
-                    column_pairs[const { (RIGHT * RIGHT - RIGHT) / 2 + LEFT } % MOST_COLUMN_PAIRS];
+                let pair = pairs[const { (RIGHT * RIGHT - RIGHT) / 2 + LEFT } % MOST_COLUMN_PAIRS];
                 count(simd, [left, &right], pair, star, counters);
             }
         });
@@ -190,16 +191,16 @@ fn finish_bin<S: Blocks, const N: usize>(
 }
 
 #[inline(always)]
-fn count<S: Blocks, const N: usize>(
+fn count<S: BlockOps, const N: usize>(
     simd: S,
     columns: [&[S::FreeSquares; N]; 2],
     pair: ColumnPair,
     star: &EncodedStar,
     counters: &mut Counters,
 ) {
-    let counter = &mut counters[usize::from(pair.counter) * S::BLOCK..][..S::BLOCK];
+    let counter = &mut counters[usize::from(pair.counter_index) * S::BLOCK..][..S::BLOCK];
     let non_attacking =
-        star.non_attacking.0[8 * usize::from(pair.distance)..].first_chunk().expect("padded");
+        star.non_attacking.0[8 * usize::from(pair.pattern_offset)..].first_chunk().expect("padded");
     simd.count(columns, non_attacking, S::Words::from_slice(simd, counter)).store_slice(counter);
 }
 
@@ -208,7 +209,7 @@ fn count<S: Blocks, const N: usize>(
 /// A counter has a number for each arm, so this is a transposition. It returns the OR of all the
 /// tallies, which is below a power of two exactly if each of them is.
 #[inline(always)]
-pub fn gather<S: Blocks>(
+pub fn gather<S: BlockOps>(
     simd: S,
     counters: &mut Counters,
     wanted: &[[u16; CHUNK]],
@@ -238,7 +239,7 @@ pub fn gather<S: Blocks>(
 
 /// Reads a counter and clears it.
 #[inline(always)]
-pub fn take<S: Blocks>(simd: S, counters: &mut Counters, number: u16) -> S::Words {
+pub fn take<S: BlockOps>(simd: S, counters: &mut Counters, number: u16) -> S::Words {
     let counter = &mut counters[usize::from(number) * S::BLOCK..][..S::BLOCK];
     let numbers = S::Words::from_slice(simd, counter);
     counter.fill(0);
@@ -264,7 +265,7 @@ mod tests {
 
     #[test]
     fn filling_puts_each_safe_queen_into_the_bin_of_her_column() {
-        fn check<S: Blocks>(simd: S, offset: u32, random: &mut fastrand::Rng) {
+        fn check<S: BlockOps>(simd: S, offset: u32, random: &mut fastrand::Rng) {
             let mut mask = || random.u32(..) & random.u32(..);
             let seeds = [(); 30].map(|()| Placement { sums: mask(), differences: mask() });
             let (row, mut ends) = (NextRow { offset, open: Subset(0xFFEF) }, vec![0; 1 << 16]);
@@ -297,7 +298,7 @@ mod tests {
 
     #[test]
     fn gathering_empties_the_wanted_counters_into_a_strip_for_each_arm() {
-        fn check<S: Blocks>(simd: S) {
+        fn check<S: BlockOps>(simd: S) {
             let mut counters =
                 (0..size_of::<Counters>() as u32 / 4).map(|word| word % 9973).collect_vec();
             let wanted = [1, 2].map(|chunk| std::array::from_fn(|d| (500 * chunk - 3 * d) as u16));

@@ -1,25 +1,26 @@
-//! A level: the placements with so many rows filled, sorted into bins by their columns. A bin is
+//! A level: the placements once some rows are filled, sorted into bins by their columns. A bin is
 //! read in *blocks*, of as many placements as a vector has words.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
 use super::seeds::Placement;
-use crate::simd::{Blocks, WIDEST_BLOCK, aligned};
+use crate::simd::{BlockOps, WIDEST_BLOCK, aligned};
 
 /// The least room in a bin. One block adds at most a block to a bin, and a block of padding
-/// follows. So whatever does not fit can be cut up until it does.
+/// follows. So whatever does not fit can be cut up until it does. The third block makes the number
+/// odd: see [`room_within`].
 pub const LEAST_ROOM: usize = 3 * WIDEST_BLOCK;
 
-/// The most words in a level, so that a [`Block`] can number its blocks on any back end.
+/// The most words in a level, so that a [`BlockAddress`] can number its blocks on any back end.
 pub const MOST_WORDS: usize = 1 << 21;
 
-/// Where each bin's placements end while a level is filled, for any `u16`.
+/// Where each bin's placements end while a level is filled. Any `u16` is an index into it.
 pub type Ends = [u32; 1 << 16];
 
 /// Where a vector's worth of placements is: its bin in the upper 14 bits, and its place in the level,
 /// counted in blocks, in the lower 18.
-pub type Block = u32;
+pub type BlockAddress = u32;
 
 const PLACE_BITS: u32 = 18;
 
@@ -27,7 +28,7 @@ const PLACE_BITS: u32 = 18;
 const _: () = assert!(MOST_WORDS / 8 <= 1 << PLACE_BITS && 12_870 <= 1 << (32 - PLACE_BITS));
 
 #[inline(always)]
-pub fn bin_of(block: Block) -> usize {
+pub fn bin_of(block: BlockAddress) -> usize {
     (block >> PLACE_BITS) as usize
 }
 
@@ -42,8 +43,8 @@ pub struct Level {
     bins: usize,
     /// Its blocks. Finishing reads two at a time, so a level that stars finish lists only the first
     /// of each two. A bin's unpaired last block is `left_over`.
-    blocks: Vec<Block>,
-    left_over: Vec<Block>,
+    blocks: Vec<BlockAddress>,
+    left_over: Vec<BlockAddress>,
     /// How much of those two lists is in use.
     used: [usize; 2],
 }
@@ -53,8 +54,8 @@ pub struct Level {
 pub struct FilledLevel<'a> {
     words: &'a [u32],
     pub room: u32,
-    pub blocks: &'a [Block],
-    pub left_over: &'a [Block],
+    pub blocks: &'a [BlockAddress],
+    pub left_over: &'a [BlockAddress],
     /// How far to the right its sums and its differences have been rotated.
     rotations: [u32; 2],
 }
@@ -62,7 +63,12 @@ pub struct FilledLevel<'a> {
 impl FilledLevel<'_> {
     /// A block's sums and differences, rotated to the right by so many bits.
     #[inline(always)]
-    pub fn masks<S: Blocks>(self, simd: S, block: Block, rotations: [u32; 2]) -> [S::Words; 2] {
+    pub fn masks<S: BlockOps>(
+        self,
+        simd: S,
+        block: BlockAddress,
+        rotations: [u32; 2],
+    ) -> [S::Words; 2] {
         let (at, room) = ((block % (1 << PLACE_BITS)) as usize * S::BLOCK, self.room as usize);
         let words = &self.words[at..at + room + S::BLOCK];
         let mut masks = [
@@ -77,7 +83,7 @@ impl FilledLevel<'_> {
     }
 }
 
-/// The room of a bin, given at most so many words. It is an odd number of cache lines, so that the
+/// The room of a bin, given at most these `words`. It is an odd number of cache lines, so that the
 /// ends of the bins fall into all sets of the cache, and not into a few.
 fn room_within(words: usize) -> usize {
     ((words / WIDEST_BLOCK).saturating_sub(1) | 1) * WIDEST_BLOCK
@@ -86,7 +92,7 @@ fn room_within(words: usize) -> usize {
 impl Level {
     /// Becomes a level of one bin, with these placements.
     #[inline(always)]
-    pub fn start_with<S: Blocks, const N: usize>(
+    pub fn start_with<S: BlockOps, const N: usize>(
         &mut self,
         simd: S,
         seeds: &[Placement],
@@ -101,7 +107,7 @@ impl Level {
         assert!(self.close::<S, N>(simd, ends), "the seeds were given room");
     }
 
-    /// Makes so many empty bins in at most `most_words`, and returns their words and their room.
+    /// Makes this many empty `bins` in at most `most_words`, and returns their words and their room.
     /// The last bin may run over by `excess`.
     #[inline(always)]
     pub fn open(
@@ -130,7 +136,7 @@ impl Level {
     ///
     /// Fails if a bin has run over, and then asks for more room the next time.
     #[inline(always)]
-    pub fn close<S: Blocks, const N: usize>(&mut self, simd: S, ends: &Ends) -> bool {
+    pub fn close<S: BlockOps, const N: usize>(&mut self, simd: S, ends: &Ends) -> bool {
         let (ends, stride) = (&ends[..self.bins], 2 * self.room as u32);
         let (mut fullest, mut all) = (0, 0);
         for (bin, &end) in ends.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! What the star search's memory goes to. A batch has its search plans, and the tallies that it keeps.
 //! A thread's share is mostly its levels.
 
-use super::bins::{Branch, ColumnPair};
+use super::bins::{ColumnPair, NextColumn};
 use super::level::{LEAST_ROOM, MOST_WORDS};
 use super::search_plan::BYTES_PER_PAIR;
 use super::tallies::{CHUNK, Chunk};
@@ -63,7 +63,7 @@ pub fn batch_bytes(terms: StarTerms, shapes_per_pair: f64) -> u64 {
 pub fn exact_bytes(terms: StarTerms, stars: usize, chunks: usize) -> u64 {
     // Each set of columns is a bin, on average with half of them unused.
     let columns = terms.board.size().get() as usize / 2;
-    let bins = (columns / 2 * size_of::<Branch>()
+    let bins = (columns / 2 * size_of::<NextColumn>()
         + columns * columns / 8 * size_of::<ColumnPair>())
         << columns;
     let pairs = (terms.a.len() * terms.b.len()) as u64 * BYTES_PER_PAIR;

@@ -1,16 +1,17 @@
 //! `color-stars`: finds the tallies of a color by a backtracking search that many terms share.
 //!
-//! Read `reference.rs`, one folder up, for what a term and a tally are. `plain.rs` is the search
-//! below as short scalar code, and `docs/algorithms.md` works through an example.
+//! Read the openings of `reference.rs` and `terms.rs`, one folder up, for terms, tallies and weights.
+//! `plain.rs` is the search below as short scalar code, and `docs/algorithms.md` has an example.
 //!
 //! # The algorithm
 //!
-//! The even squares of a term are two half boards, A × C and B × D, which meet only along diagonals.
-//! For one A and one C, a single search gives the tally of every B and every D:
+//! The even squares of a term are two interleaved grids, A × C and B × D. These share no row or
+//! column, so their queens can clash only on a diagonal. For one A and one C, a single search gives
+//! the tally of every B and every D. It sorts the choices of B into *stars*. The members of a star,
+//! its *arms*, have some rows in common, and each has two rows of its own, which are filled last.
 //!
 //! ```text
 //! seeds = every placement on A × C
-//! sort the choices of B into stars, whose members (the arms) have all but two rows in common
 //! for each star:
 //!     level = seeds
 //!     for each of its common rows:                                          (fill)
@@ -18,11 +19,12 @@
 //!     for each placement of the level, and each two odd columns that it lacks:   (finish)
 //!         D = its odd columns, and those two
 //!         for each arm B:
-//!             tally[B][D] += the safe ways to put queens in B's last two rows and those columns
+//!             tally[B][D] += the safe ways to put queens in B's own two rows and those columns
 //! ```
 //!
 //! The odd squares go the same way, with their seeds on B′ × C′ and their stars made of the choices
-//! of A′. The two colors are put together one C at a time:
+//! of A′. The tallies of one set of rows, with one for each D, are stored together as a *strip*. The
+//! two colors are put together one C at a time:
 //!
 //! ```text
 //! for each C:                                                               (a column pass)
@@ -38,23 +40,26 @@
 //! 1. **Every D at once** ([`seeds`], [`search`]). A search for one term would place the same first
 //!    queens again for each D. Here a queen may take any odd column, and the columns that a
 //!    placement ends up with say which D it counts for.
-//! 2. **Stars** ([`cover`]). A search spends most of its time on its last two rows, where the tree
-//!    is widest. Those queens are only counted: for each square a word has a bit for each placement
-//!    that leaves it free, and the AND of two words has a bit for each way to fill both squares.
-//!    The same words serve all arms, so the fewer the stars, the less work.
+//! 2. **Stars** ([`cover`]). A search spends most of its time on its last two queens, where the tree
+//!    is widest. Those are only counted. Each square gets a mask with a bit for each placement that
+//!    does not attack it, and the AND of two masks has a bit for each way to fill both squares.
+//!    The same masks serve all arms, so the fewer the stars, the less work.
 //! 3. **A tree of rows** ([`tree`]). Each star would fill its common rows anew. Stars that have a
 //!    row in common share the filling of it instead.
 //! 4. **Bins** ([`level`], [`bins`]). In a recursion each placement has its own columns left, so the
 //!    CPU mispredicts a branch at nearly every node. A level sorts its placements into a *bin* for
 //!    each set of used columns. All placements of a bin then take the same steps.
 //! 5. **Vectors** ([`kernel`], `simd/blocks.rs`). Without them each placement and each arm costs its
-//!    own instructions. Filling tests a vector of placements against one column, and finishing
-//!    counts for 16 arms side by side.
+//!    own instructions. Filling keeps a placement as two masks of diagonals, and tests a *block* of
+//!    8 or 16 placements against one column. Finishing turns a block on its side, into a mask of
+//!    placements for each diagonal, and counts for 16 arms at once.
 //! 6. **Each shape once** ([`search_plan`]). Sets of rows that are shifts or mirror images of each
-//!    other have the same tallies, and would each be searched. Only one of them is. Likewise one
-//!    column pass serves a C and its mirror image, its *twin* ([`batch`]).
+//!    other have the same tallies, and would each be searched. Only one of them is. On an even
+//!    board, moving each column j > 0 to n − j gives a term's *twin*. The color that lacks column 0
+//!    has the same tally in both, so one column pass serves a C and its twin ([`batch`]).
 //! 7. **Transposing** ([`terms`]). A unit has few choices of A, which would leave the stars of the
-//!    odd squares nearly empty. So the board is transposed, and the short list becomes that of C.
+//!    odd squares nearly empty. So the board is transposed, and the unit's A, B, C and D become our
+//!    C, D, A and B. In this folder the letters mean those of the transposed board.
 //! 8. **Narrow tallies, and halving** ([`tallies`], [`stride`], [`memory`]). Wide tallies would fill
 //!    the memory and slow the products, so a tally has 16 bits. A tally is a sum over placements,
 //!    so whatever outgrows its bits or its memory is done again in two halves.

@@ -19,7 +19,7 @@ type Placements = HashMap<u32, Vec<QueenList>>;
 /// The ways to fill the even squares, for each B and D. Zeros may be left out.
 pub type TallyMap = HashMap<(u32, u32), u32>;
 
-/// Choices of B, the star's *arms*, that each have the `common` rows and two more.
+/// Choices of B, the star's *arms*, that each have the `common` rows and two of their own.
 struct PlainStar {
     common: u32,
     arms: Vec<u32>,
@@ -35,7 +35,7 @@ pub fn tallies(board: &Board, a: u32, c: u32, choices_of_b: &[u32]) -> TallyMap 
     tallies
 }
 
-/// Puts each set of rows into a star. Here sets share one if only their first two rows differ.
+/// Puts each set of rows into a star. Here sets share one if they differ only in their top two rows.
 /// `cover.rs` tries every pair of rows, and needs far fewer stars.
 fn cover(sets: &[u32]) -> Vec<PlainStar> {
     let common_rows = |&set: &u32| ones(set).skip(2).map(|row| 1 << row).sum();
@@ -71,7 +71,7 @@ fn fill(board: &Board, level: &Placements, row: u32, columns: u32) -> Placements
     for (used, placements) in level {
         for column in ones(columns & !used) {
             let bin = longer.entry(used | 1 << column).or_default();
-            for queens in placements.iter().filter(|queens| is_free(board, queens, row, column)) {
+            for queens in placements.iter().filter(|queens| is_safe(board, queens, row, column)) {
                 bin.push([&queens[..], &[(row, column)]].concat());
             }
         }
@@ -79,20 +79,20 @@ fn fill(board: &Board, level: &Placements, row: u32, columns: u32) -> Placements
     longer
 }
 
-/// Counts the ways to add the last two queens of each arm, without placing them.
+/// Counts the ways to add queens in each arm's own two rows, without placing them.
 fn finish(board: &Board, level: &Placements, star: &PlainStar, tallies: &mut TallyMap) {
     let odd_lines = Parity::Odd.lines(board.size());
     for (used, placements) in level {
         for block in placements.chunks(64) {
-            // For each square, a bit for each placement that leaves it free. All arms share this.
-            let mut free = [[0u64; 32]; 32];
+            // For each square, a bit for each placement that does not attack it. All arms share this.
+            let mut safe = [[0u64; 32]; 32];
             for (row, column) in ones(odd_lines).cartesian_product(ones(odd_lines)) {
                 for (bit, queens) in block.iter().enumerate() {
-                    let is_free = is_free(board, queens, row, column);
-                    free[row as usize][column as usize] |= u64::from(is_free) << bit;
+                    let is_safe = is_safe(board, queens, row, column);
+                    safe[row as usize][column as usize] |= u64::from(is_safe) << bit;
                 }
             }
-            let free = |row: u32, column: u32| free[row as usize][column as usize];
+            let safe = |row: u32, column: u32| safe[row as usize][column as usize];
 
             for [left, right] in ones(odd_lines & !used).array_combinations() {
                 let d = used & odd_lines | 1 << left | 1 << right;
@@ -102,8 +102,8 @@ fn finish(board: &Board, level: &Placements, star: &PlainStar, tallies: &mut Tal
                     if lower - upper == right - left {
                         continue; // The two queens would attack each other, either way round.
                     }
-                    let one_way = free(upper, left) & free(lower, right);
-                    let other_way = free(upper, right) & free(lower, left);
+                    let one_way = safe(upper, left) & safe(lower, right);
+                    let other_way = safe(upper, right) & safe(lower, left);
                     *tallies.entry((b, d)).or_default() +=
                         one_way.count_ones() + other_way.count_ones();
                 }
@@ -113,7 +113,7 @@ fn finish(board: &Board, level: &Placements, star: &PlainStar, tallies: &mut Tal
 }
 
 /// Whether a square is open, and on no diagonal of the `queens`.
-fn is_free(board: &Board, queens: &QueenList, row: u32, column: u32) -> bool {
+fn is_safe(board: &Board, queens: &QueenList, row: u32, column: u32) -> bool {
     let attacks = |&(r, c): &(u32, u32)| r.abs_diff(row) == c.abs_diff(column);
     board.is_open(row, column) && !queens.iter().any(attacks)
 }

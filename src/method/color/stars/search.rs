@@ -13,13 +13,12 @@ use super::tree::{EncodedStar, RowNode, RowTree};
 use crate::method::color::lines::Columns;
 use crate::method::color::subset::Subset;
 use crate::method::{Stoppable, Stopped, Tracker};
-use crate::simd::{ARMS, Backend, Blocks, Planes, WIDEST_BLOCK, aligned, outlined, vectorized};
+use crate::simd::{ARMS, Backend, BlockOps, Planes, WIDEST_BLOCK, aligned, outlined, vectorized};
 
-/// The sets of odd columns whose tallies are wanted, in the order in which a *strip*, a list of
-/// tallies with one for each D, has them.
+/// The sets of odd columns whose tallies are wanted, in the order of a strip.
 pub struct ColumnSets {
     sets: Vec<Subset>,
-    /// Their counters, padded with one that no set has.
+    /// The indices of their counters, padded with one that no set has.
     counters: Vec<[u16; CHUNK]>,
 }
 
@@ -120,7 +119,7 @@ struct Walk<'a, 'b> {
 
 impl Walk<'_, '_> {
     #[inline(always)]
-    fn start<S: Blocks>(
+    fn start<S: BlockOps>(
         &mut self,
         simd: S,
         seeds: &[Placement],
@@ -142,7 +141,7 @@ impl Walk<'_, '_> {
     }
 
     /// Serves all stars at and below a node, from its placements and their number of queens.
-    fn visit<S: Blocks>(
+    fn visit<S: BlockOps>(
         &mut self,
         simd: S,
         node: &RowNode,
@@ -164,7 +163,7 @@ impl Walk<'_, '_> {
 
     /// Fills a child's level from a part of the blocks, and visits it. Tallies add up, so a level
     /// that outgrows its memory is simply done in halves.
-    fn descend<S: Blocks>(
+    fn descend<S: BlockOps>(
         &mut self,
         simd: S,
         child: &(u32, RowNode),
@@ -200,7 +199,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn finish<S: Blocks>(
+    fn finish<S: BlockOps>(
         &mut self,
         simd: S,
         star: &EncodedStar,
@@ -209,7 +208,7 @@ impl Walk<'_, '_> {
         let table = self.searcher.bins.table(queens);
         let Self { counters, planes, strips, columns, .. } = self;
         // A level has at most 2¹⁸ blocks, and each adds to a counter once. So by the promise of
-        // `Blocks::count`, a tally is exact or seen to be too large.
+        // `BlockOps::count`, a tally is exact or seen to be too large.
         outlined!(
             simd,
             kernel::finish::<S, 2>(simd, (from, from.blocks), table, star, planes, counters)

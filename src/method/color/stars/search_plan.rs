@@ -23,10 +23,10 @@ use crate::method::{Stoppable, Tracker};
 pub const BYTES_PER_PAIR: u64 = 40;
 
 /// The most trials at improving a cover by stars. A better cover saves about 3% of the time, and
-/// nearly all of that is found within so many.
+/// nearly all of that is found within this many.
 const MOST_TRIALS: u64 = 1000;
 
-/// A cover gets one trial for so many tallies that it will serve, which keeps the cost of the trials
+/// A cover gets one trial for every this many tallies that it serves, which keeps the cost of the trials
 /// well below what they save.
 const TALLIES_PER_TRIAL: u64 = 500_000;
 
@@ -34,7 +34,7 @@ const TALLIES_PER_TRIAL: u64 = 500_000;
 pub struct SeedGroup {
     pub seed_rows: Rows,
     tree: usize,
-    /// Their strips, in the order of the tree's sets.
+    /// The numbers of their strips, in the order of the tree's sets.
     pub strips: Range<usize>,
 }
 
@@ -43,11 +43,11 @@ pub struct SearchPlan {
     pub board: Board,
     pub groups: Vec<SeedGroup>,
     trees: Vec<RowTree>,
-    /// The pairs, numbered a × |B| + b, in the order of their strips.
+    /// The pairs of an A and a B, numbered a × |B| + b, in the order of their strips.
     pairs: Vec<u32>,
     /// For each strip, where its pairs start, and at last where they end.
     starts: Vec<u32>,
-    /// The strip of each pair.
+    /// The number of the strip of each pair.
     strips: Vec<u32>,
 }
 
@@ -80,10 +80,11 @@ fn shapes(
     color: Parity,
     smallest_odd_with_shifts: u32,
 ) -> (impl Iterator<Item = Shape>, Board) {
-    // The order `spread` parts a shape from its images, so moving shapes would save nothing there.
+    // Terms that were not transposed seldom hold the images of a shape, so moving it saves nothing.
     let may_move = terms.is_transposed && terms.is_open(color);
     // On an odd board shifts spare only a fifth of the shapes, and need dozens of trees. That pays
-    // only if the board is large, and if B is whole, so that the shifted sets are in the batch.
+    // only on a large board, and if the batch has every B, so that the shifted sets are in it. It
+    // always has every D, and there are as many choices of B.
     let size = terms.board.size();
     let is_whole = terms.b.len() == terms.d.len();
     let shifts = !size.is_odd() || is_whole && size.get() >= smallest_odd_with_shifts;

@@ -1,4 +1,4 @@
-//! The seeds: the placements on the first half board, from which a search starts.
+//! The seeds: the placements on the first half of a color, from which a search starts.
 
 use super::stride::Stride;
 use crate::board::{Board, ones};
@@ -17,7 +17,7 @@ pub struct Placement {
     pub differences: u32,
 }
 
-/// One half board: some rows of one parity, and as many even columns.
+/// One half of a color: some rows of one parity, and as many even columns.
 #[derive(Clone, Copy)]
 pub struct Seeds<'a> {
     pub board: &'a Board,

@@ -1,11 +1,12 @@
 //! Terms as the star search sees them.
 //!
-//! The search wants many choices of A and B, to fill its stars, and a whole list of D, which it
-//! gets at no extra cost. It takes one C at a time, so that list may be short. A unit has few
-//! choices of A and all of B. So the board is transposed, and A and B trade places with C and D.
-//! After that it is C that has the largest key, which is why [`StarTerms`] are not [`Terms`].
+//! The search wants many choices of A and B, to fill its stars, and all choices of D, which it gets
+//! at no extra cost. It takes one C at a time, so that list may be short. A unit's short list is its
+//! first, and its second is never cut. So the board is transposed, and the unit's four lists become
+//! our C, D, A and B, in that order. It is then C that has the largest key, which is why
+//! [`StarTerms`] are not [`Terms`].
 //!
-//! Slices and the plans of nq-par 0.1 have all of C and D already, and are not transposed.
+//! Terms whose lists of columns are already whole, as in a slice, are not transposed.
 
 use std::ops::Range;
 
@@ -143,6 +144,7 @@ impl Weights<'_> {
         let mut stretches = [(0..below, 0), (below..tied, 0)];
         for (places, thirds) in &mut stretches {
             if let Some(d) = terms.d[places.clone()].first() {
+                // `weight` takes the choices in the order of the unit.
                 *thirds = if terms.is_transposed {
                     weight(self.c, d, a, b)
                 } else {

@@ -6,7 +6,7 @@ use super::cover::{self, RowCosts};
 use crate::board::Board;
 use crate::method::color::lines::Parity;
 use crate::method::color::subset::Subset;
-use crate::simd::{ARMS, Backend, Blocks, Pattern, vectorized};
+use crate::simd::{ARMS, Backend, BlockOps, Pattern, vectorized};
 
 /// A queen in a row at the edge attacks fewer squares than one in the middle, so about this share
 /// more placements survive her. Any value from 0.1 to 0.9 gives the same work within 3%.
@@ -37,7 +37,7 @@ pub struct EncodedStar {
     /// The row set of each arm, by its index.
     pub arms: Vec<usize>,
     /// For each column, the arms' squares in it.
-    pub rows: ArmSquares,
+    pub squares_by_column: ArmSquares,
     pub non_attacking: NonAttacking,
     pub parity: u32,
 }
@@ -47,7 +47,7 @@ pub struct EncodedStar {
 pub struct ArmSquares(pub [Pattern; 16]);
 
 /// For each distance between two columns, the arms whose own two queens do not clash there. The
-/// patterns are padded so that eight times any byte is an offset within bounds.
+/// patterns are padded so that any `ColumnPair::pattern_offset` is within bounds.
 #[repr(align(64))]
 pub struct NonAttacking(pub [u8; 8 * 256 + 64]);
 
@@ -111,7 +111,7 @@ impl RowTree {
         RowNode { stars: vec![], children }
     }
 
-    fn encoded(&self, simd: impl Blocks, star: cover::Star) -> EncodedStar {
+    fn encoded(&self, simd: impl BlockOps, star: cover::Star) -> EncodedStar {
         let mut rows = [None; ARMS];
         for (rows, &set) in rows.iter_mut().zip(&star.arms) {
             let last_two = self.sets[set].iter().filter(|&row| !star.common_rows.has(row));
@@ -132,7 +132,7 @@ impl RowTree {
         EncodedStar {
             arms: star.arms,
             parity: self.parity as u32,
-            rows: ArmSquares(std::array::from_fn(in_column)),
+            squares_by_column: ArmSquares(std::array::from_fn(in_column)),
             non_attacking,
         }
     }
