@@ -42,6 +42,7 @@ fn two_sweeps_are_compared_point_by_point() {
         "|8|3|1.10|0.91-1.33|undecided|",
         "oldsweep\n\narray(portable):n=8on4threads",
         "newsweep\n\narray(portable):n=8on5threads",
+        "Inall:1faster,1slower,1undecided",
     ] {
         assert!(out.contains(text), "{text} in {out}");
     }
@@ -51,6 +52,13 @@ fn two_sweeps_are_compared_point_by_point() {
         "{json}"
     );
     compare(&old, &new, "--fail-above 73").out(0);
+}
+
+#[test]
+fn a_back_end_is_compared_with_itself_where_both_sweeps_have_it() {
+    let avx2 = |seconds| rows(1, &[seconds; 4]).replace("portable", "avx2");
+    let out = compare(&(rows(1, &[10; 4]) + &avx2(4)), &avx2(2), "").out(0).replace(' ', "");
+    assert!(out.contains("|8|1|0.50|") && out.contains("1faster,0slower,0undecided"), "{out}");
 }
 
 #[test]

@@ -105,5 +105,6 @@ fn an_estimate_plans_the_units_the_files_and_the_shards() {
     let bytes = fs::metadata(folder.path().join("q.nq")).unwrap().len();
     assert!((bytes / 2..bytes * 2).contains(&plan["file_bytes"].as_u64().unwrap()), "{plan}");
     assert_eq!(plan["shards"], 1);
+    assert!(run("estimate 19 --checkpointed --job-time 0.05 -t 1 --json").json(0)["shards"] != 1);
     assert_eq!(run("estimate 2 --checkpointed -q").out(0), "0.000\n");
 }

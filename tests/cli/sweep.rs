@@ -49,12 +49,15 @@ fn a_report_has_medians_spread_speed_up_and_plots() {
 #[test]
 fn a_file_saved_by_a_spreadsheet_reads_the_same_and_takes_new_rows() {
     let german = RUNS.replace(',', ";").replace('.', ",").replace("0,1,0", "0.1.0");
+    let quoted = |row: &str| row.split(';').map(|cell| format!("\"{cell}\"")).join(",") + "\n";
+    let commas = RUNS.lines().next().unwrap().to_owned() + "\n";
+    let commas = commas + &german.lines().skip(1).map(quoted).join("");
     let reordered = RUNS.lines().map(|row| row.split(',').rev().join(",") + ",note\n").join("");
     let utf16 = format!("\u{feff}{}", RUNS.replace(',', "\t"))
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let variants: [Vec<u8>; 8] = [
+    let variants: [Vec<u8>; 11] = [
         RUNS.replace("cpu_model", "cpu_model,note").trim_end().into(),
         format!("\u{feff}sep=;\r\nMy sweep;;\r\n;;\r\n{}", german.replace('\n', "\r\n\r\n")).into(),
         reordered.into(),
@@ -63,6 +66,9 @@ fn a_file_saved_by_a_spreadsheet_reads_the_same_and_takes_new_rows() {
         RUNS.replace("14200", "\"14,200\"").replace("000,", ",").into(),
         format!("{RUNS}12,color-search,portable,4,2,ok,14200,0.0").into(),
         [b"Messung f\xfcr heute\n", RUNS.as_bytes()].concat(),
+        commas.into(),
+        format!("{RUNS},,,,\n").into(),
+        format!("{RUNS}12,color-search,portable,4,2,ok,14200,1,1,5,0.1.0,2,\"Test").into(),
     ];
     let original = report(RUNS).out(0);
     for (index, variant) in variants.iter().enumerate() {
@@ -76,7 +82,7 @@ fn a_file_saved_by_a_spreadsheet_reads_the_same_and_takes_new_rows() {
 
         run_in(folder.path(), &ONE_MORE.replace("--repeats 1", "--repeats 2")).out(0);
         let read = |name| fs::read(folder.path().join(name)).ok();
-        let is_plain = [0, 4, 5, 6].contains(&index);
+        let is_plain = [0, 4, 5, 6, 9, 10].contains(&index);
         assert_eq!(read("runs.csv.original").as_ref(), Some(variant).filter(|_| !is_plain));
         assert!(read("runs.csv").unwrap().starts_with(b"n,method,simd,"), "variant {index}");
         assert_eq!(read("runs.csv.original-2"), None);
@@ -117,9 +123,26 @@ fn what_is_lost_or_ambiguous_is_named_by_line_and_cause() {
 }
 
 #[test]
+fn a_last_row_that_may_be_cut_short_gets_a_warning() {
+    let short =
+        "n,method,simd,threads,repeat,status,solutions,seconds\n8,array,portable,1,1,ok,92,1.5";
+    report(short).says(0, &["line 2 has no line ending"]);
+    report(format!("{short}\n8,arr")).says(0, &["line 3 was cut short"]);
+    assert_eq!(report(format!("{short}\n")).err.find("line"), None);
+    report("n,method,si").says(1, &["no runs yet"]);
+}
+
+#[test]
+fn a_file_past_64_mib_is_refused() {
+    let folder = tempdir().unwrap();
+    fs::File::create(folder.path().join("runs.csv")).unwrap().set_len((64 << 20) + 1).unwrap();
+    run_in(folder.path(), "report .").says(1, &["larger than 64 MiB"]);
+}
+
+#[test]
 fn text_from_the_file_stays_text() {
-    let out = report(RUNS.replace("Test CPU", "<b>[a](b)|*c*")).out(0);
-    assert!(out.contains(r"&lt;b&gt;\[a\](b)\|\*c\*"), "{out}");
+    let out = report(RUNS.replace("Test CPU", "<b>[a](b)|*c*\x1b\u{202e}d")).out(0);
+    assert!(out.contains(r"&lt;b&gt;\[a\](b)\|\*c\* d"), "{out}");
 }
 
 #[test]

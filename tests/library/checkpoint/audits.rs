@@ -29,3 +29,20 @@ fn an_audit_takes_the_kernel_that_the_record_does_not_name_unless_it_is_told() {
     let missing = audit_units(&files, &[u64::MAX], &options());
     assert!(matches!(fault(missing), Fault::NoRecord { unit: u64::MAX, .. }));
 }
+
+#[test]
+fn an_audit_runs_the_kernel_that_it_names() {
+    let (folder, cancel) = (Folder::new(), Cancel::new());
+    cancel.trigger();
+    for (made_by, auditor) in [
+        (&[Method::ColorStars][..], Method::ColorJoin),
+        (&[Method::ColorJoin], Method::ColorStars),
+        (&[Method::ColorStars, Method::ColorJoin], Method::ColorStars),
+    ] {
+        let text = made_by.iter().map(|&method| counted(10, "1/1", &options().method(method)));
+        let files = [folder.with("a", text.collect::<String>())];
+        // Only a stop tells what was really running.
+        let stopped = audit(&files, 9, 1, &options().cancel(cancel.clone())).unwrap().stopped;
+        assert_eq!(stopped.unwrap().setup.method, auditor);
+    }
+}

@@ -82,6 +82,14 @@ fn a_file_of_format_1_migrates_with_its_plan_its_records_and_their_times() {
 }
 
 #[test]
+fn a_file_of_format_1_migrates_even_behind_one_of_format_2() {
+    let folder = Folder::new();
+    let path = folder.with("a", format!("{}{FINISHED}", without_last_line(FINISHED_2)));
+    assert_eq!(resume(&path, 12).unwrap(), 14200);
+    assert_eq!(fs::read_to_string(path).unwrap().find("checkpoint 1"), None);
+}
+
+#[test]
 fn a_new_shard_takes_the_plan_of_any_release_but_only_for_the_same_board() {
     let folder = Folder::new();
     let (old, new) = (folder.with("old", SHARDS[0]), folder.0.path().join("new"));
@@ -98,7 +106,7 @@ fn a_new_shard_takes_the_plan_of_any_release_but_only_for_the_same_board() {
         fault(count(&folder.with("empty", ""), 14, options())),
         Fault::NotACheckpoint
     ));
-    assert!(!new.exists());
+    assert!(count(&folder.0.path().join("gone"), 14, options()).is_err() && !new.exists());
 
     for other in [&old, &new, &folder.0.path().join("gone")] {
         count(other, 14, options()).unwrap();

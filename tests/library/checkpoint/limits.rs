@@ -21,7 +21,7 @@ fn line_of(text: &str, start: &str) -> usize {
 
 #[test]
 fn a_damaged_header_is_named_by_its_line_in_the_file() {
-    let body = &FINISHED[..FINISHED.find("end ").unwrap()];
+    let [body, body_2] = [FINISHED, FINISHED_2].map(|text| &text[..text.find("end ").unwrap()]);
     let with_checksum =
         |body: String| format!("{body}end {:08x}\n", crc32fast::hash(body.as_bytes()));
     let end = line_of(FINISHED, "end");
@@ -30,6 +30,8 @@ fn a_damaged_header_is_named_by_its_line_in_the_file() {
         (body.to_owned(), end - 1),
         (format!("{body}end 00000000\n"), end),
         (with_checksum(body.replace("shard 1/1", "shard 2/1")), end - 1),
+        (with_checksum(body.replace("shard 1/1", "shard 1/1000001")), end - 1),
+        (with_checksum(body_2.replace("shard 1/1", "shard 01/1")), line_of(FINISHED_2, "end")),
         (with_checksum(body.replace("n 12", "n 33")), 2),
         (with_checksum(body.replace("order", "odour")), 3),
         (with_checksum(body.replace("layer 3 ", "layer x ")), line_of(body, "layer 3")),

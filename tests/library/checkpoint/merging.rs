@@ -1,5 +1,7 @@
 //! Adding up files, and what they say of their runs.
 
+use std::time::Duration;
+
 use super::*;
 
 #[test]
@@ -83,9 +85,46 @@ fn a_file_given_twice_or_with_an_older_copy_adds_no_time() {
 }
 
 #[test]
-fn a_merge_of_many_small_files_can_be_stopped() {
+fn a_merge_of_many_small_files_or_a_large_one_can_be_stopped() {
     let (folder, cancel) = (Folder::new(), Cancel::new());
     cancel.trigger();
-    let outcome = merge(&vec![folder.with("a", FINISHED); 3], &options().cancel(cancel));
-    assert!(matches!(outcome, Err(Error::Stopped(stop)) if !stop.is_saved), "{outcome:?}");
+    let large = folder.with("large", FINISHED.repeat((5 << 20) / FINISHED.len()));
+    for files in [vec![folder.with("small", FINISHED); 3], vec![large]] {
+        let outcome = merge(&files, &options().cancel(cancel.clone()));
+        assert!(matches!(outcome, Err(Error::Stopped(stop)) if !stop.is_saved), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_count_of_another_board_or_plan_is_refused_even_within_a_joined_file() {
+    let joined = |second: &str| merged(&[Folder::new().with("a", format!("{FINISHED}{second}"))]);
+    assert!(matches!(fault(joined(HALF_FINISHED)), Fault::OtherBoard { found: 13, .. }));
+    assert!(matches!(fault(joined(FINISHED_2)), Fault::OtherPlan { .. }));
+}
+
+#[test]
+fn distinct_solutions_are_refused_for_a_shard_and_for_closed_squares() {
+    let (folder, distinct) = (Folder::new(), options().distinct(true));
+    let blocked = folder.with("a", include_str!("../../fixtures/format-2/8-blocked-finished.nq"));
+    assert!(matches!(merge(&[blocked], &distinct), Err(Error::DistinctWithConstraints)));
+    let shard =
+        Checkpoint::new(folder.with("b", "")).count_shard(8, "1/2".parse().unwrap(), &distinct);
+    assert!(matches!(shard, Err(Error::DistinctOfPart)));
+}
+
+#[test]
+fn a_resumed_count_starts_from_the_time_and_the_progress_of_its_file() {
+    let (folder, cancel) = (Folder::new(), Cancel::new());
+    let text = without_last_line(FINISHED_2);
+    let text = with_fields(text, text.lines().count(), |fields| fields[3] = "3600000".into());
+    let (path, hour) = (folder.with("a", text), Duration::from_secs(3600));
+    assert_eq!(merge(&[&path], &options()).unwrap().time_spent, hour);
+
+    cancel.trigger();
+    let checkpoint = Checkpoint::new(&path).on_resume(|resumed| assert!(!resumed.is_migrated));
+    let Err(Error::Stopped(stop)) = checkpoint.count(12, &options().cancel(cancel)) else {
+        panic!("it did not stop")
+    };
+    assert!((0.5..1.0).contains(&stop.progress.fraction), "{stop:?}");
+    assert!(checkpoint.count(12, &options()).unwrap().elapsed >= hour);
 }
