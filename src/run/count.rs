@@ -164,3 +164,10 @@ mod tests {
         assert!(matches!(outcome, Err(Error::Indivisible { sum: 98, divisor: 8 })), "{outcome:?}");
     }
 }
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn a_count_on_arm_takes_neon() {
+    let count = count(13, &Options::new()).unwrap();
+    assert_eq!((count.solutions, count.setup.simd), (73_712, crate::simd::Simd::Neon));
+}
