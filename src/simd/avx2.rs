@@ -49,8 +49,7 @@ impl BlockOps for Avx2 {
 
     #[inline(always)]
     fn transpose(self, sums: Self::Words, differences: Self::Words, planes: &mut Planes) {
-        turn::<false>(self, sums, &mut planes.0[0]);
-        turn::<true>(self, differences, &mut planes.0[1]);
+        turn(self, sums.into(), differences.into(), planes);
     }
 
     #[inline(always)]
@@ -60,7 +59,7 @@ impl BlockOps for Avx2 {
             let sums = u8x16::from_slice(self, &planes.0[0][32 * half + number..][..16]);
             let differences =
                 u8x16::from_slice(self, &planes.0[1][32 * half + 15 - number..][..16]);
-            let free = u8x32::block_splat(sums) & u8x32::block_splat(differences);
+            let free = u8x32::block_splat(sums) & !u8x32::block_splat(differences);
             for (way, picked) in ways.iter_mut().enumerate() {
                 let picks = u8x32::from_slice(self, &rows[32 * way..][..32]);
                 *picked = shuffle(self, free.into(), picks.into());
@@ -124,23 +123,52 @@ kernel!(
     }
 );
 
-/// Turns 8 masks into a byte for each diagonal and each half of the block, set where it is free.
-#[inline(always)]
-fn turn<const BACKWARDS: bool>(avx2: Avx2, masks: u32x8<Avx2>, plane: &mut [u8; 64]) {
-    kernel!(
-        /// The i-th byte of all eight masks, in the i-th 64 bits, or in the i-th from the end.
-        #[inline(always)]
-        fn matrices<const BACKWARDS: bool>(avx2: Avx2, masks: __m256i) -> u64x4<Avx2> {
-            let by_byte = u8x32::from_fn(avx2, |to| (to % 4 * 4 + to % 16 / 4) as u8);
-            let byte = |to: usize| if BACKWARDS { 3 - to / 2 } else { to / 2 };
-            let halves = u32x8::from_fn(avx2, |to| (byte(to) + to % 2 * 4) as u32);
-            let gathered = _mm256_shuffle_epi8(masks, by_byte.into());
-            _mm256_permutevar8x32_epi32(gathered, halves.into()).simd_into(avx2)
+kernel!(
+    /// Turns 8 masks of each direction into a byte for each diagonal and each half of the block.
+    ///
+    /// Four masks are eight matrices of 4×4 bits, side by side. Two exchanges transpose them all, and
+    /// each matrix then has half a byte for each of its diagonals.
+    #[inline(always)]
+    fn turn(avx2: Avx2, sums: __m256i, differences: __m256i, planes: &mut Planes) {
+        let pair = exchange::<1>(avx2, unzip(avx2, [sums, differences]));
+        let [sums, differences] = unzip(avx2, exchange::<2>(avx2, unzip(avx2, pair)));
+        let in_order = u8x32::from_fn(avx2, |to| (to % 4 * 4 + to % 16 / 4) as u8);
+        let sums = _mm256_shuffle_epi8(sums, in_order.into());
+        let differences = _mm256_shuffle_epi8(differences, (in_order ^ 15).into());
+        // Only the sums are cleared of the other half of their bytes, and set where they are free.
+        // The AND in `column` does the same for the differences.
+        let free = |taken| _mm256_andnot_si256(taken, _mm256_set1_epi8(0x0F));
+        let fours = [
+            [free(sums), free(_mm256_srli_epi16::<4>(sums))],
+            [_mm256_srli_epi16::<4>(differences), differences],
+        ];
+        for ([first, second], plane) in fours.into_iter().zip(&mut planes.0) {
+            let (low, high) = (_mm256_unpacklo_epi32(first, second), _mm256_unpackhi_epi32(first, second));
+            let halves: [u8x32<Avx2>; 2] = [
+                _mm256_permute2x128_si256::<0x20>(low, high).simd_into(avx2),
+                _mm256_permute2x128_si256::<0x31>(low, high).simd_into(avx2),
+            ];
+            halves[0].store_slice(&mut plane[..32]);
+            halves[1].store_slice(&mut plane[32..]);
         }
-    );
-    let turned = super::bytes::transpose_bits(matrices::<BACKWARDS>(avx2, masks.into()));
-    let free: u8x32<Avx2> =
-        !if BACKWARDS { turned.swap_bytes() } else { turned }.bitcast::<u8x32<_>>();
-    (free & 0x0F).store_slice(&mut plane[..32]);
-    (free >> 4).store_slice(&mut plane[32..]);
+    }
+);
+
+kernel!(
+    /// Within each half of the vectors: the even words of both, and the odd words of both.
+    #[inline(always)]
+    fn unzip(_avx2: Avx2, pair: [__m256i; 2]) -> [__m256i; 2] {
+        let (one, other) = (_mm256_castsi256_ps(pair[0]), _mm256_castsi256_ps(pair[1]));
+        let (even, odd) = (_mm256_shuffle_ps::<0x88>(one, other), _mm256_shuffle_ps::<0xDD>(one, other));
+        [_mm256_castps_si256(even), _mm256_castps_si256(odd)]
+    }
+);
+
+/// Cuts both vectors into runs of `BITS`, one or two, and trades the odd runs of the first for the
+/// even runs of the second.
+#[inline(always)]
+fn exchange<const BITS: u32>(avx2: Avx2, pair: [__m256i; 2]) -> [__m256i; 2] {
+    let [one, other]: [u32x8<Avx2>; 2] = [pair[0].simd_into(avx2), pair[1].simd_into(avx2)];
+    let change = (one >> BITS ^ other) & if BITS == 1 { 0x5555_5555 } else { 0x3333_3333 };
+    [(one ^ change << BITS).into(), (other ^ change).into()]
 }

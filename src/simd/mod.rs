@@ -177,6 +177,15 @@ pub(crate) fn aligned<T>(buffer: &mut [T]) -> &mut [T] {
     &mut buffer[padding / size_of::<T>()..]
 }
 
+/// Makes the calling function align its stack frame to a cache line. Otherwise the compiler may spill
+/// vectors across two lines, which doubles the cost of storing and loading them.
+#[inline(always)]
+pub(crate) fn align_stack() {
+    #[repr(align(64))]
+    struct Line(#[expect(dead_code, reason = "only its place matters")] u8);
+    std::hint::black_box(&mut Line(0));
+}
+
 /// Asks for memory that will be needed soon. Only x86 acts on it.
 #[inline(always)]
 #[allow(unsafe_code, unused_unsafe, reason = "older compilers take the intrinsic for unsafe")]

@@ -18,7 +18,7 @@ use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
 use super::tree::EncodedStar;
 use crate::method::color::subset::Subset;
-use crate::simd::{ARMS, BlockOps, Planes, WIDEST_BLOCK, prefetch};
+use crate::simd::{ARMS, BlockOps, Planes, WIDEST_BLOCK, align_stack, prefetch};
 
 /// Long enough that any `u16` is the index of a counter, so the hot loop needs no bounds check.
 /// Few are ever touched.
@@ -57,22 +57,43 @@ pub fn fill<S: BlockOps>(
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    let (all_columns, unused) = (&table.next_columns[..], table.unused);
+    // The part runs through both lists, as if they were one.
     let mut index = part.first;
-    while let Some(&block) = from.blocks.get(index) {
-        let masks = from.masks(simd, block, row.rotations());
-        let safe = !(masks[0] | masks[1]) & u32::from(row.open.0);
-        let (fours, rest) = all_columns[bin_of(block) * unused..][..unused].as_chunks::<4>();
-        for next_columns in fours {
-            extend(simd, (masks, safe), next_columns, (words, room), ends);
-        }
-        match *rest {
-            [a, b, c] => extend(simd, (masks, safe), &[a, b, c], (words, room), ends),
-            [a, b] => extend(simd, (masks, safe), &[a, b], (words, room), ends),
-            [a] => extend(simd, (masks, safe), &[a], (words, room), ends),
-            _ => {}
-        }
+    while let Some(&block) = from.doubles.get(index) {
+        fill_from::<S, 2>(simd, (from, block), table, row, (words, room), ends);
         index += part.count;
+    }
+    while let Some(&block) = from.singles.get(index - from.doubles.len()) {
+        fill_from::<S, 1>(simd, (from, block), table, row, (words, room), ends);
+        index += part.count;
+    }
+}
+
+/// Extends `N` blocks of one bin in a row, which share the work of finding the next bins.
+#[inline(always)]
+fn fill_from<S: BlockOps, const N: usize>(
+    simd: S,
+    (from, block): (FilledLevel, BlockAddress),
+    table: &BinTable,
+    row: NextRow,
+    (words, room): (&mut [u32], u32),
+    ends: &mut Ends,
+) {
+    let masks = from.masks::<S, N>(simd, block, row.rotations());
+    let mut safe = [S::Words::splat(simd, row.open.0.into()); N];
+    for (safe, [sums, differences]) in safe.iter_mut().zip(masks) {
+        *safe &= !(sums | differences);
+    }
+    let next_columns = &table.next_columns[bin_of(block) * table.unused..][..table.unused];
+    let (fours, rest) = next_columns.as_chunks::<4>();
+    for next_columns in fours {
+        extend(simd, (masks, safe), next_columns, (words, room), ends);
+    }
+    match *rest {
+        [a, b, c] => extend(simd, (masks, safe), &[a, b, c], (words, room), ends),
+        [a, b] => extend(simd, (masks, safe), &[a, b], (words, room), ends),
+        [a] => extend(simd, (masks, safe), &[a], (words, room), ends),
+        _ => {}
     }
 }
 
@@ -81,9 +102,9 @@ pub fn fill<S: BlockOps>(
 /// The ends of several bins are read before anything is stored. A load may have to wait until the
 /// addresses of all earlier stores are known, and those come from the loads before.
 #[inline(always)]
-fn extend<S: BlockOps, const COLUMNS: usize>(
+fn extend<S: BlockOps, const N: usize, const COLUMNS: usize>(
     simd: S,
-    (masks, safe): ([S::Words; 2], S::Words),
+    (masks, safe): ([[S::Words; 2]; N], [S::Words; N]),
     next_columns: &[NextColumn; COLUMNS],
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
@@ -94,15 +115,19 @@ fn extend<S: BlockOps, const COLUMNS: usize>(
     }
     for (&place, next) in places.iter().zip(next_columns) {
         let (at, room) = (place as usize, room as usize);
-        let (to, bit) =
-            (&mut words[at..at + room + S::BLOCK], S::Words::splat(simd, next.column_bit));
+        let (sums, differences) = words[at..at + room + N * S::BLOCK].split_at_mut(room);
+        let sums = &mut sums[..N * S::BLOCK];
+        let (bit, mut added) = (S::Words::splat(simd, next.column_bit), 0);
         // Stores that miss the cache are served one after the other, and prefetches side by side.
-        prefetch(&to[S::BLOCK - 1]);
-        prefetch(&to[room + S::BLOCK - 1]);
-        let (packed, count) = simd.pack(safe, bit, [masks[0] | bit, masks[1] | bit]);
-        ends[usize::from(next.bin)] = place + count;
-        packed[0].store_slice(&mut to[..S::BLOCK]);
-        packed[1].store_slice(&mut to[room..]);
+        prefetch(&sums[S::BLOCK - 1]);
+        prefetch(&differences[S::BLOCK - 1]);
+        for block in 0..N {
+            let (packed, count) = simd.pack(safe[block], bit, masks[block]);
+            (packed[0] | bit).store_slice(&mut sums[added..][..S::BLOCK]);
+            (packed[1] | bit).store_slice(&mut differences[added..][..S::BLOCK]);
+            added += count as usize;
+        }
+        ends[usize::from(next.bin)] = place + added as u32;
     }
 }
 
@@ -133,6 +158,7 @@ pub fn finish<S: BlockOps, const N: usize>(
     planes: &mut [Planes; TRANSPOSED_AHEAD],
     counters: &mut Counters,
 ) {
+    align_stack();
     let (columns, pairs, unused) =
         (&table.next_columns[..], &table.column_pairs[..], table.unused.clamp(2, 16));
     let pairs_in_bin = unused * (unused - 1) / 2;
@@ -141,8 +167,8 @@ pub fn finish<S: BlockOps, const N: usize>(
     let planes = planes.as_chunks_mut::<N>().0;
     for blocks in blocks.chunks(planes.len()) {
         for (&block, planes) in blocks.iter().zip(planes.iter_mut()) {
-            for (next, planes) in (0..).zip(planes) {
-                let [sums, differences] = from.masks(simd, block + next, rotations);
+            let masks = from.masks::<S, N>(simd, block, rotations);
+            for ([sums, differences], planes) in masks.into_iter().zip(planes) {
                 simd.transpose(sums, differences, planes);
             }
         }
@@ -271,14 +297,15 @@ mod tests {
             let (row, mut ends) = (NextRow { offset, open: Subset(0xFFEF) }, vec![0; 1 << 16]);
             let (ends, [mut from, mut to]) =
                 (ends.first_chunk_mut().unwrap(), <[Level; 2]>::default());
-            from.start_with::<S, 1>(simd, &seeds, ends);
+            from.start_with(simd, &seeds, ends);
             let room = to.open(16, 0, MOST_WORDS, ends);
             fill(simd, (from.filled([0; 2]), Stride::ALL), Bins::new(16).table(0), row, room, ends);
-            assert!(to.close::<S, 1>(simd, ends));
+            assert!(to.close(simd, ends));
 
             let (level, mut found) = (to.filled(row.rotations()), vec![]);
-            for &block in level.blocks {
-                let [sums, differences] = level.masks(simd, block, [0; 2]);
+            let doubles = level.doubles.iter().flat_map(|&block| [block, block + 1]);
+            for block in doubles.chain(level.singles.iter().copied()).sorted() {
+                let [[sums, differences]] = level.masks(simd, block, [0; 2]);
                 let masks = sums.as_slice().iter().zip(differences.as_slice());
                 found.extend(masks.map(|(&sums, &differences)| (bin_of(block), sums, differences)));
             }

@@ -7,9 +7,8 @@ use fearless_simd::u32x8;
 use super::seeds::Placement;
 use crate::simd::{BlockOps, WIDEST_BLOCK, aligned};
 
-/// The least room in a bin. One block adds at most a block to a bin, and a block of padding
-/// follows. So whatever does not fit can be cut up until it does. The third block makes the number
-/// odd: see [`room_within`].
+/// The least room in a bin. Two blocks add at most two blocks to a bin, and a block of padding
+/// follows. So whatever does not fit can be cut up until it does.
 pub const LEAST_ROOM: usize = 3 * WIDEST_BLOCK;
 
 /// The most words in a level, so that a [`BlockAddress`] can number its blocks on any back end.
@@ -41,10 +40,10 @@ pub struct Level {
     words: Vec<u32>,
     room: usize,
     bins: usize,
-    /// Its blocks. Finishing reads two at a time, so a level that stars finish lists only the first
-    /// of each two. A bin's unpaired last block is `left_over`.
-    blocks: Vec<BlockAddress>,
-    left_over: Vec<BlockAddress>,
+    /// The kernels read two blocks of a bin at a time where they can. This lists the first of each two.
+    doubles: Vec<BlockAddress>,
+    /// The last block of each bin that has an odd number of them.
+    singles: Vec<BlockAddress>,
     /// How much of those two lists is in use.
     used: [usize; 2],
 }
@@ -54,30 +53,29 @@ pub struct Level {
 pub struct FilledLevel<'a> {
     words: &'a [u32],
     pub room: u32,
-    pub blocks: &'a [BlockAddress],
-    pub left_over: &'a [BlockAddress],
+    pub doubles: &'a [BlockAddress],
+    pub singles: &'a [BlockAddress],
     /// How far to the right its sums and its differences have been rotated.
     rotations: [u32; 2],
 }
 
 impl FilledLevel<'_> {
-    /// A block's sums and differences, rotated to the right by so many bits.
+    /// The sums and differences of `N` blocks in a row, rotated to the right by so many bits.
     #[inline(always)]
-    pub fn masks<S: BlockOps>(
+    pub fn masks<S: BlockOps, const N: usize>(
         self,
         simd: S,
         block: BlockAddress,
         rotations: [u32; 2],
-    ) -> [S::Words; 2] {
+    ) -> [[S::Words; 2]; N] {
         let (at, room) = ((block % (1 << PLACE_BITS)) as usize * S::BLOCK, self.room as usize);
-        let words = &self.words[at..at + room + S::BLOCK];
-        let mut masks = [
-            S::Words::from_slice(simd, &words[..S::BLOCK]),
-            S::Words::from_slice(simd, &words[room..]),
-        ];
-        for (way, masks) in masks.iter_mut().enumerate() {
-            *masks =
-                simd.rotate_right(*masks, rotations[way].wrapping_sub(self.rotations[way]) % 32);
+        let (sums, differences) = self.words[at..at + room + N * S::BLOCK].split_at(room);
+        let mut masks = [[S::Words::splat(simd, 0); 2]; N];
+        for (way, words) in [&sums[..N * S::BLOCK], differences].into_iter().enumerate() {
+            let bits = rotations[way].wrapping_sub(self.rotations[way]) % 32;
+            for (masks, words) in masks.iter_mut().zip(words.chunks_exact(S::BLOCK)) {
+                masks[way] = simd.rotate_right(S::Words::from_slice(simd, words), bits);
+            }
         }
         masks
     }
@@ -92,7 +90,7 @@ fn room_within(words: usize) -> usize {
 impl Level {
     /// Becomes a level of one bin, with these placements.
     #[inline(always)]
-    pub fn start_with<S: BlockOps, const N: usize>(
+    pub fn start_with<S: BlockOps>(
         &mut self,
         simd: S,
         seeds: &[Placement],
@@ -104,7 +102,7 @@ impl Level {
             (words[index], words[room as usize + index]) = (seed.sums, seed.differences);
         }
         ends[0] = seeds.len() as u32;
-        assert!(self.close::<S, N>(simd, ends), "the seeds were given room");
+        assert!(self.close(simd, ends), "the seeds were given room");
     }
 
     /// Makes this many empty `bins` in at most `most_words`, and returns their words and their room.
@@ -131,12 +129,11 @@ impl Level {
         (aligned(&mut self.words), self.room as u32)
     }
 
-    /// Pads each bin with placements that leave no square free, and lists the blocks. If `N` is 2, an
-    /// entry stands for two blocks of a bin, and unpaired ones are listed apart.
+    /// Pads each bin with placements that leave no square free, and lists the blocks.
     ///
     /// Fails if a bin has run over, and then asks for more room the next time.
     #[inline(always)]
-    pub fn close<S: BlockOps, const N: usize>(&mut self, simd: S, ends: &Ends) -> bool {
+    pub fn close<S: BlockOps>(&mut self, simd: S, ends: &Ends) -> bool {
         let (ends, stride) = (&ends[..self.bins], 2 * self.room as u32);
         let (mut fullest, mut all) = (0, 0);
         for (bin, &end) in ends.iter().enumerate() {
@@ -147,31 +144,28 @@ impl Level {
             self.room = (fullest + fullest / 4) as usize + LEAST_ROOM;
             return false;
         }
-        let most_blocks = all as usize / S::BLOCK + self.bins + 8;
-        self.blocks.resize(self.blocks.len().max(most_blocks), 0);
-        self.left_over.resize(self.left_over.len().max(self.bins), 0);
+        let most_doubles = all as usize / (2 * S::BLOCK) + self.bins + 8;
+        self.doubles.resize(self.doubles.len().max(most_doubles), 0);
+        self.singles.resize(self.singles.len().max(self.bins), 0);
 
-        // Eight entries are written for each bin, and the list advances by as many as it really has.
+        // Eight doubles are written for each bin, and the list advances by as many as it really has.
         // Few bins have more, so the branch on their number is easy to predict.
-        let (words, blocks) = (aligned(&mut self.words), &mut self.blocks[..]);
-        let (left_over, eight) =
-            (&mut self.left_over[..], u32x8::from_fn(simd, |entry| (N * entry) as u32));
+        let (words, doubles) = (aligned(&mut self.words), &mut self.doubles[..]);
+        let (singles, eight) = (&mut self.singles[..], u32x8::from_fn(simd, |at| 2 * at as u32));
         let (mut start, mut first, mut used) = (0, 0, [0; 2]);
         for &end in ends {
             S::Words::splat(simd, u32::MAX).store_slice(&mut words[end as usize..][..S::BLOCK]);
-            let count = (end - start).div_ceil(S::BLOCK as u32);
-            let entries = count as usize / N;
-            (eight + first).store_slice(&mut blocks[used[0]..][..8]);
+            let blocks = (end - start).div_ceil(S::BLOCK as u32);
+            let entries = blocks as usize / 2;
+            (eight + first).store_slice(&mut doubles[used[0]..][..8]);
             let mut written = 8;
             while written < entries {
-                (eight + first + (N * written) as u32)
-                    .store_slice(&mut blocks[used[0] + written..][..8]);
+                (eight + first + 2 * written as u32)
+                    .store_slice(&mut doubles[used[0] + written..][..8]);
                 written += 8;
             }
-            if N > 1 {
-                left_over[used[1]] = first + (count & !1);
-            }
-            used = [used[0] + entries, used[1] + count as usize % N];
+            singles[used[1]] = first + (blocks & !1);
+            used = [used[0] + entries, used[1] + blocks as usize % 2];
             (start, first) = (start + stride, first + (1 << PLACE_BITS) + stride / S::BLOCK as u32);
         }
         self.used = used;
@@ -189,12 +183,11 @@ impl Level {
     }
 
     pub fn filled(&mut self, rotations: [u32; 2]) -> FilledLevel<'_> {
-        let (blocks, left_over) = (&self.blocks[..self.used[0]], &self.left_over[..self.used[1]]);
         FilledLevel {
             words: aligned(&mut self.words),
             room: self.room as u32,
-            blocks,
-            left_over,
+            doubles: &self.doubles[..self.used[0]],
+            singles: &self.singles[..self.used[1]],
             rotations,
         }
     }
@@ -209,11 +202,11 @@ fn a_bin_that_runs_over_is_noticed_and_gets_more_room_if_there_is_any() {
     {
         level.open(3, 0, MOST_WORDS, ends);
         ends[1] += placements as u32;
-        assert_eq!(level.close::<_, 1>(simd, ends), fits, "{placements}");
+        assert_eq!(level.close(simd, ends), fits, "{placements}");
     }
     assert_eq!(
-        level.filled([0; 2]).blocks.iter().map(|&block| bin_of(block)).collect::<Vec<_>>(),
-        [1; 6]
+        level.filled([0; 2]).doubles.iter().map(|&block| bin_of(block)).collect::<Vec<_>>(),
+        [1; 3]
     );
     assert!(level.wants_more_than(6 * LEAST_ROOM) && !level.wants_more_than(MOST_WORDS));
 }

@@ -131,12 +131,7 @@ impl Walk<'_, '_> {
             kernel::take(simd, self.counters, counter);
         }
         let [top, deeper @ ..] = levels;
-        // Filling reads one block at a time, and finishing reads two.
-        if self.tree.root.stars.is_empty() {
-            top.start_with::<S, 1>(simd, seeds, self.ends);
-        } else {
-            top.start_with::<S, 2>(simd, seeds, self.ends);
-        }
+        top.start_with(simd, seeds, self.ends);
         self.visit(simd, &self.tree.root, (top.filled([0; 2]), 0), deeper)
     }
 
@@ -148,7 +143,7 @@ impl Walk<'_, '_> {
         (placements, queens): (FilledLevel, usize),
         deeper: &mut [Level],
     ) -> Stoppable<()> {
-        if placements.blocks.is_empty() && placements.left_over.is_empty() {
+        if placements.doubles.is_empty() && placements.singles.is_empty() {
             return Ok(());
         }
         self.tracker.check()?;
@@ -183,12 +178,7 @@ impl Walk<'_, '_> {
             let ends = &mut *self.ends;
             let to = outlined!(simd, level.open(next_bins, excess, most_words, ends));
             outlined!(simd, kernel::fill(simd, (from, part), table, row, to, ends));
-            let fits = if node.stars.is_empty() {
-                outlined!(simd, level.close::<S, 1>(simd, ends))
-            } else {
-                outlined!(simd, level.close::<S, 2>(simd, ends))
-            };
-            if fits {
+            if outlined!(simd, level.close(simd, ends)) {
                 return self.visit(simd, node, (level.filled(row.rotations()), queens + 1), deeper);
             }
             if level.wants_more_than(most_words) {
@@ -211,11 +201,11 @@ impl Walk<'_, '_> {
         // `BlockOps::count`, a tally is exact or seen to be too large.
         outlined!(
             simd,
-            kernel::finish::<S, 2>(simd, (from, from.blocks), table, star, planes, counters)
+            kernel::finish::<S, 2>(simd, (from, from.doubles), table, star, planes, counters)
         );
         outlined!(
             simd,
-            kernel::finish::<S, 1>(simd, (from, from.left_over), table, star, planes, counters)
+            kernel::finish::<S, 1>(simd, (from, from.singles), table, star, planes, counters)
         );
         if outlined!(simd, kernel::gather(simd, counters, &columns.counters, strips))
             >= self.searcher.thresholds.tally_limit
