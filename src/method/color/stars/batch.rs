@@ -3,6 +3,10 @@
 //! The work goes in *column passes*, one for each C. First one color is searched, and its tallies
 //! are kept. Then the other is searched, and its tallies are multiplied with the kept ones as they
 //! come. On an even board a pass may serve C's twin as well, with the same kept tallies.
+//!
+//! Then only the sum of the two fresh tallies is needed. On a free board one search finds it: the
+//! mirror image of the twin has the same D, and the same C but for column 0, which has moved to
+//! column n. So its seeds just join the others, and the bins are twice as full.
 
 use std::collections::HashMap;
 
@@ -38,6 +42,8 @@ struct ColumnPass<'a> {
     kept_color: Parity,
     /// A choice of C, and then its twin if the two share the kept tallies.
     c: Vec<&'a Choice<Column>>,
+    /// Whether one search of the other color serves both.
+    is_joint: bool,
 }
 
 /// One search within a pass.
@@ -75,12 +81,17 @@ impl<'a> ColumnPass<'a> {
             match twin_of_c(c).filter(|_| has_twins && terms.is_open(shared)) {
                 Some(other) if lines(other).bits() < lines(c).bits() => None,
                 Some(other) if lines(other) != lines(c) => {
-                    Some(Self { kept_color: shared, c: vec![c, other] })
+                    Some(Self { kept_color: shared, c: vec![c, other], is_joint: terms.board.is_free() })
                 }
-                _ => Some(Self { kept_color: terms.heavier_color().other(), c: vec![c] }),
+                _ => Some(Self { kept_color: terms.heavier_color().other(), c: vec![c], is_joint: false }),
             }
         };
         terms.c.iter().filter_map(pass).collect()
+    }
+
+    /// The searches that a seed group of the other color takes.
+    fn searches(&self) -> usize {
+        if self.is_joint { 1 } else { self.c.len() }
     }
 
     fn keeping(&'a self, group: &'a SeedGroup, part: Stride) -> Task<'a> {
@@ -158,8 +169,8 @@ impl<'a> StarBatch<'a> {
         }
 
         let (plan, weights) = (self.plan(pass.kept_color.other()), self.terms.weights(pass.c[0]));
-        let tracker = tracker.one_of(pass.c.len() * plan.len());
-        let tasks = (0..pass.c.len()).cartesian_product(&plan.groups).collect_vec();
+        let tracker = tracker.one_of(pass.searches() * plan.len());
+        let tasks = (0..pass.searches()).cartesian_product(&plan.groups).collect_vec();
         let sums = tasks.into_par_iter().with_max_len(1).map(|(which, group)| {
             let sum = self.multiply(pass.multiplying(which, group), kept, &weights, tracker)?;
             tracker.part(group.strips.len() as f64).finish();
@@ -172,7 +183,8 @@ impl<'a> StarBatch<'a> {
         tracker.check()?;
         let Task { pass, which, color, group, part } = task;
         let (plan, columns) = (self.plan(color), pass.c[which].lines(color));
-        let seeds = Seeds { board: &plan.board, rows: group.seed_rows, columns, part };
+        let with_twin = pass.is_joint && color != pass.kept_color;
+        let seeds = Seeds { board: &plan.board, rows: group.seed_rows, columns, with_twin, part };
         let columns = &self.columns[color as usize][which];
         self.searcher.search(seeds, plan.tree(group), columns, tracker, sink)
     }
@@ -285,7 +297,7 @@ impl<'a> StarBatch<'a> {
             seconds += timed(keep)?.1 * stands_for;
 
             let (group, stands_for) = drawn(pass.kept_color.other());
-            for task in (0..pass.c.len()).map(|which| pass.multiplying(which, group)) {
+            for task in (0..pass.searches()).map(|which| pass.multiplying(which, group)) {
                 seconds += timed(|| self.multiply(task, kept, &weights, tracker))?.1 * stands_for;
             }
         }

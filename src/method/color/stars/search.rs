@@ -273,7 +273,7 @@ mod tests {
 
             let bins = &Bins::new(n / 2);
             let columns = ColumnSets::new(bins, all_d.iter().map(|&d| Columns::from_bits(d)));
-            let seeds = Seeds { board: &board, rows: Rows::from_bits(a), columns: Columns::from_bits(c), part: Stride::ALL };
+            let seeds = Seeds { board: &board, rows: Rows::from_bits(a), columns: Columns::from_bits(c), with_twin: false, part: Stride::ALL };
             for backend in Backend::available() {
                 let sets = all_b.iter().map(|&b| Subset::packed(b)).collect();
                 let tree = RowTree::new(backend, &board, Parity::Odd, sets, 0);

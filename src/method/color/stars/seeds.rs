@@ -23,6 +23,9 @@ pub struct Seeds<'a> {
     pub board: &'a Board,
     pub rows: Rows,
     pub columns: Columns,
+    /// Whether the placements with column 0 moved to column n, just off the board, are seeds too.
+    /// Those are the mirror images of the twin's. The board must be even, and free.
+    pub with_twin: bool,
     /// Which of its placements to take.
     pub part: Stride,
 }
@@ -36,13 +39,19 @@ impl Seeds<'_> {
     ) -> Stoppable<()> {
         let rows = self.rows.central_first(self.board.size());
         let open = |row| Subset::packed(self.board.open_columns(row) & self.columns.bits());
-        let rows: Vec<(u32, u32)> = rows.iter().map(|&row| (row, open(row).0.into())).collect();
+        let mut rows: Vec<(u32, u32)> = rows.iter().map(|&row| (row, open(row).0.into())).collect();
         let (mut bunch, mut number) = (vec![], 0);
-        extend(Placement::default(), &rows, u32::MAX, tracker, &mut |seed| {
+        let mut found = |seed| {
             number += 1;
             bunch.extend(self.part.has(number).then_some(seed));
             if bunch.len() == MOST_SEEDS { search(&std::mem::take(&mut bunch)) } else { Ok(()) }
-        })?;
+        };
+        extend(Placement::default(), &rows, u32::MAX, tracker, &mut found)?;
+        if self.with_twin {
+            // Column n is at most the 17th even one, so its diagonals still fit 32 bits.
+            rows.iter_mut().for_each(|(_, open)| *open ^= 1 | 1 << (self.board.size().get() / 2));
+            extend(Placement::default(), &rows, u32::MAX, tracker, &mut found)?;
+        }
         if bunch.is_empty() { Ok(()) } else { search(&bunch) }
     }
 }
@@ -80,7 +89,7 @@ fn the_seeds_are_the_placements_of_the_reference_and_their_halves_part_them() {
                 bunches.push(seeds.len());
                 Ok(())
             };
-            Seeds { board: &board, rows, columns, part }.in_bunches(Tracker::idle(), note).unwrap();
+            Seeds { board: &board, rows, columns, with_twin: false, part }.in_bunches(Tracker::idle(), note).unwrap();
             assert!(bunches.iter().all(|&seeds| seeds <= MOST_SEEDS));
             bunches.iter().sum::<usize>()
         };
