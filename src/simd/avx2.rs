@@ -143,7 +143,8 @@ kernel!(
             [_mm256_srli_epi16::<4>(differences), differences],
         ];
         for ([first, second], plane) in fours.into_iter().zip(&mut planes.0) {
-            let (low, high) = (_mm256_unpacklo_epi32(first, second), _mm256_unpackhi_epi32(first, second));
+            let (low, high) =
+                (_mm256_unpacklo_epi32(first, second), _mm256_unpackhi_epi32(first, second));
             let halves: [u8x32<Avx2>; 2] = [
                 _mm256_permute2x128_si256::<0x20>(low, high).simd_into(avx2),
                 _mm256_permute2x128_si256::<0x31>(low, high).simd_into(avx2),
@@ -159,7 +160,8 @@ kernel!(
     #[inline(always)]
     fn unzip(_avx2: Avx2, pair: [__m256i; 2]) -> [__m256i; 2] {
         let (one, other) = (_mm256_castsi256_ps(pair[0]), _mm256_castsi256_ps(pair[1]));
-        let (even, odd) = (_mm256_shuffle_ps::<0x88>(one, other), _mm256_shuffle_ps::<0xDD>(one, other));
+        let (even, odd) =
+            (_mm256_shuffle_ps::<0x88>(one, other), _mm256_shuffle_ps::<0xDD>(one, other));
         [_mm256_castps_si256(even), _mm256_castps_si256(odd)]
     }
 );

@@ -6,9 +6,9 @@
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx512, kernel, u8x32, u8x64, u32x16};
+use fearless_simd::{Avx512, kernel, u8x32, u8x64, u16x32, u32x16};
 
-use super::blocks::{ARMS, BlockOps, Pattern, Planes};
+use super::blocks::{ARMS, BlockOps, Pattern, Planes, copy_free_by_blocks};
 
 /// A byte past the 32 of a window, where the vector holds zeros.
 const NOWHERE: u8 = 32;
@@ -41,6 +41,40 @@ impl BlockOps for Avx512 {
         let packed =
             [masks[0].compress_merge(keep, masks[0]), masks[1].compress_merge(keep, masks[1])];
         (packed, keep.to_bitmask().count_ones())
+    }
+
+    /// Few placements of two blocks leave a square free, so one vector nearly always holds them all.
+    #[inline(always)]
+    fn copy_free<const N: usize>(
+        self,
+        free: [Self::Words; N],
+        bit: u32,
+        masks: [[Self::Words; 2]; N],
+        to: [&mut [u32]; 2],
+    ) -> u32 {
+        kernel!(
+            #[inline(always)]
+            fn pick(avx512: Avx512, words: [__m512i; 2], places: __m256i) -> u32x16<Avx512> {
+                let places = _mm512_cvtepu16_epi32(places);
+                _mm512_permutex2var_epi32(words[0], places, words[1]).simd_into(avx512)
+            }
+        );
+        if N == 1 {
+            return copy_free_by_blocks(self, free, bit, masks, to);
+        }
+        let free: u16x32<Self> = (free[0] | free[N - 1] << 16).bitcast();
+        let keep = (free & bit as u16).simd_ne(0);
+        let places = u16x32::from_fn(self, |lane| (lane / 2 + lane % 2 * 16) as u16);
+        let (first, rest) = places.compress_merge(keep, places).split();
+        let (count, [sums, differences]) = (keep.to_bitmask().count_ones(), to);
+        let words = |way: usize| [masks[0][way].into(), masks[N - 1][way].into()];
+        (pick(self, words(0), first.into()) | bit).store_slice(&mut sums[..16]);
+        (pick(self, words(1), first.into()) | bit).store_slice(&mut differences[..16]);
+        if count > 16 {
+            (pick(self, words(0), rest.into()) | bit).store_slice(&mut sums[16..32]);
+            (pick(self, words(1), rest.into()) | bit).store_slice(&mut differences[16..32]);
+        }
+        count
     }
 
     #[inline(always)]

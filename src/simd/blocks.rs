@@ -57,6 +57,20 @@ pub trait BlockOps: Simd {
         ([masks[0].compress(keep), masks[1].compress(keep)], keep.to_bitmask().count_ones())
     }
 
+    /// Copies the placements of `N` blocks, one or two, that have the `bit` in `free`, and counts them.
+    /// Each of their two masks gains the bit, which is one of the lowest 16, as all in `free` are.
+    /// They come in any order, and the rest of `to` means nothing afterwards.
+    #[inline(always)]
+    fn copy_free<const N: usize>(
+        self,
+        free: [Self::Words; N],
+        bit: u32,
+        masks: [[Self::Words; 2]; N],
+        to: [&mut [u32]; 2],
+    ) -> u32 {
+        copy_free_by_blocks(self, free, bit, masks, to)
+    }
+
     /// Rotates each word by fewer than 32 bits.
     #[inline(always)]
     fn rotate_right(self, words: Self::Words, bits: u32) -> Self::Words {
@@ -85,4 +99,23 @@ pub trait BlockOps: Simd {
     /// A word for each arm, with its number from the first counter in the low half, and from the
     /// second in the high half. A number past 16 bits becomes 2¹⁶ − 1.
     fn pair_up(self, counters: [Self::Words; 2]) -> u32x16<Self>;
+}
+
+/// [`BlockOps::copy_free`], one block after the other.
+#[inline(always)]
+pub(super) fn copy_free_by_blocks<S: BlockOps, const N: usize>(
+    simd: S,
+    free: [S::Words; N],
+    bit: u32,
+    masks: [[S::Words; 2]; N],
+    [sums, differences]: [&mut [u32]; 2],
+) -> u32 {
+    let (bit, mut copied) = (S::Words::splat(simd, bit), 0);
+    for block in 0..N {
+        let (packed, count) = simd.pack(free[block], bit, masks[block]);
+        (packed[0] | bit).store_slice(&mut sums[copied..][..S::BLOCK]);
+        (packed[1] | bit).store_slice(&mut differences[copied..][..S::BLOCK]);
+        copied += count as usize;
+    }
+    copied as u32
 }

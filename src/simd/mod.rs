@@ -186,15 +186,15 @@ pub(crate) fn align_stack() {
     std::hint::black_box(&mut Line(0));
 }
 
-/// Asks for memory that will be needed soon. Only x86 acts on it.
+/// Asks for memory that will be needed soon. Any address will do. Only x86 acts on it.
 #[inline(always)]
 #[allow(unsafe_code, unused_unsafe, reason = "older compilers take the intrinsic for unsafe")]
-pub(crate) fn prefetch<T>(target: &T) {
+pub(crate) fn prefetch<T>(target: *const T) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: a prefetch is a hint that reads and writes nothing, and every x86-64 has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast()) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(target.cast()) };
     }
     let _ = target;
 }

@@ -80,10 +80,16 @@ impl<'a> ColumnPass<'a> {
             let shared = if lines(c).bits() & 1 == 1 { Parity::Odd } else { Parity::Even };
             match twin_of_c(c).filter(|_| has_twins && terms.is_open(shared)) {
                 Some(other) if lines(other).bits() < lines(c).bits() => None,
-                Some(other) if lines(other) != lines(c) => {
-                    Some(Self { kept_color: shared, c: vec![c, other], is_joint: terms.board.is_free() })
-                }
-                _ => Some(Self { kept_color: terms.heavier_color().other(), c: vec![c], is_joint: false }),
+                Some(other) if lines(other) != lines(c) => Some(Self {
+                    kept_color: shared,
+                    c: vec![c, other],
+                    is_joint: terms.board.is_free(),
+                }),
+                _ => Some(Self {
+                    kept_color: terms.heavier_color().other(),
+                    c: vec![c],
+                    is_joint: false,
+                }),
             }
         };
         terms.c.iter().filter_map(pass).collect()
@@ -254,7 +260,7 @@ impl<'a> StarBatch<'a> {
         // The kept strips are far apart in memory. Asked for together, they arrive together.
         for set in sets {
             for &pair in ours.pairs_of(first + set) {
-                kept[theirs.strip_of(pair) * len..][..len].iter().for_each(prefetch);
+                kept[theirs.strip_of(pair) * len..][..len].iter().for_each(|it| prefetch(it));
             }
         }
         for (arm, set) in sets.iter().enumerate() {

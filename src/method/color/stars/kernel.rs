@@ -28,6 +28,9 @@ pub type Counters = [u32; WIDEST_BLOCK << 16];
 /// written would stall, since the reads straddle the writes.
 pub const TRANSPOSED_AHEAD: usize = 16;
 
+/// Filling asks for the blocks that are so many entries further down its list.
+const FETCHED_AHEAD: usize = 4;
+
 /// The row that is to get a queen.
 #[derive(Clone, Copy)]
 pub struct NextRow {
@@ -57,43 +60,43 @@ pub fn fill<S: BlockOps>(
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    // The part runs through both lists, as if they were one.
-    let mut index = part.first;
-    while let Some(&block) = from.doubles.get(index) {
-        fill_from::<S, 2>(simd, (from, block), table, row, (words, room), ends);
-        index += part.count;
-    }
-    while let Some(&block) = from.singles.get(index - from.doubles.len()) {
-        fill_from::<S, 1>(simd, (from, block), table, row, (words, room), ends);
-        index += part.count;
-    }
+    fill_from::<S, 2>(simd, (from, from.doubles, part), table, row, (words, room), ends);
+    let part = part.after(from.doubles.len());
+    fill_from::<S, 1>(simd, (from, from.singles, part), table, row, (words, room), ends);
 }
 
-/// Extends `N` blocks of one bin in a row, which share the work of finding the next bins.
+/// Each entry of `blocks` stands for `N` blocks of one bin in a row, which share the work of finding
+/// the next bins.
 #[inline(always)]
 fn fill_from<S: BlockOps, const N: usize>(
     simd: S,
-    (from, block): (FilledLevel, BlockAddress),
+    (from, blocks, part): (FilledLevel, &[BlockAddress], Stride),
     table: &BinTable,
     row: NextRow,
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    let masks = from.masks::<S, N>(simd, block, row.rotations());
-    let mut safe = [S::Words::splat(simd, row.open.0.into()); N];
-    for (safe, [sums, differences]) in safe.iter_mut().zip(masks) {
-        *safe &= !(sums | differences);
-    }
-    let next_columns = &table.next_columns[bin_of(block) * table.unused..][..table.unused];
-    let (fours, rest) = next_columns.as_chunks::<4>();
-    for next_columns in fours {
-        extend(simd, (masks, safe), next_columns, (words, room), ends);
-    }
-    match *rest {
-        [a, b, c] => extend(simd, (masks, safe), &[a, b, c], (words, room), ends),
-        [a, b] => extend(simd, (masks, safe), &[a, b], (words, room), ends),
-        [a] => extend(simd, (masks, safe), &[a], (words, room), ends),
-        _ => {}
+    let (all_columns, unused) = (&table.next_columns[..], table.unused);
+    let mut index = part.first;
+    while let Some(&block) = blocks.get(index) {
+        from.prefetch::<S, N>(blocks.get(index + FETCHED_AHEAD));
+        index += part.count;
+        let masks = from.masks::<S, N>(simd, block, row.rotations());
+        let mut safe = [S::Words::splat(simd, row.open.0.into()); N];
+        for (safe, [sums, differences]) in safe.iter_mut().zip(masks) {
+            *safe &= !(sums | differences);
+        }
+        let next_columns = &all_columns[bin_of(block) * unused..][..unused];
+        let (fours, rest) = next_columns.as_chunks::<4>();
+        for next_columns in fours {
+            extend(simd, (masks, safe), next_columns, (words, room), ends);
+        }
+        match *rest {
+            [a, b, c] => extend(simd, (masks, safe), &[a, b, c], (words, room), ends),
+            [a, b] => extend(simd, (masks, safe), &[a, b], (words, room), ends),
+            [a] => extend(simd, (masks, safe), &[a], (words, room), ends),
+            _ => {}
+        }
     }
 }
 
@@ -117,17 +120,11 @@ fn extend<S: BlockOps, const N: usize, const COLUMNS: usize>(
         let (at, room) = (place as usize, room as usize);
         let (sums, differences) = words[at..at + room + N * S::BLOCK].split_at_mut(room);
         let sums = &mut sums[..N * S::BLOCK];
-        let (bit, mut added) = (S::Words::splat(simd, next.column_bit), 0);
         // Stores that miss the cache are served one after the other, and prefetches side by side.
-        prefetch(&sums[S::BLOCK - 1]);
-        prefetch(&differences[S::BLOCK - 1]);
-        for block in 0..N {
-            let (packed, count) = simd.pack(safe[block], bit, masks[block]);
-            (packed[0] | bit).store_slice(&mut sums[added..][..S::BLOCK]);
-            (packed[1] | bit).store_slice(&mut differences[added..][..S::BLOCK]);
-            added += count as usize;
-        }
-        ends[usize::from(next.bin)] = place + added as u32;
+        prefetch(sums.as_ptr().wrapping_add(2 * S::BLOCK - 1));
+        prefetch(differences.as_ptr().wrapping_add(2 * S::BLOCK - 1));
+        let added = simd.copy_free(safe, next.column_bit, masks, [sums, differences]);
+        ends[usize::from(next.bin)] = place + added;
     }
 }
 
@@ -165,6 +162,7 @@ pub fn finish<S: BlockOps, const N: usize>(
     // These rotations give the square (i, j) the diagonals i + j and j − i + 16.
     let rotations = [star.parity, 32 - star.parity];
     let planes = planes.as_chunks_mut::<N>().0;
+    let mut later = blocks.iter().skip(planes.len());
     for blocks in blocks.chunks(planes.len()) {
         for (&block, planes) in blocks.iter().zip(planes.iter_mut()) {
             let masks = from.masks::<S, N>(simd, block, rotations);
@@ -173,6 +171,7 @@ pub fn finish<S: BlockOps, const N: usize>(
             }
         }
         for (&block, planes) in blocks.iter().zip(planes.iter()) {
+            from.prefetch::<S, N>(later.next());
             let columns = columns[bin_of(block) * unused..].first_chunk().expect("padded");
             let pairs = pairs[bin_of(block) * pairs_in_bin..].first_chunk().expect("padded");
             finish_bin(simd, planes, (columns, pairs, unused), star, counters);

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
 use super::seeds::Placement;
-use crate::simd::{BlockOps, WIDEST_BLOCK, aligned};
+use crate::simd::{BlockOps, WIDEST_BLOCK, aligned, prefetch};
 
 /// The least room in a bin. Two blocks add at most two blocks to a bin, and a block of padding
 /// follows. So whatever does not fit can be cut up until it does.
@@ -29,6 +29,11 @@ const _: () = assert!(MOST_WORDS / 8 <= 1 << PLACE_BITS && 12_870 <= 1 << (32 - 
 #[inline(always)]
 pub fn bin_of(block: BlockAddress) -> usize {
     (block >> PLACE_BITS) as usize
+}
+
+#[inline(always)]
+fn place_of(block: BlockAddress) -> usize {
+    (block % (1 << PLACE_BITS)) as usize
 }
 
 /// Each bin has `room` words for the sums of its placements, and then as many for the differences.
@@ -68,7 +73,7 @@ impl FilledLevel<'_> {
         block: BlockAddress,
         rotations: [u32; 2],
     ) -> [[S::Words; 2]; N] {
-        let (at, room) = ((block % (1 << PLACE_BITS)) as usize * S::BLOCK, self.room as usize);
+        let (at, room) = (place_of(block) * S::BLOCK, self.room as usize);
         let (sums, differences) = self.words[at..at + room + N * S::BLOCK].split_at(room);
         let mut masks = [[S::Words::splat(simd, 0); 2]; N];
         for (way, words) in [&sums[..N * S::BLOCK], differences].into_iter().enumerate() {
@@ -78,6 +83,17 @@ impl FilledLevel<'_> {
             }
         }
         masks
+    }
+
+    /// Asks for `N` blocks in a row. The bins are too far apart for the CPU to foresee the next one.
+    #[inline(always)]
+    pub fn prefetch<S: BlockOps, const N: usize>(self, block: Option<&BlockAddress>) {
+        let Some(&block) = block else { return };
+        for place in place_of(block)..place_of(block) + N {
+            let sums = self.words.as_ptr().wrapping_add(place * S::BLOCK);
+            prefetch(sums);
+            prefetch(sums.wrapping_add(self.room as usize));
+        }
     }
 }
 
@@ -90,12 +106,7 @@ fn room_within(words: usize) -> usize {
 impl Level {
     /// Becomes a level of one bin, with these placements.
     #[inline(always)]
-    pub fn start_with<S: BlockOps>(
-        &mut self,
-        simd: S,
-        seeds: &[Placement],
-        ends: &mut Ends,
-    ) {
+    pub fn start_with<S: BlockOps>(&mut self, simd: S, seeds: &[Placement], ends: &mut Ends) {
         self.room = seeds.len() + LEAST_ROOM;
         let (words, room) = self.open(1, 0, MOST_WORDS, ends);
         for (index, seed) in seeds.iter().enumerate() {

@@ -89,7 +89,9 @@ fn the_seeds_are_the_placements_of_the_reference_and_their_halves_part_them() {
                 bunches.push(seeds.len());
                 Ok(())
             };
-            Seeds { board: &board, rows, columns, with_twin: false, part }.in_bunches(Tracker::idle(), note).unwrap();
+            Seeds { board: &board, rows, columns, with_twin: false, part }
+                .in_bunches(Tracker::idle(), note)
+                .unwrap();
             assert!(bunches.iter().all(|&seeds| seeds <= MOST_SEEDS));
             bunches.iter().sum::<usize>()
         };

@@ -24,6 +24,11 @@ impl Stride {
             .ok_or(Stopped::ByOverflow)
     }
 
+    /// The same part of what follows the first `items`.
+    pub fn after(self, items: usize) -> Self {
+        Self { first: self.first.wrapping_sub(items) & (self.count - 1), ..self }
+    }
+
     pub fn has(self, index: usize) -> bool {
         index & (self.count - 1) == self.first
     }
