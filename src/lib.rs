@@ -59,8 +59,8 @@ pub use board::{
 pub use error::Error;
 pub use method::Method;
 pub use run::{
-    Cancel, Count, Estimate, Families, MAX_THREADS, Options, Progress, Setup, Stop, StopCause,
-    Tree, count, count_slice, cpu_model, cpus, estimate, solve, solve_first, tree,
+    Cancel, Count, Estimate, Families, MAX_THREADS, MoreMemory, Options, Progress, Setup, Stop,
+    StopCause, Tree, count, count_slice, cpu_model, cpus, estimate, solve, solve_first, tree,
 };
 pub use simd::Simd;
 #[doc(inline)]

@@ -2,16 +2,60 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::combined::Combined;
-use super::ledger::MethodSet;
+use super::header::Plans;
+use super::ledger::{Ledger, MethodSet};
 use super::reader::origins;
-use super::{Fault, Origin, plan_text};
+use super::{Checkpoint, Fault, Origin, Shard, plan_text, writer};
 use crate::error::Error;
 use crate::method::Method;
-use crate::run::Stop;
-use crate::run::{Finished, Job, Options, Scope, Supervisor};
+use crate::run::{Finished, Job, Options, Scope, Stop, Supervisor};
+
+/// The recorded units that an audit recomputes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Selection {
+    /// Random units, or all if there are fewer.
+    Sample {
+        /// How many.
+        units: usize,
+        /// The same files and seed give the same units.
+        seed: u64,
+    },
+    /// Exactly these units.
+    Units(Vec<u64>),
+    /// Every one.
+    All,
+}
+
+impl Selection {
+    /// An [`audit`] of these units. [`Checkpoint::audit`] is one that can resume.
+    ///
+    /// # Errors
+    /// As for [`audit_units`].
+    pub fn audit(&self, paths: &[impl AsRef<Path>], options: &Options) -> Result<Audit, Error> {
+        recompute(paths, self, None, options)
+    }
+
+    /// Fails with a unit that has no record.
+    fn among(&self, ledger: &Ledger) -> Result<Vec<u64>, u64> {
+        let recorded = ledger.entries().map(|(unit, ..)| unit);
+        match *self {
+            Self::Sample { units, seed } => {
+                let units = units.min(ledger.filled() as usize);
+                Ok(fastrand::Rng::with_seed(seed).choose_multiple(recorded, units))
+            }
+            Self::Units(ref units) => units
+                .iter()
+                .unique()
+                .map(|&unit| ledger.get(unit).map(|_| unit).ok_or(unit))
+                .collect(),
+            Self::All => Ok(recorded.collect()),
+        }
+    }
+}
 
 /// The findings of an [`audit`].
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +71,8 @@ pub struct Audit {
     pub recorded: u64,
     /// The units that were recomputed, in order.
     pub checked: Vec<u64>,
+    /// Their share of the recorded solutions, from 0 to 1. `None` if no solution is recorded.
+    pub share: Option<f64>,
     /// How each of them was, and with what result.
     pub recomputed: Vec<Recomputed>,
     /// Those of them whose record is wrong.
@@ -79,11 +125,7 @@ pub fn audit(
     seed: u64,
     options: &Options,
 ) -> Result<Audit, Error> {
-    recompute(paths, options, |Combined { ledger, .. }| {
-        let units = ledger.entries().map(|(unit, ..)| unit);
-        let sample = sample.min(ledger.filled() as usize);
-        Ok(fastrand::Rng::with_seed(seed).choose_multiple(units, sample))
-    })
+    Selection::Sample { units: sample, seed }.audit(paths, options)
 }
 
 /// An [`audit`] of exactly these units.
@@ -95,14 +137,36 @@ pub fn audit_units(
     units: &[u64],
     options: &Options,
 ) -> Result<Audit, Error> {
-    recompute(paths, options, |Combined { ledger, header, .. }| {
-        match units.iter().find(|&&unit| ledger.get(unit).is_none()) {
-            Some(&unit) => {
-                Err(Fault::NoRecord { unit, units: header.plan.units() }.at(paths[0].as_ref()))
-            }
-            None => Ok(units.iter().copied().unique().collect()),
+    Selection::Units(units.to_vec()).audit(paths, options)
+}
+
+impl Checkpoint {
+    /// An [`audit`] of the `paths` that is saved to this checkpoint, and resumes from it. With a
+    /// `shard`, it takes only that share of the selection.
+    ///
+    /// The file is a checkpoint of the same plan, so a [`merge`](super::merge) with the count's files
+    /// confirms its units. It may be among the `paths`, and is passed over there.
+    ///
+    /// # Errors
+    /// As for [`audit_units`] and [`count`](Self::count).
+    pub fn audit(
+        &self,
+        paths: &[impl AsRef<Path>],
+        selection: &Selection,
+        shard: Option<Shard>,
+        options: &Options,
+    ) -> Result<Audit, Error> {
+        let is_own = |path: &Path| {
+            self.path.is_file()
+                && path.is_file()
+                && same_file::is_same_file(path, &self.path).unwrap_or(false)
+        };
+        let others = paths.iter().map(AsRef::as_ref).filter(|path| !is_own(path)).collect_vec();
+        if others.is_empty() && !paths.is_empty() {
+            return Err(Fault::AuditOfItself.at(&self.path));
         }
-    })
+        recompute(&others, selection, Some((self, shard.unwrap_or(Shard::WHOLE))), options)
+    }
 }
 
 /// The fast kernel that gives a second opinion. Format 1 is older than the star search.
@@ -114,37 +178,61 @@ pub(super) fn second_opinion(made_by: MethodSet) -> Method {
 
 fn recompute(
     paths: &[impl AsRef<Path>],
+    selection: &Selection,
+    saving: Option<(&Checkpoint, Shard)>,
     options: &Options,
-    choose: impl FnOnce(&Combined) -> Result<Vec<u64>, Error>,
 ) -> Result<Audit, Error> {
     let mut supervisor = Supervisor::new(options, options.color_setup("an audit")?);
-    let combined = Combined::read(paths, &|| supervisor.check())?;
-    let chosen = choose(&combined)?;
-    let Combined { header, ledger, .. } = combined;
+    let Combined { header, ledger, .. } = Combined::read(paths, &|| supervisor.check())?;
+    let (plan, source) = (&header.plan, paths[0].as_ref());
+    let no_record = |unit| Fault::NoRecord { unit, units: plan.units() }.at(source);
+    let mut chosen = selection.among(&ledger).map_err(no_record)?;
+    let mut file = None;
+    if let Some((checkpoint, shard)) = saving {
+        chosen.retain(|&unit| shard.owner(unit) == shard);
+        let (given, plans) = (Some((plan.clone(), source)), &mut Plans::new());
+        let (journal, saved) =
+            checkpoint.open((plan.board, shard), given, plans, &mut supervisor)?;
+        file = Some((checkpoint.path.as_path(), journal, saved));
+    }
+
     let record = |unit| ledger.get(unit).expect("only recorded units are chosen");
     let named = Some(options.method).filter(|&method| method != Method::Auto);
     let method_for = |&unit: &u64| named.unwrap_or_else(|| second_opinion(record(unit).1));
-
-    let (mut recomputed, mut stopped) = (Vec::<Recomputed>::new(), None);
-    for method in chosen.iter().map(method_for).unique() {
-        supervisor.setup = options.setup_with(method)?;
-        let job = supervisor.prepare(|setup| Job::of_plan(header.plan.clone(), setup, options))?;
-        let units = chosen.iter().copied().filter(|unit| method_for(unit) == method).collect_vec();
-        let share = |count: usize| count as f64 / chosen.len() as f64;
-        let cost: f64 = units.iter().map(|&unit| job.work.cost(unit)).sum();
-        let (total_cost, done) = (cost / share(units.len()), share(recomputed.len()));
-        let mut keep = |Finished { unit, result, .. }| {
-            let made_by = record(unit).1.to_vec();
-            recomputed.push(Recomputed { unit, method, made_by, thirds: result });
-        };
-        match supervisor.run(&job, Scope { units: units.into_iter(), total_cost, done }, &mut keep)
-        {
-            Err(Error::Stopped(stop)) => {
-                stopped = Some(stop);
-                break;
-            }
-            outcome => outcome?,
+    let found = |unit, thirds| Recomputed {
+        unit,
+        method: method_for(&unit),
+        made_by: record(unit).1.to_vec(),
+        thirds,
+    };
+    let (mut recomputed, left): (Vec<_>, Vec<_>) = chosen.iter().partition_map(|&unit| {
+        let saved = file.as_ref().and_then(|(.., saved)| saved.get(unit));
+        match saved.filter(|(_, methods)| methods.contains(method_for(&unit))) {
+            Some((thirds, _)) => Either::Left(found(unit, thirds.into())),
+            None => Either::Right(unit),
         }
+    });
+
+    let mut stopped = None;
+    for method in left.iter().map(method_for).unique() {
+        supervisor.setup = options.setup_with(method)?;
+        let job = supervisor.prepare(|setup| Job::of_plan(plan.clone(), setup, options))?;
+        let units = left.iter().copied().filter(|unit| method_for(unit) == method).collect_vec();
+        let share = |count: usize| count as f64 / chosen.len() as f64;
+        let total_cost = job.work.cost_of_all(&units) / share(units.len());
+        let scope = Scope { units: units.into_iter(), total_cost, done: share(recomputed.len()) };
+        let mut keep = |Finished { unit, result, .. }| recomputed.push(found(unit, result));
+        let outcome = match &mut file {
+            Some((path, journal, saved)) => {
+                writer::append((path, journal, saved), &supervisor, &job, scope, keep)
+            }
+            None => supervisor.run(&job, scope, &mut keep),
+        };
+        if let Err(Error::Stopped(stop)) = outcome {
+            stopped = Some(stop);
+            break;
+        }
+        outcome?;
     }
     recomputed.sort_by_key(|found| found.unit);
 
@@ -156,12 +244,14 @@ fn recompute(
     let wrong = wrong.zip(origins).map(|(&Recomputed { unit, method, thirds, .. }, recorded)| {
         WrongUnit { unit, recorded, thirds, method }
     });
+    let covered: u128 = recomputed.iter().map(|found| u128::from(record(found.unit).0)).sum();
     Ok(Audit {
         n: header.plan.size().get(),
         plan: plan_text::write(&header.plan),
         units: header.plan.units(),
         recorded: ledger.filled(),
         checked: recomputed.iter().map(|found| found.unit).collect(),
+        share: (ledger.sum() > 0).then(|| covered as f64 / ledger.sum() as f64),
         wrong: wrong.collect(),
         recomputed,
         stopped,

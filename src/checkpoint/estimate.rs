@@ -2,18 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use super::Shard;
-use super::audit::second_opinion;
-use super::ledger::MethodSet;
-use super::{Checkpoint, plan_text};
+use super::audit_cost::audit_cost;
+use super::{Checkpoint, Shard, plan_text};
 use crate::board::Size;
 use crate::error::Error;
-use crate::method::Scatter;
 use crate::method::color::Plan;
-use crate::run::{Estimate, Job, Options, THREADS_ON_ANY_MACHINE, estimate_job};
+use crate::run::{Estimate, Job, Options, THREADS_ON_ANY_MACHINE, estimate_job, sampling_time};
 
-/// So many units stand for all, when the costs of two kernels are compared.
-const COMPARED_UNITS: usize = 1 << 10;
+/// The share of an [`attempt`]'s time that goes to sampling the count. Its audits have the rest.
+const COUNT_SHARE: f64 = 0.6;
 
 /// What a count in shards would take.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,8 +22,12 @@ pub struct Attempt {
     pub units: u64,
     /// About the size of all of its files together.
     pub file_bytes: u64,
-    /// About the time on one core that an audit takes for each unit of its sample.
+    /// About the time on one core that an audit of 59 random units takes for each of them.
     pub audit_seconds_per_unit: f64,
+    /// About the core time of an audit of every unit. That is less for each, since they share work.
+    pub full_audit_core_seconds: f64,
+    /// Whether those two come from samples. If none ends in time, a cost model stands in.
+    pub is_audit_sampled: bool,
 }
 
 impl Attempt {
@@ -52,12 +53,13 @@ impl Attempt {
 
 /// Like [`crate::estimate`], for a count into a new checkpoint, or for all of its shards together.
 ///
-/// Its units are small, so that a crash loses little. That makes it slower than a count in one go.
+/// Its units are small, so that a crash loses little. That can make it a little slower than a count
+/// in one go.
 ///
 /// # Errors
 /// As for [`crate::estimate`] and [`Checkpoint::setup`].
 pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
-    sampled(n, options, Instant::now())
+    sampled(n, options, (Instant::now(), 1.0))
 }
 
 /// An [`estimate`], with what else it takes to plan a count in shards.
@@ -67,31 +69,24 @@ pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
 pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
     let start = Instant::now();
     let plan = Plan::for_saving(options.board(n)?, 0);
-    let audit_ratio = audit_ratio(&plan, options)?;
-    let (estimate, units) = (sampled(n, options, start)?, plan.units());
+    let (estimate, units) = (sampled(n, options, (start, COUNT_SHARE))?, plan.units());
     // A record has 36 bytes beside its five numbers, which grow with the board.
     let file_bytes = plan_text::write(&plan).len() as u64 + units * u64::from(36 + 5 * n / 4);
-    let audit_seconds_per_unit = audit_ratio * estimate.core_seconds / units.max(1) as f64;
-    Ok(Attempt { estimate, units, file_bytes, audit_seconds_per_unit })
+    let audits = audit_cost(&plan, &estimate, options, start + sampling_time(n, options))?;
+    Ok(Attempt {
+        estimate,
+        units,
+        file_bytes,
+        audit_seconds_per_unit: audits.seconds_per_unit,
+        full_audit_core_seconds: audits.seconds_for_all,
+        is_audit_sampled: audits.is_sampled,
+    })
 }
 
-fn sampled(n: u32, options: &Options, start: Instant) -> Result<Estimate, Error> {
+fn sampled(n: u32, options: &Options, time: (Instant, f64)) -> Result<Estimate, Error> {
     let setup = Checkpoint::setup(options)?;
     let job_for = |size: Size| {
         Job::of_plan(Plan::for_saving(options.board(n)?.cropped(size), 0), setup, options)
     };
-    estimate_job(n, setup, options, start, job_for)
-}
-
-/// The time to audit a unit over the time to count it, by the kernels' cost models.
-fn audit_ratio(plan: &Plan, options: &Options) -> Result<f64, Error> {
-    let cost = |setup| {
-        let work = Job::of_plan(plan.clone(), setup, options)?.work;
-        let units = Scatter::new(plan.units()).take(COMPARED_UNITS);
-        Ok::<f64, Error>(units.map(|unit| work.cost(unit)).sum())
-    };
-    let setup = Checkpoint::setup(options)?;
-    let auditor = second_opinion(MethodSet::default().with(Some(setup.method)));
-    let (count_cost, audit_cost) = (cost(setup)?, cost(options.setup_with(auditor)?)?);
-    Ok(if count_cost > 0.0 { audit_cost / count_cost } else { 0.0 })
+    estimate_job(n, setup, options, time, job_for)
 }

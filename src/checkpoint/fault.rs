@@ -81,6 +81,15 @@ pub enum Fault {
     #[non_exhaustive]
     NoRecord { unit: u64, units: u64 },
 
+    /// A unit that is to be redone is not one of its shard.
+    #[error("unit {unit} is not among the units of its shard, which is {shard}")]
+    #[non_exhaustive]
+    OtherUnit { unit: u64, shard: Shard },
+
+    /// An audit is to be saved to it, but it is also the only file to be audited.
+    #[error("it is the count that is audited: save the audit to a file of its own")]
+    AuditOfItself,
+
     /// Its units are not those of the `other` file.
     #[error("its plan differs from that of {}, so their units do not add up", other.display())]
     #[non_exhaustive]

@@ -18,6 +18,7 @@
 //! `docs/checkpoints.md` specifies the file format.
 
 mod audit;
+mod audit_cost;
 mod combined;
 mod estimate;
 mod fault;
@@ -35,7 +36,7 @@ mod shard;
 mod source;
 mod writer;
 
-pub use audit::{Audit, Recomputed, WrongUnit, audit, audit_units};
+pub use audit::{Audit, Recomputed, Selection, WrongUnit, audit, audit_units};
 pub use estimate::{Attempt, attempt, estimate};
 pub use fault::Fault;
 pub use merge::{Merged, Recorded, merge, merge_showing};

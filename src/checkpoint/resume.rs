@@ -27,10 +27,11 @@ use crate::run::{Callback, Count, Options, Setup, StopCheck, Supervisor, exact_q
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Checkpoint {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     grid: usize,
     plan_from: Option<PathBuf>,
     repair: bool,
+    redo: Vec<u64>,
     on_resume: Callback<Resumed>,
 }
 
@@ -42,7 +43,7 @@ pub struct Resumed {
     pub units: u64,
     /// The time of the earlier runs.
     pub elapsed: Duration,
-    /// The copy of the file as it was, if it has just been repaired.
+    /// The copy of the file as it was, if it has just been repaired or has units to redo.
     pub damaged_copy: Option<PathBuf>,
     /// Whether it has just been rewritten from format 1 into the current format.
     pub is_migrated: bool,
@@ -66,7 +67,7 @@ impl Checkpoint {
     /// A checkpoint at this path. A missing or empty file begins a new count.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let (path, on_resume) = (path.into(), Callback::default());
-        Self { path, grid: 0, plan_from: None, repair: false, on_resume }
+        Self { path, grid: 0, plan_from: None, repair: false, redo: vec![], on_resume }
     }
 
     /// Gives a new file at least so many cells along each side of a layer, for more and smaller
@@ -86,6 +87,12 @@ impl Checkpoint {
     /// The file is first copied to `FILE.damaged`.
     pub fn repair(self, repair: bool) -> Self {
         Self { repair, ..self }
+    }
+
+    /// Drops the records of these units, so that they are counted again. If it has any, the file is
+    /// first copied to `FILE.damaged`.
+    pub fn redo(self, units: impl IntoIterator<Item = u64>) -> Self {
+        Self { redo: units.into_iter().collect(), ..self }
     }
 
     /// Calls `callback` before the count carries on, unless the file is new.
@@ -125,52 +132,15 @@ impl Checkpoint {
     }
 
     fn run(&self, board: Board, shard: Shard, supervisor: &mut Supervisor) -> Result<Share, Error> {
-        let path = self.path.as_path();
-        let (mut plans, sound) =
-            (Plans::new(), Expected { path, board, shard, may_be_damaged: false });
-        let plan_in = |other| plan_in(other, &board, &mut plans, &|| supervisor.check());
+        let (path, mut plans) = (self.path.as_path(), Plans::new());
         // A file that has been begun resumes even if the source of its plan is gone.
         let is_begun = path.metadata().is_ok_and(|file| file.len() > 0);
         let other = self.plan_from.as_deref().filter(|other| !is_begun || other.exists());
-        let given_plan = other.map(plan_in).transpose()?;
-
-        let mut journal = Journal::open(path).in_file(path)?;
-        supervisor.is_saving = true;
-        let (is_new, stop) = (journal.is_empty(), &|| supervisor.check());
-        if is_new {
-            let plan = given_plan.clone().unwrap_or_else(|| Plan::for_saving(board, self.grid));
-            journal.begin(&Header::new(plan, shard).text).in_file(path)?;
-        }
-        let expected = Expected { may_be_damaged: self.repair, ..sound };
-        let mut saved = Saved::read(&journal, expected, &mut plans, stop)?;
-        if let Some(other) = other
-            && given_plan.as_ref() != Some(&saved.header.plan)
-        {
-            return Err(Fault::OtherPlan { other: other.to_owned() }.at(path));
-        }
-
-        let mut damaged_copy = None;
-        let is_migrated = saved.has_format_1 && (saved.is_damaged || !saved.is_finished());
-        if saved.is_damaged || is_migrated {
-            let ending = saved.is_damaged.then_some("damaged");
-            (journal, damaged_copy) = journal
-                .replace(ending, |journal, out| saved.write_anew(journal, out, &mut plans, stop))
-                .in_file(path)?;
-            saved = Saved::read(&journal, sound, &mut plans, stop)?;
-        }
-        supervisor.earlier = saved.clock;
+        let plan_in = |other| plan_in(other, &board, &mut plans, &|| supervisor.check());
+        let given = other.map(plan_in).transpose()?.zip(other);
+        let (mut journal, saved) = self.open((board, shard), given, &mut plans, supervisor)?;
         supervisor.setup = supervisor.options().refined(supervisor.setup, &saved.header.plan);
-        if !is_new {
-            let units = saved.ledger.filled();
-            self.on_resume.call(&Resumed {
-                units,
-                elapsed: saved.clock,
-                damaged_copy,
-                is_migrated,
-            });
-        }
 
-        journal.continue_after(saved.sound_length).in_file(path)?;
         let (mut thirds, units) = (saved.ledger.sum(), saved.units());
         if saved.is_finished() {
             // No thread has to start. The time is that of the earlier runs, so the threads are too.
@@ -179,12 +149,56 @@ impl Checkpoint {
             thirds += writer::complete(path, &mut journal, &saved, supervisor)?;
             drop(saved);
             // Only reading it back shows a change that kept the file's name and length.
+            let sound = Expected::sound(path, board, shard);
             let written = Saved::read(&journal, sound, &mut plans, &|| supervisor.check())?;
             if (written.ledger.sum(), written.ledger.filled()) != (thirds, units) {
                 return Err(Fault::Changed { change: Change::Overwritten, rescued: None }.at(path));
             }
         }
         Ok(Share { thirds, units, elapsed: supervisor.elapsed(), setup: supervisor.setup })
+    }
+
+    /// Begins, repairs or migrates the file as needed, so that records can follow. A `given` plan
+    /// comes with the file that it is from.
+    pub(super) fn open(
+        &self,
+        (board, shard): (Board, Shard),
+        given: Option<(Plan, &Path)>,
+        plans: &mut Plans,
+        supervisor: &mut Supervisor,
+    ) -> Result<(Journal, Saved), Error> {
+        let path = self.path.as_path();
+        let mut journal = Journal::open(path).in_file(path)?;
+        supervisor.is_saving = true;
+        let (is_new, stop) = (journal.is_empty(), &|| supervisor.check());
+        if is_new {
+            let plan = given.as_ref().map(|(plan, _)| plan.clone());
+            let plan = plan.unwrap_or_else(|| Plan::for_saving(board, self.grid));
+            journal.begin(&Header::new(plan, shard).text).in_file(path)?;
+        }
+        let sound = Expected::sound(path, board, shard);
+        let expected = Expected { may_be_damaged: self.repair, redo: &self.redo, ..sound };
+        let mut saved = Saved::read(&journal, expected, plans, stop)?;
+        if let Some((_, other)) = given.filter(|(plan, _)| *plan != saved.header.plan) {
+            return Err(Fault::OtherPlan { other: other.to_owned() }.at(path));
+        }
+
+        let (loses_lines, mut damaged_copy) = (saved.is_damaged || saved.has_doubted, None);
+        let is_migrated = saved.has_format_1 && (loses_lines || !saved.is_finished());
+        if loses_lines || is_migrated {
+            let ending = loses_lines.then_some("damaged");
+            (journal, damaged_copy) = journal
+                .replace(ending, |journal, out| saved.write_anew(journal, out, plans, stop))
+                .in_file(path)?;
+            saved = Saved::read(&journal, sound, plans, stop)?;
+        }
+        supervisor.earlier = saved.clock;
+        if !is_new {
+            let (units, elapsed) = (saved.ledger.filled(), saved.clock);
+            self.on_resume.call(&Resumed { units, elapsed, damaged_copy, is_migrated });
+        }
+        journal.continue_after(saved.sound_length).in_file(path)?;
+        Ok((journal, saved))
     }
 }
 

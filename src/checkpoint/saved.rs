@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::fault::InFile;
 use super::header::{Header, Plans};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, MethodSet};
 use super::reader::{Entry, Reader};
 use super::source::Source;
 use super::{Fault, Shard};
@@ -25,6 +25,15 @@ pub struct Expected<'a> {
     pub shard: Shard,
     /// Whether damage is noted for a repair, instead of being a failure.
     pub may_be_damaged: bool,
+    /// Units whose records are not to be trusted.
+    pub redo: &'a [u64],
+}
+
+impl<'a> Expected<'a> {
+    /// A file with nothing to repair or redo.
+    pub fn sound(path: &'a Path, board: Board, shard: Shard) -> Self {
+        Self { path, board, shard, may_be_damaged: false, redo: &[] }
+    }
 }
 
 /// What a file holds for the count of its first header. Other checkpoints that were joined to it
@@ -41,7 +50,9 @@ pub struct Saved {
     pub ends_as_ours: bool,
     pub has_format_1: bool,
     pub is_damaged: bool,
-    /// Units with two different subtotals. Neither can be trusted.
+    /// Whether it has a record that is to be redone.
+    pub has_doubted: bool,
+    /// Units that are to be redone, or have two different subtotals.
     disputed: HashSet<u64>,
 }
 
@@ -56,7 +67,7 @@ fn reader<'a>(
 impl Saved {
     pub fn read(
         journal: &Journal,
-        Expected { path, board, shard, may_be_damaged }: Expected,
+        Expected { path, board, shard, may_be_damaged, redo }: Expected,
         plans: &mut Plans,
         stop: StopCheck,
     ) -> Result<Self, Error> {
@@ -66,6 +77,10 @@ impl Saved {
         if header.shard != shard {
             return Err(Fault::OtherShard { found: header.shard, expected: shard }.at(path));
         }
+        let is_foreign = |&&unit: &&u64| unit >= header.plan.units() || shard.owner(unit) != shard;
+        if let Some(&unit) = redo.iter().find(is_foreign) {
+            return Err(Fault::OtherUnit { unit, shard }.at(path));
+        }
         let mut saved = Self {
             ledger: Ledger::new(shard.rounds(header.plan.units())),
             clock: Duration::ZERO,
@@ -74,11 +89,16 @@ impl Saved {
             ends_as_ours: true,
             has_format_1: header.is_format_1,
             is_damaged: false,
+            has_doubted: false,
             disputed: HashSet::new(),
             header,
         };
         while let Some(entry) = reader.next().in_file(path)? {
             match entry {
+                Entry::Record(record) if saved.ends_as_ours && redo.contains(&record.unit) => {
+                    saved.disputed.insert(record.unit);
+                    saved.has_doubted = true;
+                }
                 Entry::Record(record) if saved.ends_as_ours => {
                     let unit = record.unit;
                     if saved.ledger.enter(shard.round_of(unit), record.thirds, record.method()) {
@@ -106,6 +126,11 @@ impl Saved {
     /// The units of its shard.
     pub fn units(&self) -> u64 {
         self.header.shard.share_of(self.header.plan.units())
+    }
+
+    /// The subtotal of a unit of its shard, and the methods that gave it.
+    pub fn get(&self, unit: u64) -> Option<(u64, MethodSet)> {
+        self.ledger.get(self.header.shard.round_of(unit))
     }
 
     pub fn is_finished(&self) -> bool {

@@ -24,29 +24,43 @@ pub fn complete(
     saved: &Saved,
     supervisor: &mut Supervisor,
 ) -> Result<u128, Error> {
-    let (header, started) = (&saved.header, ProcessTime::now());
+    let header = &saved.header;
     let (shard, units, options) = (header.shard, header.plan.units(), supervisor.options());
     let job = supervisor.prepare(|setup| Job::of_plan(header.plan.clone(), setup, options))?;
     let own_units =
         || Scatter::new(shard.rounds(units)).filter_map(|round| shard.unit(round, units));
-    let is_done = |unit: &u64| saved.ledger.get(shard.round_of(*unit)).is_some();
+    let is_done = |unit: &u64| saved.get(*unit).is_some();
     let (total_cost, done) = costs(&*job.work, shard.rounds(units), own_units(), is_done);
+    let scope = Scope { units: own_units().filter(|unit| !is_done(unit)), total_cost, done };
+    let mut thirds = 0;
+    append((path, journal, saved), supervisor, &job, scope, |finished| thirds += finished.result)?;
+    Ok(thirds)
+}
 
+/// Runs some units, and appends their records to a file that holds what is `saved`. Each unit is
+/// shown to `written` once it has its record.
+pub fn append(
+    (path, journal, saved): (&Path, &mut Journal, &Saved),
+    supervisor: &Supervisor,
+    job: &Job,
+    scope: Scope<impl Iterator<Item = u64> + Send>,
+    written: impl FnMut(Finished),
+) -> Result<(), Error> {
+    let (header, started) = (&saved.header, ProcessTime::now());
     if !saved.ends_as_ours {
         journal.append(&header.text).in_file(path)?;
     }
     let (note, method) = (Note::new(supervisor.setup), supervisor.setup.method);
     journal.append(&note.text(header)).in_file(path)?;
 
-    let mut writer = Writer { path, journal, header, method, run: note.run, started, thirds: 0 };
-    let scope = Scope { units: own_units().filter(|unit| !is_done(unit)), total_cost, done };
-    let outcome = supervisor.run(&job, scope, &mut writer);
+    let mut writer = Writer { path, journal, header, method, run: note.run, started, written };
+    let outcome = supervisor.run(job, scope, &mut writer);
     writer.journal.sync().in_file(path)?;
     // Neither a result nor a stop may claim that the work is saved, unless it is.
     if matches!(outcome, Ok(()) | Err(Error::Stopped(_))) {
         writer.journal.check().in_file(path)?;
     }
-    outcome.map(|()| writer.thirds)
+    outcome
 }
 
 /// The cost of a shard of so many rounds, and the share of it that is done.
@@ -67,8 +81,8 @@ fn costs(
     (all * stride as f64, if all > 0.0 { done / all } else { 1.0 })
 }
 
-/// Appends each finished unit to the file, and keeps their sum.
-struct Writer<'a> {
+/// Appends each finished unit to the file.
+struct Writer<'a, F> {
     path: &'a Path,
     journal: &'a mut Journal,
     header: &'a Header,
@@ -76,10 +90,10 @@ struct Writer<'a> {
     /// The number in this run's note.
     run: u32,
     started: ProcessTime,
-    thirds: u128,
+    written: F,
 }
 
-impl Recorder for Writer<'_> {
+impl<F: FnMut(Finished)> Recorder for Writer<'_, F> {
     fn record(&mut self, finished: Finished, clock: Duration) -> Result<(), Error> {
         let Finished { unit, result, took } = finished;
         let thirds = u64::try_from(result).ok().filter(|&thirds| thirds < Record::THIRDS_LIMIT);
@@ -87,7 +101,7 @@ impl Recorder for Writer<'_> {
         let made_by = Some(MadeBy { core_time, run: self.run, method });
         let record = Record { unit, thirds: thirds.ok_or(Error::Overflow)?, took, clock, made_by };
         self.journal.append(&record.text(self.header)).in_file(self.path)?;
-        self.thirds += result;
+        (self.written)(finished);
         Ok(())
     }
 

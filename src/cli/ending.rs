@@ -47,9 +47,9 @@ impl Status {
                 "They were begun with other constraints, another --grid or another release. Count the former again into a new file, with --plan-from {}",
                 shell_words::quote(&other.to_string_lossy())
             ),
-            Some(Error::Conflict { .. }) => {
-                note!("Delete those two lines and resume, to have the unit redone.")
-            }
+            Some(Error::Conflict { unit, .. }) => note!(
+                "To count that unit again, repeat the command that made each of those files with --redo {unit}"
+            ),
             _ => {}
         }
         Self::Failure

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
 use itertools::Itertools;
-use nq_par::checkpoint::{Audit, WrongUnit};
+use nq_par::checkpoint::{Audit, Shard, WrongUnit};
 use serde::{Deserialize, Serialize};
 
 use super::text::{counted, date, grouped};
@@ -29,12 +29,16 @@ fn one_in(sample: u64) -> u64 {
 #[derive(Serialize, Deserialize)]
 pub struct Findings {
     pub n: u32,
-    /// `None` if the units were chosen by hand.
+    /// `None` if the units were chosen by hand, or were all.
     pub seed: Option<String>,
+    /// `None` for an audit that was not cut into shards.
+    shard: Option<String>,
     complete: bool,
     pub checked: Vec<u64>,
     wrong: Vec<Wrong>,
     recorded: u64,
+    /// The checked units' share of the recorded solutions. nq-par 0.2 did not write it.
+    share: Option<f64>,
     pub recomputed: Vec<RecomputedJson>,
     pub plan: String,
     pub release: String,
@@ -71,7 +75,7 @@ impl RecomputedJson {
 }
 
 impl Findings {
-    pub fn new(audit: &Audit, seed: Option<u64>) -> Self {
+    pub fn new(audit: &Audit, seed: Option<u64>, shard: Option<Shard>) -> Self {
         let wrong = audit.wrong.iter().map(|WrongUnit { unit, recorded, thirds, .. }| Wrong {
             unit: *unit,
             file: recorded.path.display().to_string(),
@@ -88,6 +92,8 @@ impl Findings {
         Self {
             n: audit.n,
             seed: seed.map(|seed| seed.to_string()),
+            shard: shard.filter(|shard| shard.count() > 1).map(|shard| shard.to_string()),
+            share: audit.share,
             complete: audit.stopped.is_none(),
             checked: audit.checked.clone(),
             wrong: wrong.collect(),
@@ -112,6 +118,16 @@ impl Findings {
     /// The methods that the audit took, as in `color-join and color-stars`.
     pub fn methods(&self) -> String {
         self.recomputed.iter().map(|found| &found.method).sorted().dedup().join(" and ")
+    }
+
+    /// How much of the total its units hold.
+    pub fn coverage(&self) -> Option<String> {
+        // Rounded down, so that only all is 100%, and with two digits of however small a share.
+        let percent = 100.0 * self.share?;
+        let decimals = (1.0 - percent.log10().floor()).clamp(1.0, 12.0) as usize;
+        let scale = 10f64.powi(decimals as i32);
+        let shown = (percent * scale).floor() / scale;
+        Some(format!("The recomputed units hold {shown}% of the recorded solutions."))
     }
 
     /// How far the audit was a second opinion, and what it shows.
@@ -149,6 +165,11 @@ impl Findings {
             .to_owned()
         } else if !self.complete {
             "An audit that was cut short shows nothing of the other units.".to_owned()
+        } else if let Some(shard) = &self.shard {
+            format!(
+                "This is shard {shard} of the audit. Merge the checkpoints of the count and of all \
+                 shards to see how many units are confirmed."
+            )
         } else if self.seed.is_none() {
             "Units that were chosen by hand show nothing of the others.".to_owned()
         } else if one_in(checked) < 2 {

@@ -20,7 +20,7 @@ const LOG_GAPS: (Duration, Duration) = (Duration::from_secs(3), Duration::from_s
 const BAR_STEPS: f64 = 1000.0;
 
 /// A count that is to take longer than this is worth a checkpoint.
-pub const LONG: Duration = Duration::from_secs(600);
+const LONG: Duration = Duration::from_secs(600);
 
 /// How to show one run.
 #[derive(Default)]

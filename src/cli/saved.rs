@@ -15,17 +15,28 @@ use super::{Status, parse};
 
 const LONG_COUNTS: &str = "Long counts";
 
+/// The file that a count or an audit is saved to.
 #[derive(clap::Args)]
-pub struct CheckpointArgs {
+pub struct FileArgs {
     /// Save progress to this file, and resume from it
-    #[arg(long, value_name = "FILE", help_heading = LONG_COUNTS)]
-    checkpoint: Option<PathBuf>,
-    /// Do only share I of K; `nq-par merge` adds the shares up
+    #[arg(long = "checkpoint", id = "checkpoint", value_name = "FILE", help_heading = LONG_COUNTS)]
+    pub path: Option<PathBuf>,
+    /// Do only share I of K; `nq-par merge` puts the shares together
     #[arg(long, value_name = "I/K", value_parser = parse::shard, requires = "checkpoint", help_heading = LONG_COUNTS)]
     pub shard: Option<Shard>,
     /// Keep the sound records of a damaged checkpoint, and redo the rest
     #[arg(long, requires = "checkpoint", help_heading = LONG_COUNTS)]
     repair: bool,
+    /// Drop the checkpoint's records of these units, and count them again: 7,12
+    #[arg(long, value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, requires = "checkpoint", help_heading = LONG_COUNTS)]
+    redo: Vec<u64>,
+}
+
+/// The same for a count, which also has a say in its plan.
+#[derive(clap::Args)]
+pub struct CheckpointArgs {
+    #[command(flatten)]
+    pub file: FileArgs,
     /// Give a new checkpoint at least CELLS × CELLS to a layer, for more and smaller units
     #[arg(long, value_name = "CELLS", value_parser = parse::positive, requires = "checkpoint", help_heading = TUNING)]
     grid: Option<u32>,
@@ -36,21 +47,30 @@ pub struct CheckpointArgs {
 
 impl CheckpointArgs {
     pub fn checkpoint(&self, style: Style) -> Option<Checkpoint> {
-        let checkpoint = Checkpoint::new(self.checkpoint.as_ref()?)
-            .grid(self.grid.unwrap_or(0) as usize)
-            .repair(self.repair);
-        let checkpoint = self.plan_from.iter().fold(checkpoint, Checkpoint::plan_from);
-        let grid = if self.grid.is_some() { " The file keeps its own grid." } else { "" };
+        let remark = if self.grid.is_some() { " The file keeps its own grid." } else { "" };
+        let checkpoint = self.file.checkpoint(style, remark)?.grid(self.grid.unwrap_or(0) as usize);
+        Some(self.plan_from.iter().fold(checkpoint, Checkpoint::plan_from))
+    }
+}
+
+impl FileArgs {
+    /// The `remark` ends the message of a run that resumes.
+    pub fn checkpoint(&self, style: Style, remark: &'static str) -> Option<Checkpoint> {
+        let checkpoint =
+            Checkpoint::new(self.path.as_ref()?).repair(self.repair).redo(self.redo.clone());
+        let mended = if self.redo.is_empty() { "Repaired" } else { "Dropped the records to redo" };
         let announce =
             move |Resumed { units, elapsed, damaged_copy, is_migrated, .. }: &Resumed| {
                 if let Some(copy) = damaged_copy {
-                    note!("Repaired. The file as it was is kept as {}.", copy.display());
+                    note!("{mended}. The file as it was is kept as {}.", copy.display());
                 }
                 if *is_migrated {
                     note!("The file is now in format 2, which nq-par 0.1 cannot read.");
                 }
                 let (units, time) = (counted(*units, "unit"), rough_time(elapsed.as_secs_f64()));
-                note!("Resuming with {units} saved. Times include the {time} spent so far.{grid}");
+                note!(
+                    "Resuming with {units} saved. Times include the {time} spent so far.{remark}"
+                );
             };
         Some(if style.quiet { checkpoint } else { checkpoint.on_resume(announce) })
     }

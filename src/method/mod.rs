@@ -93,13 +93,36 @@ pub(crate) trait Work: Sync {
 
     /// A unit's subtotal. Unless it fails, it has reported all of `tracker` as done.
     fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128>;
+
+    /// Sorts units into *bundles*, which cost less together than apart. For most work each unit is
+    /// a bundle of its own.
+    fn bundles(&self, units: Vec<u64>) -> Vec<Vec<u64>> {
+        one_by_one(units)
+    }
+
+    /// The subtotal of each unit of a bundle.
+    fn subtotals(&self, bundle: &[u64], tracker: Tracker) -> Stoppable<Vec<u128>> {
+        Ok(vec![self.subtotal(bundle[0], tracker)?])
+    }
+
+    /// The sum of the costs of some units.
+    fn cost_of_all(&self, units: &[u64]) -> f64 {
+        units.iter().map(|&unit| self.cost(unit)).sum()
+    }
+}
+
+/// Bundles are made from at most so many units at a time, since a plan may have many millions.
+pub(crate) const BUNDLED_AT_ONCE: usize = 1 << 16;
+
+fn one_by_one(units: Vec<u64>) -> Vec<Vec<u64>> {
+    units.into_iter().map(|unit| vec![unit]).collect()
 }
 
 /// Work whose time can be told from a small random part of it.
 pub(crate) trait Sample: Work {
-    /// Does a random part of a unit, and returns an unbiased estimate of the unit's seconds on
+    /// Does a random part of a bundle, and returns an unbiased estimate of the bundle's seconds on
     /// one thread.
-    fn sample(&self, unit: u64, probe: &mut Probe) -> Stoppable<f64>;
+    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> Stoppable<f64>;
 }
 
 /// What a method needs to take a sample.

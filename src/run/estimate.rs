@@ -7,14 +7,13 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::memory::Allotment;
+use super::memory::{Allotment, MoreMemory};
 use super::rates::Rates;
-use super::{Finished, Job, Options, Scope, Supervisor, cpus};
+use super::{Finished, Job, Options, Supervisor, cpus};
 use super::{Setup, StopCause};
 use crate::board::{MAX_N, Size};
 use crate::error::Error;
-use crate::method::GOLDEN;
-use crate::method::{Method, Probe, Sample, Stoppable, Stopped, Tracker};
+use crate::method::{BUNDLED_AT_ONCE, GOLDEN, Method, Probe, Sample, Stoppable, Stopped, Tracker};
 
 /// Sampling ends once the margin of error is this small a share of the mean.
 const PRECISE: f64 = 0.04;
@@ -27,9 +26,6 @@ const UNSEEN_ERROR: f64 = 0.15;
 
 /// The error of a cost model, for each queen that a board has more than the sampled one.
 const ERROR_PER_QUEEN: f64 = 0.25;
-
-/// Units are drawn from at most so many, evenly spaced.
-const CANDIDATES: u64 = 1 << 14;
 
 /// What a count would take.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +41,8 @@ pub struct Estimate {
     pub threads: usize,
     /// The peak memory.
     pub memory_bytes: u64,
+    /// What more memory would buy, if the count is short of it.
+    pub more_memory: Option<MoreMemory>,
     /// The board that was sampled, if this one was too large to be, and a model bridged the gap.
     pub extrapolated_from: Option<u32>,
     /// The number of samples that ran to their end.
@@ -69,27 +67,35 @@ pub struct Estimate {
 pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
     let setup = options.setup(n)?;
     let board = options.board(n)?;
-    estimate_job(n, setup, options, Instant::now(), |size| {
+    estimate_job(n, setup, options, (Instant::now(), 1.0), |size| {
         Job::whole(board.cropped(size), setup, options)
     })
 }
 
-/// The estimate for a count that does `job_for` its board. The time limit runs from `start`.
+/// The time that an estimate may take.
+pub fn sampling_time(n: u32, options: &Options) -> Duration {
+    let longest = Duration::from_secs(if n <= 22 { 12 } else { 50 });
+    options.time_limit.map_or(longest, |limit| limit.min(longest))
+}
+
+/// The estimate for a count that does `job_for` its board. From `start`, it has a `share` of the
+/// [`sampling_time`].
 pub fn estimate_job(
     n: u32,
     setup: Setup,
     options: &Options,
-    start: Instant,
+    (start, share): (Instant, f64),
     job_for: impl Fn(Size) -> Result<Job, Error>,
 ) -> Result<Estimate, Error> {
-    let job = job_for(Size::new(n)?)?;
-    let longest = Duration::from_secs(if n <= 22 { 12 } else { 50 });
-    let limit = options.time_limit.map_or(longest, |limit| limit.min(longest));
+    let (job, limit) = (job_for(Size::new(n)?)?, sampling_time(n, options));
     let sampled = n.min(largest_sampled(setup.method, limit));
     let smaller = (sampled < n).then(|| job_for(Size::new(sampled)?)).transpose()?;
-    let left = limit.saturating_sub(start.elapsed());
-    let limited = options.clone().time_limit(left);
-    let rates = sample(smaller.as_ref().unwrap_or(&job), &Supervisor::new(&limited, setup), left)?;
+    let left = limit.mul_f64(share).saturating_sub(start.elapsed());
+    let drawn = smaller.as_ref().unwrap_or(&job);
+    // So many units, evenly spaced, stand for all.
+    let (all, count) = (drawn.work.units(), drawn.work.units().min(BUNDLED_AT_ONCE as u64));
+    let units = (0..count).map(|index| index * all / count).collect();
+    let rates = sample(drawn, units, (setup, options), left)?;
 
     // The costs of no units add up to -0.0, which would be printed with its sign.
     let core_seconds = (rates.mean() * job.work.total_cost()).abs();
@@ -102,10 +108,21 @@ pub fn estimate_job(
         core_seconds,
         threads: job.allotment.threads,
         memory_bytes: job.allotment.bytes,
+        more_memory: job.allotment.more_memory,
         extrapolated_from: (sampled < n).then_some(sampled),
         samples: rates.finished,
         setup,
     })
+}
+
+/// The core seconds for one unit of cost, by samples of some units that end within the time `limit`.
+pub fn sampled_rate(
+    job: &Job,
+    units: Vec<u64>,
+    how: (Setup, &Options),
+    limit: Duration,
+) -> Result<f64, Error> {
+    Ok(sample(job, units, how, limit)?.mean())
 }
 
 /// On larger boards than this, a single sample would take too much of the time `limit`. The steps
@@ -120,9 +137,15 @@ fn largest_sampled(method: Method, limit: Duration) -> u32 {
     }
 }
 
-fn sample(job: &Job, supervisor: &Supervisor, limit: Duration) -> Result<Rates, Error> {
-    let start = Instant::now();
-    let (sampler, total_cost) = (Sampler::new(&*job.work), job.work.total_cost());
+fn sample(
+    job: &Job,
+    units: Vec<u64>,
+    (setup, options): (Setup, &Options),
+    limit: Duration,
+) -> Result<Rates, Error> {
+    let (start, limited) = (Instant::now(), options.clone().time_limit(limit));
+    let supervisor = Supervisor::new(&limited, setup);
+    let (sampler, total_cost) = (Sampler::new(&*job.work, units), job.work.total_cost());
     // Closed squares can leave a plan whose units all cost nothing.
     let draws = if sampler.all() > 0.0 { u64::MAX } else { 0 };
     // As many threads as samples, so that none is helped and each measures one core.
@@ -142,12 +165,12 @@ fn sample(job: &Job, supervisor: &Supervisor, limit: Duration) -> Result<Rates, 
             enough.store(true, Ordering::Relaxed);
         }
     };
-    let scope = Scope { units: draws, total_cost: f64::INFINITY, done: 0.0 };
-    let rate = |draw, tracker: Tracker| match sampler.rate(draw, tracker.part(0.0)) {
-        Err(Stopped::OnRequest) => Ok(None),
-        rate => rate.map(Some),
+    let rate = |draw: &[u64], tracker: Tracker| match sampler.rate(draw[0], tracker.part(0.0)) {
+        Err(Stopped::OnRequest) => Ok(vec![None]),
+        rate => Ok(vec![Some(rate?)]),
     };
-    let outcome = supervisor.perform(rate, allotment, scope, None, &mut record);
+    let draws = (draws.map(|draw| vec![draw]), 0.0);
+    let outcome = supervisor.perform(rate, allotment, draws, None, &mut record);
     match outcome.and_then(|()| if cut_off.is_empty() { Ok(()) } else { supervisor.check() }) {
         Err(Error::Stopped(stop)) if stop.cause == StopCause::TimeLimit && rates.finished > 0 => {}
         outcome => outcome?,
@@ -156,24 +179,23 @@ fn sample(job: &Job, supervisor: &Supervisor, limit: Duration) -> Result<Rates, 
     Ok(rates)
 }
 
-/// Draws units in proportion to their costs.
+/// Draws bundles of units in proportion to their costs.
 struct Sampler<'a> {
     work: &'a dyn Sample,
-    /// Units to draw from, each with the sum of the costs up to and including its own.
-    candidates: Vec<(u64, f64)>,
+    /// Bundles to draw from, each with the sum of the costs up to and including its own.
+    candidates: Vec<(Vec<u64>, f64)>,
 }
 
 impl<'a> Sampler<'a> {
-    fn new(work: &'a dyn Sample) -> Self {
-        let (units, count) = (work.units(), work.units().min(CANDIDATES));
-        let mut sum = 0.0;
-        let candidate = |index| {
-            let unit = index * units / count;
-            sum += work.cost(unit);
-            (unit, sum)
+    fn new(work: &'a dyn Sample, units: Vec<u64>) -> Self {
+        // In this order the draws spread evenly over cheap and dear bundles.
+        let (mut bundles, mut sum) = (work.bundles(units), 0.0);
+        bundles.sort_unstable();
+        let candidate = |bundle: Vec<u64>| {
+            sum += work.cost_of_all(&bundle);
+            (bundle, sum)
         };
-        let candidates = (0..count).map(candidate).collect();
-        Self { work, candidates }
+        Self { work, candidates: bundles.into_iter().map(candidate).collect() }
     }
 
     /// The cost of all candidates.
@@ -184,11 +206,9 @@ impl<'a> Sampler<'a> {
     /// The CPU seconds for one unit of cost, by the draw with this number.
     fn rate(&self, draw: u64, tracker: Tracker) -> Stoppable<f64> {
         let point = (0.5 + draw as f64 * GOLDEN).fract() * self.all();
-        let unit = self.candidates[self.candidates.partition_point(|&(_, sum)| sum < point)].0;
-        let seconds = self
-            .work
-            .sample(unit, &mut Probe { random: fastrand::Rng::with_seed(draw), tracker })?;
-        Ok(seconds / self.work.cost(unit))
+        let bundle = &self.candidates[self.candidates.partition_point(|&(_, sum)| sum < point)].0;
+        let probe = &mut Probe { random: fastrand::Rng::with_seed(draw), tracker };
+        Ok(self.work.sample(bundle, probe)? / self.work.cost_of_all(bundle))
     }
 }
 
@@ -219,8 +239,8 @@ mod tests {
     }
 
     impl Sample for Known {
-        fn sample(&self, unit: u64, _: &mut Probe) -> Stoppable<f64> {
-            Ok(unit as f64 * if unit < 200 { 1.0 } else { 3.0 })
+        fn sample(&self, bundle: &[u64], _: &mut Probe) -> Stoppable<f64> {
+            Ok(bundle[0] as f64 * if bundle[0] < 200 { 1.0 } else { 3.0 })
         }
     }
 
@@ -236,7 +256,7 @@ mod tests {
         let options = Options::new().threads(1);
         let setup = options.setup(8).unwrap();
         let job = |_| Job::backtracking(setup, &options, |_| Box::new(Known) as Box<dyn Sample>);
-        let estimate = estimate_job(8, setup, &options, Instant::now(), job).unwrap();
+        let estimate = estimate_job(8, setup, &options, (Instant::now(), 1.0), job).unwrap();
         let truth = f64::from((0..200).sum::<u32>() + 3 * (200..300).sum::<u32>());
         assert!((estimate.seconds / truth - 1.0).abs() < 0.02, "{estimate:?}");
         assert!((1.15..1.16).contains(&(estimate.seconds_range.end() / estimate.seconds)));

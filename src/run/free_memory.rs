@@ -13,8 +13,16 @@ const STACK: u64 = 3 * MIB;
 /// The address space that glibc's allocator reserves for each thread, however little it uses.
 const ARENA: u64 = 64 * MIB;
 
-/// The bytes that a count may use: the caller's budget, or most of what is free if that is less.
-pub fn allowed(budget: Option<u64>) -> u64 {
+/// The bytes that a count may use.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// The caller's budget, or most of what is free if that is less.
+    pub allowed: u64,
+    /// What it takes merely to be faster. Without a budget, that leaves half for other programs.
+    pub ample: u64,
+}
+
+pub fn allowance(budget: Option<u64>) -> Allowance {
     let Ulimits { address_space, data, resident } = Ulimits::get();
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
@@ -28,7 +36,9 @@ pub fn allowed(budget: Option<u64>) -> u64 {
         address_space.map(|limit| limit / 3),
         data.map(|limit| limit / 3),
     ];
-    limits.into_iter().flatten().map(|free| free / 10 * 9).chain(budget).min().unwrap_or(u64::MAX)
+    let least = limits.into_iter().flatten().map(|free| free / 10 * 9).chain(budget).min();
+    let ample = least.map_or(0, |least| if budget.is_some() { least } else { least / 2 });
+    Allowance { allowed: least.unwrap_or(u64::MAX), ample }
 }
 
 /// The threads that fit under `ulimit -v` and `ulimit -d`, which count what is merely reserved.

@@ -1,5 +1,6 @@
 //! How a count shares its memory out among threads and units.
 
+use super::free_memory::Allowance;
 use crate::error::Error;
 use crate::method::color::{Budget, Kernel, Plan};
 
@@ -22,6 +23,25 @@ const ROOMY_BATCH: u64 = 120 * MIB;
 const LARGEST_LEAN_BOARD: u32 = 22;
 const LARGE_BOARD_FACTOR: u64 = 4;
 
+/// From this board up, each busy thread may have a batch of [`LARGEST_BATCH`], as far as there is
+/// [ample](Allowance::ample) memory. Still larger batches would gain about 5% at n=28.
+const SMALLEST_HUNGRY_BOARD: u32 = 25;
+const LARGEST_BATCH: u64 = 4096 * MIB;
+
+/// The time of the star search goes with its batch's memory to the power of minus this. It is fitted
+/// to samples of n=26 and 28, from 0.5 to 4 GB.
+const GAIN_FROM_MEMORY: f64 = 0.1;
+
+/// What more memory would buy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoreMemory {
+    /// The budget, for [`Options::memory`](super::Options::memory), past which little is gained.
+    pub bytes: u64,
+    /// About the share of the time that it would save, from 0 to 1.
+    pub time_saved: f64,
+}
+
 /// The threads and the memory that a count gets.
 #[derive(Clone, Copy, Debug)]
 pub struct Allotment {
@@ -30,6 +50,7 @@ pub struct Allotment {
     pub units_at_once: usize,
     /// The expected peak.
     pub bytes: u64,
+    pub more_memory: Option<MoreMemory>,
 }
 
 impl Allotment {
@@ -44,6 +65,7 @@ impl Allotment {
             threads: threads as usize,
             units_at_once: threads as usize,
             bytes: BASE + threads * bytes,
+            more_memory: None,
         })
     }
 
@@ -53,7 +75,7 @@ impl Allotment {
         kernel: Kernel,
         threads: usize,
         cpus: usize,
-        allowed: u64,
+        Allowance { allowed, ample }: Allowance,
     ) -> Result<(Self, Budget), Error> {
         let least = kernel.memory(plan, None);
         let needed = BASE + least.batch + least.thread;
@@ -64,11 +86,13 @@ impl Allotment {
         let scale = if plan.size().get() > LARGEST_LEAN_BOARD { LARGE_BOARD_FACTOR } else { 1 };
         // On the largest boards a batch of the join should still hold some tens of classes.
         let wanted = (scale * (BATCH_BYTES + busy * BATCH_BYTES_PER_THREAD)).max(8 * least.batch);
+        let hunger = if plan.size().get() >= SMALLEST_HUNGRY_BOARD { LARGEST_BATCH } else { 0 };
         let roomy = match kernel {
-            Kernel::Search | Kernel::Join => (scale * ROOMY_BATCH).max(8 * least.batch),
+            Kernel::Search | Kernel::Join => (scale * ROOMY_BATCH).max(8 * least.batch).max(hunger),
             // Cutting a unit costs the star search much more, so a unit gets all that it can use.
             Kernel::Stars => {
-                kernel.memory(plan, Some(Budget { batch: wanted, ..least })).batch.max(1)
+                let batch = if hunger > 0 { hunger } else { wanted };
+                kernel.memory(plan, Some(Budget { batch, ..least })).batch.max(1)
             }
         };
 
@@ -77,14 +101,21 @@ impl Allotment {
             Budget { batch: roomy.min(least.batch + spare / 2), thread: least.thread + spare / 2 };
         let thread = kernel.memory(plan, Some(likely)).thread.clamp(least.thread, likely.thread);
         let threads = likely.thread.checked_div(thread).unwrap_or(u64::MAX).min(threads as u64);
-        let batches = wanted.min(allowed - BASE - threads * thread);
+        let beside_batches = BASE + threads * thread;
+        let wanted = wanted.max((busy * hunger).min(ample.saturating_sub(beside_batches)));
+        let batches = wanted.min(allowed - beside_batches);
         let at_once = (batches / roomy).clamp(1, threads.min(busy));
 
-        let budget = Budget { batch: batches / at_once, thread: likely.thread / threads };
-        let bytes = BASE
-            + threads * thread
-            + at_once.min(plan.units()) * kernel.memory(plan, Some(budget)).batch;
-        Ok((Self { threads: threads as usize, units_at_once: at_once as usize, bytes }, budget))
+        let batch = if hunger > 0 { roomy.min(batches) } else { batches / at_once };
+        let budget = Budget { batch, thread: likely.thread / threads };
+        let bytes =
+            beside_batches + at_once.min(plan.units()) * kernel.memory(plan, Some(budget)).batch;
+        let more_memory = (kernel == Kernel::Stars && batch < roomy).then(|| MoreMemory {
+            bytes: beside_batches + roomy,
+            time_saved: 1.0 - (batch as f64 / roomy as f64).powf(GAIN_FROM_MEMORY),
+        });
+        let (threads, units_at_once) = (threads as usize, at_once as usize);
+        Ok((Self { threads, units_at_once, bytes, more_memory }, budget))
     }
 }
 
@@ -95,16 +126,22 @@ mod tests {
 
     const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
 
+    /// A machine with so much free, and no `--memory`.
+    fn free(allowed: u64) -> Allowance {
+        Allowance { allowed, ample: allowed / 2 }
+    }
+
     fn plan(n: u32, threads: usize, kernel: Kernel) -> impl Fn(u64) -> Result<Allotment, Error> {
         let plan = Plan::for_speed(Board::free(Size::new(n).unwrap()), threads, kernel);
-        move |allowed| Ok(Allotment::with_budget(&plan, kernel, threads, threads, allowed)?.0)
+        move |allowed| Ok(Allotment::with_budget(&plan, kernel, threads, threads, free(allowed))?.0)
     }
 
     #[test]
     fn a_plan_with_no_units_is_not_short_of_memory() {
         let board = Board::from_fn(Size::new(8).unwrap(), |row, _| row > 0);
         let plan = Plan::for_speed(board, 4, Kernel::Stars);
-        let (allotment, _) = Allotment::with_budget(&plan, Kernel::Stars, 4, 4, u64::MAX).unwrap();
+        let (allotment, _) =
+            Allotment::with_budget(&plan, Kernel::Stars, 4, 4, free(u64::MAX)).unwrap();
         assert_eq!((plan.units(), allotment.threads), (0, 4));
     }
 
@@ -118,12 +155,23 @@ mod tests {
                 "n={n} {allotment:?}"
             );
         }
-        for n in 23..=28 {
-            for (kernel, most) in [(Kernel::Stars, 1_400_000_000), (Kernel::Join, 2_500_000_000)] {
-                let bytes = plan(n, 2, kernel)(u64::MAX).unwrap().bytes;
-                assert!(bytes <= most, "n={n} {kernel:?} {bytes}");
-            }
+        for (n, kernel) in itertools::iproduct!(23..=28, FAST) {
+            let bytes = plan(n, 2, kernel)(u64::MAX).unwrap().bytes;
+            let most = if n <= 24 { 1_400_000_000 } else { 10_000_000_000 };
+            assert!(bytes <= most, "n={n} {kernel:?} {bytes}");
         }
+    }
+
+    #[test]
+    fn a_large_board_takes_half_of_what_is_free_and_says_what_more_would_buy() {
+        let plan = Plan::for_saving(Board::free(Size::new(28).unwrap()), 0);
+        let allot = |memory| Allotment::with_budget(&plan, Kernel::Stars, 2, 2, memory).unwrap().0;
+        let short = allot(free(4096 * MIB));
+        assert!((2000 * MIB..=2048 * MIB).contains(&short.bytes), "{short:?}");
+        let MoreMemory { bytes, time_saved } = short.more_memory.unwrap();
+        assert!((0.01..0.2).contains(&time_saved), "{short:?}");
+        let enough = allot(Allowance { allowed: bytes, ample: bytes });
+        assert_eq!((enough.bytes, enough.more_memory), (bytes, None));
     }
 
     #[test]

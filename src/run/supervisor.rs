@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::memory::Allotment;
@@ -12,8 +13,7 @@ use super::progress::Pace;
 use super::{Job, Options, cpus};
 use super::{Progress, Setup, Stop, StopCause};
 use crate::error::Error;
-use crate::method::Scatter;
-use crate::method::{Stoppable, Stopped, Tracker, TrackerState, Work};
+use crate::method::{BUNDLED_AT_ONCE, Scatter, Stoppable, Stopped, Tracker, TrackerState, Work};
 
 /// The time between two looks at the clock and at the switch that cancels.
 const POLL: Duration = Duration::from_millis(20);
@@ -26,6 +26,7 @@ const REPORT: Duration = Duration::from_millis(100);
 pub struct Finished<T = u128> {
     pub unit: u64,
     pub result: T,
+    /// The units of a bundle have equal shares of its time.
     pub took: Duration,
 }
 
@@ -123,26 +124,29 @@ impl<'a> Supervisor<'a> {
         recorder: &mut impl Recorder,
     ) -> Result<(), Error> {
         self.options.on_start.call(&());
-        let (work, total_cost) = (&*job.work, scope.total_cost);
+        let (work, Scope { mut units, total_cost, done }) = (&*job.work, scope);
         let cores = job.allotment.threads.min(cpus()) as f64;
         let predicted = work.costs_seconds().then_some(total_cost / cores);
-        let subtotal = |unit, tracker: Tracker| {
-            work.subtotal(unit, tracker.part(work.cost(unit) / total_cost))
+        let bundles = std::iter::repeat_with(|| units.by_ref().take(BUNDLED_AT_ONCE).collect_vec())
+            .take_while(|units| !units.is_empty())
+            .flat_map(|units| work.bundles(units));
+        let subtotals = |bundle: &[u64], tracker: Tracker| {
+            work.subtotals(bundle, tracker.part(work.cost_of_all(bundle) / total_cost))
         };
-        self.perform(subtotal, job.allotment, scope, predicted, recorder)
+        self.perform(subtotals, job.allotment, (bundles, done), predicted, recorder)
     }
 
-    /// Calls `task` for each unit, with a tracker on the whole run, which is `predicted` to take so
-    /// many seconds.
+    /// Calls `task` for each bundle, with a tracker on the whole run, which is `predicted` to take so
+    /// many seconds. The task gives a result for each unit. A share of the run is `done` already.
     pub(super) fn perform<T: Send>(
         &self,
-        task: impl Fn(u64, Tracker) -> Stoppable<T> + Sync,
+        task: impl Fn(&[u64], Tracker) -> Stoppable<Vec<T>> + Sync,
         allotment: Allotment,
-        Scope { units, done, .. }: Scope<impl Iterator<Item = u64> + Send>,
+        (bundles, done): (impl Iterator<Item = Vec<u64>> + Send, f64),
         predicted: Option<f64>,
         recorder: &mut impl Recorder<T>,
     ) -> Result<(), Error> {
-        let (state, units, task) = (&TrackerState::default(), &Mutex::new(units), &task);
+        let (state, bundles, task) = (&TrackerState::default(), &Mutex::new(bundles), &task);
         let begun = Instant::now();
         let progress = || {
             let pace = Pace {
@@ -153,22 +157,24 @@ impl<'a> Supervisor<'a> {
             };
             pace.progress(self.elapsed())
         };
-        let next_unit = || units.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next_bundle = || bundles.lock().unwrap_or_else(PoisonError::into_inner).next();
         let (sender, results) = mpsc::channel();
 
         thread_pool(allotment.threads)?.in_place_scope(|pool| {
-            // Some threads each see one unit after another through. The rest, and these once the
-            // units run out, steal from the units in progress.
+            // Some threads each see one bundle after another through. The rest, and these once the
+            // bundles run out, steal from those in progress.
             pool.spawn_broadcast(move |_, thread| {
                 let _guard = StopOnPanic(state);
-                while let Some(unit) =
-                    (thread.index() < allotment.units_at_once).then(next_unit).flatten()
+                while let Some(bundle) =
+                    (thread.index() < allotment.units_at_once).then(next_bundle).flatten()
                 {
                     let (start, tracker) = (Instant::now(), state.tracker(1.0));
-                    let result = tracker.check().and_then(|()| task(unit, tracker));
-                    let has_failed = result.is_err();
+                    let outcome = tracker.check().and_then(|()| task(&bundle, tracker));
+                    let (has_failed, took) =
+                        (outcome.is_err(), start.elapsed() / bundle.len() as u32);
+                    let each = move |(unit, result)| Finished { unit, result, took };
                     let finished =
-                        result.map(|result| Finished { unit, result, took: start.elapsed() });
+                        outcome.map(|results| bundle.into_iter().zip_eq(results).map(each));
                     if sender.send(finished).is_err() || has_failed {
                         break;
                     }
@@ -182,7 +188,9 @@ impl<'a> Supervisor<'a> {
                     cause = self.stop_cause().inspect(|_| state.stop());
                 }
                 match results.recv_timeout(POLL) {
-                    Ok(Ok(finished)) => recorder.record(finished, self.elapsed())?,
+                    Ok(Ok(mut finished)) => {
+                        finished.try_for_each(|unit| recorder.record(unit, self.elapsed()))?;
+                    }
                     Ok(Err(Stopped::OnRequest)) => is_whole = false,
                     Ok(Err(Stopped::ByOverflow)) => return Err(Error::Overflow),
                     Err(RecvTimeoutError::Timeout) => {}

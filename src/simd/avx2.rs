@@ -7,7 +7,7 @@
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx2, kernel, u8x16, u8x32, u16x16, u32x8, u32x16, u64x4};
+use fearless_simd::{Avx2, kernel, u8x16, u8x32, u16x16, u32x8, u32x16};
 
 use super::blocks::{ARMS, BlockOps, Pattern, Planes};
 use super::bytes::{byte_choice, byte_rows, pair_up_halves};

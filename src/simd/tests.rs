@@ -37,6 +37,28 @@ fn packing_keeps_the_chosen_words_in_order_and_rotating_loses_no_bit() {
 }
 
 #[test]
+fn copying_two_blocks_keeps_the_free_placements_whether_they_are_few_or_all() {
+    fn check<S: BlockOps>(simd: S, random: &mut fastrand::Rng) {
+        let masks = [(); 2].map(|()| [words(simd, random), words(simd, random)]);
+        let (bit, chance) = (1 << random.u32(..16), random.u8(..=8));
+        let is_free = (0..2 * S::BLOCK).map(|_| random.u8(..8) < chance).collect_vec();
+        let free = is_free.iter().map(|&is| random.u32(..1 << 16) & !bit | (u32::from(is) * bit));
+        let free = free.collect_vec();
+        let free =
+            [0, S::BLOCK].map(|start| S::Words::from_slice(simd, &free[start..][..S::BLOCK]));
+
+        let [mut sums, mut differences] = [[0; 2 * WIDEST_BLOCK]; 2];
+        let count = simd.copy_free(free, bit, masks, [&mut sums, &mut differences]);
+        let copied = sums.into_iter().zip(differences).take(count as usize);
+        let expected = is_free.iter().positions(|&is| is).map(|place| {
+            masks[place / S::BLOCK].map(|words| words.as_slice()[place % S::BLOCK] | bit).into()
+        });
+        assert_eq!(copied.sorted().collect_vec(), expected.sorted().collect_vec());
+    }
+    on_every_back_end!(check);
+}
+
+#[test]
 fn counting_gives_each_arm_the_ways_to_place_its_two_queens() {
     fn check<S: BlockOps>(simd: S, random: &mut fastrand::Rng) {
         let blocks = [(); 2].map(|()| [words(simd, random), words(simd, random)]);

@@ -104,7 +104,35 @@ fn an_estimate_plans_the_units_the_files_and_the_shards() {
     assert_eq!(plan["units"], run("merge q.nq --json").json(0)["units"]);
     let bytes = fs::metadata(folder.path().join("q.nq")).unwrap().len();
     assert!((bytes / 2..bytes * 2).contains(&plan["file_bytes"].as_u64().unwrap()), "{plan}");
-    assert_eq!(plan["shards"], 1);
+    assert_eq!((&plan["shards"], &plan["audit_sampled"]), (&json!(1), &json!(true)));
+    assert!(plan["full_audit_core_seconds"].as_f64() > Some(0.0), "{plan}");
     assert!(run("estimate 19 --checkpointed --job-time 0.05 -t 1 --json").json(0)["shards"] != 1);
     assert_eq!(run("estimate 2 --checkpointed -q").out(0), "0.000\n");
+}
+
+#[test]
+fn an_audit_is_saved_in_shards_and_says_how_much_it_covers() {
+    let folder = tempdir().unwrap();
+    let run = |arguments| run_in(folder.path(), arguments);
+    run("12 --checkpoint q.nq").out(0);
+    let out = run("audit q.nq --all").out(0);
+    assert!(
+        out.contains("hold 100% of") && out.contains("Every recorded unit is confirmed"),
+        "{out}"
+    );
+
+    // With a checkpoint the seed is fixed, so the shards part one sample.
+    let shards = ["1/2 --checkpoint 1.nq", "2/2 --checkpoint 2.nq"]
+        .map(|shard| run_in(folder.path(), &format!("audit q.nq --json --shard {shard}")).json(0));
+    let whole = run("audit q.nq --seed 0 --json").json(0);
+    let share = |audit: &serde_json::Value| audit["share"].as_f64().unwrap();
+    assert!((share(&shards[0]) + share(&shards[1]) - share(&whole)).abs() < 1e-12);
+    assert_eq!(run("merge q.nq 1.nq 2.nq --json").json(0)["units_confirmed"], 10);
+    assert!(
+        run("audit q.nq --shard 1/2 --checkpoint 1.nq").out(0).contains("shard 1/2 of the audit")
+    );
+
+    run("12 --checkpoint q.nq --redo 3,4").says(0, &["q.nq.damaged", "with 70 units saved"]);
+    run("12 --checkpoint q.nq --redo 72").says(1, &["unit 72"]);
+    run("audit q.nq --checkpoint q.nq").says(1, &["a file of its own"]);
 }

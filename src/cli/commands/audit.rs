@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use nq_par::checkpoint::{self, Audit, WrongUnit};
+use itertools::Itertools;
+use nq_par::checkpoint::{Audit, Selection, WrongUnit};
 use nq_par::{Error, Method};
 
 use crate::cli::args::{Limits, Style};
@@ -10,6 +11,7 @@ use crate::cli::findings::Findings;
 use crate::cli::output::{self, note, say};
 use crate::cli::progress::Display;
 use crate::cli::save::Destination;
+use crate::cli::saved::FileArgs;
 use crate::cli::text::{counted, grouped};
 use crate::cli::{Status, parse};
 
@@ -24,12 +26,15 @@ pub struct AuditArgs {
     /// The number of random units to recompute
     #[arg(long, value_name = "M", default_value = "10", value_parser = parse::positive, allow_negative_numbers = true)]
     sample: u32,
-    /// Choose the same units as an earlier audit; random by default
+    /// Choose the same units as an earlier audit; random by default, and 0 with --checkpoint
     #[arg(long, value_parser = parse::any_count, allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Recompute these units instead of random ones: 7,12
     #[arg(long = "unit", value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, conflicts_with_all = ["sample", "seed"])]
     units: Vec<u64>,
+    /// Recompute every recorded unit
+    #[arg(long, conflicts_with_all = ["sample", "seed", "units"])]
+    all: bool,
     /// How to recompute; auto takes the fast kernel that did not make the record
     #[arg(long, default_value = "auto", value_parser = parse::one_of(METHODS, Method::name))]
     method: Method,
@@ -40,26 +45,50 @@ pub struct AuditArgs {
     style: Style,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    saved: FileArgs,
 }
 
 pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
     let options = args.limits.options()?.method(args.method);
-    let out = args.out.as_deref().map(|path| Destination::named(path, &args.files)).transpose()?;
-    let seed = args.units.is_empty().then(|| args.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+    let inputs = args.files.iter().chain(&args.saved.path).cloned().collect_vec();
+    let out = args.out.as_deref().map(|path| Destination::named(path, &inputs)).transpose()?;
+    let (checkpoint, shard) = (args.saved.checkpoint(args.style, ""), args.saved.shard);
+    // An audit that is saved must draw the same units when it resumes, and in each of its shards.
+    let usual_seed = if checkpoint.is_some() { 0 } else { fastrand::u32(..).into() };
+    let seed = (args.units.is_empty() && !args.all).then(|| args.seed.unwrap_or(usual_seed));
+    let selection = match seed {
+        Some(seed) => Selection::Sample { units: args.sample as usize, seed },
+        None if args.all => Selection::All,
+        None => Selection::Units(args.units.clone()),
+    };
     if let Some(seed) = seed.filter(|_| args.style.is_text()) {
         output::even_if_unread(say!("Auditing with --seed {seed}"))?;
     }
-    let audit = Display::new("audit", args.style.quiet).during(&options, |options| match seed {
-        Some(seed) => checkpoint::audit(&args.files, args.sample as usize, seed, options),
-        None => checkpoint::audit_units(&args.files, &args.units, options),
+    let display = Display::new("audit", args.style.quiet);
+    let audit = display.during(&options, |options| match &checkpoint {
+        Some(checkpoint) => checkpoint.audit(&args.files, &selection, shard, options),
+        None => selection.audit(&args.files, options),
     })?;
 
-    let findings = Findings::new(&audit, seed);
+    let findings = Findings::new(&audit, seed, shard);
     let printed = output::even_if_unread(print(&audit, &findings, args.style));
     if !audit.wrong.is_empty() {
         let seed = seed.map_or(String::new(), |seed| format!(" with seed {seed}"));
         let wrong = counted(audit.wrong.len() as u64, "wrong unit");
-        note!("error: the audit{seed} found {wrong}; delete the lines named and resume");
+        note!("error: the audit{seed} found {wrong}");
+        for (path, wrong) in &audit
+            .wrong
+            .iter()
+            .sorted_by_key(|wrong| &wrong.recorded.path)
+            .chunk_by(|wrong| &wrong.recorded.path)
+        {
+            let units = wrong.map(|wrong| wrong.unit).join(",");
+            note!(
+                "To count again, repeat the command that made {} with --redo {units}",
+                path.display()
+            );
+        }
     }
     if let Some(out) = out {
         out.write(&(serde_json::to_string(&findings)? + "\n"))?;
@@ -88,6 +117,7 @@ fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()>
         let recorded = counted(audit.recorded, "recorded unit");
         say!("Recomputed {checked} of {recorded} of n={}: {wrong} wrong", audit.n)?;
         if !audit.checked.is_empty() {
+            findings.coverage().iter().try_for_each(|coverage| say!("{coverage}"))?;
             say!("By {}. {}", findings.methods(), findings.conclusions().join("\n"))?;
         }
     }

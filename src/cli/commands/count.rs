@@ -36,7 +36,7 @@ pub fn run(args: &CountArgs) -> anyhow::Result<Status> {
     let is_free = constraints.is_empty();
     let options = args.engine.options()?.distinct(args.distinct).constraints(constraints);
     let checkpoint = args.saved.checkpoint(style);
-    if let (Some(checkpoint), Some(shard)) = (&checkpoint, args.saved.shard) {
+    if let (Some(checkpoint), Some(shard)) = (&checkpoint, args.saved.file.shard) {
         Checkpoint::setup(&options)?;
         return run_shard(n, checkpoint, shard, &options, style, is_free);
     }

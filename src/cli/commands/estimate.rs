@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
+use nq_par::Estimate;
 use nq_par::checkpoint::{self, Attempt, Checkpoint};
-use nq_par::{Estimate, Method};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::args::{Engine, Style};
 use crate::cli::findings::sample_for;
 use crate::cli::output::{self, say};
-use crate::cli::progress::LONG;
 use crate::cli::question::Question;
 use crate::cli::result::RunJson;
 use crate::cli::text::{counted, grouped, memory, rough_time};
@@ -18,6 +17,9 @@ use crate::cli::{Status, parse};
 
 /// The audit that is costed shows that fewer than one unit in so many is wrong.
 const AUDIT_ONE_IN: u32 = 20;
+
+/// More memory is suggested if it saves this share of the time.
+const WORTH_MORE_MEMORY: f64 = 0.02;
 
 #[derive(clap::Args)]
 pub struct EstimateArgs {
@@ -43,6 +45,8 @@ struct Sharing {
     shards: Option<u32>,
     audit_units: u64,
     audit_core_seconds: f64,
+    full_audit_core_seconds: f64,
+    audit_sampled: bool,
 }
 
 impl Sharing {
@@ -54,6 +58,8 @@ impl Sharing {
             shards: job_time.and_then(|time| attempt.shards(time)),
             audit_units,
             audit_core_seconds: audit_units as f64 * attempt.audit_seconds_per_unit,
+            full_audit_core_seconds: attempt.full_audit_core_seconds,
+            audit_sampled: attempt.is_audit_sampled,
         }
     }
 }
@@ -81,6 +87,9 @@ pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
             "seconds_high": estimate.seconds_range.end(),
             "core_seconds": core_seconds,
             "memory_bytes": memory_bytes,
+            "more_memory": estimate.more_memory.map(|more| {
+                json!({ "bytes": more.bytes, "time_saved": more.time_saved })
+            }),
             "extrapolated": estimate.extrapolated_from.is_some(),
             "samples": samples,
         });
@@ -91,7 +100,7 @@ pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
     } else {
         print_cost(&estimate)?;
         sharing.iter().try_for_each(|sharing| print_sharing(sharing, args.job_time, &estimate))?;
-        print_remarks(&estimate, args.checkpointed)?;
+        print_remarks(&estimate)?;
     }
     Ok(Status::Done)
 }
@@ -125,17 +134,22 @@ fn print_sharing(
             None => say!("shards     more than there can be: {jobs} are too small")?,
         }
     }
-    let shown = if sharing.audit_units == sharing.units {
-        "which is all of them".to_owned()
-    } else {
-        format!("to show that fewer than 1 in {AUDIT_ONE_IN} is wrong")
-    };
-    let (time, units) = (sharing.audit_core_seconds, counted(sharing.audit_units, "unit"));
-    Ok(say!("audit      {} of core time for {units}, {shown}", rough_time(time))?)
+    if sharing.audit_units < sharing.units {
+        let (time, units) =
+            (rough_time(sharing.audit_core_seconds), counted(sharing.audit_units, "unit"));
+        say!(
+            "audit      {time} of core time for {units}, to show that fewer than 1 in {AUDIT_ONE_IN} is wrong"
+        )?;
+    }
+    say!("full audit {} of core time for every unit", rough_time(sharing.full_audit_core_seconds))?;
+    if !sharing.audit_sampled {
+        say!("No sample of the audit fitted the time, so its cost is from a model, and rough.")?;
+    }
+    Ok(())
 }
 
-fn print_remarks(estimate: &Estimate, is_checkpointed: bool) -> anyhow::Result<()> {
-    let Estimate { seconds, core_seconds, threads, setup, .. } = *estimate;
+fn print_remarks(estimate: &Estimate) -> anyhow::Result<()> {
+    let Estimate { core_seconds, threads, setup, .. } = *estimate;
     let samples = counted(estimate.samples as u64, "sample");
     match estimate.extrapolated_from {
         Some(smaller) => say!(
@@ -143,9 +157,12 @@ fn print_remarks(estimate: &Estimate, is_checkpointed: bool) -> anyhow::Result<(
         )?,
         None => say!("From {samples} of real work.")?,
     }
-    let is_fast = [Method::Auto, Method::ColorJoin, Method::ColorStars].contains(&setup.method);
-    if !is_checkpointed && is_fast && seconds > LONG.as_secs_f64() {
-        say!("With a checkpoint or in shards it takes longer: --checkpointed predicts that.")?;
+    if let Some(more) = estimate.more_memory.filter(|more| more.time_saved >= WORTH_MORE_MEMORY) {
+        say!(
+            "With --memory {}M, and that much free, it would take about {:.0}% less time.",
+            more.bytes.div_ceil(1_000_000),
+            100.0 * more.time_saved
+        )?;
     }
     let cpus = nq_par::cpus();
     if threads < setup.threads.min(cpus) {

@@ -131,8 +131,8 @@ impl Work for Backtrack {
 
 impl Sample for Backtrack {
     /// Knuth's estimate: a random path down the tree stands for all the branches that it passes.
-    fn sample(&self, unit: u64, probe: &mut Probe) -> Stoppable<f64> {
-        let mut prefix = self.prefixes[unit as usize].clone();
+    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> Stoppable<f64> {
+        let mut prefix = self.prefixes[bundle[0] as usize].clone();
         let mut branches = 1.0;
         while prefix.empty_columns(self.board.size()) > SAMPLE_COLUMNS {
             let children: Vec<_> = prefix.children(&self.board, false).collect();

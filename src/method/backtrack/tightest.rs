@@ -79,8 +79,8 @@ fn random_child(
 }
 
 impl Sample for Tightest {
-    fn sample(&self, unit: u64, probe: &mut Probe) -> Stoppable<f64> {
-        let mut partial = self.starts[unit as usize].partial;
+    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> Stoppable<f64> {
+        let mut partial = self.starts[bundle[0] as usize].partial;
         let (mut branches, mut seconds) = (1.0, 0.0);
         while partial.empty_rows() > SAMPLE_ROWS {
             // On a tight board most branches end up here, so these nodes are timed too.

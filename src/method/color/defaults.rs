@@ -5,22 +5,27 @@
 use super::Kernel;
 use super::join::MAX_CLASSES;
 use super::layer::Layer;
+use super::lines::Parity;
 use super::order::Order;
 use super::plan::Plan;
 use crate::board::{Board, Size};
 
 /// A saved count has this many units in a layer if A has the positions, so that a small board too
-/// has records soon, and units to share out. More would slow the join, which audits them: each unit
-/// costs it a stream of its own.
+/// has records soon, and units to share out.
 const FEWEST_SAVED_UNITS: usize = 40;
 
 /// From this board up, each position of A has units of its own. Below it that would make units
 /// shorter than the time that it takes to prepare them.
 const SMALLEST_WITH_SINGLE_POSITIONS: u32 = 24;
 
-/// About the sets of C, and of D, in a saved unit, for n=24, 25 and so on. A unit then takes about
-/// a minute of one core at the most, up to n=28.
-const LONGEST_SIDES: [usize; 9] = [1000, 1000, 600, 450, 200, 200, 120, 120, 60];
+/// From this board up, a position of A is too much for one unit.
+const SMALLEST_WITH_CUT_COLUMNS: u32 = 27;
+
+/// About the sets of columns in a saved unit, for n=27, 28 and so on: in the list that the heavier
+/// color searches, and in the other. The longer a list, the more arms its stars have, and that
+/// matters most where the queens are most. Up to n=28 a unit then takes minutes of one core.
+const LONGEST_SIDES: [[usize; 2]; 6] =
+    [[3500, 450], [3500, 300], [1700, 120], [1700, 80], [600, 60], [450, 40]];
 
 impl Plan {
     /// The plan for a count in one go. Its units are as large as the kernel can use.
@@ -39,14 +44,18 @@ impl Plan {
     pub fn for_saving(board: Board, cells: usize) -> Self {
         let size = board.size();
         let wanted = cells.saturating_pow(2).max(FEWEST_SAVED_UNITS);
-        let place = size.get().checked_sub(SMALLEST_WITH_SINGLE_POSITIONS);
-        let side = place.map_or(usize::MAX, |place| LONGEST_SIDES[place as usize]);
+        let place = size.get().checked_sub(SMALLEST_WITH_CUT_COLUMNS);
+        let [long, short] = place.map_or([usize::MAX; 2], |place| LONGEST_SIDES[place as usize]);
         Self::with_cells(board, Order::for_stars(size), |_, layer| {
             let [a, _, c, d] = layer.positions();
             let fewest = if cells == 0 { 1 } else { wanted.div_ceil(a.max(1)).isqrt() };
-            let sets = [layer.c.at(0..c).len(), layer.d.at(0..d).len()];
-            let [c, d] = sets.map(|sets| sets.div_ceil(side).max(fewest));
-            [if place.is_some() { a } else { wanted }, 1, c, d]
+            // The even color searches the unit's D, and the odd one its C.
+            let sides = match layer.terms().map(|terms| terms.heavier_color()) {
+                Some(Parity::Even) => [(layer.c.at(0..c), short), (layer.d.at(0..d), long)],
+                _ => [(layer.c.at(0..c), long), (layer.d.at(0..d), short)],
+            };
+            let [c, d] = sides.map(|(sets, side)| sets.len().div_ceil(side).max(fewest));
+            [if size.get() >= SMALLEST_WITH_SINGLE_POSITIONS { a } else { wanted }, 1, c, d]
         })
     }
 }

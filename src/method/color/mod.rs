@@ -8,6 +8,7 @@
 //! the terms into units. Each of [`search`], [`join`] and [`stars`] is a *kernel*, which can give the
 //! subtotal of any unit.
 
+mod bundle;
 mod cost;
 mod defaults;
 mod grid;
@@ -29,6 +30,7 @@ pub use order::Order;
 pub use plan::Plan;
 pub use terms::THIRDS;
 
+use self::bundle::Bundle;
 use self::join::Join;
 use self::stars::Stars;
 use self::terms::Terms;
@@ -65,7 +67,7 @@ impl Kernel {
 
     /// The memory that it takes for a plan `within` a budget, or needs at the least without one.
     pub fn memory(self, plan: &Plan, within: Option<Budget>) -> Budget {
-        let need = |terms| match (self, within) {
+        let need = |terms: Terms| match (self, within) {
             (Self::Search, _) => Budget { batch: 0, thread: search::bytes(terms) },
             (Self::Join, None) => join::memory::least(terms),
             (Self::Join, Some(budget)) => join::memory::used(budget, terms),
@@ -75,9 +77,13 @@ impl Kernel {
         // Sixteen units from all over each layer stand for the rest.
         let typical = plan.layer_units().flat_map(|units| {
             let stride = (units.end - units.start).div_ceil(16).max(1) as usize;
-            units.rev().step_by(stride).filter_map(|unit| plan.terms(unit))
+            units.rev().step_by(stride).map(|unit| match self {
+                Self::Join => Bundle::like(plan, unit),
+                Self::Search | Self::Stars => Bundle::new(plan, &[unit]),
+            })
         });
-        typical.map(need).fold(Budget::default(), |most, need| Budget {
+        let needs = typical.filter_map(|bundle| bundle.terms().map(need));
+        needs.fold(Budget::default(), |most, need| Budget {
             batch: most.batch.max(need.batch),
             thread: most.thread.max(need.thread),
         })
@@ -139,18 +145,31 @@ impl Work for ColorSplit {
     }
 
     fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
-        let Some(terms) = self.plan.terms(unit) else { return Ok(0) };
-        match &self.kernel {
-            Ready::Search => search::subtotal(terms, tracker),
-            Ready::Join(join) => join.subtotal(terms, tracker),
-            Ready::Stars(stars) => stars.subtotal(terms, tracker),
+        Ok(self.subtotals(&[unit], tracker)?[0])
+    }
+
+    fn bundles(&self, units: Vec<u64>) -> Vec<Vec<u64>> {
+        match self.kernel {
+            Ready::Join(_) => bundle::bundles(&self.plan, units),
+            Ready::Search | Ready::Stars(_) => super::one_by_one(units),
         }
+    }
+
+    fn subtotals(&self, units: &[u64], tracker: Tracker) -> Stoppable<Vec<u128>> {
+        let bundle = Bundle::new(&self.plan, units);
+        let Some(terms) = bundle.terms() else { return Ok(vec![0; units.len()]) };
+        Ok(match &self.kernel {
+            Ready::Search => vec![search::subtotal(terms, tracker)?],
+            Ready::Join(join) => join.subtotals(terms, tracker)?.0[..units.len()].to_vec(),
+            Ready::Stars(stars) => vec![stars.subtotal(terms, tracker)?],
+        })
     }
 }
 
 impl Sample for ColorSplit {
-    fn sample(&self, unit: u64, probe: &mut Probe) -> Stoppable<f64> {
-        let Some(terms) = self.plan.terms(unit) else { return Ok(0.0) };
+    fn sample(&self, units: &[u64], probe: &mut Probe) -> Stoppable<f64> {
+        let bundle = Bundle::new(&self.plan, units);
+        let Some(terms) = bundle.terms() else { return Ok(0.0) };
         match &self.kernel {
             Ready::Search => search::sample(terms, probe),
             Ready::Join(join) => join.sample(terms, probe),

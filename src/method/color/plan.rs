@@ -128,10 +128,24 @@ impl Plan {
     /// # Panics
     /// If the plan has no such unit.
     pub(super) fn terms(&self, unit: u64) -> Option<Terms<'_>> {
+        self.layers[self.layer_of(unit)].layer.terms_at(self.positions(unit))
+    }
+
+    /// A unit's layer, and where its cells of B, C and D start and end. A list that is not cut has
+    /// no such cell. Units that agree in this differ only in A.
+    pub(super) fn cuts_beside_a(&self, unit: u64) -> (usize, [Option<(usize, usize)>; 3]) {
+        let (layer, positions) = (self.layer_of(unit), self.positions(unit));
+        let is_cut = |list: usize| self.layers[layer].grid.cells[list] > 1;
+        let cut = |list| is_cut(list).then(|| (positions[list].start, positions[list].end));
+        (layer, [1, 2, 3].map(cut))
+    }
+
+    /// A unit's positions of A, B, C and D.
+    fn positions(&self, unit: u64) -> [Range<usize>; 4] {
         let CutLayer { grid, layer, units, ends } = &self.layers[self.layer_of(unit)];
         let rest = unit - units.start;
         let cell = ends.partition_point(|&end| end <= rest);
         let index = rest - cell.checked_sub(1).map_or(0, |before| ends[before]);
-        layer.terms_at(grid.positions(layer, self.size().is_odd(), (cell, index as usize)))
+        grid.positions(layer, self.size().is_odd(), (cell, index as usize))
     }
 }

@@ -27,6 +27,8 @@ pub struct Choice<Axis> {
     pub key: Key,
     /// Its factor in the weight of a term.
     pub factor: u32,
+    /// For a choice of A in a bundle, the place of its unit there. Otherwise 0.
+    pub owner: u8,
 }
 
 impl<Axis: Copy> Choice<Axis> {
@@ -34,7 +36,7 @@ impl<Axis: Copy> Choice<Axis> {
     /// the odd squares.
     pub fn new(size: Size, parity: Parity, even: u32) -> Self {
         let lines = [even, parity.lines(size) & !even].map(Lines::from_bits);
-        Self { lines, key: None, factor: 1 }
+        Self { lines, key: None, factor: 1, owner: 0 }
     }
 
     /// The lines that it gives to the squares of one color.
@@ -45,7 +47,7 @@ impl<Axis: Copy> Choice<Axis> {
     /// The same choice on the transposed board, where rows are columns.
     pub fn transposed<Other>(&self) -> Choice<Other> {
         let lines = self.lines.map(|lines| Lines::from_bits(lines.bits()));
-        Choice { lines, key: self.key, factor: self.factor }
+        Choice { lines, key: self.key, factor: self.factor, owner: self.owner }
     }
 
     /// Whether a term with this A may have the `other` choice. If not, the term has no weight:

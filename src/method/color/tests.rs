@@ -46,11 +46,15 @@ fn fast_kernels(plan: &Plan) -> impl Iterator<Item = (String, ColorSplit)> {
     kernels.chain([("with shifts".to_owned(), stars_with(ALWAYS_SHIFTING, plan))])
 }
 
-/// Each unit's subtotal. Also checks that the units' progress adds up to the whole.
+/// Each unit's subtotal, from the bundles that a count would make. Also checks that their progress
+/// adds up to the whole.
 fn subtotals(work: &ColorSplit) -> Vec<u128> {
     let (state, all) = (TrackerState::default(), work.total_cost());
-    let subtotal = |unit| work.subtotal(unit, state.tracker(work.cost(unit) / all)).unwrap();
-    let subtotals = (0..work.units()).map(subtotal).collect_vec();
+    let bundles = work.bundles((0..work.units()).collect()).into_iter().flat_map(|bundle| {
+        let subtotals = work.subtotals(&bundle, state.tracker(work.cost_of_all(&bundle) / all));
+        bundle.into_iter().zip_eq(subtotals.unwrap())
+    });
+    let subtotals = bundles.sorted().map(|(_, subtotal)| subtotal).collect_vec();
     assert!(all == 0.0 || (state.done() - 1.0).abs() < 1e-6, "{}", state.done());
     subtotals
 }
@@ -108,6 +112,20 @@ fn shifts_change_no_unit() {
         let shifted = subtotals(&stars_with(ALWAYS_SHIFTING, &plan));
         assert_eq!(shifted, subtotals(&work(&plan, Kernel::Join)), "n={n}");
         assert_eq!(shifted.iter().sum::<u128>(), 3 * published_count(n).unwrap());
+    }
+}
+
+#[test]
+fn a_bundle_of_any_units_gives_each_the_subtotal_that_it_has_alone() {
+    let mut random = fastrand::Rng::with_seed(22);
+    for (n, cells) in iproduct!([13, 14], [0, 9]) {
+        let work = work(&Plan::for_saving(free(n), cells), Kernel::Join);
+        let bundles = work.bundles((0..work.units()).filter(|_| random.bool()).collect());
+        assert!(bundles.iter().any(|bundle| bundle.len() > 1), "n={n}, {cells} cells");
+        for bundle in bundles {
+            let alone = bundle.iter().map(|&unit| work.subtotal(unit, Tracker::idle()));
+            assert_eq!(work.subtotals(&bundle, Tracker::idle()), alone.collect(), "n={n}");
+        }
     }
 }
 

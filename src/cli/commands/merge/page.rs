@@ -79,7 +79,7 @@ fn confirmation(page: &mut String, merged: &Merged, audits: &Audits, all: u64) -
             audit.release,
             audit.cpu,
             audit.ended,
-            audit.conclusions().join(" ")
+            audit.conclusions().into_iter().chain(audit.coverage()).join(" ")
         );
         writeln!(page, "- {}", text(&line))?;
     }

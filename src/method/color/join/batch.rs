@@ -16,6 +16,7 @@ use super::memory::{self, even_chunks};
 use super::tally::Tallies;
 use crate::method::Scatter;
 use crate::method::color::Budget;
+use crate::method::color::bundle::Subtotals;
 use crate::method::color::lines::Column;
 use crate::method::color::order::spread;
 use crate::method::color::terms::{Choice, Terms, admitted};
@@ -54,8 +55,8 @@ impl<'a> JoinBatch<'a> {
         Scatter::new(sets.len() as u64).map(|index| sets[index as usize]).collect()
     }
 
-    /// The weighted sum of the terms, in thirds. Idle threads share the work.
-    pub fn subtotal(&self, tracker: Tracker) -> Stoppable<u128> {
+    /// The weighted sum of each unit's terms, in thirds. Idle threads share the work.
+    pub fn subtotals(&self, tracker: Tracker) -> Stoppable<Subtotals> {
         let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
         // Progress is measured in the slices that each table takes part in.
         let slices = |rows, lanes| partners(self.terms, color, rows, lanes).len();
@@ -65,7 +66,7 @@ impl<'a> JoinBatch<'a> {
         let heavier = Joiner::new(self.backend, self.terms, color, tracker)?;
         let mut kept =
             self.terms.rows_for_d(color).iter().map(|_| Tallies::default()).collect_vec();
-        let mut sum = 0;
+        let mut sum = Subtotals::default();
         for &sub_batch in &self.sub_batches {
             let lighter = Joiner::new(self.backend, sub_batch, color.other(), tracker)?;
             for lanes in &lane_sets {
@@ -82,13 +83,13 @@ impl<'a> JoinBatch<'a> {
                     tracker.part(slices(rows, lanes) as f64).finish();
                     Ok(sum)
                 });
-                sum += sums.sum::<Stoppable<u128>>()?;
+                sum += sums.sum::<Stoppable<Subtotals>>()?;
             }
         }
         Ok(sum)
     }
 
-    /// Estimates the seconds of [`subtotal`](Self::subtotal) from one sub-batch and a few tables.
+    /// Estimates the seconds of [`subtotals`](Self::subtotals) from one sub-batch and a few tables.
     pub fn sample(&self, probe: &mut Probe) -> Stoppable<f64> {
         const TABLES: usize = 12;
         let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());

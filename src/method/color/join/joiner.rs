@@ -18,6 +18,7 @@ use super::kernel;
 use super::stream::{Class, Stream};
 use super::table::Table;
 use super::tally::Tallies;
+use crate::method::color::bundle::Subtotals;
 use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::terms::{Choice, Key, Terms, admitted, weight};
 use crate::method::{Stoppable, Tracker};
@@ -92,7 +93,7 @@ impl<'a> Joiner<'a> {
     }
 
     /// Multiplies `ours`, the tallies of the table with these `rows` and `lanes`, with the other
-    /// color's. Returns the weighted sum of those terms, in thirds.
+    /// color's. Returns the weighted sums of those terms, in thirds.
     ///
     /// The other color has the roles swapped. `theirs` has the tallies of one table for each row set
     /// of our stream, and in each of those our `rows` are the `place`-th row set of the stream.
@@ -103,9 +104,9 @@ impl<'a> Joiner<'a> {
         ours: &Tallies,
         theirs: &[Tallies],
         place: usize,
-    ) -> u128 {
+    ) -> Subtotals {
         let d = self.terms.d;
-        let mut sum = 0;
+        let mut sums = Subtotals::default();
         for partner in partners(self.terms, self.color, rows, lanes) {
             let (a, b) = a_and_b(self.color, rows, &self.terms.rows_for_d(self.color)[partner]);
             // The weight depends on D only through whether its key is below A's or equal to it. So
@@ -119,11 +120,12 @@ impl<'a> Joiner<'a> {
                 let their_first = place * d.len() + alike.start;
                 let products = vectorized!(self.backend, _simd => ours.dot(classes, &theirs[partner], their_first));
                 for (c, product) in lanes.iter().zip(products) {
-                    sum += product * u128::from(weight(a, b, c, &d[alike.start]));
+                    sums.0[usize::from(a.owner)] +=
+                        product * u128::from(weight(a, b, c, &d[alike.start]));
                 }
             }
         }
-        sum
+        sums
     }
 }
 

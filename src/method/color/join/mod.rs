@@ -57,6 +57,7 @@ pub use stream::MAX_CLASSES;
 
 use self::batch::JoinBatch;
 use super::Budget;
+use super::bundle::Subtotals;
 use super::terms::Terms;
 use crate::method::{Probe, Stoppable, Tracker};
 use crate::simd::Backend;
@@ -68,17 +69,17 @@ pub struct Join {
 }
 
 impl Join {
-    /// The weighted sum of the terms, in thirds.
-    pub fn subtotal(&self, terms: Terms, tracker: Tracker) -> Stoppable<u128> {
+    /// The weighted sum of each unit's terms, in thirds.
+    pub fn subtotals(&self, terms: Terms, tracker: Tracker) -> Stoppable<Subtotals> {
         let all = terms.count() as f64;
         let subtotal = |batch: Terms| {
             let tracker = tracker.part(batch.count() as f64 / all);
-            JoinBatch::new(self.backend, batch, self.budget).subtotal(tracker)
+            JoinBatch::new(self.backend, batch, self.budget).subtotals(tracker)
         };
         self.batches(terms).into_iter().map(subtotal).sum()
     }
 
-    /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a part of one batch.
+    /// Estimates the seconds of [`subtotals`](Self::subtotals) on one thread, from a part of one batch.
     pub fn sample(&self, terms: Terms, probe: &mut Probe) -> Stoppable<f64> {
         let batches = self.batches(terms);
         let Some(&batch) = probe.random.choice(&batches) else { return Ok(0.0) };

@@ -303,7 +303,7 @@ mod tests {
 
             let (level, mut found) = (to.filled(row.rotations()), vec![]);
             let doubles = level.doubles.iter().flat_map(|&block| [block, block + 1]);
-            for block in doubles.chain(level.singles.iter().copied()).sorted() {
+            for block in doubles.chain(level.singles.iter().copied()) {
                 let [[sums, differences]] = level.masks(simd, block, [0; 2]);
                 let masks = sums.as_slice().iter().zip(differences.as_slice());
                 found.extend(masks.map(|(&sums, &differences)| (bin_of(block), sums, differences)));
@@ -314,7 +314,8 @@ mod tests {
                 let is_safe = seed.sums & sum | seed.differences & difference == 0;
                 is_safe.then_some((column as usize, seed.sums | sum, seed.differences | difference))
             });
-            assert_eq!(found, expected.collect_vec());
+            found.sort_unstable();
+            assert_eq!(found, expected.sorted().collect_vec());
         }
         let random = &mut fastrand::Rng::with_seed(8);
         for (offset, backend) in iproduct!(0..=16, Backend::available().collect_vec()) {

@@ -100,3 +100,27 @@ fn the_seeds_are_the_placements_of_the_reference_and_their_halves_part_them() {
         assert_eq!(Stride::ALL.halves().unwrap().map(count), [all / 2, all.div_ceil(2)]);
     }
 }
+
+/// On n=32 the column that is off the board takes the highest bit of each mask.
+#[test]
+fn the_seeds_with_the_twin_are_as_many_as_those_of_both_sets_of_columns() {
+    use crate::method::color::{lines::Parity, reference, shapes::twin};
+    let board = Board::free(crate::board::Size::new(32).unwrap());
+    let columns = Columns::from_bits(0x4010_0541);
+    for (rows, color) in [(0x4044_1101, Parity::Even), (0x8088_2022, Parity::Odd)] {
+        let (mut found, rows) = (0, Rows::from_bits(rows));
+        let seeds = Seeds { board: &board, rows, columns, with_twin: true, part: Stride::ALL };
+        let count = |seeds: &[Placement]| {
+            assert!(
+                seeds
+                    .iter()
+                    .all(|seed| seed.sums.count_ones() + seed.differences.count_ones() == 12)
+            );
+            found += seeds.len() as u128;
+            Ok(())
+        };
+        seeds.in_bunches(Tracker::idle(), count).unwrap();
+        let tally = |columns: Columns| reference::tally(&board, color, rows.bits(), columns.bits());
+        assert_eq!(found, tally(columns) + tally(twin(board.size(), columns)));
+    }
+}

@@ -18,6 +18,10 @@ use crate::method::color::terms::{Choice, Terms, admitted, heavier_color, weight
 /// a little work on terms with no weight, and saves making the plans again.
 const SHARING_RATIO: f64 = 1.03;
 
+/// When a batch is halved, the heavier color keeps up to so many times as many row sets as the lighter.
+/// Its stars cost several times as much, so it gains more from the arms that a long list gives.
+const HEAVIER_SETS: usize = 8;
+
 /// Owns the board and the lists that [`StarTerms`] borrow.
 pub struct StarLists {
     board: Board,
@@ -99,9 +103,17 @@ impl<'a> StarTerms<'a> {
             let cut = between_keys.min_by_key(|cut| cut.abs_diff(list.len() / 2));
             list.split_at(cut.unwrap_or(list.len() / 2)).into()
         }
+        // The even color searches B, and the odd one A.
+        let queens = |color| self.a[0].lines(color).len() + self.b[0].lines(color).len();
+        let weighted = |list: &[Choice<Row>], color: Parity| {
+            list.len() * if queens(color) < queens(color.other()) { HEAVIER_SETS } else { 1 }
+        };
+        let cuts_a = weighted(self.a, Parity::Odd) > weighted(self.b, Parity::Even);
         match (self.a.len(), self.b.len()) {
             (1, 1) => None,
-            (a, b) if a > b => Some(halves(self.a).map(|a| Self { a, ..self })),
+            (a, b) if a > 1 && (cuts_a || b == 1) => {
+                Some(halves(self.a).map(|a| Self { a, ..self }))
+            }
             _ => Some(halves(self.b).map(|b| Self { b, ..self })),
         }
     }
