@@ -38,9 +38,9 @@ pub(super) fn method_for(board: &Board, backend: Backend) -> Method {
 fn smallest_for_stars(backend: Backend) -> u32 {
     match backend {
         #[cfg(target_arch = "x86_64")]
-        Backend::Avx512(_) => 20,
+        Backend::Avx512(_) => 18,
         #[cfg(target_arch = "x86_64")]
-        Backend::Avx2(_) => 22,
+        Backend::Avx2(_) => 20,
         #[cfg(target_arch = "aarch64")]
         Backend::Neon(_) => 22,
         Backend::Portable(_) => 24,

@@ -135,8 +135,8 @@ kernel!(
         let in_order = u8x32::from_fn(avx2, |to| (to % 4 * 4 + to % 16 / 4) as u8);
         let sums = _mm256_shuffle_epi8(sums, in_order.into());
         let differences = _mm256_shuffle_epi8(differences, (in_order ^ 15).into());
-        // Only the sums are cleared of the other half of their bytes, and set where they are free.
-        // The AND in `column` does the same for the differences.
+        // The sums get a bit where they are free, and lose the other half of their bytes. The
+        // differences stay set where they are taken: the AND NOT in `column` does both for them.
         let free = |taken| _mm256_andnot_si256(taken, _mm256_set1_epi8(0x0F));
         let fours = [
             [free(sums), free(_mm256_srli_epi16::<4>(sums))],

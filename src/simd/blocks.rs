@@ -15,7 +15,7 @@ pub const WIDEST_BLOCK: usize = 16;
 /// The arms' rows, or which arms to count, in a back end's own encoding. It is made once for a star.
 pub type Pattern = [u8; 64];
 
-/// A block turned on its side: for each diagonal, a bit for each placement that leaves it free.
+/// A block turned on its side: for each diagonal, a bit for each placement, in a back end's own encoding.
 /// The first plane has the sums, and the second the differences in reverse. The diagonals through
 /// the squares of a column are then neighbors, in the same order, in both.
 #[derive(Clone, Copy)]

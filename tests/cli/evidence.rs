@@ -132,7 +132,7 @@ fn an_audit_is_saved_in_shards_and_says_how_much_it_covers() {
         run("audit q.nq --shard 1/2 --checkpoint 1.nq").out(0).contains("shard 1/2 of the audit")
     );
 
-    run("12 --checkpoint q.nq --redo 3,4").says(0, &["q.nq.damaged", "with 70 units saved"]);
-    run("12 --checkpoint q.nq --redo 72").says(1, &["unit 72"]);
+    run("12 --checkpoint q.nq --redo 3,4").says(0, &["q.nq.damaged", "with 13 units saved"]);
+    run("12 --checkpoint q.nq --redo 15").says(1, &["unit 15"]);
     run("audit q.nq --checkpoint q.nq").says(1, &["a file of its own"]);
 }

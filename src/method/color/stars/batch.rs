@@ -26,6 +26,10 @@ use crate::method::color::terms::Choice;
 use crate::method::{Probe, Stoppable, Stopped, Tracker, timed};
 use crate::simd::{prefetch, vectorized};
 
+/// The chunks of tallies that a sample keeps: 128 MiB, which is too much for a cache, as a real
+/// batch is. Merely clearing gigabytes would take longer than the sample.
+const SAMPLED_CHUNKS: usize = 1 << 21;
+
 pub struct StarBatch<'a> {
     searcher: Searcher<'a>,
     terms: StarTerms<'a>,
@@ -277,12 +281,22 @@ impl<'a> StarBatch<'a> {
         sum
     }
 
+    /// Makes it fit only for a [`sample`](Self::sample), and returns the chunks that one keeps.
+    pub fn fold(&mut self) -> usize {
+        let (strips, chunks) = (SAMPLED_CHUNKS.div_ceil(self.chunks()), self.chunks());
+        self.plans.iter_mut().map(|plan| plan.fold(strips) * chunks).max().unwrap_or(0)
+    }
+
     /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a few searches.
     /// They use the `kept` tallies as a real pass does. What those are is of no account, since the sums are
     /// thrown away.
     pub fn sample(&self, kept: &mut [Chunk], probe: &mut Probe) -> Stoppable<f64> {
         // On large boards one search takes long, and more batches tell more than more searches.
-        let searches = if self.terms.board.size().get() <= 24 { 12 } else { 3 };
+        let searches = match self.terms.board.size().get() {
+            ..=24 => 12,
+            25 | 26 => 3,
+            _ => 1,
+        };
         let (passes, tracker) = (&self.passes, probe.tracker.part(0.0));
         let (offset, mut seconds) = (probe.random.f64(), 0.0);
         for draw in 0..searches {
@@ -297,7 +311,8 @@ impl<'a> StarBatch<'a> {
 
             let (group, stands_for) = drawn(pass.kept_color);
             let (task, len) = (pass.keeping(group, Stride::ALL), self.chunks());
-            let strips = &mut kept[group.strips.start * len..group.strips.end * len];
+            let first = group.strips.start % (kept.len() / len - group.strips.len() + 1);
+            let strips = &mut kept[first * len..][..group.strips.len() * len];
             // A tally that is too large spoils no time. Only a stop ends the sample.
             let keep = || self.keep(task, strips, tracker).or_else(|_| tracker.check());
             seconds += timed(keep)?.1 * stands_for;

@@ -1,5 +1,5 @@
-//! The three loops in which the star search spends its time. The CPU meets no branch in them that
-//! depends on the board.
+//! The three loops in which the star search spends its time. The CPU meets hardly a branch in them
+//! that depends on the board.
 //!
 //! [`fill`] adds a queen to every placement of a level. [`finish`] counts the ways to add the last
 //! two. [`gather`] turns its counters into strips of tallies. `plain.rs` has the first two as
@@ -121,6 +121,7 @@ fn extend<S: BlockOps, const N: usize, const COLUMNS: usize>(
         let (sums, differences) = words[at..at + room + N * S::BLOCK].split_at_mut(room);
         let sums = &mut sums[..N * S::BLOCK];
         // Stores that miss the cache are served one after the other, and prefetches side by side.
+        // These reach past the stores below, to the line that the bin needs next.
         prefetch(sums.as_ptr().wrapping_add(2 * S::BLOCK - 1));
         prefetch(differences.as_ptr().wrapping_add(2 * S::BLOCK - 1));
         let added = simd.copy_free(safe, next.column_bit, masks, [sums, differences]);

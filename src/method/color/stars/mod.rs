@@ -56,7 +56,8 @@
 //! 6. **Each shape once** ([`search_plan`]). Sets of rows that are shifts or mirror images of each
 //!    other have the same tallies, and would each be searched. Only one of them is. On an even
 //!    board, moving each column j > 0 to n − j gives a term's *twin*. The color that lacks column 0
-//!    has the same tally in both, so one column pass serves a C and its twin ([`batch`]).
+//!    has the same tally in both, so one column pass serves a C and its twin, and on a free
+//!    board so does one search of the other color ([`batch`]).
 //! 7. **Transposing** ([`terms`]). A unit has few choices of A, which would leave the stars of the
 //!    odd squares nearly empty. So the board is transposed, and the unit's A, B, C and D become our
 //!    C, D, A and B. In this folder the letters mean those of the transposed board.
@@ -144,7 +145,9 @@ impl Stars {
             let tracker = tracker.part(terms.len() / all);
             match self.batch(terms, tracker)? {
                 Fit::StarBatch(batch) => {
-                    self.with_kept_tallies(&batch, tracker, |kept| batch.subtotal(kept, tracker))
+                    self.with_kept_tallies(batch.kept_chunks(), tracker, |kept| {
+                        batch.subtotal(kept, tracker)
+                    })
                 }
                 Fit::TooLarge { halves } => self.sum(halves.into(), tracker),
             }
@@ -166,9 +169,10 @@ impl Stars {
             let terms = *parts.iter().find(is_hit).unwrap_or(&parts[0]);
             stands_for *= all / terms.len();
             match timed(|| self.batch(terms, tracker))? {
-                (Fit::StarBatch(batch), planning) => {
+                (Fit::StarBatch(mut batch), planning) => {
+                    let chunks = batch.fold();
                     let searching =
-                        self.with_kept_tallies(&batch, tracker, |kept| batch.sample(kept, probe))?;
+                        self.with_kept_tallies(chunks, tracker, |kept| batch.sample(kept, probe))?;
                     return Ok((planning + searching) * stands_for);
                 }
                 (Fit::TooLarge { halves }, _) => parts = halves.into(),
@@ -198,16 +202,15 @@ impl Stars {
         Ok(too_large(bytes).unwrap_or(Fit::StarBatch(Box::new(batch))))
     }
 
-    /// Lends `work` the room for the tallies that a batch keeps.
+    /// Lends `work` room for so many chunks of kept tallies.
     fn with_kept_tallies<T>(
         &self,
-        batch: &StarBatch,
+        len: usize,
         tracker: Tracker,
         work: impl FnOnce(&mut [Chunk]) -> Stoppable<T>,
     ) -> Stoppable<T> {
         /// The chunks that are cleared between two looks at the tracker.
         const AT_ONCE: usize = 1 << 16;
-        let len = batch.kept_chunks();
         let spare = self.spare_buffers().pop().filter(|buffer| buffer.capacity() >= len);
         // Later batches may be larger, and capacity that is not written to costs nothing.
         let most = self.budget.batch as usize / size_of::<Chunk>();

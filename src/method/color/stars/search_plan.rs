@@ -28,7 +28,7 @@ const MOST_TRIALS: u64 = 1000;
 
 /// A cover gets one trial for every this many tallies that it serves, which keeps the cost of the trials
 /// well below what they save.
-const TALLIES_PER_TRIAL: u64 = 500_000;
+const TALLIES_PER_TRIAL: u64 = 1_500_000;
 
 /// The shapes that share their seeds, and so one search.
 pub struct SeedGroup {
@@ -153,6 +153,14 @@ impl SearchPlan {
     /// The number of distinct shapes.
     pub fn len(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    /// Has the shapes share about so many `strips`, and returns how many that takes. Their tallies
+    /// then mean nothing, but a sample of the work takes as long, in far less memory.
+    pub fn fold(&mut self, strips: usize) -> usize {
+        self.strips.iter_mut().for_each(|strip| *strip %= strips as u32);
+        let longest = self.groups.iter().map(|group| group.strips.len()).max().unwrap_or(0);
+        strips.min(self.len()).max(longest)
     }
 
     pub fn strip_of(&self, pair: u32) -> usize {

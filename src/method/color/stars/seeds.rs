@@ -24,7 +24,8 @@ pub struct Seeds<'a> {
     pub rows: Rows,
     pub columns: Columns,
     /// Whether the placements with column 0 moved to column n, just off the board, are seeds too.
-    /// Those are the mirror images of the twin's. The board must be even, and free.
+    /// Those are the mirror images of the twin's seeds. The board must be even and free, and the
+    /// columns must hold column 0.
     pub with_twin: bool,
     /// Which of its placements to take.
     pub part: Stride,
