@@ -22,15 +22,16 @@ impl Job {
 
     /// The count of a plan's units, by one of the color methods.
     pub fn of_plan(plan: Plan, setup: Setup, options: &Options) -> Result<Self, Error> {
-        let (threads, memory) = (useful_threads(setup), free_memory::allowance(options.memory));
+        let (threads, allowed) = (useful_threads(setup), free_memory::allowed(options.memory));
         let kernel = color_kernel(setup.method, "a count by color")?;
         let (allotment, budget) = match kernel {
             Kernel::Search => {
                 let bytes = kernel.memory(&plan, None).thread + BACKTRACKING_BYTES;
-                (Allotment::per_thread(bytes, threads, memory.allowed)?, Budget::default())
+                (Allotment::per_thread(bytes, threads, allowed)?, Budget::default())
             }
             Kernel::Join | Kernel::Stars => {
-                Allotment::with_budget(&plan, kernel, threads, cpus(), memory)?
+                let ample = || free_memory::ample(options.memory, threads);
+                Allotment::with_budget(&plan, kernel, (threads, cpus()), allowed, ample)?
             }
         };
         let work = ColorSplit::new(plan, kernel, options.backend()?, budget);

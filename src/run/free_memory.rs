@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use sysinfo::{MemoryRefreshKind, System};
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, System};
 
-use super::control_groups;
 use super::memory::MIB;
+use super::{control_groups, cpus};
 
 /// What a thread's stack reserves, with its guard page and some room to spare.
 const STACK: u64 = 3 * MIB;
@@ -13,22 +13,11 @@ const STACK: u64 = 3 * MIB;
 /// The address space that glibc's allocator reserves for each thread, however little it uses.
 const ARENA: u64 = 64 * MIB;
 
-/// The bytes that a count may use.
-#[derive(Clone, Copy)]
-pub struct Allowance {
-    /// The caller's budget, or most of what is free if that is less.
-    pub allowed: u64,
-    /// What it takes merely to be faster. Without a budget, that leaves half for other programs.
-    pub ample: u64,
-}
-
-pub fn allowance(budget: Option<u64>) -> Allowance {
+/// The bytes that a count may use: the caller's budget, or most of what is free if that is less.
+pub fn allowed(budget: Option<u64>) -> u64 {
     let Ulimits { address_space, data, resident } = Ulimits::get();
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let limits = [
-        // It is 0 where the system does not say.
-        Some(system.available_memory()).filter(|&bytes| bytes > 0),
+        free_on_the_machine(),
         control_groups::free_memory(Path::new("/")),
         granted_by_slurm(|name| std::env::var(name).ok()?.parse().ok()),
         resident,
@@ -36,9 +25,27 @@ pub fn allowance(budget: Option<u64>) -> Allowance {
         address_space.map(|limit| limit / 3),
         data.map(|limit| limit / 3),
     ];
-    let least = limits.into_iter().flatten().map(|free| free / 10 * 9).chain(budget).min();
-    let ample = least.map_or(0, |least| if budget.is_some() { least } else { least / 2 });
-    Allowance { allowed: least.unwrap_or(u64::MAX), ample }
+    limits.into_iter().flatten().map(|free| free / 10 * 9).chain(budget).min().unwrap_or(u64::MAX)
+}
+
+/// The bytes that a count on so many `threads` takes merely to be faster: the caller's budget, or
+/// half of what is free. Other counts may be starting on the other CPUs, and see the same memory
+/// as free. So of the machine's memory it takes no larger a share than of its CPUs.
+pub fn ample(budget: Option<u64>, threads: usize) -> u64 {
+    if budget.is_some() {
+        return allowed(budget);
+    }
+    let mut system = System::new();
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    let (ours, all) = (threads.min(cpus()) as u64, system.cpus().len().max(cpus()) as u64);
+    allowed(None).min(free_on_the_machine().unwrap_or(0) / all * ours) / 2
+}
+
+fn free_on_the_machine() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // It is 0 where the system does not say.
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
 
 /// The threads that fit under `ulimit -v` and `ulimit -d`, which count what is merely reserved.

@@ -1,6 +1,5 @@
 //! How a count shares its memory out among threads and units.
 
-use super::free_memory::Allowance;
 use crate::error::Error;
 use crate::method::color::{Budget, Kernel, Plan};
 
@@ -24,7 +23,7 @@ const LARGEST_LEAN_BOARD: u32 = 22;
 const LARGE_BOARD_FACTOR: u64 = 4;
 
 /// From this board up, each busy thread may have a batch of [`LARGEST_BATCH`], as far as there is
-/// [ample](Allowance::ample) memory. Still larger batches would gain about 5% at n=28.
+/// [ample](super::free_memory::ample) memory. Still larger batches would gain about 5% at n=28.
 const SMALLEST_HUNGRY_BOARD: u32 = 25;
 const LARGEST_BATCH: u64 = 4096 * MIB;
 
@@ -73,9 +72,9 @@ impl Allotment {
     pub fn with_budget(
         plan: &Plan,
         kernel: Kernel,
-        threads: usize,
-        cpus: usize,
-        Allowance { allowed, ample }: Allowance,
+        (threads, cpus): (usize, usize),
+        allowed: u64,
+        ample: impl FnOnce() -> u64,
     ) -> Result<(Self, Budget), Error> {
         let least = kernel.memory(plan, None);
         let needed = BASE + least.batch + least.thread;
@@ -102,7 +101,8 @@ impl Allotment {
         let thread = kernel.memory(plan, Some(likely)).thread.clamp(least.thread, likely.thread);
         let threads = likely.thread.checked_div(thread).unwrap_or(u64::MAX).min(threads as u64);
         let beside_batches = BASE + threads * thread;
-        let wanted = wanted.max((busy * hunger).min(ample.saturating_sub(beside_batches)));
+        let ample = if hunger > 0 { ample().saturating_sub(beside_batches) } else { 0 };
+        let wanted = wanted.max(ample.min(busy * hunger));
         let batches = wanted.min(allowed - beside_batches);
         let at_once = (batches / roomy).clamp(1, threads.min(busy));
 
@@ -126,14 +126,12 @@ mod tests {
 
     const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
 
-    /// A machine with so much free, and no `--memory`.
-    fn free(allowed: u64) -> Allowance {
-        Allowance { allowed, ample: allowed / 2 }
-    }
-
     fn plan(n: u32, threads: usize, kernel: Kernel) -> impl Fn(u64) -> Result<Allotment, Error> {
         let plan = Plan::for_speed(Board::free(Size::new(n).unwrap()), threads, kernel);
-        move |allowed| Ok(Allotment::with_budget(&plan, kernel, threads, threads, free(allowed))?.0)
+        move |allowed| {
+            Ok(Allotment::with_budget(&plan, kernel, (threads, threads), allowed, || allowed / 2)?
+                .0)
+        }
     }
 
     #[test]
@@ -141,7 +139,7 @@ mod tests {
         let board = Board::from_fn(Size::new(8).unwrap(), |row, _| row > 0);
         let plan = Plan::for_speed(board, 4, Kernel::Stars);
         let (allotment, _) =
-            Allotment::with_budget(&plan, Kernel::Stars, 4, 4, free(u64::MAX)).unwrap();
+            Allotment::with_budget(&plan, Kernel::Stars, (4, 4), u64::MAX, || 0).unwrap();
         assert_eq!((plan.units(), allotment.threads), (0, 4));
     }
 
@@ -163,14 +161,16 @@ mod tests {
     }
 
     #[test]
-    fn a_large_board_takes_half_of_what_is_free_and_says_what_more_would_buy() {
+    fn a_large_board_takes_what_is_ample_and_says_what_more_would_buy() {
         let plan = Plan::for_saving(Board::free(Size::new(28).unwrap()), 0);
-        let allot = |memory| Allotment::with_budget(&plan, Kernel::Stars, 2, 2, memory).unwrap().0;
-        let short = allot(free(4096 * MIB));
+        let allot = |allowed, ample| {
+            Allotment::with_budget(&plan, Kernel::Stars, (2, 2), allowed, || ample).unwrap().0
+        };
+        let short = allot(u64::MAX, 2048 * MIB);
         assert!((2000 * MIB..=2048 * MIB).contains(&short.bytes), "{short:?}");
         let MoreMemory { bytes, time_saved } = short.more_memory.unwrap();
         assert!((0.01..0.2).contains(&time_saved), "{short:?}");
-        let enough = allot(Allowance { allowed: bytes, ample: bytes });
+        let enough = allot(bytes, bytes);
         assert_eq!((enough.bytes, enough.more_memory), (bytes, None));
     }
 

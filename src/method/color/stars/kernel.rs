@@ -163,7 +163,7 @@ pub fn finish<S: BlockOps, const N: usize>(
     // These rotations give the square (i, j) the diagonals i + j and j − i + 16.
     let rotations = [star.parity, 32 - star.parity];
     let planes = planes.as_chunks_mut::<N>().0;
-    let mut later = blocks.iter().skip(planes.len());
+    let mut later = blocks[planes.len().min(blocks.len())..].iter();
     for blocks in blocks.chunks(planes.len()) {
         for (&block, planes) in blocks.iter().zip(planes.iter_mut()) {
             let masks = from.masks::<S, N>(simd, block, rotations);
