@@ -25,8 +25,6 @@ const LARGE_BOARD_FACTOR: u64 = 4;
 /// From this board up, each busy thread may have a batch of [`LARGEST_BATCH`], as far as there is
 /// [ample](super::free_memory::ample) memory. Still larger batches would gain about 5% at n=28.
 const SMALLEST_HUNGRY_BOARD: u32 = 25;
-/// The join keeps more tallies, and so gains from memory one board sooner.
-const SMALLEST_HUNGRY_FOR_THE_JOIN: u32 = 24;
 const LARGEST_BATCH: u64 = 4096 * MIB;
 
 /// The time of the star search goes with its batch's memory to the power of minus this. It is fitted
@@ -87,12 +85,7 @@ impl Allotment {
         let scale = if plan.size().get() > LARGEST_LEAN_BOARD { LARGE_BOARD_FACTOR } else { 1 };
         // On the largest boards a batch of the join should still hold some tens of classes.
         let wanted = (scale * (BATCH_BYTES + busy * BATCH_BYTES_PER_THREAD)).max(8 * least.batch);
-        let smallest_hungry = if kernel == Kernel::Join {
-            SMALLEST_HUNGRY_FOR_THE_JOIN
-        } else {
-            SMALLEST_HUNGRY_BOARD
-        };
-        let hunger = if plan.size().get() >= smallest_hungry { LARGEST_BATCH } else { 0 };
+        let hunger = if plan.size().get() >= SMALLEST_HUNGRY_BOARD { LARGEST_BATCH } else { 0 };
         let roomy = match kernel {
             Kernel::Search | Kernel::Join => (scale * ROOMY_BATCH).max(8 * least.batch).max(hunger),
             // Cutting a unit costs the star search much more, so a unit gets all that it can use.
@@ -162,11 +155,7 @@ mod tests {
         }
         for (n, kernel) in itertools::iproduct!(23..=28, FAST) {
             let bytes = plan(n, 2, kernel)(u64::MAX).unwrap().bytes;
-            let most = if n == 23 || (n, kernel) == (24, Kernel::Stars) {
-                1_400_000_000
-            } else {
-                10_000_000_000
-            };
+            let most = if n <= 24 { 1_400_000_000 } else { 10_000_000_000 };
             assert!(bytes <= most, "n={n} {kernel:?} {bytes}");
         }
     }

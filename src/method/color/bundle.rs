@@ -15,19 +15,15 @@ use super::plan::Plan;
 use super::terms::{Choice, Terms};
 use crate::method::Scatter;
 
-/// The most units in a bundle. More would gain little.
-const MOST_UNITS: usize = 16;
+/// The most units in a bundle. More would gain little, and a stop loses the bundles in progress.
+const MOST_UNITS: usize = 8;
 
 /// The most choices of A in a bundle of several units.
 const MOST_CHOICES: usize = 32;
 
-/// Past this board a bundle has half as many units, since a stop loses those in progress.
-const LARGEST_WITH_FULL_BUNDLES: u32 = 25;
-
 /// The most units in a bundle, if each has so many `choices` of A.
-fn most_units(plan: &Plan, choices: usize) -> usize {
-    let is_large = plan.size().get() > LARGEST_WITH_FULL_BUNDLES;
-    (MOST_CHOICES / choices).clamp(1, if is_large { MOST_UNITS / 2 } else { MOST_UNITS })
+fn most_units(choices: usize) -> usize {
+    (MOST_CHOICES / choices).clamp(1, MOST_UNITS)
 }
 
 /// Sorts units into bundles, each in ascending order. Cheap and dear bundles come mixed.
@@ -36,7 +32,7 @@ pub fn bundles(plan: &Plan, mut units: Vec<u64>) -> Vec<Vec<u64>> {
     let mut bundles = vec![];
     for alike in units.chunk_by(|&one, &next| plan.cuts_beside_a(one) == plan.cuts_beside_a(next)) {
         let choices = alike.iter().filter_map(|&unit| plan.terms(unit)).map(|terms| terms.a.len());
-        let most = most_units(plan, choices.max().unwrap_or(1));
+        let most = most_units(choices.max().unwrap_or(1));
         bundles.extend(alike.chunks(alike.len().div_ceil(alike.len().div_ceil(most))));
     }
     Scatter::new(bundles.len() as u64).map(|index| bundles[index as usize].to_vec()).collect()
@@ -63,7 +59,7 @@ impl<'a> Bundle<'a> {
     /// As large as the largest bundle that this unit could be the last of. It serves to size memory.
     pub fn like(plan: &'a Plan, unit: u64) -> Self {
         let choices = plan.terms(unit).map_or(1, |terms| terms.a.len());
-        Self::new(plan, &vec![unit; most_units(plan, choices)])
+        Self::new(plan, &vec![unit; most_units(choices)])
     }
 
     pub fn terms(&self) -> Option<Terms<'_>> {
