@@ -74,7 +74,7 @@ pub enum Error {
     #[non_exhaustive]
     DiagonalOffBoard { sign: char, value: i64, n: u32 },
 
-    /// A slice names a row that the n×n board lacks.
+    /// The n×n board has no such row.
     #[error("row {row} is not on the board: rows count from 0 and must be below {n}")]
     #[non_exhaustive]
     RowOutOfRange { row: u32, n: u32 },
@@ -123,6 +123,11 @@ pub enum Error {
     #[error("wrong count: the sum {sum} must be a multiple of {divisor}, and is not")]
     #[non_exhaustive]
     Indivisible { sum: u128, divisor: u32 },
+
+    /// The counts of the squares in a `line`, which is a row or a column, miss the `total`.
+    #[error("wrong count: the squares of {line} {index} add up to {sum}, but the total is {total}")]
+    #[non_exhaustive]
+    WrongSum { line: &'static str, index: u32, sum: u128, total: u128 },
 
     /// The checkpoint at this `path` cannot be used.
     #[error("{}: {fault}", path.display())]

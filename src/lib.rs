@@ -21,6 +21,7 @@
 //! | follow or stop a count | [`Options::on_progress`], [`Cancel`] |
 //! | get the solutions themselves | [`solutions`], [`first_solution`] |
 //! | fix queens or block squares | [`Constraints`], [`grid`], [`solutions_with`], [`solve`] |
+//! | count the solutions through each square | [`squares`] |
 //! | get one solution of a board of any size | [`construct`] |
 //! | check what another solver printed | [`check`] |
 //! | count the nodes of the backtracking tree | [`tree`] |
@@ -59,8 +60,9 @@ pub use board::{
 pub use error::Error;
 pub use method::Method;
 pub use run::{
-    Cancel, Count, Estimate, Families, MAX_THREADS, MoreMemory, Options, Progress, Setup, Stop,
-    StopCause, Tree, count, count_slice, cpu_model, cpus, estimate, solve, solve_first, tree,
+    Cancel, Count, Estimate, Families, MAX_THREADS, MoreMemory, Options, Progress, Setup, Squares,
+    Stop, StopCause, Tree, count, count_slice, cpu_model, cpus, estimate, solve, solve_first,
+    squares, squares_in_row, tree,
 };
 pub use simd::Simd;
 #[doc(inline)]

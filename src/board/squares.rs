@@ -3,7 +3,9 @@
 //! Every constraint comes down to this. A fixed queen closes the squares that she attacks, which
 //! leaves her own square as the only open one of her row.
 
-use super::{MAX_N, Size};
+use itertools::iproduct;
+
+use super::{MAX_N, Size, Square};
 
 /// For each row, a mask of its open columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +23,7 @@ impl Board {
     /// The board whose open squares are those for which `is_open(row, column)` holds.
     pub fn from_fn(size: Size, is_open: impl Fn(u32, u32) -> bool) -> Self {
         let mut open = [0; MAX_N as usize];
-        for (row, column) in itertools::iproduct!(0..size.get(), 0..size.get()) {
+        for (row, column) in iproduct!(0..size.get(), 0..size.get()) {
             open[row as usize] |= u32::from(is_open(row, column)) << column;
         }
         Self { size, open }
@@ -52,6 +54,29 @@ impl Board {
     pub fn has_mirror(&self) -> bool {
         let rows = &self.open[..self.size.get() as usize];
         rows.iter().eq(rows.iter().rev())
+    }
+
+    /// Whether moving every square by this rotation or reflection leaves the board as it is.
+    pub fn is_kept_by(&self, map: impl Fn(u32, u32) -> (u32, u32)) -> bool {
+        let is_open = |(row, column)| self.is_open(row, column);
+        Self::from_fn(self.size, |row, column| is_open(map(row, column))) == *self
+    }
+
+    /// The first square, row by row, to which a symmetry of this board takes the given one. That
+    /// symmetry takes solutions to solutions, so equally many have a queen on either square.
+    pub fn first_image(&self, square: Square) -> Square {
+        let flip = |line, is_flipped| if is_flipped { self.size.get() - 1 - line } else { line };
+        let image = |(swaps, down, across)| {
+            let map = |row, column| {
+                let (row, column) = if swaps { (column, row) } else { (row, column) };
+                (flip(row, down), flip(column, across))
+            };
+            let (row, column) = map(square.row, square.column);
+            self.is_kept_by(map).then_some(Square::new(row, column))
+        };
+        iproduct!([false, true], [false, true], [false, true])
+            .filter_map(image)
+            .fold(square, Square::min)
     }
 
     /// The top left corner of the board, to stand in for it where it is too large to sample.

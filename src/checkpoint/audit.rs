@@ -8,7 +8,9 @@ use super::combined::Combined;
 use super::header::Plans;
 use super::ledger::{Ledger, MethodSet};
 use super::reader::origins;
-use super::{Checkpoint, Fault, Origin, Shard, plan_text, writer};
+use super::saved::{Expected, Saved};
+use super::{Change, Checkpoint, Fault, Origin, Shard, plan_text, writer};
+use crate::disk;
 use crate::error::Error;
 use crate::method::Method;
 use crate::run::{Finished, Job, Options, Scope, Stop, Supervisor};
@@ -156,11 +158,7 @@ impl Checkpoint {
         shard: Option<Shard>,
         options: &Options,
     ) -> Result<Audit, Error> {
-        let is_own = |path: &Path| {
-            self.path.is_file()
-                && path.is_file()
-                && same_file::is_same_file(path, &self.path).unwrap_or(false)
-        };
+        let is_own = |path: &Path| disk::is_same_file(path, &self.path);
         let others = paths.iter().map(AsRef::as_ref).filter(|path| !is_own(path)).collect_vec();
         if others.is_empty() && !paths.is_empty() {
             return Err(Fault::AuditOfItself.at(&self.path));
@@ -235,6 +233,14 @@ fn recompute(
         outcome?;
     }
     recomputed.sort_by_key(|found| found.unit);
+    if let Some(((path, journal, _), (_, shard))) = file.zip(saving) {
+        // Only reading it back shows a change that kept the file's name and length.
+        let sound = Expected::sound(path, plan.board, shard);
+        let written = Saved::read(&journal, sound, &mut Plans::new(), &|| Ok(()))?;
+        if recomputed.iter().any(|found| written.get(found.unit).is_none()) {
+            return Err(Fault::Changed { change: Change::Overwritten, rescued: None }.at(path));
+        }
+    }
 
     let wrong = recomputed.iter().filter(|found| found.thirds != record(found.unit).0.into());
     let units = wrong.clone().map(|found| found.unit).collect_vec();

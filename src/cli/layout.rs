@@ -6,22 +6,18 @@ use nq_par::Solution;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// A drawing, and the array
     Board,
-    /// {1, 3, 0, 2}
     Array,
-    /// [1,3,0,2]
     Json,
-    /// 1 3 0 2
     Plain,
-    /// Rows such as ..Q.
     Grid,
 }
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Layout {
-    /// How to print a solution
-    #[arg(long, value_enum, default_value_t = Format::Board)]
+    /// How to print a solution: board (a drawing), array {1, 3, 0, 2}, json [1,3,0,2], plain
+    /// (1 3 0 2) or grid (rows such as ..Q.)
+    #[arg(long, value_enum, default_value_t = Format::Board, hide_possible_values = true)]
     pub format: Format,
     /// Number the rows of an array from 1
     #[arg(long)]
@@ -50,11 +46,11 @@ impl Layout {
         out: &mut impl Write,
         x: impl ExactSizeIterator<Item = u32> + Clone,
     ) -> io::Result<()> {
-        let (open, between, close) = match self.format {
-            Format::Board => ("x = {", ", ", "}"),
-            Format::Array => ("{", ", ", "}"),
-            Format::Json => ("[", ",", "]"),
-            Format::Plain => ("", " ", ""),
+        let marks = match self.format {
+            Format::Board => ["x = {", ", ", "}\n"],
+            Format::Array => ["{", ", ", "}\n"],
+            Format::Json => ["[", ",", "]\n"],
+            Format::Plain => ["", " ", "\n"],
             Format::Grid => {
                 for row in 0..x.len() as u32 {
                     x.clone().try_for_each(|queen| {
@@ -65,12 +61,26 @@ impl Layout {
                 return Ok(());
             }
         };
+        self.write_array(out, x, marks)
+    }
+
+    /// Writes the array `x` as a value within a JSON object, which may be too large to hold.
+    pub fn write_json(self, out: &mut impl Write, x: impl Iterator<Item = u32>) -> io::Result<()> {
+        self.write_array(out, x, ["[", ",", "]"])
+    }
+
+    fn write_array(
+        self,
+        out: &mut impl Write,
+        x: impl Iterator<Item = u32>,
+        [open, between, close]: [&str; 3],
+    ) -> io::Result<()> {
         out.write_all(open.as_bytes())?;
         for (column, row) in x.enumerate() {
             out.write_all(if column == 0 { "" } else { between }.as_bytes())?;
             write!(out, "{}", row + u32::from(self.one_based))?;
         }
-        writeln!(out, "{close}")
+        out.write_all(close.as_bytes())
     }
 
     /// The lines of a solution that is small enough to hold.

@@ -21,6 +21,17 @@ pub fn write(bytes: impl AsRef<[u8]>) -> Result<(), OutputError> {
     Ok(stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush())?)
 }
 
+/// Prints text that has colors. They are left out in a file or a pipe, and under `NO_COLOR`.
+pub fn colored(text: &str) -> Result<(), OutputError> {
+    let mut stdout = anstream::stdout().lock();
+    Ok(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())?)
+}
+
+/// `None` unless standard output is a terminal.
+pub fn terminal_width() -> Option<u16> {
+    terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0)
+}
+
 /// Passes over a reader that has gone, for a command whose work or status matters without one.
 pub fn even_if_unread(printed: Result<(), impl Into<anyhow::Error>>) -> anyhow::Result<()> {
     match printed.map_err(Into::into) {

@@ -113,14 +113,14 @@ pub fn numbers<T: FromStr>(text: &str) -> Result<Values<T>, String> {
     if plain(text).is_empty() { Ok(Values(vec![])) } else { list(text, number).map(Values) }
 }
 
+/// The library checks it against the board.
+pub fn row(text: &str) -> Result<u32, String> {
+    number_in(text, 0..=MAX_N - 1)
+}
+
 /// Rows, of which there may be none. The library checks them against the board.
 pub fn rows(text: &str) -> Result<Values<u32>, String> {
-    let rows = if plain(text).is_empty() {
-        vec![]
-    } else {
-        list(text, |row| number_in(row, 0..=MAX_N - 1))?
-    };
-    Ok(Values(rows))
+    if plain(text).is_empty() { Ok(Values(vec![])) } else { list(text, row).map(Values) }
 }
 
 /// Numbers and ranges such as `8,14-20`, in ascending order and without repeats.

@@ -32,7 +32,12 @@ impl Question {
         self.flags.read(self.n, MAX_N)
     }
 
-    /// The same within the time limit, since a board may come from a pipe that stalls.
+    /// The files that it is read from.
+    pub fn files(&self) -> &[PathBuf] {
+        self.flags.board.as_slice()
+    }
+
+    /// Reads it within the time limit, since a board may come from a pipe that stalls.
     pub fn read_within(&self, limits: &Limits) -> anyhow::Result<(u32, Constraints)> {
         if self.flags.board.is_some() {
             limits.start()?;
@@ -73,9 +78,10 @@ enum Typed {
 fn square(text: &str) -> Result<Typed, &'static str> {
     let text = parse::plain(text).to_ascii_lowercase();
     let text = text.trim_matches(['(', ')', '[', ']']);
-    let typed = match (text.split_once(','), text.bytes().next()) {
+    let parts = text.split([',', ';', ' ', '\t']).filter(|part| !part.is_empty());
+    let typed = match (parts.collect_tuple(), text.bytes().next()) {
         (Some((row, column)), _) => {
-            let (row, column) = (row.trim().parse().ok(), column.trim().parse().ok());
+            let (row, column) = (row.parse().ok(), column.parse().ok());
             row.zip(column).map(|(row, column)| Typed::Square(Square::new(row, column)))
         }
         (None, Some(file @ b'a'..=b'z')) => {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::args::Style;
 use super::output::{note, say};
-use super::text::grouped;
+use super::text::{counted, grouped};
 use crate::timing::row::Setting;
 
 /// Prints the total and the distinct solutions, unless the style is JSON.
@@ -19,12 +19,7 @@ pub fn print_total(n: u32, count: &Count, style: Style) -> anyhow::Result<()> {
         );
     }
     if style.is_text() {
-        if count.check == Check::Constrained {
-            let plural = if count.solutions == 1 { "" } else { "s" };
-            say!("{} solution{plural} for n={n} with these constraints", grouped(count.solutions))?;
-        } else {
-            say!("Q({n}) = {}", grouped(count.solutions))?;
-        }
+        say!("{}", total_line(n, count.solutions, count.check == Check::Constrained))?;
         if let Some(distinct) = count.distinct {
             say!("{} distinct under rotation and reflection", grouped(distinct))?;
         }
@@ -38,6 +33,14 @@ pub fn print_total(n: u32, count: &Count, style: Style) -> anyhow::Result<()> {
         say!("{}", count.distinct.unwrap_or(count.solutions))?;
     }
     Ok(())
+}
+
+pub fn total_line(n: u32, solutions: u128, is_constrained: bool) -> String {
+    if is_constrained {
+        format!("{} for n={n} with these constraints", counted(solutions, "solution"))
+    } else {
+        format!("Q({n}) = {}", grouped(solutions))
+    }
 }
 
 pub fn timing(elapsed: Duration, setup: Setup) -> String {

@@ -10,11 +10,6 @@ use crate::timing::page::Page;
 use crate::timing::summary::summarize;
 use crate::timing::{plot, report};
 
-/// The columns of standard output, if that is a terminal.
-pub fn terminal_width() -> Option<u16> {
-    terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0)
-}
-
 pub fn open_to_append(folder: &Path) -> anyhow::Result<Appender> {
     let file = Appender::open(folder)?;
     file.runs.warnings.iter().for_each(|warning| note!("warning: {warning}"));
@@ -63,7 +58,7 @@ impl ReportFiles {
         let text = if as_json {
             format!("{}\n", report::json(&series))
         } else {
-            render(terminal_width(), write)
+            render(output::terminal_width(), write)
         };
         output::even_if_unread(output::write(text))?;
         note!("\nSaved {}, with time.svg and speedup.svg", self.page.path().display());

@@ -104,9 +104,7 @@ impl Destination {
     }
 
     fn refuse_a_loss(&self, path: &Path) -> anyhow::Result<()> {
-        let is_same = |input: &PathBuf| {
-            input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
-        };
+        let is_same = |input: &PathBuf| disk::is_same_file(input, path);
         let is_input = self.inputs.iter().chain(&std::env::current_exe().ok()).any(is_same);
 
         let (mut bytes, is_chosen) = (vec![], self.kind == Kind::Chosen);

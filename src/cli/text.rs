@@ -11,7 +11,8 @@ pub fn grouped(number: impl Into<u128>) -> String {
 }
 
 /// `1 unit`, `2,000 units`
-pub fn counted(number: u64, noun: &str) -> String {
+pub fn counted(number: impl Into<u128>, noun: &str) -> String {
+    let number = number.into();
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 

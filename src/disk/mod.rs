@@ -18,6 +18,11 @@ pub fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Whether both paths lead to one regular file. A pipe is not opened, since that could wait forever.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
 /// An empty file beside `path`, to take its place once it is complete. It gets the owner and the
 /// permissions of the `old` file. Until then it has no lasting name, so a failure leaves nothing.
 pub fn draft_beside(path: &Path, old: Option<Metadata>) -> io::Result<NamedTempFile> {

@@ -16,6 +16,7 @@ mod saving;
 mod slurm;
 #[cfg(unix)]
 mod solvers;
+mod squares;
 #[cfg(unix)]
 mod stopping;
 mod sweep;

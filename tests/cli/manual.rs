@@ -47,6 +47,15 @@ fn is_as_shown(shown: &str, Ended { out, err, .. }: &Ended, varies: bool) -> boo
     }
 }
 
+/// A command goes on past the end of a line that ends in a backslash, or within double quotes.
+fn command_and_output(example: &str) -> (&str, &str) {
+    let is_whole =
+        |command: &str| !command.ends_with('\\') && command.matches('"').count().is_multiple_of(2);
+    let mut ends = example.match_indices('\n').map(|(end, _)| end);
+    ends.find(|&end| is_whole(&example[..end]))
+        .map_or((example, ""), |end| (&example[..end], &example[end + 1..]))
+}
+
 #[test]
 fn every_example_prints_what_the_manual_shows() {
     let (root, mut commands) = (Path::new(env!("CARGO_MANIFEST_DIR")), vec![]);
@@ -59,7 +68,7 @@ fn every_example_prints_what_the_manual_shows() {
         let text = fs::read_to_string(&page).unwrap();
         for block in text.split("```").filter_map(|block| block.strip_prefix("console")) {
             for example in format!("{block}\n").split("\n$ ").skip(1) {
-                let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+                let (line, shown) = command_and_output(example);
                 let ended = in_shell(folder.path(), &format!("PATH=${{0%/*}}:$PATH; {line}"));
                 assert!(
                     is_as_shown(shown, &ended, block.starts_with(" varies")),
@@ -72,7 +81,9 @@ fn every_example_prints_what_the_manual_shows() {
             }
         }
     }
-    for command in "list solve check tree push estimate slice merge audit sweep report".split(' ') {
+    for command in
+        "list solve squares check tree push estimate slice merge audit sweep report".split(' ')
+    {
         assert!(commands.iter().any(|shown| shown == command), "{command} has no example");
     }
 }

@@ -71,6 +71,31 @@ fn solve_gives_one_solution_or_says_that_there_is_none() {
 }
 
 #[test]
+fn list_and_solve_each_print_one_json_object() {
+    for (arguments, expected) in [
+        ("list 4", json!({ "n": 4, "solutions": [[1, 3, 0, 2], [2, 0, 3, 1]] })),
+        ("list 4 --one-based --limit 1", json!({ "n": 4, "solutions": [[2, 4, 1, 3]] })),
+        ("list 3", json!({ "n": 3, "solutions": [] })),
+        ("list 0", json!({ "n": 0, "solutions": [[]] })),
+        ("solve 4 --queen b4", json!({ "n": 4, "complete": true, "solution": [2, 0, 3, 1] })),
+        ("solve 3", json!({ "n": 3, "complete": true, "solution": null })),
+    ] {
+        assert_eq!(run(&format!("{arguments} --json")).json(0), expected, "{arguments}");
+    }
+    let large = run("solve 1000 --json").json(0)["solution"].to_string();
+    assert_eq!(large + "\n", run("solve 1000 --format json").out(0));
+    run("list 4 --json --format grid").says(2, &["--json", "--format"]);
+}
+
+#[test]
+fn a_square_may_have_any_usual_separator() {
+    for square in ["0,3", "0 3", "0;3", "0\t3\r", "(0 , 3)"] {
+        let output = command(Path::new("."), "8 -q --queen").arg(square).output().unwrap();
+        assert_eq!(Ended::from(output).out(0), "18\n", "{square:?}");
+    }
+}
+
+#[test]
 fn the_tree_and_the_families_come_as_text_and_as_json() {
     assert!(run("tree 8").out(0).contains("2,057 in all\n2,056 without the empty board\n1,965 "));
     let tree = run("tree 4 --json").json(0);

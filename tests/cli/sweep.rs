@@ -34,6 +34,13 @@ fn runs_in(folder: &Path) -> Vec<String> {
 }
 
 #[test]
+fn a_sweep_prints_the_json_of_its_report() {
+    let folder = folder_with(RUNS);
+    let json = run_in(folder.path(), &format!("{ONE_MORE} --json")).json(0);
+    assert_eq!(json, run_in(folder.path(), "report . --json").json(0));
+}
+
+#[test]
 fn a_report_has_medians_spread_speed_up_and_plots() {
     let folder = folder_with(RUNS);
     let table = run_in(folder.path(), "report .").out(0).replace(' ', "");

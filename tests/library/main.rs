@@ -6,3 +6,4 @@ mod grids;
 mod printing;
 mod questions;
 mod reading;
+mod squares;

@@ -81,9 +81,19 @@ fn excluded_diagonals_have_the_published_answers() {
 #[test]
 fn a_queen_in_the_first_column_has_the_published_completions() {
     for [n, solutions] in table("first-column") {
-        let with_queen = |row| with(Constraints::new().queen(Square::new(row, 0)));
-        let counted = (0..size(&n)).map(|row| count(size(&n), &with_queen(row)).unwrap().solutions);
-        assert_eq!(counted.collect_vec(), numbers::<u128>(&solutions), "n={n}");
+        let (n, published, options) =
+            (size(&n), numbers::<u128>(&solutions), with(Constraints::new()));
+        let rows = nq_par::squares(n, &options).unwrap().rows;
+        assert_eq!(rows.iter().map(|row| row[0]).collect_vec(), published, "n={n}");
+        assert_eq!(nq_par::squares_in_row(n, 0, &options).unwrap().rows, [published], "n={n}");
+    }
+}
+
+#[test]
+fn solutions_off_the_main_diagonals_are_as_many_as_published() {
+    for [n, solutions] in table("off-diagonals") {
+        let options = with(Constraints::new().block_sum(size(&n) - 1).block_difference(0));
+        assert_eq!(count(size(&n), &options).unwrap().solutions.to_string(), solutions, "n={n}");
     }
 }
 

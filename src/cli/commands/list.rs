@@ -17,6 +17,9 @@ const FLUSH_EVERY: Duration = Duration::from_millis(20);
 pub struct ListArgs {
     #[command(flatten)]
     layout: Layout,
+    /// Print one JSON object that holds them all
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
     /// Stop after K solutions
     #[arg(long, value_name = "K", value_parser = parse::any_count, allow_negative_numbers = true)]
     limit: Option<u64>,
@@ -33,26 +36,37 @@ pub fn run(args: &ListArgs) -> anyhow::Result<Status> {
     // What a count refuses, a list refuses.
     Options::new().constraints(constraints.clone()).distinct(args.distinct).setup(n)?;
     let mut solutions = nq_par::solutions_with(n, &constraints)?.peekable();
-    if solutions.peek().is_none() && args.layout.format == Format::Board {
+    if solutions.peek().is_none() && args.layout.format == Format::Board && !args.json {
         output::write(no_solution(n, !constraints.is_empty()))?;
     }
     let solutions = solutions.filter(|solution| !args.distinct || solution.is_smallest_of_family());
     let limit = args.limit.and_then(|limit| usize::try_from(limit).ok());
-    print(solutions.take(limit.unwrap_or(usize::MAX)), args.layout).map_err(OutputError)?;
+    print(n, solutions.take(limit.unwrap_or(usize::MAX)), args).map_err(OutputError)?;
     Ok(Status::Done)
 }
 
-fn print(solutions: impl Iterator<Item = Solution>, layout: Layout) -> io::Result<()> {
+fn print(n: u32, solutions: impl Iterator<Item = Solution>, args: &ListArgs) -> io::Result<()> {
     let (mut out, mut flushed) = (BufWriter::new(io::stdout().lock()), Instant::now());
+    if args.json {
+        write!(out, r#"{{"n":{n},"solutions":["#)?;
+    }
     for (index, solution) in solutions.enumerate() {
-        if index > 0 && layout.is_tall() {
-            writeln!(out)?;
+        if args.json {
+            writeln!(out, "{}", if index > 0 { "," } else { "" })?;
+            args.layout.write_json(&mut out, solution.rows().iter().copied())?;
+        } else {
+            if index > 0 && args.layout.is_tall() {
+                writeln!(out)?;
+            }
+            args.layout.write(&mut out, &solution)?;
         }
-        layout.write(&mut out, &solution)?;
         if index == 0 || flushed.elapsed() >= FLUSH_EVERY {
             out.flush()?;
             flushed = Instant::now();
         }
+    }
+    if args.json {
+        writeln!(out, "\n]}}")?;
     }
     out.flush()
 }

@@ -14,6 +14,7 @@ mod regress;
 mod report;
 mod slice;
 mod solve;
+mod squares;
 mod sweep;
 mod tree;
 
@@ -25,10 +26,11 @@ use crate::cli::{Status, signals};
 
 const ABOUT: &str = "Counts the solutions of the n-queens problem";
 
-const EXAMPLES: [(&str, &str); 9] = [
+const EXAMPLES: [(&str, &str); 10] = [
     ("nq-par 16 --threads 8", "first solution and count"),
     ("nq-par list 4", "every solution"),
     ("nq-par 8 --queen b4", "with a queen fixed"),
+    ("nq-par squares 12", "where the queens stand"),
     ("nq-par solve 1000", "one solution of a large board"),
     ("nq-par check 8 output.txt", "is my solver right?"),
     ("nq-par push", "largest n in five minutes"),
@@ -66,6 +68,8 @@ pub enum Command {
     List(list::ListArgs),
     /// Print one solution, of a board of any size or of one with constraints
     Solve(solve::SolveArgs),
+    /// Count the solutions with a queen on each square, as a heat map
+    Squares(squares::SquaresArgs),
     /// Check the solutions that another solver printed
     Check(check::CheckArgs),
     /// Count the nodes of the plain backtracking tree, depth by depth
@@ -107,6 +111,7 @@ pub fn dispatch(command: Command) -> anyhow::Result<Status> {
         Command::Count(args) => count::run(&args),
         Command::List(args) => list::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Squares(args) => squares::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Tree(args) => tree::run(&args),
         Command::Push(args) => push::run(&args),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use crate::cli::output::{self, note};
-use crate::cli::runs::{ReportFiles, render, terminal_width};
+use crate::cli::runs::{ReportFiles, render};
 use crate::cli::save::Destination;
 use crate::cli::{Status, parse, signals};
 use crate::timing::compare::Comparison;
@@ -75,7 +75,7 @@ fn compare(args: &ReportArgs, old: &Runs, new: &Runs) -> anyhow::Result<()> {
     let text = if args.json {
         format!("{}\n", comparison.json())
     } else {
-        render(terminal_width(), write)
+        render(output::terminal_width(), write)
     };
     output::even_if_unread(output::write(text))?;
     note!("\nSaved {}, with compare.svg", page_file.path().display());

@@ -2,7 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 
-use nq_par::MAX_N;
+use nq_par::{Error, MAX_N};
+use serde_json::json;
 
 use crate::cli::args::{Limits, usage};
 use crate::cli::layout::{Format, Layout, no_solution};
@@ -27,6 +28,9 @@ pub struct SolveArgs {
     n: Option<u32>,
     #[command(flatten)]
     layout: Layout,
+    /// Print one JSON object
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -45,25 +49,48 @@ pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
     }
     let solution = if is_constrained {
         let options = args.limits.options()?.constraints(constraints);
-        Display::new(format!("n={n}"), false)
-            .during(&options, |options| nq_par::solve(n, options))?
+        let outcome = Display::new(format!("n={n}"), false)
+            .during(&options, |options| nq_par::solve(n, options));
+        if args.json && matches!(outcome, Err(Error::Stopped(_))) {
+            output::even_if_unread(print_unsolved(n, false))?;
+        }
+        outcome?
     } else if let Some(x) = nq_par::construct(n).filter(|_| n > LARGEST_DRAWN) {
         signals::exit_at_once()?;
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        layout.write_undrawn(&mut out, x).and_then(|()| out.flush()).map_err(OutputError)?;
+        print_undrawn(x, args).map_err(OutputError)?;
         return Ok(Status::Done);
     } else {
         nq_par::construct(n).map(|x| x.to_solution())
     };
     match solution {
-        Some(solution) if n > LARGEST_DRAWN => {
-            let x = solution.rows().iter().copied();
-            layout.write_undrawn(&mut io::stdout(), x).map_err(OutputError)?;
+        Some(solution) if n > LARGEST_DRAWN || args.json => {
+            print_undrawn(solution.rows().iter().copied(), args).map_err(OutputError)?;
         }
         Some(solution) => output::write(layout.text(&solution))?,
+        None if args.json => print_unsolved(n, true)?,
         None if layout.format == Format::Board => output::write(no_solution(n, is_constrained))?,
         // What a program reads stays free of prose.
         None => note!("{}", no_solution(n, is_constrained).trim_end()),
     }
     Ok(Status::Done)
+}
+
+fn print_undrawn(
+    x: impl ExactSizeIterator<Item = u32> + Clone,
+    args: &SolveArgs,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    if args.json {
+        write!(out, r#"{{"n":{},"complete":true,"solution":"#, x.len())?;
+        args.layout.write_json(&mut out, x)?;
+        writeln!(out, "}}")?;
+    } else {
+        args.layout.write_undrawn(&mut out, x)?;
+    }
+    out.flush()
+}
+
+/// Prints the JSON of a search that found nothing, either because it `is_complete` or was stopped.
+fn print_unsolved(n: u32, is_complete: bool) -> anyhow::Result<()> {
+    output::json(&json!({ "n": n, "complete": is_complete, "solution": null }))
 }

@@ -44,6 +44,9 @@ pub struct SweepArgs {
     /// The folder for runs.csv, the report and the plots
     #[arg(long, value_name = "DIR", default_value = "results")]
     out: PathBuf,
+    /// Print the report as one JSON object
+    #[arg(long)]
+    json: bool,
     /// The vector instructions to use
     #[arg(long, default_value = "auto", value_parser = parse::one_of(Simd::ALL, Simd::name), help_heading = TUNING)]
     simd: Simd,
@@ -115,7 +118,7 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
         return Ok(signals::received().unwrap_or(Status::Incomplete));
     }
     signals::exit_at_once()?;
-    report.publish(&file.runs, false)?;
+    report.publish(&file.runs, args.json)?;
     ensure!(failures == 0, "{} failed; the same command tries again", counted(failures, "run"));
     Ok(Status::Done)
 }

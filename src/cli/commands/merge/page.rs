@@ -137,7 +137,7 @@ fn runs(page: &mut String, merged: &Merged) -> fmt::Result {
         });
         let core_time = core_time.map_or(String::new(), |time| rough_time(time.as_secs_f64()));
         let noted = note.as_ref().map_or_else(Default::default, |note| {
-            let threads = counted(note.threads.into(), "thread");
+            let threads = counted(note.threads, "thread");
             let setup = format!("{}, {}, {threads}", note.method, note.simd);
             let run = format!("{:08x}", note.run);
             [run, date(note.started), note.release.clone(), setup, note.cpu.clone()]

@@ -13,7 +13,7 @@ use self::attempt::{BoardOutcome, Counted, FORECAST_TIME};
 use self::table::PushTable;
 use crate::cli::args::{Engine, Style, solver_help};
 use crate::cli::output::{self, note, say};
-use crate::cli::runs::{open_to_append, terminal_width};
+use crate::cli::runs::open_to_append;
 use crate::cli::text::rough_time;
 use crate::cli::{Status, parse, result, signals};
 use crate::timing::measure::Machine;
@@ -61,7 +61,7 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
     let threads = options.setup(args.from)?.threads as u32;
     let (machine, mut counts) = (Machine::detect(args.solver.as_slice())?, Vec::<Counted>::new());
     let mut file = args.out.as_deref().map(open_to_append).transpose()?;
-    let table = PushTable::new(args.distinct, terminal_width());
+    let table = PushTable::new(args.distinct, output::terminal_width());
     // Without a reader, the boards are worth counting only if their times are saved.
     let show = |line: &str| match say!("{line}") {
         printed if args.out.is_some() => output::even_if_unread(printed),

@@ -19,18 +19,14 @@ pub struct Symmetries {
 
 impl Symmetries {
     pub fn of(board: &Board) -> Self {
-        let (size, flip) = (board.size(), |line| board.size().get() - 1 - line);
-        let keeps = |map: &dyn Fn(u32, u32) -> (u32, u32)| {
-            let is_open = |(row, column)| board.is_open(row, column);
-            Board::from_fn(size, |row, column| is_open(map(row, column))) == *board
-        };
+        let flip = |line| board.size().get() - 1 - line;
         Self {
-            row_mirror: keeps(&|row, column| (flip(row), column)),
-            column_mirror: keeps(&|row, column| (row, flip(column))),
-            half_turn: keeps(&|row, column| (flip(row), flip(column))),
-            quarter_turn: keeps(&|row, column| (column, flip(row))),
-            transposition: keeps(&|row, column| (column, row)),
-            antitransposition: keeps(&|row, column| (flip(column), flip(row))),
+            row_mirror: board.is_kept_by(|row, column| (flip(row), column)),
+            column_mirror: board.is_kept_by(|row, column| (row, flip(column))),
+            half_turn: board.is_kept_by(|row, column| (flip(row), flip(column))),
+            quarter_turn: board.is_kept_by(|row, column| (column, flip(row))),
+            transposition: board.is_kept_by(|row, column| (column, row)),
+            antitransposition: board.is_kept_by(|row, column| (flip(column), flip(row))),
         }
     }
 

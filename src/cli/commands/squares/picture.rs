@@ -1,0 +1,94 @@
+//! The heat map as an SVG picture.
+//!
+//! Its colors are those of viridis, a scale whose brightness rises steadily. So color-blind readers
+//! see the same order as everyone else, and so does a gray print.
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::heat_map::{HeatMap, TITLE};
+use crate::cli::text::grouped;
+
+/// The most pixels that the board takes, and the room to its left, above it and below it.
+const SIDE: i32 = 760;
+const LEFT: i32 = 44;
+const TOP: i32 = 96;
+const BOTTOM: i32 = 96;
+
+/// The size of the legend's bar, and the number of colors in it.
+const BAR: (i32, i32) = (360, 18);
+const BAR_STEPS: i32 = 60;
+
+/// The color of a square that no solution uses.
+const UNUSED: RGBColor = RGBColor(235, 235, 235);
+
+type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+pub fn svg(map: &HeatMap) -> anyhow::Result<String> {
+    let cell = SIDE / map.n.max(1) as i32;
+    let bottom = TOP + cell * map.rows.len() as i32;
+    let mut svg = String::new();
+    {
+        let size = ((SIDE + 2 * LEFT) as u32, (bottom + BOTTOM) as u32);
+        let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        canvas.fill(&WHITE)?;
+        write(&canvas, TITLE, (LEFT + SIDE / 2, 24), 28.0, BLACK)?;
+        write(&canvas, &map.total, (LEFT + SIDE / 2, 52), 20.0, BLACK)?;
+        draw_board(&canvas, map, cell)?;
+        draw_legend(&canvas, map, bottom + 28)?;
+        canvas.present()?;
+    }
+    Ok(svg)
+}
+
+fn draw_board(canvas: &Canvas, map: &HeatMap, cell: i32) -> anyhow::Result<()> {
+    // A digit is about half as wide as the font is large.
+    let font = f64::from(cell) * (1.7 / map.digits() as f64).min(0.4);
+    let lefts = (0..map.n as i32).map(|column| LEFT + cell * column);
+    for (column, x) in lefts.clone().enumerate() {
+        write(canvas, &column.to_string(), (x + cell / 2, TOP - 12), 17.0, BLACK)?;
+    }
+    for (&(row, counts), y) in map.rows.iter().zip((TOP..).step_by(cell as usize)) {
+        write(canvas, &row.to_string(), (LEFT - 16, y + cell / 2), 17.0, BLACK)?;
+        for (&count, x) in counts.iter().zip(lefts.clone()) {
+            let heat = map.heat(count);
+            let fill = heat.map_or(UNUSED, ViridisRGB::get_color).filled();
+            canvas.draw(&Rectangle::new([(x, y), (x + cell - 1, y + cell - 1)], fill))?;
+            let ink = if heat.is_some_and(|heat| heat < 0.5) { WHITE } else { BLACK };
+            write(canvas, &count.to_string(), (x + cell / 2, y + cell / 2), font, ink)?;
+        }
+    }
+    Ok(())
+}
+
+fn draw_legend(canvas: &Canvas, map: &HeatMap, y: i32) -> anyhow::Result<()> {
+    let Some((least, most)) = map.scale else { return Ok(()) };
+    let ((width, height), left) = (BAR, LEFT + (SIDE - BAR.0) / 2);
+    for step in 0..BAR_STEPS {
+        let color = ViridisRGB::get_color(f64::from(step) / f64::from(BAR_STEPS - 1));
+        // Each step reaches to the bar's end, so that no seam shows between two.
+        let corners = [(left + step * width / BAR_STEPS, y), (left + width, y + height)];
+        canvas.draw(&Rectangle::new(corners, color.filled()))?;
+    }
+    for (x, label) in [
+        (left, grouped(least)),
+        (left + width / 2, "solutions".to_owned()),
+        (left + width, grouped(most)),
+    ] {
+        write(canvas, &label, (x, y + height + 16), 18.0, BLACK)?;
+    }
+    Ok(())
+}
+
+/// Writes a line of text around its `center`.
+fn write(
+    canvas: &Canvas,
+    text: &str,
+    center: (i32, i32),
+    size: f64,
+    ink: RGBColor,
+) -> anyhow::Result<()> {
+    let font = ("sans-serif", size).into_font().color(&ink);
+    Ok(canvas.draw_text(text, &font.pos(Pos::new(HPos::Center, VPos::Center)), center)?)
+}
