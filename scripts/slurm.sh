@@ -6,7 +6,7 @@
 #
 #   --shards K             the number of shards
 #   --out DIR              a folder that all nodes share, for checkpoints, logs and result.txt
-#   --grid CELLS           a finer grid, for many shards of a small board
+#   --grid CELLS           cut the count into more units of work, if there are too few for the shards
 #   --memory SIZE          the memory that each count keeps within. Slurm's own limit is --mem
 #   --count-option WORD    a further argument of each count, as in --count-option=--method=color-join
 #   --merge-option WORD    a further sbatch argument of the merge, as in --merge-option=--time=30

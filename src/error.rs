@@ -21,18 +21,18 @@ pub enum Error {
     BoardTooLarge { n: u32 },
 
     /// More than [`MAX_THREADS`] were asked for.
-    #[error("{threads} threads are too many: the most is {MAX_THREADS}")]
+    #[error("{threads} threads are too many: the limit is {MAX_THREADS}")]
     #[non_exhaustive]
     TooManyThreads { threads: usize },
 
     /// The `name` is none of the `known` names of a [`Method`] or a [`Simd`].
-    #[error("'{name}' is no {kind}: expected one of {}", known.join(", "))]
+    #[error("'{name}' is not a known {kind}: expected one of {}", known.join(", "))]
     #[non_exhaustive]
     UnknownName { kind: &'static str, name: String, known: &'static [&'static str] },
 
     /// This CPU lacks the `missing` features. None is named if `simd` is for another kind of CPU.
     #[error(
-        "this CPU does not support {simd}{}{}: use auto for the best that it does, or portable",
+        "this CPU does not support {simd}{}{}: use auto for the best that it supports, or portable",
         if missing.is_empty() { "" } else { ", since it lacks " },
         missing.iter().format(", ")
     )]

@@ -119,7 +119,10 @@ impl Headings {
             .filter_map(|key| self.all.get(key))
             .find(|it| (1..=solutions).contains(&it.times_alone))
         {
-            Some(it) => unclear(it.last_alone, "it begins as the solutions do, but none follows"),
+            Some(it) => unclear(
+                it.last_alone,
+                "it is like the headings of the solutions, but no solution follows it",
+            ),
             None => Ok(()),
         }
     }

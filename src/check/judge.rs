@@ -11,7 +11,8 @@ use crate::board::{Constraints, Square};
 /// Beside a list there may be a first, a last and a best solution, but no more.
 const MOST_EXAMPLES: usize = 3;
 
-const AGAIN: &str = "its solution has come before, but perhaps in another list";
+const AGAIN: &str =
+    "its solution was printed before, so it is either a repeat or part of a second list";
 
 fn list<T>(listed: &mut Vec<T>, item: T) {
     listed.extend((listed.len() < MOST_LISTED).then_some(item));
@@ -87,7 +88,10 @@ impl<'a> Judge<'a> {
         let x = match x {
             Ok(x) => x,
             Err(_) if !is_sure => {
-                return unclear(line, "it may be a wrong solution, or none of this board");
+                return unclear(
+                    line,
+                    "it may be a wrong solution, or something that is not meant as a solution of this board",
+                );
             }
             Err(flaw) => {
                 list(&mut self.report.first_invalid, Invalid { line, flaw });

@@ -34,7 +34,7 @@ pub use report::{Flaw, Invalid, Repeat, Report, Stated};
 use self::text::Text;
 use crate::board::{self, Solution, Solutions, published_count};
 use crate::error::Error;
-use crate::run::{Options, cheapest, count};
+use crate::run::{Options, count, expected_seconds};
 
 /// The largest board that can be checked.
 pub const MAX_N: u32 = 10_000_000;
@@ -55,7 +55,8 @@ fn total(n: u32, options: &Options, is_patient: bool) -> Result<Option<u128>, Er
     if options.constraints.is_empty() || n > board::MAX_N {
         return Ok(published_count(n));
     }
-    let is_affordable = cheapest(&options.board(n)?).1 <= if is_patient { PATIENT } else { BRIEF };
+    let is_affordable =
+        expected_seconds(&options.board(n)?) <= if is_patient { PATIENT } else { BRIEF };
     is_affordable.then(|| Ok(count(n, options)?.solutions)).transpose()
 }
 

@@ -8,7 +8,8 @@ use super::lines::Line;
 use super::words::{Token, has_words, is_statistic, words};
 use crate::text::cells::{self, QUEENS};
 
-const STRAY: &str = "it is like a solution, but not of this size or not in the form of the others";
+const STRAY: &str =
+    "it looks like a solution, but has another size or is written differently from the others";
 
 #[derive(Default)]
 pub struct Prose {

@@ -142,9 +142,12 @@ impl<'a> Text<'a> {
         let remnant = self.prose.first_remnant.or(self.totals.first_numbered());
         let (line, cause) = match (report.stated, report.total) {
             (Some(stated), Some(total)) if total == 0 || !stated.is_right => return Ok(()),
-            (Some(_), _) => (remnant, "it may be a solution that is emptied or garbled"),
+            (Some(_), _) => (remnant, "it may be an empty or garbled solution"),
             // Where there is no solution, a heading with nothing under it says just that.
-            (None, Some(0)) => (self.prose.first_statement, "it does not say that there is none"),
+            (None, Some(0)) => (
+                self.prose.first_statement,
+                "this board has no solution, but the line does not clearly say so",
+            ),
             (None, _) => {
                 (self.prose.first_line, "from here on there is no solution or total to judge")
             }

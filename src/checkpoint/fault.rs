@@ -65,8 +65,12 @@ pub enum Fault {
 
     /// It is for a board with other squares closed. `has_any` tells whether that board has any.
     #[error(
-        "it is for a board with {} constraints: give the constraints that it was begun with",
-        if *has_any { "other" } else { "no" }
+        "it is for a board with {}",
+        if *has_any {
+            "other constraints: give the same ones as when it was begun"
+        } else {
+            "no constraints: leave them out, or name a new file"
+        }
     )]
     #[non_exhaustive]
     OtherConstraints { has_any: bool },
@@ -87,11 +91,11 @@ pub enum Fault {
     OtherUnit { unit: u64, shard: Shard },
 
     /// An audit is to be saved to it, but it is also the only file to be audited.
-    #[error("it is the count that is audited: save the audit to a file of its own")]
+    #[error("this is the file that is being audited: save the audit to another one")]
     AuditOfItself,
 
     /// Its units are not those of the `other` file.
-    #[error("its plan differs from that of {}, so their units do not add up", other.display())]
+    #[error("its plan differs from that of {}: the two cut the count into different units, so they cannot be added up", other.display())]
     #[non_exhaustive]
     OtherPlan { other: PathBuf },
 }

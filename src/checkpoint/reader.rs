@@ -179,7 +179,7 @@ pub fn origins(
         }
     }
     let changed = || {
-        let reason = "a record is wrong or disputed, but its file has changed or is a pipe";
+        let reason = "a record is wrong or disputed, but its line cannot be named, because the file has changed or is a pipe";
         Fault::Read(io::Error::other(reason)).at(paths[0].as_ref())
     };
     origins.into_iter().map(|origin| origin.ok_or_else(changed)).collect()

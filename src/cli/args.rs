@@ -38,10 +38,10 @@ pub struct Limits {
     /// Threads to use; 0 means every CPU
     #[arg(short, long, value_name = "T", default_value = "0", value_parser = parse::threads, allow_negative_numbers = true)]
     threads: usize,
-    /// Give up after this long: 300, 90s, 5m, 1h30m
+    /// Give up after this long, such as 300 (seconds), 5m or 1h30m
     #[arg(long, value_name = "TIME", value_parser = parse::duration, allow_hyphen_values = true)]
     pub time_limit: Option<Duration>,
-    /// Stay within this much memory: 500M, 2GiB
+    /// Stay within this much memory, such as 500M or 2GiB
     #[arg(long, value_name = "SIZE", value_parser = parse::bytes, allow_hyphen_values = true, help_heading = TUNING)]
     memory: Option<u64>,
 }
@@ -72,10 +72,10 @@ pub struct Engine {
     /// The vector instructions to use
     #[arg(long, default_value = "auto", value_parser = parse::one_of(Simd::ALL, Simd::name), help_heading = TUNING)]
     simd: Simd,
-    /// Count by bitmask without the mirror symmetry, to see what it buys
+    /// Count by bitmask without using the mirror symmetry, to see how much that saves
     #[arg(long, help_heading = TUNING)]
     no_mirror: bool,
-    /// Halve the work of the array method too by the mirror symmetry
+    /// Let --method array use the mirror symmetry, which halves its work
     #[arg(long, conflicts_with = "no_mirror", help_heading = TUNING)]
     mirror: bool,
 }
@@ -90,7 +90,7 @@ impl Engine {
 /// How to print a result.
 #[derive(Args, Clone, Copy)]
 pub struct Style {
-    /// Print the bare result, and no status
+    /// Print only the result, without progress or remarks
     #[arg(short, long)]
     pub quiet: bool,
     /// Print one JSON object

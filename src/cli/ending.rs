@@ -40,11 +40,11 @@ impl Status {
             Some(Error::NoCheckpoint) => return Self::Incomplete,
             Some(Error::Checkpoint { fault: Fault::DamagedRecord { .. }, .. }) => {
                 note!(
-                    "Run that file's count again with --repair, to keep the sound records and redo the rest."
+                    "Repeat the command that made that file, and add --repair. That keeps what is intact, and counts the rest again."
                 );
             }
             Some(Error::Checkpoint { fault: Fault::OtherPlan { other, .. }, .. }) => note!(
-                "They were begun with other constraints, another --grid or another release. Count the former again into a new file, with --plan-from {}",
+                "The two files were begun with different constraints, --grid or releases. Count the first one again into a new file, and add --plan-from {}",
                 shell_words::quote(&other.to_string_lossy())
             ),
             Some(Error::Conflict { unit, .. }) => note!(

@@ -151,7 +151,7 @@ impl Findings {
         });
         let assumed = how_many(|found| found.made_by.is_empty() && found.method == "color-stars");
         let assumed = assumed.map(|units| {
-            format!("For {units} the file does not name the method. This was a second one, unless they were counted with --method color-stars.")
+            format!("For {units} the file does not name the method. The audit used a different one, unless they were counted with --method color-stars.")
         });
         let shown = if wrong > 0 {
             format!("The total cannot be trusted: {} had a wrong record.", counted(wrong, "unit"))
@@ -174,7 +174,7 @@ impl Findings {
             "Units that were chosen by hand show nothing of the others.".to_owned()
         } else if one_in(checked) < 2 {
             format!(
-                "That is too few to show anything of the others: try --sample {}.",
+                "That is too few to show anything about the other units: try --sample {}.",
                 sample_for(20)
             )
         } else {

@@ -51,19 +51,20 @@ pub struct ConstraintArgs {
     /// Fix a queen: row,column from 0 with row 0 at the top, or a chess square such as b4
     #[arg(long, value_name = "SQUARE", value_parser = square, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
     queen: Vec<Typed>,
-    /// Keep queens off a square
+    /// Keep queens off a square. It does not stop an attack that passes over it
     #[arg(long, value_name = "SQUARE", value_parser = square, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
     block: Vec<Typed>,
-    /// Keep queens off the diagonals with these values of row + column: 2,4,8
+    /// Keep queens off the diagonals where row + column has these values, such as 2,4,8
     #[arg(long, value_name = "LIST", value_parser = parse::numbers::<u32>, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
     block_sums: Vec<parse::Values<u32>>,
-    /// Keep queens off the diagonals with these values of row - column: -2,5
+    /// Keep queens off the diagonals where row - column has these values, such as -2,5
     #[arg(long, value_name = "LIST", value_parser = parse::numbers::<i32>, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
     block_differences: Vec<parse::Values<i32>>,
-    /// Read N, queens (Q) and blocked squares (#) from a grid; - is standard input
+    /// Read the board from a file with rows such as .Q.#, where Q is a queen and # is blocked.
+    /// Give - for standard input
     #[arg(long, value_name = "FILE", help_heading = CONSTRAINTS)]
     pub board: Option<PathBuf>,
-    /// The grid's characters for a queen, a free square and a blocked one: 'Q.*'
+    /// The three characters in that file for a queen, a free square and a blocked one, such as 'Q.*'
     #[arg(long, value_name = "QFB", value_parser = symbols, requires = "board", allow_hyphen_values = true, help_heading = CONSTRAINTS)]
     symbols: Option<Symbols>,
 }
@@ -122,7 +123,7 @@ impl ConstraintArgs {
             (Some(path), n) => match (self.grid(path)?, input::name(path)) {
                 ((side, _), name) if side > largest => {
                     return Err(usage(format!(
-                        "{name} has {side} rows, but the most is {largest}"
+                        "{name} has {side} rows, but the limit is {largest}"
                     )));
                 }
                 ((side, _), name) if n.is_some_and(|n| n != side) => {
@@ -157,7 +158,7 @@ impl ConstraintArgs {
         let mut text = input::open(path)?.take(LONGEST_GRID + 1);
         text.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
         if bytes.len() as u64 > LONGEST_GRID {
-            return Err(usage(format!("{name} is too long for a grid: the most is 4 MiB")));
+            return Err(usage(format!("{name} is too long for a grid: the limit is 4 MiB")));
         }
         let (text, symbols) = (String::from_utf8_lossy(&bytes), self.symbols.unwrap_or_default());
         let text = if self.symbols.is_some() {
@@ -171,7 +172,7 @@ impl ConstraintArgs {
                  Give the characters for queen, free and blocked: --symbols 'Q.*', 'Q*#' or '*.#'"
             )),
             GridError::UnknownSymbol { .. } => {
-                usage(format!("{name}: {error}; --symbols gives the characters for the three"))
+                usage(format!("{name}: {error}. Name the characters for those three with --symbols, as in --symbols 'Q.#'"))
             }
             GridError::TooManyOnes { .. } => usage(format!(
                 "{name}: {error}. Give --symbols Q10 if 1 is a free square and 0 a blocked one, \

@@ -116,7 +116,7 @@ impl Destination {
         let loss = if versions.any(|version| version.starts_with(char::is_numeric)) {
             "it is a checkpoint"
         } else if is_input {
-            "it is also to be read"
+            "it is an input of this command"
         } else if is_chosen && !text.is_empty() && !ours::is_ours(&text) {
             "it was not made by nq-par, or has been edited since"
         } else if !is_chosen && csv::is_of_a_sweep(&text) {
@@ -162,7 +162,7 @@ impl Target {
             let Ok(link) = fs::read_link(&path) else { return Ok(Self::File(path)) };
             path = disk::folder(&path).join(link);
         }
-        Err(io::Error::other("its links go round in a circle"))
+        Err(io::Error::other("its symbolic links form a loop"))
     }
 }
 

@@ -21,13 +21,13 @@ pub struct FileArgs {
     /// Save progress to this file, and resume from it
     #[arg(long = "checkpoint", id = "checkpoint", value_name = "FILE", help_heading = LONG_COUNTS)]
     pub path: Option<PathBuf>,
-    /// Do only share I of K; `nq-par merge` puts the shares together
+    /// Do only part I of K, such as 3/40; `nq-par merge` adds the parts up
     #[arg(long, value_name = "I/K", value_parser = parse::shard, requires = "checkpoint", help_heading = LONG_COUNTS)]
     pub shard: Option<Shard>,
-    /// Keep the sound records of a damaged checkpoint, and redo the rest
+    /// Keep what is intact in a damaged checkpoint, and count the rest again
     #[arg(long, requires = "checkpoint", help_heading = LONG_COUNTS)]
     repair: bool,
-    /// Drop the checkpoint's records of these units, and count them again: 7,12
+    /// Count these units of work again, such as 7,12, after an audit found them wrong
     #[arg(long, value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, requires = "checkpoint", help_heading = LONG_COUNTS)]
     redo: Vec<u64>,
 }
@@ -37,10 +37,11 @@ pub struct FileArgs {
 pub struct CheckpointArgs {
     #[command(flatten)]
     pub file: FileArgs,
-    /// Give a new checkpoint at least CELLS × CELLS to a layer, for more and smaller units
+    /// Cut a new checkpoint into more and smaller units of work, so that more shards can share
+    /// it. Try 10 or 30: the units grow in number with the square of CELLS
     #[arg(long, value_name = "CELLS", value_parser = parse::positive, requires = "checkpoint", help_heading = TUNING)]
     grid: Option<u32>,
-    /// Take the plan of this checkpoint of the same count, so that the two merge
+    /// Cut the count into the same units as this other checkpoint, so that the two can be merged
     #[arg(long, value_name = "FILE", requires = "checkpoint", conflicts_with = "grid", help_heading = LONG_COUNTS)]
     plan_from: Option<PathBuf>,
 }

@@ -46,9 +46,9 @@ impl Change {
         match rescued {
             Some(copy) => format!("all of its records are kept in {}", copy.display()),
             None if self == Self::Extended => {
-                "this one gives way. Once the other has ended, the same command carries on".into()
+                "run the same command again once that process has ended".into()
             }
-            None => "the same command redoes what is lost".into(),
+            None => "run the same command again to redo what was lost".into(),
         }
     }
 }

@@ -13,19 +13,35 @@ const LARGEST_FOR_BITMASK: u32 = 12;
 /// The core time of one node of `tightest-line`.
 const SECONDS_PER_NODE: f64 = 1e-7;
 
-/// The core time of the color method on a constrained board of n=20, and its growth with n.
+/// The core time of a color method on a constrained board of n=20, and its growth with n.
 const COLOR_SECONDS_AT_20: f64 = 16.0;
 const COLOR_GROWTH: f64 = 4.7;
+
+/// Each fixed queen saves a color method as much as a smaller board would, up to so many queens.
+const MOST_HELPFUL_QUEENS: u32 = 7;
+
+/// With constraints the star search loses its shared shapes, so the join keeps up until this board.
+const SMALLEST_CONSTRAINED_FOR_STARS: u32 = 20;
 
 /// Below this core time the choice does not matter, and the method that needs no tables is taken.
 const INSTANT_SECONDS: f64 = 0.005;
 
 pub(super) fn method_for(board: &Board, backend: Backend) -> Method {
-    match board.size().get() {
-        _ if !board.is_free() => cheapest(board).0,
-        ..=LARGEST_FOR_BITMASK => Method::Bitmask,
-        n if n < smallest_for_stars(backend) => Method::ColorJoin,
-        _ => Method::ColorStars,
+    let (n, smallest) = (board.size().get(), smallest_for_stars(backend));
+    let suits_stars = if board.is_free() {
+        n >= smallest
+    } else {
+        // A fixed queen leaves so many of its lanes empty that it costs the star search two sizes.
+        n >= smallest.max(SMALLEST_CONSTRAINED_FOR_STARS) + 2 * fixed_queens(board)
+    };
+    if board.is_free() && n <= LARGEST_FOR_BITMASK {
+        Method::Bitmask
+    } else if !board.is_free() && seconds_by_lines(board) <= seconds_by_color(board) {
+        Method::TightestLine
+    } else if suits_stars {
+        Method::ColorStars
+    } else {
+        Method::ColorJoin
     }
 }
 
@@ -53,13 +69,21 @@ pub(super) fn method_for_plan(plan: &Plan) -> Method {
     if suits_the_join { Method::ColorJoin } else { Method::ColorStars }
 }
 
-/// The better method for a constrained board, and a rough figure for its core seconds.
-pub(crate) fn cheapest(board: &Board) -> (Method, f64) {
-    let by_lines = SECONDS_PER_NODE * expected_nodes(board);
-    let by_color = COLOR_SECONDS_AT_20 * COLOR_GROWTH.powi(board.size().get() as i32 - 20);
-    if by_lines <= by_color.max(INSTANT_SECONDS) {
-        (Method::TightestLine, by_lines)
-    } else {
-        (Method::ColorStars, by_color)
-    }
+/// A rough figure for the core seconds that `auto` takes on a constrained board.
+pub(crate) fn expected_seconds(board: &Board) -> f64 {
+    seconds_by_lines(board).min(seconds_by_color(board))
+}
+
+fn seconds_by_lines(board: &Board) -> f64 {
+    SECONDS_PER_NODE * expected_nodes(board)
+}
+
+fn seconds_by_color(board: &Board) -> f64 {
+    let like_n = board.size().get() - fixed_queens(board).min(MOST_HELPFUL_QUEENS);
+    (COLOR_SECONDS_AT_20 * COLOR_GROWTH.powi(like_n as i32 - 20)).max(INSTANT_SECONDS)
+}
+
+/// The rows that have only one open square.
+fn fixed_queens(board: &Board) -> u32 {
+    (0..board.size().get()).filter(|&row| board.open_columns(row).is_power_of_two()).count() as u32
 }

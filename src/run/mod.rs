@@ -20,7 +20,7 @@ mod stop;
 mod supervisor;
 mod tree;
 
-pub(crate) use auto::cheapest;
+pub(crate) use auto::expected_seconds;
 pub(crate) use callback::Callback;
 pub(crate) use count::exact_quotient;
 pub use count::{Count, Families, count, count_slice};

@@ -134,5 +134,5 @@ fn an_audit_is_saved_in_shards_and_says_how_much_it_covers() {
 
     run("12 --checkpoint q.nq --redo 3,4").says(0, &["q.nq.damaged", "with 13 units saved"]);
     run("12 --checkpoint q.nq --redo 15").says(1, &["unit 15"]);
-    run("audit q.nq --checkpoint q.nq").says(1, &["a file of its own"]);
+    run("audit q.nq --checkpoint q.nq").says(1, &["save the audit to another"]);
 }

@@ -78,7 +78,7 @@ fn an_input_is_never_replaced() {
         ("cp b/runs.csv b/report.md", r#""$0" report b/report.md"#),
         ("cp b/runs.csv b/compare.md", r#""$0" report b/compare.md --against b"#),
     ] {
-        refused(preparation, script, "also to be read");
+        refused(preparation, script, "an input of this command");
     }
 }
 

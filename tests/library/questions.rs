@@ -159,6 +159,19 @@ fn a_list_of_a_large_tight_board_does_not_wander() {
 }
 
 #[test]
+fn auto_takes_the_join_for_a_few_fixed_queens_and_backtracks_around_many() {
+    for (n, queens, blocked, method) in [
+        (18, "3,5", "-", Method::ColorJoin),
+        (24, "3,5 10,1 15,12 7,18", "-", Method::ColorJoin),
+        (26, "3,5", "-", Method::ColorStars),
+        (24, "-", "3,5", Method::ColorStars),
+        (20, "3,5 10,1 15,12 7,18 1,14 18,3 0,0 12,16 19,9", "-", Method::TightestLine),
+    ] {
+        assert_eq!(with(squares(queens, blocked)).setup(n).unwrap().method, method, "{queens}");
+    }
+}
+
+#[test]
 fn the_mirror_is_used_only_where_the_board_has_it() {
     for (method, mirror) in iproduct!([Method::Array, Method::Bitmask], [false, true]) {
         for (blocked, expected) in [("-", 352), ("0,0", 324), ("0,0 8,0", 296), ("4,0", 298)] {

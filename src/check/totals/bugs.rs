@@ -23,13 +23,13 @@ pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&
             "only the solutions that differ under rotation and reflection are counted"
         }
         _ if right / 2 == stated => {
-            "half of the solutions are counted, as when a mirror's are not added"
+            "half of the solutions are counted, as when half of the first column is searched and the count is not doubled"
         }
         _ if right * 2 == stated => "every solution is counted twice",
         _ if [(right as u32).into(), (right as i32).into()].contains(&stated) => {
             "the counter has overflowed at 32 bits"
         }
-        _ if is(factorial) => "no diagonal is checked, since that is n!",
+        _ if is(factorial) => "no diagonal is checked, since the total is n! (n factorial)",
         _ if n <= LARGEST_WITH_ONE_DIAGONAL
             && stated > right
             && with_one_diagonal(n, 0, 0, stated) == stated =>
@@ -41,10 +41,10 @@ pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&
                 "the middle row is doubled, though it is its own mirror image"
             }
             middle if right - middle == stated => {
-                "the middle row is left out of the mirror's halves"
+                "the solutions that begin in the middle row are left out"
             }
             middle if right + middle == 2 * stated => {
-                "the half with the middle row is counted, and not the other"
+                "only half of the first column is searched, with the middle row, and the mirror images are not added"
             }
             _ => return None,
         },

@@ -23,19 +23,19 @@ pub struct AuditArgs {
     /// The checkpoints, finished or not
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The number of random units to recompute
+    /// The number of units of work to count again, chosen at random
     #[arg(long, value_name = "M", default_value = "10", value_parser = parse::positive, allow_negative_numbers = true)]
     sample: u32,
-    /// Choose the same units as an earlier audit; random by default, and 0 with --checkpoint
+    /// The same seed chooses the same units [default: random, or 0 with --checkpoint]
     #[arg(long, value_parser = parse::any_count, allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// Recompute these units instead of random ones: 7,12
+    /// Count these units again, such as 7,12, instead of random ones
     #[arg(long = "unit", value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, conflicts_with_all = ["sample", "seed"])]
     units: Vec<u64>,
-    /// Recompute every recorded unit
+    /// Count every unit again
     #[arg(long, conflicts_with_all = ["sample", "seed", "units"])]
     all: bool,
-    /// How to recompute; auto takes the fast kernel that did not make the record
+    /// How to count them; auto takes a fast method other than the one that first counted the unit
     #[arg(long, default_value = "auto", value_parser = parse::one_of(METHODS, Method::name))]
     method: Method,
     /// Keep the findings in this file, for merge --report

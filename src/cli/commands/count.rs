@@ -14,13 +14,13 @@ use crate::cli::result::{CountJson, print_total, timing};
 use crate::cli::saved::{CheckpointArgs, run_shard};
 use crate::cli::{Status, signals};
 
-const CHECKPOINT_ADVICE: &str = "note: expected to take over ten minutes; with --checkpoint FILE and a color method it could resume";
+const CHECKPOINT_ADVICE: &str = "note: this should take over ten minutes. With --checkpoint FILE and the default method, it could be stopped and resumed";
 
 #[derive(clap::Args)]
 pub struct CountArgs {
     #[command(flatten)]
     style: Style,
-    /// Also count the solutions that differ under rotation and reflection
+    /// Also give the count in which rotations and reflections of a solution count as one
     #[arg(long, conflicts_with = "shard")]
     distinct: bool,
     #[command(flatten)]

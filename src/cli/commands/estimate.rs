@@ -23,10 +23,10 @@ const WORTH_MORE_MEMORY: f64 = 0.02;
 
 #[derive(clap::Args)]
 pub struct EstimateArgs {
-    /// Predict a count with --checkpoint, or all of its shards together
+    /// Predict a count that is saved with --checkpoint, and the cost of auditing it
     #[arg(long)]
     checkpointed: bool,
-    /// Say how many shards it takes if each is a job of this length on --threads: 12h
+    /// Say how many shards are needed if each job may run this long, such as 12h, on --threads threads
     #[arg(long, value_name = "TIME", value_parser = parse::duration, allow_hyphen_values = true, requires = "checkpointed")]
     job_time: Option<Duration>,
     #[command(flatten)]
@@ -131,7 +131,9 @@ fn print_sharing(
         let jobs = format!("jobs of {} on {threads}", rough_time(time.as_secs_f64()));
         match sharing.shards {
             Some(shards) => say!("shards     {} for {jobs}", grouped(shards))?,
-            None => say!("shards     more than there can be: {jobs} are too small")?,
+            None => {
+                say!("shards     too many: {jobs} would need more shards than there are units")?
+            }
         }
     }
     if sharing.audit_units < sharing.units {

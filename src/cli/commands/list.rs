@@ -23,7 +23,7 @@ pub struct ListArgs {
     /// Stop after K solutions
     #[arg(long, value_name = "K", value_parser = parse::any_count, allow_negative_numbers = true)]
     limit: Option<u64>,
-    /// List only the smallest solution of each family under rotation and reflection
+    /// Leave out solutions that are rotations or reflections of an earlier one
     #[arg(long)]
     distinct: bool,
     #[command(flatten)]

@@ -72,21 +72,21 @@ pub enum Command {
     Squares(squares::SquaresArgs),
     /// Check the solutions that another solver printed
     Check(check::CheckArgs),
-    /// Count the nodes of the plain backtracking tree, depth by depth
+    /// Count the nodes that plain backtracking visits, depth by depth
     Tree(tree::TreeArgs),
     /// Count ever larger boards until one no longer fits a time budget
     Push(push::PushArgs),
     /// Predict the time and memory of a count
     Estimate(estimate::EstimateArgs),
-    /// Count the solutions whose queens on even squares stand in given rows
+    /// Count one piece of a large board, to compare with another program
     Slice(slice::SliceArgs),
-    /// Add up checkpoints, or show what they still lack
+    /// Add up the checkpoints of a long count, or show what they still lack
     Merge(merge::MergeArgs),
-    /// Recompute units of checkpoints by another method
+    /// Check a long count, by counting parts of it again with another method
     Audit(audit::AuditArgs),
-    /// Time sizes × threads × methods, into a CSV file and a report
+    /// Time many sizes, thread counts and methods, and write a report with plots
     Sweep(sweep::SweepArgs),
-    /// Make the table and the plots of a sweep again, or compare two sweeps
+    /// Write the report of a sweep again, or compare two sweeps
     Report(report::ReportArgs),
     /// Time this build against another, and fail if it is clearly slower
     Regress(regress::RegressArgs),

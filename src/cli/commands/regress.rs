@@ -21,16 +21,16 @@ pub struct RegressArgs {
     old: PathBuf,
     /// The program to judge [default: this one]
     new: Option<PathBuf>,
-    /// A slowdown fails if its whole interval is above this
+    /// Fail if the new program is slower by more than this, even after allowing for noise
     #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = parse::percent, allow_negative_numbers = true)]
     threshold: f64,
-    /// Print the timing, but let no slowdown fail
+    /// Print the timing, but do not fail because of a slowdown
     #[arg(long)]
     report_only: bool,
-    /// The arguments of a count to time in place of the usual six; may be repeated
+    /// Time this count instead of the usual six, such as '18 --threads 1'. Repeat the option for more
     #[arg(long = "count", value_name = "ARGUMENTS", default_values = COUNTS, allow_hyphen_values = true, hide_default_value = true)]
     counts: Vec<String>,
-    /// About the time for all counts. Each gets eight pairs at least
+    /// Roughly how long to measure in all. Each program runs each count at least eight times
     #[arg(long, value_name = "TIME", default_value = "20s", value_parser = parse::duration, allow_hyphen_values = true)]
     budget: Duration,
     /// What to call the old program [default: its path]
@@ -61,7 +61,8 @@ pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
     if timings.iter().all(|timing| timing.verdict == Verdict::Skipped)
         && let Some(refusal) = timings.pop().and_then(|timing| timing.refusal)
     {
-        return Err(refusal.context("nothing was compared, since the base can run no count"));
+        return Err(refusal
+            .context("nothing was compared, since the old program can run none of the counts"));
     }
 
     let base = args.label.clone().unwrap_or(args.old.display().to_string());

@@ -19,10 +19,10 @@ pub struct ReportArgs {
     /// The folder of a sweep, or its runs.csv
     #[arg(value_name = "DIR", default_value = "results")]
     place: PathBuf,
-    /// Compare with this newer sweep: a ratio is its time over that of DIR
+    /// Compare DIR with this newer sweep. A ratio above 1 means that the newer one is slower
     #[arg(long, value_name = "NEW")]
     against: Option<PathBuf>,
-    /// Exit with 1 if a whole interval is more than this much slower
+    /// Fail if the newer sweep is slower by more than this, even after allowing for noise
     #[arg(long, value_name = "PERCENT", requires = "against", value_parser = parse::percent, allow_negative_numbers = true)]
     fail_above: Option<f64>,
     /// Print one JSON object

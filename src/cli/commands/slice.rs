@@ -15,7 +15,8 @@ use crate::cli::text::grouped;
 pub struct SliceArgs {
     #[command(flatten)]
     board: BoardSize,
-    /// The rows, from 0, whose queens stand where row + column is even: 0,3,7,8
+    /// Count the solutions in which exactly these rows have their queen where row + column is
+    /// even, such as 0,3,7,8
     #[arg(long, value_parser = parse::rows, allow_hyphen_values = true)]
     rows: Values<u32>,
     #[command(flatten)]

@@ -42,10 +42,10 @@ pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
     let ((n, constraints), layout) = (args.flags.read(args.n, LARGEST)?, args.layout);
     let is_constrained = !constraints.is_empty();
     if is_constrained && n > MAX_N {
-        return Err(usage(format!("n={n} is too large for constraints: the most is {MAX_N}")));
+        return Err(usage(format!("n={n} is too large for constraints: the limit is {MAX_N}")));
     }
     if layout.format == Format::Grid && n > LARGEST_GRID {
-        return Err(usage(format!("n={n} is too large for a grid: the most is {LARGEST_GRID}")));
+        return Err(usage(format!("n={n} is too large for a grid: the limit is {LARGEST_GRID}")));
     }
     let solution = if is_constrained {
         let options = args.limits.options()?.constraints(constraints);

@@ -20,25 +20,26 @@ use crate::timing::solver::Solver;
 
 #[derive(clap::Args)]
 pub struct SweepArgs {
-    /// Board sizes: 14-20 or 8,12,16
+    /// Board sizes, such as 14-20 or 8,12,16
     #[arg(long, value_name = "LIST", default_value = "12-23", allow_hyphen_values = true)]
     #[arg(value_parser = |text: &str| parse::ranges(text, 0..=MAX_N))]
     sizes: Values<u32>,
-    /// Thread counts: 1,2,4,8 [default: powers of two, the CPUs, and twice the CPUs]
+    /// Thread counts, such as 1,2,4,8 [default: powers of two, the CPUs, and twice the CPUs]
     #[arg(short, long, value_name = "LIST", allow_hyphen_values = true)]
     #[arg(value_parser = |text: &str| parse::ranges(text, 0..=MAX_THREADS as u32))]
     threads: Option<Values<u32>>,
-    /// Methods, as for a count. Add :no-mirror or :mirror to one, as in bitmask,bitmask:no-mirror
+    /// Any of array, bitmask, tightest-line, color-search, color-join, color-stars and auto. To see
+    /// what the mirror symmetry saves, add array:mirror or bitmask:no-mirror
     #[arg(long, value_name = "LIST", default_value = "bitmask,color-search,color-join,color-stars", value_parser = variants)]
     methods: Values<Variant>,
-    #[arg(help = solver_help("Also time your own program: 'mine=./queens {n}'. It may have {threads}, and may be repeated"))]
+    #[arg(help = solver_help("Also time your own program, as in 'mine=./queens {n}'. {n} stands for the size, and {threads} for the thread count. Repeat the option for more programs"))]
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true)]
     solver: Vec<Solver>,
-    /// Runs of each combination, up to 1000. A comparison of two sweeps needs four
+    /// How often to run each combination, up to 1000. Comparing two sweeps needs at least four
     #[arg(long, value_name = "R", default_value = "5", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| parse::number_in(text, 1..=MOST_REPEATS))]
     repeats: u32,
-    /// The time for one run. After a timeout, that setting skips the larger boards
+    /// The time allowed for one run. A method that runs out of it skips the larger boards
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = parse::duration, allow_hyphen_values = true)]
     time_limit: Duration,
     /// The folder for runs.csv, the report and the plots

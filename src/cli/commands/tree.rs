@@ -13,7 +13,7 @@ use crate::cli::{Status, result};
 pub struct TreeArgs {
     #[command(flatten)]
     board: BoardSize,
-    /// Try only the upper half of the first column, with the middle row of an odd board
+    /// Try only the upper half of the first column; on an odd board that includes the middle row
     #[arg(long)]
     mirror: bool,
     #[command(flatten)]
@@ -58,7 +58,7 @@ pub fn run(args: &TreeArgs) -> anyhow::Result<Status> {
             say!("{:>width$} {which}", grouped(nodes))?;
         }
         if args.mirror && n % 2 == 1 {
-            say!("These include all that begin in the middle row, which must not be doubled.")?;
+            say!("This includes every node that begins in the middle row. Do not double those.")?;
         }
     }
     Ok(Status::Done)

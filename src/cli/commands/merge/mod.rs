@@ -28,13 +28,13 @@ pub struct MergeArgs {
     /// The checkpoints, finished or not
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Also count the solutions that differ under rotation and reflection
+    /// Also give the count in which rotations and reflections of a solution count as one
     #[arg(long)]
     distinct: bool,
-    /// Write a Markdown page of the evidence to this file
+    /// Write a Markdown page for a referee: the total, who counted what, and what was checked
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Findings of audit --out, to check against the records and to put in the report
+    /// Files written by audit --out. They are compared with the checkpoints, and go into the report
     #[arg(long = "audit", value_name = "FILE", num_args = 1..)]
     audits: Vec<PathBuf>,
     #[command(flatten)]

@@ -23,20 +23,20 @@ use crate::timing::solver::Solver;
 
 #[derive(clap::Args)]
 pub struct PushArgs {
-    /// The time for each board: 300, 90s, 5m, 1h30m
+    /// The time allowed for each board, such as 300 (seconds), 5m or 1h30m
     #[arg(long, value_name = "TIME", default_value = "5m", value_parser = parse::duration, allow_hyphen_values = true)]
     budget: Duration,
-    /// Let all boards share the budget
+    /// Make the budget cover all boards together, and not each one
     #[arg(long)]
     total: bool,
     /// The first board
     #[arg(long, value_name = "N", default_value = "8", value_parser = parse::size, allow_negative_numbers = true)]
     from: u32,
-    #[arg(help = solver_help("Push your own program: './queens {n}'. Without {n}, it gets the size on standard input"))]
+    #[arg(help = solver_help("Run your own program, as in './queens {n}'. {n} stands for the size; without it, the size goes to standard input"))]
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["distinct", "method", "simd", "mirror", "no_mirror", "memory"])]
     solver: Option<Solver>,
-    /// Also count the solutions that differ under rotation and reflection
+    /// Also give the count in which rotations and reflections of a solution count as one
     #[arg(long)]
     distinct: bool,
     /// Add each board's time to runs.csv in this folder, for `nq-par report`

@@ -37,9 +37,17 @@ impl<'a> HeatMap<'a> {
         Some(if count >= most { 1.0 } else { (count - least) as f64 / (most - least) as f64 })
     }
 
+    /// What follows the number at the upper end of the scale, where larger counts share its shade.
+    pub fn or_more(&self) -> &'static str {
+        if self.scale.is_some_and(|(_, most)| self.largest() > most) { " or more" } else { "" }
+    }
+
     /// The digits of the largest count.
     pub fn digits(&self) -> usize {
-        let counts = self.rows.iter().flat_map(|(_, counts)| counts.iter());
-        counts.max().unwrap_or(&0).to_string().len()
+        self.largest().to_string().len()
+    }
+
+    fn largest(&self) -> u128 {
+        self.rows.iter().flat_map(|(_, counts)| counts.iter().copied()).max().unwrap_or(0)
     }
 }

@@ -44,7 +44,7 @@ pub fn svg(map: &HeatMap) -> anyhow::Result<String> {
 
 fn draw_board(canvas: &Canvas, map: &HeatMap, cell: i32) -> anyhow::Result<()> {
     // A digit is about half as wide as the font is large.
-    let font = f64::from(cell) * (1.7 / map.digits() as f64).min(0.4);
+    let font = f64::from(cell) * (1.6 / map.digits() as f64).min(0.4);
     let lefts = (0..map.n as i32).map(|column| LEFT + cell * column);
     for (column, x) in lefts.clone().enumerate() {
         write(canvas, &column.to_string(), (x + cell / 2, TOP - 12), 17.0, BLACK)?;
@@ -74,7 +74,7 @@ fn draw_legend(canvas: &Canvas, map: &HeatMap, y: i32) -> anyhow::Result<()> {
     for (x, label) in [
         (left, grouped(least)),
         (left + width / 2, "solutions".to_owned()),
-        (left + width, grouped(most)),
+        (left + width, grouped(most) + map.or_more()),
     ] {
         write(canvas, &label, (x, y + height + 16), 18.0, BLACK)?;
     }

@@ -40,7 +40,7 @@ pub fn text(map: &HeatMap, width: usize) -> String {
     }
     let legend = map.scale.map(|(least, most)| {
         let marks = (0..SHADES.len()).map(|shade| shaded_as("", shade).repeat(2)).join("");
-        format!("Shades: {least} {marks} {most}\n")
+        format!("Shades: {least} {marks} {most}{}\n", map.or_more())
     });
     paragraphs.push(format!("{}{}\n", legend.unwrap_or_default(), map.total));
     paragraphs.join("\n\n")
