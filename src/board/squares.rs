@@ -80,7 +80,28 @@ impl Board {
     }
 
     /// The top left corner of the board, to stand in for it where it is too large to sample.
+    ///
+    /// A fixed queen outside the corner has closed a whole row or column of it. Such a line is
+    /// opened, or the corner would have nothing to count.
     pub fn cropped(&self, size: Size) -> Self {
-        Self::from_fn(size, |row, column| self.is_open(row, column))
+        let rows = Self::from_fn(size, |row, column| self.is_open(row, column));
+        if size == self.size {
+            return rows;
+        }
+        let columns = rows.transposed();
+        Self::from_fn(size, |row, column| {
+            rows.is_open(row, column)
+                || rows.open_columns(row) == 0
+                || columns.open_columns(column) == 0
+        })
+    }
+}
+
+#[test]
+fn a_queen_outside_the_corner_leaves_it_some_solutions_to_sample() {
+    for queen in [Square::new(11, 3), Square::new(3, 11)] {
+        let board = super::Constraints::new().queen(queen).board(12).unwrap();
+        let corner = board.cropped(Size::new(8).unwrap());
+        assert!(!corner.is_free() && corner.without_useless_squares().open_columns(0) != 0);
     }
 }

@@ -8,8 +8,7 @@ use super::lines::Line;
 use super::words::{Token, has_words, is_statistic, words};
 use crate::text::cells::{self, QUEENS};
 
-const STRAY: &str =
-    "it looks like a solution, but has another size or is written differently from the others";
+const STRAY: &str = "it looks like a solution or a part of one, but does not fit this size of board or the rest of the output";
 
 #[derive(Default)]
 pub struct Prose {

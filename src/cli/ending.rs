@@ -43,6 +43,9 @@ impl Status {
                     "Repeat the command that made that file, and add --repair. That keeps what is intact, and counts the rest again."
                 );
             }
+            Some(Error::Checkpoint { fault: Fault::DamagedHeader { .. }, .. }) => note!(
+                "If you have another shard of this count, copy the lines above its 'shard' line over those of this file."
+            ),
             Some(Error::Checkpoint { fault: Fault::OtherPlan { other, .. }, .. }) => note!(
                 "The two files were begun with different constraints, --grid or releases. Count the first one again into a new file, and add --plan-from {}",
                 shell_words::quote(&other.to_string_lossy())

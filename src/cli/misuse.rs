@@ -11,7 +11,11 @@ use itertools::Itertools;
 use nq_par::MAX_N;
 
 /// What to say in place of the `error` that `Cli` found in the `words`.
-pub fn reword<Cli: Parser>(error: clap::Error, words: &[OsString]) -> clap::Error {
+pub fn reword<Cli: Parser>(mut error: clap::Error, words: &[OsString]) -> clap::Error {
+    // An unknown option is hardly ever meant as a value, so clap's tip on passing one misleads.
+    if error.get(ContextKind::Suggested).is_some_and(|tip| tip.to_string().contains("as a value")) {
+        error.remove(ContextKind::Suggested);
+    }
     let cli = Cli::command();
     let is_command = |word: &OsString| word == "help" || cli.find_subcommand(word).is_some();
     let Some(first) = words.get(1).filter(|first| error.use_stderr() && !is_command(first)) else {

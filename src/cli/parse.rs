@@ -55,8 +55,15 @@ pub fn positive(text: &str) -> Result<u32, String> {
 }
 
 /// A bare number is seconds. Units may be in either case, so that `5M` is not five months.
+/// Slurm's `12:00:00` and `2-00:00:00` are read too.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let text = plain(text).to_lowercase();
+    let text = match text.split(':').collect_tuple() {
+        Some((hours, minutes, seconds)) => {
+            format!("{}h{minutes}m{seconds}s", hours.replace('-', "d"))
+        }
+        None => text,
+    };
     let duration = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         // `humantime` panics on a sum just short of 2⁶⁴ seconds, which takes a longer text.
@@ -148,10 +155,14 @@ mod tests {
             ("1h30m", 5400.0),
             ("０．５", 0.5),
             ("1.5h", 5400.0),
+            ("12:00:30", 43_230.0),
+            ("2-01:00:00", 176_400.0),
         ] {
             assert_eq!(duration(text), Ok(Duration::from_secs_f64(seconds)), "{text}");
         }
-        for text in ["", "0", "0s", "-5", "soon", "nan", "inf", "1e99", "5 parsecs"] {
+        for text in
+            ["", "0", "0s", "-5", "soon", "nan", "inf", "1e99", "5 parsecs", "1:30", "-1:00:00"]
+        {
             assert!(duration(text).is_err(), "{text}");
         }
     }

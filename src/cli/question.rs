@@ -79,10 +79,10 @@ enum Typed {
 fn square(text: &str) -> Result<Typed, &'static str> {
     let text = parse::plain(text).to_ascii_lowercase();
     let text = text.trim_matches(['(', ')', '[', ']']);
-    let parts = text.split([',', ';', ' ', '\t']).filter(|part| !part.is_empty());
-    let typed = match (parts.collect_tuple(), text.bytes().next()) {
+    let parts = text.split_once([',', ';']).or(text.trim().split_once([' ', '\t']));
+    let typed = match (parts, text.bytes().next()) {
         (Some((row, column)), _) => {
-            let (row, column) = (row.parse().ok(), column.parse().ok());
+            let (row, column) = (row.trim().parse().ok(), column.trim().parse().ok());
             row.zip(column).map(|(row, column)| Typed::Square(Square::new(row, column)))
         }
         (None, Some(file @ b'a'..=b'z')) => {
@@ -101,7 +101,7 @@ impl Typed {
                 Ok(Square::new(n - rank, u32::from(file - b'a')))
             }
             Self::Chess { file, rank } => Err(usage(format!(
-                "square {}{rank} is not on the board: n={n} has {n} files from a, and {n} ranks from 1",
+                "square {}{rank} is not on the board: its {n} columns have letters from a, and its {n} rows have numbers from 1",
                 char::from(file)
             ))),
         }
@@ -146,7 +146,9 @@ impl ConstraintArgs {
         let constraints = differences.fold(constraints, Constraints::block_difference);
         constraints.check(n)?;
         if let Some((one, other)) = constraints.attacking_pair() {
-            note!("The queens at {one} and {other} attack each other, so there is no solution.");
+            note!(
+                "The queens at {one} and {other} attack each other, so there is no solution. (Squares are row,column from 0.)"
+            );
         } else if let Some(queen) = constraints.queens().find(|&queen| constraints.blocks(queen)) {
             note!("The queen at {queen} is on a blocked square, so there is no solution.");
         }

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::slice;
 
+use itertools::Itertools;
+
 use crate::cli::output::{self, note};
 use crate::cli::save::Destination;
 use crate::timing::csv::{Appender, Runs};
@@ -50,7 +52,9 @@ impl ReportFiles {
         let with_plots = |page: &mut Page| {
             write(page);
             page.image("Time against n", "time.svg");
-            page.image("Speed-up against threads", "speedup.svg");
+            if series.iter().any(|it| !it.points.iter().map(|point| point.threads).all_equal()) {
+                page.image("Speed-up against threads", "speedup.svg");
+            }
         };
         self.page.write(&render(None, with_plots))?;
         self.time.write(&plot::time(&series)?)?;

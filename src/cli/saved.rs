@@ -103,7 +103,7 @@ pub fn run_shard(
     let Share { thirds, units, elapsed, setup, .. } = outcome?;
     if style.is_text() {
         say!(
-            "Shard {shard} of n={n} is done: {}, subtotal {} thirds",
+            "Shard {shard} of n={n} is done: {}, subtotal {} thirds of a solution",
             counted(units, "unit"),
             grouped(thirds)
         )?;

@@ -20,6 +20,10 @@ const COLOR_GROWTH: f64 = 4.7;
 /// Each fixed queen saves a color method as much as a smaller board would, up to so many queens.
 const MOST_HELPFUL_QUEENS: u32 = 7;
 
+/// On larger boards fixed queens are not allowed for. They would lead to the join, which there takes
+/// more than 4 GiB a thread, for a smaller gain.
+const LARGEST_WITH_HELPFUL_QUEENS: u32 = 26;
+
 /// With constraints the star search loses its shared shapes, so the join keeps up until this board.
 const SMALLEST_CONSTRAINED_FOR_STARS: u32 = 20;
 
@@ -28,20 +32,14 @@ const INSTANT_SECONDS: f64 = 0.005;
 
 pub(super) fn method_for(board: &Board, backend: Backend) -> Method {
     let (n, smallest) = (board.size().get(), smallest_for_stars(backend));
-    let suits_stars = if board.is_free() {
-        n >= smallest
-    } else {
-        // A fixed queen leaves so many of its lanes empty that it costs the star search two sizes.
-        n >= smallest.max(SMALLEST_CONSTRAINED_FOR_STARS) + 2 * fixed_queens(board)
-    };
-    if board.is_free() && n <= LARGEST_FOR_BITMASK {
-        Method::Bitmask
-    } else if !board.is_free() && seconds_by_lines(board) <= seconds_by_color(board) {
+    let color = |smallest| if n < smallest { Method::ColorJoin } else { Method::ColorStars };
+    if board.is_free() {
+        if n <= LARGEST_FOR_BITMASK { Method::Bitmask } else { color(smallest) }
+    } else if seconds_by_lines(board) <= seconds_by_color(board) {
         Method::TightestLine
-    } else if suits_stars {
-        Method::ColorStars
     } else {
-        Method::ColorJoin
+        // Each fixed queen empties lanes of the star search, which delays its lead by two sizes.
+        color(smallest.max(SMALLEST_CONSTRAINED_FOR_STARS) + 2 * helpful_queens(board))
     }
 }
 
@@ -79,11 +77,13 @@ fn seconds_by_lines(board: &Board) -> f64 {
 }
 
 fn seconds_by_color(board: &Board) -> f64 {
-    let like_n = board.size().get() - fixed_queens(board).min(MOST_HELPFUL_QUEENS);
+    let like_n = board.size().get() - helpful_queens(board);
     (COLOR_SECONDS_AT_20 * COLOR_GROWTH.powi(like_n as i32 - 20)).max(INSTANT_SECONDS)
 }
 
-/// The rows that have only one open square.
-fn fixed_queens(board: &Board) -> u32 {
-    (0..board.size().get()).filter(|&row| board.open_columns(row).is_power_of_two()).count() as u32
+/// The fixed queens that the choice allows for. Each leaves her row only one open square.
+fn helpful_queens(board: &Board) -> u32 {
+    let n = board.size().get();
+    let fixed = (0..n).filter(|&row| board.open_columns(row).is_power_of_two()).count() as u32;
+    if n <= LARGEST_WITH_HELPFUL_QUEENS { fixed.min(MOST_HELPFUL_QUEENS) } else { 0 }
 }

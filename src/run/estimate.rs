@@ -88,8 +88,11 @@ pub fn estimate_job(
     job_for: impl Fn(Size) -> Result<Job, Error>,
 ) -> Result<Estimate, Error> {
     let (job, limit) = (job_for(Size::new(n)?)?, sampling_time(n, options));
-    let sampled = n.min(largest_sampled(setup.method, limit));
-    let smaller = (sampled < n).then(|| job_for(Size::new(sampled)?)).transpose()?;
+    let largest = largest_sampled(setup.method, limit);
+    let smaller = (largest < n).then(|| job_for(Size::new(largest)?)).transpose()?;
+    // A smaller board that has no work says nothing of this one.
+    let smaller = smaller.filter(|job| job.work.total_cost() > 0.0);
+    let sampled = if smaller.is_some() { largest } else { n };
     let left = limit.mul_f64(share).saturating_sub(start.elapsed());
     let drawn = smaller.as_ref().unwrap_or(&job);
     // So many units, evenly spaced, stand for all.

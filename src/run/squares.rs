@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::progress::Pace;
-use super::{Count, Options, Stop, count};
+use super::{Options, Stop, count};
 use crate::board::{Constraints, Square};
 use crate::error::Error;
 
@@ -68,25 +68,28 @@ fn count_rows(n: u32, rows: Range<u32>, options: &Options) -> Result<Squares, Er
         .collect_vec();
     let queens = stand_ins.iter().flatten().flatten().unique().collect_vec();
 
-    let mut series =
-        CountSeries { n, options, start: Instant::now(), done: 0, all: queens.len() + 1 };
+    let mut series = CountSeries {
+        n,
+        options,
+        start: Instant::now(),
+        done: 0,
+        all: queens.len() + 1,
+        threads: 1,
+    };
     let mut counts = BTreeMap::new();
     for &queen in queens {
         counts.insert(queen, series.count(options.constraints.clone().queen(queen))?);
     }
     let total = series.count(options.constraints.clone())?;
 
-    let solutions = |queen: &Option<Square>| queen.map_or(0, |queen| counts[&queen].solutions);
+    let solutions = |queen: &Option<Square>| queen.map_or(0, |queen| counts[&queen]);
     let table = stand_ins.iter().map(|row| row.iter().map(solutions).collect()).collect_vec();
-    check_sums(&table, rows.start, total.solutions)?;
+    check_sums(&table, rows.start, total)?;
     Ok(Squares {
         rows: table,
-        solutions: total.solutions,
+        solutions: total,
         elapsed: series.start.elapsed(),
-        threads: counts
-            .values()
-            .map(|count| count.setup.threads)
-            .fold(total.setup.threads, usize::max),
+        threads: series.threads,
     })
 }
 
@@ -110,10 +113,12 @@ struct CountSeries<'a> {
     start: Instant,
     done: usize,
     all: usize,
+    /// The most that any count has had.
+    threads: usize,
 }
 
 impl CountSeries<'_> {
-    fn count(&mut self, constraints: Constraints) -> Result<Count, Error> {
+    fn count(&mut self, constraints: Constraints) -> Result<u128, Error> {
         let Self { start, done, all, .. } = *self;
         let overall = move |fraction: f64| {
             let (since, elapsed) = ((done as f64 + fraction) / all as f64, start.elapsed());
@@ -125,13 +130,14 @@ impl CountSeries<'_> {
         let mut options = self.options.clone().constraints(constraints).distinct(false);
         options.time_limit = options.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
         let options = options.on_progress(move |progress| report.call(&overall(progress.fraction)));
-        self.done += 1;
-        count(self.n, &options).map_err(|error| match error {
+        let count = count(self.n, &options).map_err(|error| match error {
             Error::Stopped(stop) => {
                 Error::Stopped(Stop { progress: overall(stop.progress.fraction), ..stop })
             }
             error => error,
-        })
+        })?;
+        (self.done, self.threads) = (done + 1, self.threads.max(count.setup.threads));
+        Ok(count.solutions)
     }
 }
 

@@ -43,7 +43,10 @@ pub fn run<T: Send + 'static>(
     } else {
         drop(processes)
     }
-    let Some((usage, elapsed)) = ended else { return Ok(None) };
+    // It may have ended between two looks at the clock, just past the limit.
+    let Some((usage, elapsed)) = ended.filter(|&(_, elapsed)| elapsed <= limit) else {
+        return Ok(None);
+    };
     let (status, cpu_time) = usage.map(|it| (it.status, it.rusage.utime + it.rusage.stime))?;
     let output = wait(&output, || start.elapsed() < elapsed + READING && keep_waiting())?;
     Ok(output.map(|output| Ended { status, elapsed, cpu_time, output }))

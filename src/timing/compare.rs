@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use anyhow::{bail, ensure};
 use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 
@@ -11,7 +12,7 @@ use super::row::threads;
 use super::statistics::Interval;
 use super::summary::{Point, Series};
 
-const LEGEND: &str = "The ratio is the new median over the old one, so above 1 is slower. A verdict \
+const LEGEND: &str = "The ratio is the new median divided by the old one, so above 1 is slower. A verdict \
 needs the whole interval on one side of 1. It also needs 95% confidence, which takes four runs on \
 each side. A run that timed out counts as the slowest.";
 
@@ -53,7 +54,7 @@ impl Pair<'_> {
 
     /// Whether even the least ratio is more than so many percent slower. That also catches a
     /// timeout, which a sweep does not repeat, and which may therefore never get an interval.
-    pub fn is_above(&self, percent: f64) -> bool {
+    fn is_above(&self, percent: f64) -> bool {
         self.bounds().0 > 1.0 + percent / 100.0
     }
 
@@ -67,7 +68,7 @@ impl Pair<'_> {
 
     pub fn label(&self) -> String {
         let (old, new) = (&self.old.series.label, &self.new.series.label);
-        if old == new { old.clone() } else { format!("{new} against {old}") }
+        if old == new { old.clone() } else { format!("from {old} to {new}") }
     }
 
     fn cells(&self) -> [String; 8] {
@@ -169,12 +170,46 @@ impl<'a> Comparison<'a> {
         page.paragraph(&format!("In all: {}.", totals.join(", ")));
     }
 
+    /// Fails if the new sweep is clearly more than so many percent slower anywhere. It also fails
+    /// where that cannot be told, since a check that cannot fail must not pass for one that held.
+    pub fn check(&self, percent: f64) -> anyhow::Result<()> {
+        let place = |Side { series, point }: Side| {
+            format!("{} at n={} on {}", series.label, point.n, threads(point.threads))
+        };
+        let crashes = |side: Side| side.point.failures > 0;
+        if let Some(pair) = self.pairs.iter().find(|pair| crashes(pair.new) && !crashes(pair.old)) {
+            bail!("{} failed in the new sweep", place(pair.new));
+        }
+        let slower = self.pairs.iter().filter(|pair| pair.is_above(percent)).collect_vec();
+        if let Some(first) = slower.first() {
+            bail!(
+                "clearly more than {percent}% slower: {} of {} compared, beginning with {}",
+                slower.len(),
+                self.pairs.len(),
+                place(first.new)
+            );
+        }
+        let judged = self.pairs.iter().filter(|pair| pair.interval.is_some());
+        let olds = self.pairs.iter().map(|pair| &pair.old).chain(&self.only_old);
+        for name in olds.filter_map(|side| side.series.counter.solver()).unique() {
+            ensure!(
+                judged.clone().any(|pair| pair.old.series.counter.solver() == Some(name)),
+                "there is nothing to judge for {name}: both sweeps need a solver of that name, with four runs of one board. Name it as in --solver 'mine=COMMAND'"
+            );
+        }
+        ensure!(
+            judged.count() > 0,
+            "there is nothing to judge: some board, method and thread count needs four runs in each sweep. Finish both sweeps with --repeats 5, and with a longer --time-limit if runs timed out"
+        );
+        Ok(())
+    }
+
     pub fn json(&self) -> Value {
         let side = |Side { series, point }: &Side| {
             let mut json = series_json(series);
             (json["n"], json["threads"]) = (point.n.into(), point.threads.into());
             (json["runs"], json["seconds"]) = (point.finished().into(), point.median().into());
-            json["timeouts"] = point.timeouts.into();
+            (json["timeouts"], json["failures"]) = (point.timeouts.into(), point.failures.into());
             json
         };
         let pair = |pair: &Pair| {

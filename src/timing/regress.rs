@@ -187,7 +187,9 @@ impl Builds<'_> {
 pub fn write(page: &mut Page, base: &str, threshold: f64, timings: &[Timing]) {
     page.paragraph(&format!(
         "Timing against {base}. A ratio above 1 is a slowdown, and the threshold is {threshold}%. \
-         Seconds are medians of the runs, and a ratio is the median of the pairs' ratios."
+         Seconds are medians of the runs, and a ratio is the median of the pairs' ratios. \
+         A count is ok if its whole interval is within the threshold, and unclear if the interval \
+         reaches across it. Only one that is wholly beyond it fails."
     ));
     let cells = |timing: &Timing| {
         let interval = timing.interval.map(|it| format!("{:.2} to {:.2}", it.low, it.high));

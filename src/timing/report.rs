@@ -10,10 +10,11 @@ use super::page::{Page, fixed, percent};
 use super::row::{Outcome, RunRow, threads};
 use super::summary::{Point, Series};
 
-const LEGEND: &str = "Spread is the slowest run minus the fastest, over the median. Speed-up is \
-against one thread; where that was not run, the fewest threads count as fully efficient. Growth is \
-the factor for each further queen. A star marks more threads than cores. In a median, a run that \
-timed out counts as the slowest.";
+const LEGEND: &str = "In the tables below, spread is the slowest run minus the fastest, divided by \
+the median. Speed-up compares a row with the same board on the fewest threads, which are taken as \
+100% efficient. Growth is how many times as long each further queen takes. Memory is measured only \
+for the methods of nq-par. A star marks more threads than cores, and a run that timed out counts as \
+the slowest.";
 
 /// The series beyond so many are left out of the table that sets them side by side.
 const MOST_COLUMNS: usize = 100;
@@ -66,11 +67,11 @@ fn side_by_side(page: &mut Page, all: &[Series]) {
     };
     let header = chain(["n".to_owned()], all.iter().zip(&fewest).map(title)).collect_vec();
     let sizes = all.iter().flat_map(|series| &series.points).map(|point| point.n).sorted().dedup();
-    page.table(header, sizes.map(row));
     let on = common.map_or(String::new(), |&count| format!(" on {}", threads(count)));
     page.paragraph(&format!(
-        "Median seconds{on}, and how many times as fast as the slowest that finished."
+        "Median seconds{on}. In brackets is how many times as fast as the slowest in the row."
     ));
+    page.table(header, sizes.map(row));
 }
 
 /// `CPU: …. Cores: …. Version: ….`

@@ -91,3 +91,18 @@ fn a_timeout_that_was_run_again_under_a_longer_limit_no_longer_counts() {
     let json = compare(&rows(1, &[10; 5]), &new, "--json").json(0);
     assert_eq!(json["comparisons"][0]["verdict"], "faster");
 }
+
+#[test]
+fn a_solver_that_crashes_or_was_not_compared_does_not_pass_the_check() {
+    let named = |name| rows(1, &[10; 5]).replace("array,portable", &format!("{name},external"));
+    let check = |new: String| {
+        compare(
+            &(rows(1, &[10; 5]) + &named("mine")),
+            &(rows(1, &[10; 5]) + &new),
+            "--fail-above 10",
+        )
+    };
+    check(named("mine")).out(0);
+    check(named("other")).says(1, &["nothing to judge for mine"]);
+    check(named("mine").replace("ok,92", "failed,")).says(1, &["mine at n=8 on 1 thread failed"]);
+}

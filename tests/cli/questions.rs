@@ -37,6 +37,7 @@ fn a_question_that_cannot_be_put_says_why() {
     for (arguments, words) in [
         ("8 --queen 8,0", ["8,0", "below 8"]),
         ("8 --block i1", ["i1", "not on the board"]),
+        ("8 --queen 1,,2", ["'1,,2'", "row,column"]),
         ("8 --queen 4", ["'4'", "b4"]),
         ("8 --block-sums 15", ["row + column = 15", "below 8"]),
         ("8 --queen b4 --distinct", ["distinct", "need not meet"]),
@@ -84,6 +85,7 @@ fn list_and_solve_each_print_one_json_object() {
     }
     let large = run("solve 1000 --json").json(0)["solution"].to_string();
     assert_eq!(large + "\n", run("solve 1000 --format json").out(0));
+    assert!(!run("squares 4 --format csv").err.contains("as a value"));
     run("list 4 --json --format grid").says(2, &["--json", "--format"]);
 }
 

@@ -95,7 +95,7 @@ fn a_sweep_gives_each_solver_the_size_and_the_threads_as_it_asks_for_them() {
     let sweep = r#"sweep --sizes 6 -t 1,2 --repeats 1 --methods array --solver 'a="./my solver" {n} "two words" {threads}' --solver "b=sh -c 'read n; \"$0\" list \$n'""#;
     let report = nq_par(&folder, sweep).out(0);
     assert_eq!(rows(&folder), ["a 1 ok", "a 2 ok", "b 1 ok", "array 1 ok", "array 2 ok"]);
-    let table = Vec::from_iter(report.lines().skip(2).take(3).map(|line| line.replace(' ', "")));
+    let table = Vec::from_iter(report.lines().skip(4).take(3).map(|line| line.replace(' ', "")));
     assert_eq!(table[0], "|n|a|b|array(portable)|");
     assert!(table[2].starts_with("|6|0.") && table[2].contains("(1.0x)"), "{report}");
     nq_par(&folder, sweep).says(0, &["Up to 0 runs"]);
@@ -116,6 +116,15 @@ fn a_mended_solver_is_timed_anew_and_a_wrong_one_leaves_no_row() {
     assert!(
         nq_par(&folder, sweep).says(0, &["keeps its earlier times"]).contains("## mine (build 3)")
     );
+}
+
+#[test]
+fn a_sweep_can_time_a_solver_alone_and_then_shows_no_plot_of_threads() {
+    let (folder, sweep) = (with_solver("echo 4"), "sweep --sizes 6 --repeats 1 --methods none");
+    nq_par(&folder, sweep).says(2, &["nothing to time"]);
+    nq_par(&folder, &format!("{sweep} --solver ./solver")).says(0, &["Up to 1 run "]);
+    let page = std::fs::read_to_string(folder.path().join("results/report.md")).unwrap();
+    assert!(page.contains("time.svg") && !page.contains("speedup.svg"), "{page}");
 }
 
 #[test]

@@ -31,9 +31,12 @@ fn a_wide_table_fits_80_columns_and_loses_no_digit() {
 
 #[test]
 fn a_fixed_queen_does_not_flatten_the_shades_and_color_changes_no_text() {
-    let plain = run("squares 8 --queen b4").out(0);
-    assert!(plain.contains(" 8█") && plain.contains("Shades: 1 ··░░▒▒▓▓██ 4 or more\n"), "{plain}");
-    let mut command = command(Path::new("."), "squares 8 --queen b4");
+    let plain = run("squares 8 --queen b4 --block d5").out(0);
+    for text in [" 6Q", " 0#", "Shades: 1 ··░░▒▒▓▓██ 3\nQ is a fixed queen. # is blocked.\n"]
+    {
+        assert!(plain.contains(text), "{text} in {plain}");
+    }
+    let mut command = command(Path::new("."), "squares 8 --queen b4 --block d5");
     let colored = command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").output().unwrap();
     let colored = String::from_utf8(colored.stdout).unwrap();
     assert!(colored != plain && anstream::adapter::strip_str(&colored).to_string() == plain);

@@ -164,6 +164,7 @@ fn auto_takes_the_join_for_a_few_fixed_queens_and_backtracks_around_many() {
         (18, "3,5", "-", Method::ColorJoin),
         (24, "3,5 10,1 15,12 7,18", "-", Method::ColorJoin),
         (26, "3,5", "-", Method::ColorStars),
+        (28, "3,5 10,1 15,12 7,18 20,9 12,21 1,14", "-", Method::TightestLine),
         (24, "-", "3,5", Method::ColorStars),
         (20, "3,5 10,1 15,12 7,18 1,14 18,3 0,0 12,16 19,9", "-", Method::TightestLine),
     ] {

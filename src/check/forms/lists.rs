@@ -77,8 +77,9 @@ fn is_telling(chain: &Chain, queens: &Queens, chains: &Chains, n: usize) -> bool
                     || words(&chain.label).any(|it| it == Token::Solution)
                     || chain.bracket.is_some())
         }
-        // The row of a picture has hardly two different numbers.
-        _ => 2 * places > n && 2 * values > n,
+        // The row of a picture has hardly two different numbers. A solver that lets neighbors
+        // attack each other prints few too, but more than two.
+        _ => 2 * places > n && (2 * values > n || values > 2 && chain.bracket.is_some()),
     }
 }
 

@@ -172,6 +172,7 @@ fn solutions(report: &Report, must_be_complete: bool) -> Vec<String> {
     // Whoever prints one solution does not mean to list the others.
     let is_a_list = must_be_complete || report.read() > 1;
     let examples = report.first_missing.iter().filter(|_| is_a_list).map(as_read).collect();
-    section(&format!("missing of {}", grouped(total)), missing, examples);
+    let remark = if is_a_list || missing == 0 { "" } else { ", which is fine without --complete" };
+    section(&format!("missing of {}{remark}", grouped(total)), missing, examples);
     lines
 }

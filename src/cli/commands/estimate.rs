@@ -110,12 +110,11 @@ fn print_cost(estimate: &Estimate) -> anyhow::Result<()> {
     let [likely, low, high] =
         [seconds, *seconds_range.start(), *seconds_range.end()].map(rough_time);
     say!("wall time  {likely} (between {low} and {high})")?;
-    let in_seconds = if core_seconds < 100.0 {
-        String::new()
-    } else {
-        format!(" ({} s)", grouped(core_seconds as u128))
-    };
-    say!("core time  {}{in_seconds}", rough_time(core_seconds))?;
+    // Clusters grant their time in core-hours.
+    let hours = (core_seconds / 3600.0).round() as u128;
+    let in_hours =
+        if hours < 48 { String::new() } else { format!(" ({} core-hours)", grouped(hours)) };
+    say!("core time  {}{in_hours}", rough_time(core_seconds))?;
     Ok(say!("memory     about {}", memory(memory_bytes))?)
 }
 
@@ -155,7 +154,7 @@ fn print_remarks(estimate: &Estimate) -> anyhow::Result<()> {
     let samples = counted(estimate.samples as u64, "sample");
     match estimate.extrapolated_from {
         Some(smaller) => say!(
-            "Extrapolated from {samples} of n={smaller}: this board is too large to sample in the time."
+            "Extrapolated from {samples} of n={smaller}: a sample of this board would take too long."
         )?,
         None => say!("From {samples} of real work.")?,
     }

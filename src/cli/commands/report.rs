@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
-
 use crate::cli::output::{self, note};
 use crate::cli::runs::{ReportFiles, render};
 use crate::cli::save::Destination;
@@ -80,18 +78,5 @@ fn compare(args: &ReportArgs, old: &Runs, new: &Runs) -> anyhow::Result<()> {
     output::even_if_unread(output::write(text))?;
     note!("\nSaved {}, with compare.svg", page_file.path().display());
 
-    let Some(percent) = args.fail_above else { return Ok(()) };
-    let pairs = &comparison.pairs;
-    let slower = pairs.iter().filter(|pair| pair.is_above(percent)).count();
-    ensure!(
-        slower == 0,
-        "clearly more than {percent}% slower: {slower} of {} compared",
-        pairs.len()
-    );
-    // A check that cannot fail must not pass for one that held.
-    ensure!(
-        pairs.iter().any(|pair| pair.interval.is_some()),
-        "--fail-above has nothing to judge: it needs an n, method and thread count with four runs in each sweep. Run the sweeps again with --repeats 5, and with a longer --time-limit if runs timed out"
-    );
-    Ok(())
+    args.fail_above.map_or(Ok(()), |percent| comparison.check(percent))
 }

@@ -81,9 +81,9 @@ fn print_undrawn(
 ) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     if args.json {
-        write!(out, r#"{{"n":{},"complete":true,"solution":"#, x.len())?;
+        write!(out, r#"{{"n":{},"solution":"#, x.len())?;
         args.layout.write_json(&mut out, x)?;
-        writeln!(out, "}}")?;
+        writeln!(out, r#","complete":true}}"#)?;
     } else {
         args.layout.write_undrawn(&mut out, x)?;
     }
@@ -92,5 +92,5 @@ fn print_undrawn(
 
 /// Prints the JSON of a search that found nothing, either because it `is_complete` or was stopped.
 fn print_unsolved(n: u32, is_complete: bool) -> anyhow::Result<()> {
-    output::json(&json!({ "n": n, "complete": is_complete, "solution": null }))
+    output::json(&json!({ "n": n, "solution": null, "complete": is_complete }))
 }

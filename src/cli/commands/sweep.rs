@@ -24,18 +24,19 @@ pub struct SweepArgs {
     #[arg(long, value_name = "LIST", default_value = "12-23", allow_hyphen_values = true)]
     #[arg(value_parser = |text: &str| parse::ranges(text, 0..=MAX_N))]
     sizes: Values<u32>,
-    /// Thread counts, such as 1,2,4,8 [default: powers of two, the CPUs, and twice the CPUs]
+    /// Thread counts, such as 1,2,4,8 [default: 1,2,4 and so on up to the number of CPUs, and twice that number]
     #[arg(short, long, value_name = "LIST", allow_hyphen_values = true)]
     #[arg(value_parser = |text: &str| parse::ranges(text, 0..=MAX_THREADS as u32))]
     threads: Option<Values<u32>>,
     /// Any of array, bitmask, tightest-line, color-search, color-join, color-stars and auto. To see
-    /// what the mirror symmetry saves, add array:mirror or bitmask:no-mirror
+    /// what the mirror symmetry saves, add array:mirror or bitmask:no-mirror. Give none to time
+    /// only your --solver
     #[arg(long, value_name = "LIST", default_value = "bitmask,color-search,color-join,color-stars", value_parser = variants)]
     methods: Values<Variant>,
     #[arg(help = solver_help("Also time your own program, as in 'mine=./queens {n}'. {n} stands for the size, and {threads} for the thread count. Repeat the option for more programs"))]
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true)]
     solver: Vec<Solver>,
-    /// How often to run each combination, up to 1000. Comparing two sweeps needs at least four
+    /// How often to run each combination, up to 1000. To compare two sweeps, take four or more
     #[arg(long, value_name = "R", default_value = "5", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| parse::number_in(text, 1..=MOST_REPEATS))]
     repeats: u32,
@@ -54,13 +55,18 @@ pub struct SweepArgs {
 }
 
 fn variants(text: &str) -> Result<Values<Variant>, nq_par::Error> {
-    parse::plain(text).split(',').map(|name| name.trim().parse()).try_collect().map(Values)
+    let text = parse::plain(text);
+    let names = text.split(',').map(str::trim).filter(|&name| name != "none");
+    names.map(str::parse).try_collect().map(Values)
 }
 
 pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     let threads = args.threads.clone().map_or_else(usual_threads, |threads| threads.0);
     if let Some(name) = args.solver.iter().map(|solver| &solver.name).duplicates().next() {
         return Err(usage(format!("two solvers are called {name}; begin each with its own NAME=")));
+    }
+    if args.methods.0.is_empty() && args.solver.is_empty() {
+        return Err(usage("--methods none leaves nothing to time: add your program with --solver"));
     }
     let all =
         all_runs(&args.sizes.0, &args.methods.0, &args.solver, &threads, args.simd, args.repeats)?;

@@ -85,7 +85,10 @@ fn confirmation(page: &mut String, merged: &Merged, audits: &Audits, all: u64) -
     }
     match audits.0[..] {
         [] => writeln!(page, "No audit was given.\n"),
-        _ => writeln!(page, "\nNo record that was merged differs from what these recomputed.\n"),
+        _ => writeln!(
+            page,
+            "\nAll merged records agree with what these audits computed. If an audit found a wrong unit, that unit has since been counted again.\n"
+        ),
     }
 }
 

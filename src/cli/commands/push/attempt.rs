@@ -74,9 +74,11 @@ pub fn ours(
             Err(error) => return ending(error),
         }
     }
-    let (options, display) =
-        (options.clone().time_limit(time_left()), Display::new(format!("n={n}"), quiet));
-    match display.during(&options, |options| nq_par::count(n, options)) {
+    let (limit, display) = (time_left(), Display::new(format!("n={n}"), quiet));
+    match display.during(&options.clone().time_limit(limit), |options| nq_par::count(n, options)) {
+        Ok(count) if count.elapsed > limit => {
+            Ok(BoardOutcome::TooLong(Some(count.elapsed.as_secs_f64())))
+        }
         Ok(count) => {
             let nq_par::Count { solutions, distinct, check, elapsed, .. } = count;
             let (setting, json) =

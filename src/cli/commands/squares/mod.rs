@@ -19,12 +19,14 @@ use crate::cli::result::seconds;
 use crate::cli::save::Destination;
 use crate::cli::{Status, parse};
 
+const ROW_ADVICE: &str = "note: this should take over ten minutes, since each square needs a count of its own. --row R counts only one row";
+
 /// The width of a table that goes to a file or a pipe.
 const USUAL_WIDTH: u16 = 80;
 
 #[derive(clap::Args)]
 pub struct SquaresArgs {
-    /// Count only this row; row 0 is at the top
+    /// Count only this row, which is much faster on a large board; row 0 is at the top
     #[arg(long, value_name = "R", value_parser = parse::row, allow_negative_numbers = true)]
     row: Option<u32>,
     /// Also draw the heat map in this SVG file
@@ -44,9 +46,11 @@ pub struct SquaresArgs {
 pub fn run(args: &SquaresArgs) -> anyhow::Result<Status> {
     let (n, constraints) = args.question.read_within(&args.limits)?;
     let file = args.out.as_ref().map(|path| picture_file(path, &args.question)).transpose()?;
-    let is_constrained = !constraints.is_empty();
-    let options = args.limits.options()?.constraints(constraints);
-    let display = Display::new(format!("squares of n={n}"), args.style.quiet);
+    let options = args.limits.options()?.constraints(constraints.clone());
+    let display = Display {
+        advice_if_long: args.row.is_none().then_some(ROW_ADVICE),
+        ..Display::new(format!("squares of n={n}"), args.style.quiet)
+    };
     let outcome = display.during(&options, |options| match args.row {
         Some(row) => nq_par::squares_in_row(n, row, options),
         None => nq_par::squares(n, options),
@@ -57,7 +61,7 @@ pub fn run(args: &SquaresArgs) -> anyhow::Result<Status> {
         output::even_if_unread(output::json(&json))?;
     }
     let squares = outcome?;
-    let map = HeatMap::new(n, &squares, args.row.unwrap_or(0), is_constrained);
+    let map = HeatMap::new(n, &constraints, &squares, args.row.unwrap_or(0));
     if args.style.is_text() && !args.csv {
         let width = output::terminal_width().unwrap_or(USUAL_WIDTH);
         output::even_if_unread(output::colored(&table::text(&map, width.into())))?;

@@ -7,7 +7,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::heat_map::{HeatMap, TITLE};
+use super::heat_map::{HeatMap, Look, MapSquare, TITLE};
 use crate::cli::text::grouped;
 
 /// The most pixels that the board takes, and the room to its left, above it and below it.
@@ -20,8 +20,7 @@ const BOTTOM: i32 = 96;
 const BAR: (i32, i32) = (360, 18);
 const BAR_STEPS: i32 = 60;
 
-/// The color of a square that no solution uses.
-const UNUSED: RGBColor = RGBColor(235, 235, 235);
+const UNSHADED: RGBColor = RGBColor(235, 235, 235);
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -49,20 +48,28 @@ fn draw_board(canvas: &Canvas, map: &HeatMap, cell: i32) -> anyhow::Result<()> {
     for (column, x) in lefts.clone().enumerate() {
         write(canvas, &column.to_string(), (x + cell / 2, TOP - 12), 17.0, BLACK)?;
     }
-    for (&(row, counts), y) in map.rows.iter().zip((TOP..).step_by(cell as usize)) {
-        write(canvas, &row.to_string(), (LEFT - 16, y + cell / 2), 17.0, BLACK)?;
-        for (&count, x) in counts.iter().zip(lefts.clone()) {
-            let heat = map.heat(count);
-            let fill = heat.map_or(UNUSED, ViridisRGB::get_color).filled();
-            canvas.draw(&Rectangle::new([(x, y), (x + cell - 1, y + cell - 1)], fill))?;
-            let ink = if heat.is_some_and(|heat| heat < 0.5) { WHITE } else { BLACK };
-            write(canvas, &count.to_string(), (x + cell / 2, y + cell / 2), font, ink)?;
+    for ((number, row), y) in map.rows.iter().zip((TOP..).step_by(cell as usize)) {
+        write(canvas, &number.to_string(), (LEFT - 16, y + cell / 2), 17.0, BLACK)?;
+        for (&MapSquare { count, look }, x) in row.iter().zip(lefts.clone()) {
+            let (fill, ink) = match look {
+                Look::Shaded(heat) => {
+                    (ViridisRGB::get_color(heat), if heat < 0.5 { WHITE } else { BLACK })
+                }
+                Look::Unused | Look::Given(_) => (UNSHADED, BLACK),
+            };
+            let (text, size) = match look {
+                Look::Given(mark) => (mark.to_string(), 0.8 * f64::from(cell)),
+                Look::Shaded(_) | Look::Unused => (count.to_string(), font),
+            };
+            canvas.draw(&Rectangle::new([(x, y), (x + cell - 1, y + cell - 1)], fill.filled()))?;
+            write(canvas, &text, (x + cell / 2, y + cell / 2), size, ink)?;
         }
     }
     Ok(())
 }
 
 fn draw_legend(canvas: &Canvas, map: &HeatMap, y: i32) -> anyhow::Result<()> {
+    write(canvas, &map.key(), (LEFT + SIDE / 2, y + 56), 18.0, BLACK)?;
     let Some((least, most)) = map.scale else { return Ok(()) };
     let ((width, height), left) = (BAR, LEFT + (SIDE - BAR.0) / 2);
     for step in 0..BAR_STEPS {
@@ -74,7 +81,7 @@ fn draw_legend(canvas: &Canvas, map: &HeatMap, y: i32) -> anyhow::Result<()> {
     for (x, label) in [
         (left, grouped(least)),
         (left + width / 2, "solutions".to_owned()),
-        (left + width, grouped(most) + map.or_more()),
+        (left + width, grouped(most)),
     ] {
         write(canvas, &label, (x, y + height + 16), 18.0, BLACK)?;
     }

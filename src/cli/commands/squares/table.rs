@@ -6,7 +6,7 @@
 use anstyle::Ansi256Color;
 use itertools::Itertools;
 
-use super::heat_map::{HeatMap, TITLE};
+use super::heat_map::{HeatMap, Look, MapSquare, TITLE};
 
 const WHITE: u8 = 231;
 const BLACK: u8 = 16;
@@ -25,39 +25,46 @@ pub fn text(map: &HeatMap, width: usize) -> String {
     let most_columns = (width.saturating_sub(LABEL) / (digits + 2)).max(1);
     let parts = map.n.div_ceil(most_columns);
     let mut paragraphs = vec![TITLE.to_owned()];
-    // A table that is cut into parts does not show the board at a glance, so a small map comes first.
-    if parts > 1 && map.rows.len() > 1 {
-        let square = |count| shaded("", map.heat(count)).repeat(2);
-        paragraphs
-            .push(rows(map, |counts| format!(" {}", counts.iter().copied().map(square).join(""))));
-    }
     for part in 0..parts {
         let columns = part * map.n / parts..(part + 1) * map.n / parts;
         let heading = columns.clone().map(|column| format!(" {column:digits$}")).join(" ");
-        let cell = |&count: &u128| shaded(&format!(" {count:digits$}"), map.heat(count));
-        let body = rows(map, |counts| counts[columns.clone()].iter().map(cell).join(""));
-        paragraphs.push(format!("{:LABEL$}{heading}\n{body}", ""));
+        let cell = |square: &MapSquare| marked(&format!(" {:digits$}", square.count), square.look);
+        paragraphs.push(board(map, &heading, |row| row[columns.clone()].iter().map(cell).join("")));
     }
-    let legend = map.scale.map(|(least, most)| {
-        let marks = (0..SHADES.len()).map(|shade| shaded_as("", shade).repeat(2)).join("");
-        format!("Shades: {least} {marks} {most}{}\n", map.or_more())
+    // A table in parts does not show the board at a glance. A small map does, and it comes last so
+    // that it stays on the screen.
+    if parts > 1 && map.rows.len() > 1 {
+        let heading = (0..map.n).step_by(2).map(|column| format!(" {column:<3}")).join("");
+        let cell = |square: &MapSquare| marked("", square.look).repeat(2);
+        paragraphs.push(board(map, &heading, |row| format!(" {}", row.iter().map(cell).join(""))));
+    }
+    let scale = map.scale.map_or(String::new(), |(least, most)| {
+        let marks = (0..SHADES.len()).map(|shade| shaded("", shade).repeat(2)).join("");
+        format!("Shades: {least} {marks} {most}")
     });
-    paragraphs.push(format!("{}{}\n", legend.unwrap_or_default(), map.total));
-    paragraphs.join("\n\n")
+    let legend = [scale, map.key(), map.total.clone()];
+    paragraphs.push(legend.iter().filter(|line| !line.is_empty()).join("\n"));
+    paragraphs.join("\n\n") + "\n"
 }
 
-/// A line for each row: its number, and what `cells` makes of its counts.
-fn rows(map: &HeatMap, cells: impl Fn(&[u128]) -> String) -> String {
-    let line = |&(row, counts): &(u32, &[u128])| format!("{row:LABEL$}{}", cells(counts));
-    map.rows.iter().map(|row| line(row).trim_end().to_owned()).join("\n")
+/// The heading, and then a line for each row with its number and its `cells`.
+fn board(map: &HeatMap, heading: &str, cells: impl Fn(&[MapSquare]) -> String) -> String {
+    let rows = map.rows.iter().map(|(number, row)| format!("{number:LABEL$}{}", cells(row)));
+    let lines = [format!("{:LABEL$}{heading}", "")].into_iter().chain(rows);
+    lines.map(|line| line.trim_end().to_owned()).join("\n")
 }
 
-fn shaded(text: &str, heat: Option<f64>) -> String {
-    let shade = |heat| ((heat * SHADES.len() as f64) as usize).min(SHADES.len() - 1);
-    heat.map_or(format!("{text} "), |heat: f64| shaded_as(text, shade(heat)))
+fn marked(text: &str, look: Look) -> String {
+    match look {
+        Look::Shaded(heat) => {
+            shaded(text, ((heat * SHADES.len() as f64) as usize).min(SHADES.len() - 1))
+        }
+        Look::Unused => format!("{text} "),
+        Look::Given(mark) => format!("{text}{mark}"),
+    }
 }
 
-fn shaded_as(text: &str, shade: usize) -> String {
+fn shaded(text: &str, shade: usize) -> String {
     let (mark, background, digits) = SHADES[shade];
     let [visible, hidden] =
         [digits, background].map(|color| Ansi256Color(color).on(Ansi256Color(background)));
