@@ -17,14 +17,16 @@ impl OutputError {
 }
 
 pub fn write(bytes: impl AsRef<[u8]>) -> Result<(), OutputError> {
-    let mut stdout = io::stdout().lock();
-    Ok(stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush())?)
+    write_to(io::stdout().lock(), bytes.as_ref())
 }
 
 /// Prints text that has colors. They are left out in a file or a pipe, and under `NO_COLOR`.
 pub fn colored(text: &str) -> Result<(), OutputError> {
-    let mut stdout = anstream::stdout().lock();
-    Ok(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())?)
+    write_to(anstream::stdout().lock(), text.as_bytes())
+}
+
+fn write_to(mut stdout: impl Write, bytes: &[u8]) -> Result<(), OutputError> {
+    Ok(stdout.write_all(bytes).and_then(|()| stdout.flush())?)
 }
 
 /// `None` unless standard output is a terminal.

@@ -1,10 +1,9 @@
 //! Counts, slices and estimates, and how a count is followed and stopped.
 
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use itertools::{Itertools, iproduct};
-use nq_par::{Cancel, Check, Error, Method, Options, Simd, StopCause, count, count_slice};
+use nq_par::{Check, Error, Method, Options, Simd, StopCause, count, count_slice};
 
 /// OEIS A000170 and A002562, kept apart from the table that the library checks itself against.
 const SOLUTIONS: [u128; 20] = [
@@ -129,14 +128,7 @@ fn a_time_limit_stops_every_method_on_the_largest_boards() {
 
 #[test]
 fn progress_rises_until_the_count_is_cancelled() {
-    let (cancel, seen) = (Cancel::new(), Arc::new(Mutex::new(vec![])));
-    let log = Arc::clone(&seen);
-    let options = Options::new().cancel(cancel.clone()).on_progress(move |progress| {
-        log.lock().unwrap().push(progress.fraction);
-        if progress.fraction > 0.002 {
-            cancel.trigger();
-        }
-    });
+    let (options, seen) = super::cancelled_when(|fraction| fraction > 0.002);
     let Err(Error::Stopped(stop)) = count(21, &options) else { panic!("it was not stopped") };
     assert_eq!(stop.cause, StopCause::Cancelled);
     assert!((0.002..1.0).contains(&stop.progress.fraction));

@@ -1,9 +1,7 @@
 //! The solutions through each square, against a tally of the listed solutions.
 
-use std::sync::{Arc, Mutex};
-
 use itertools::iproduct;
-use nq_par::{Cancel, Constraints, Error, Method, Options, Square, squares, squares_in_row};
+use nq_par::{Constraints, Error, Method, Options, Square, squares, squares_in_row};
 use proptest::prelude::*;
 
 fn tallied(n: u32, constraints: &Constraints) -> Vec<Vec<u128>> {
@@ -51,14 +49,7 @@ proptest! {
 
 #[test]
 fn progress_and_a_stop_are_measured_against_all_counts_together() {
-    let (cancel, fractions) = (Cancel::new(), Arc::new(Mutex::new(vec![])));
-    let seen = Arc::clone(&fractions);
-    let options = Options::new().cancel(cancel.clone()).on_progress(move |progress| {
-        seen.lock().unwrap().push(progress.fraction);
-        if progress.fraction >= 0.5 {
-            cancel.trigger();
-        }
-    });
+    let (options, fractions) = super::cancelled_when(|fraction| fraction >= 0.5);
     let Err(Error::Stopped(stop)) = squares(13, &options) else { panic!("it was not stopped") };
     assert!((0.5..1.0).contains(&stop.progress.fraction), "{stop}");
     assert!(fractions.lock().unwrap().is_sorted());
