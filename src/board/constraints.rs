@@ -90,7 +90,8 @@ impl Constraints {
 
     /// Whether nothing is fixed or blocked.
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        let Self { queens, blocked, sums, differences } = self;
+        queens.len() + blocked.len() + sums.len() + differences.len() == 0
     }
 
     /// The fixed queens, row by row.

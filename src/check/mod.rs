@@ -11,17 +11,17 @@
 //!
 //! A program prints all of its solutions in one form. So `forms` finds that from a sample of the
 //! first `lines`, and `text` reads the rest as a stream. What is in the form goes to the `judge`,
-//! well made or not. What is not is `prose`, from which `totals` takes the stated total. What could
-//! be either ends the check with no verdict.
+//! well made or not. All else must be accounted for: `totals` does so for its numbers, and `strays`
+//! for what may be a solution in no known form. [`Report::passes`] gives the verdict.
 
 mod error;
 mod forms;
-mod headings;
 mod judge;
 mod lines;
-mod prose;
 mod report;
+mod sections;
 mod seen;
+mod strays;
 mod text;
 mod totals;
 mod words;
@@ -29,9 +29,11 @@ mod words;
 use std::io::BufRead;
 
 pub use error::CheckError;
-pub use report::{Flaw, Invalid, Repeat, Report, Stated};
+pub use report::{Doubt, Flaw, Invalid, Repeat, Report, Stated};
+pub use totals::Pattern;
 
 use self::text::Text;
+use self::totals::Totals;
 use crate::board::{self, Solution, Solutions, published_count};
 use crate::error::Error;
 use crate::run::{Options, count, expected_seconds};
@@ -58,6 +60,25 @@ fn total(n: u32, options: &Options, is_patient: bool) -> Result<Option<u128>, Er
     let is_affordable =
         expected_seconds(&options.board(n)?) <= if is_patient { PATIENT } else { BRIEF };
     is_affordable.then(|| Ok(count(n, options)?.solutions)).transpose()
+}
+
+/// Where a text has its total.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Total {
+    /// It may be any number that nothing else explains.
+    #[default]
+    Anywhere,
+    /// This text stands around it.
+    Named(Pattern),
+    /// It has none, so only its solutions are judged, and they may be a sample.
+    Absent,
+}
+
+impl From<Option<Pattern>> for Total {
+    fn from(pattern: Option<Pattern>) -> Self {
+        pattern.map_or(Self::Anywhere, Self::Named)
+    }
 }
 
 /// How to read the solutions of one board. By default the text decides.
@@ -97,27 +118,28 @@ impl Checker {
     /// # Errors
     /// If the text is past a limit, cannot be read, or is not understood well enough for a verdict.
     pub fn read(self, input: impl BufRead, options: &Options) -> Result<Report, CheckError> {
+        self.read_with(input, options, &Total::Anywhere)
+    }
+
+    /// The same as [`read`](Self::read), for a text of which it is known where the total is.
+    pub fn read_with(
+        self,
+        input: impl BufRead,
+        options: &Options,
+        place: &Total,
+    ) -> Result<Report, CheckError> {
         if self.n > MAX_N {
             return Err(CheckError::BoardTooLarge);
         }
         options.constraints.check(self.n)?;
-        let mut text = Text::read(input, self, &options.constraints)?;
-        let mut report = text.report()?;
-        report.total = total(self.n, options, self.is_patient)?;
-        if let Some(right) = report.total {
-            // A wrong solution decides the verdict, however unclear the total is.
-            let stated = text.totals.judge(report.read(), right as i128, options);
-            report.stated =
-                if report.has_wrong_solution() { stated.unwrap_or(None) } else { stated? };
+        let total = total(self.n, options, self.is_patient)?;
+        let totals = Totals::new(self.n, total, place);
+        let text = Text::read(input, self, &options.constraints, totals)?;
+        let mut report = text.report(total, place, options)?;
+        if self.n <= 1 && report.passes() {
+            // There is nothing to such a solution but that there is one.
+            report.missing = Some(0);
         }
-        if report.read() == 0 {
-            text.check_without_solutions(&report)?;
-        }
-
-        // Up to n=1 there is nothing to a solution but that there is one.
-        let is_told = self.n <= 1 && report.stated.is_some_and(|stated| stated.is_right);
-        let different = u128::from(report.valid - report.repeated).max(is_told.into());
-        report.missing = report.total.map(|total| total.saturating_sub(different));
         let wanted = report.missing.unwrap_or(0).min(MISSING_LISTED as u128) as usize;
         let is_worth_it = self.is_patient || report.total <= Some(FEW_SOLUTIONS);
         if report.read() > 0 && wanted > 0 && is_worth_it {

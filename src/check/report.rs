@@ -1,5 +1,6 @@
 //! What a check finds.
 
+use super::Pattern;
 use crate::board::{Solution, Square};
 
 /// The verdict on a text. Lines count from 1, and squares from 0.
@@ -24,6 +25,10 @@ pub struct Report {
     pub first_missing: Vec<Solution>,
     /// The total that the text states, if it has one and the right one is known.
     pub stated: Option<Stated>,
+    /// Why the text cannot pass, though nothing in it may be wrong.
+    pub doubt: Option<Doubt>,
+    /// The text around the right total, if that stands in just one place.
+    pub pattern: Option<Pattern>,
     /// How the solutions are written, in words. It is empty if there are none.
     pub form: String,
     /// Whether their numbers were taken to count from 1.
@@ -43,6 +48,13 @@ impl Report {
     /// Whether a solution is invalid or repeated.
     pub fn has_wrong_solution(&self) -> bool {
         self.invalid + self.repeated > 0
+    }
+
+    /// Whether all of the text is accounted for, and nothing in it is wrong.
+    pub fn passes(&self) -> bool {
+        !self.has_wrong_solution()
+            && self.doubt.is_none()
+            && self.stated.is_none_or(|total| total.is_right)
     }
 
     /// Takes in the faults of the same solutions in another form, unless this one shows them too.
@@ -73,6 +85,16 @@ pub struct Stated {
     pub is_right: bool,
     /// The classic mistake that gives this number, if there is one.
     pub cause: Option<&'static str>,
+}
+
+/// What keeps a text from passing. With neither part, it has no total and only some of the solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Doubt {
+    /// A number that nothing explains, and that is wrong if it is the total.
+    pub number: Option<Stated>,
+    /// A line that has the right total, perhaps by chance.
+    pub right_line: Option<u32>,
 }
 
 /// A solution that is wrong.
@@ -129,6 +151,13 @@ pub enum Flaw {
     /// This fixed queen is absent.
     #[error("the fixed queen at {0} is absent")]
     Absent(Square),
+}
+
+impl Flaw {
+    /// Whether the solution is of the wrong size, so that it may not be meant as one of this board.
+    pub(super) fn is_of_shape(self) -> bool {
+        matches!(self, Self::Length(_) | Self::Height(_) | Self::Width(_))
+    }
 }
 
 fn line(one: Square, other: Square) -> &'static str {

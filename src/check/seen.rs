@@ -16,12 +16,14 @@ pub struct Seen {
     /// Where each record begins.
     places: HashTable<u32>,
     hasher: DefaultHashBuilder,
+    /// The solution in hand.
+    words: Vec<u32>,
 }
 
-fn packed(x: &[u32]) -> Vec<u32> {
+fn packed(x: &[u32]) -> impl Iterator<Item = u32> {
     let bits = x.len().max(2).next_power_of_two().ilog2();
-    let pack = |rows: &[u32]| rows.iter().fold(0, |word, row| word << bits | row);
-    x.chunks((32 / bits) as usize).map(pack).collect()
+    let pack = move |rows: &[u32]| rows.iter().fold(0, |word, row| word << bits | row);
+    x.chunks((32 / bits) as usize).map(pack)
 }
 
 impl Seen {
@@ -32,16 +34,17 @@ impl Seen {
     }
 
     pub fn contains(&self, x: &[u32]) -> bool {
-        self.line_of(&packed(x)).is_some()
+        self.line_of(&Vec::from_iter(packed(x))).is_some()
     }
 
     /// Adds a solution, or gives the line on which it first came.
     pub fn add(&mut self, x: &[u32], line: u32) -> Result<Option<u32>> {
-        let words = packed(x);
-        if let Some(first_line) = self.line_of(&words) {
+        self.words.clear();
+        self.words.extend(packed(x));
+        if let Some(first_line) = self.line_of(&self.words) {
             return Ok(Some(first_line));
         }
-        let Self { records, places, hasher } = self;
+        let Self { records, places, hasher, words } = self;
         let hash = |&place: &u32| hasher.hash_one(&records[place as usize..][..words.len()]);
         let has_room =
             records.len() + words.len() < MOST_WORDS && places.try_reserve(1, hash).is_ok();
@@ -49,8 +52,8 @@ impl Seen {
             return Err(CheckError::TooManySolutions { most: places.len() });
         }
         // There is room, so nothing is hashed again.
-        places.insert_unique(hasher.hash_one(&words), records.len() as u32, |_| 0);
-        records.extend(words.into_iter().chain([line]));
+        places.insert_unique(hasher.hash_one(&words[..]), records.len() as u32, |_| 0);
+        records.extend(words.iter().copied().chain([line]));
         Ok(None)
     }
 }

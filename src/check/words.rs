@@ -1,137 +1,91 @@
-//! What words say about the numbers near them, in English and Japanese.
+//! The few words that a check knows. A text in other words gets a verdict too, unless it is ambiguous.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use hashbrown::HashMap;
 use itertools::Itertools;
 
-/// A piece of a sentence. Where several words name what is counted, the first in this order prevails.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Token {
-    Distinct,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Word {
     Solutions,
     Solution,
     Total,
     Count,
-    /// The size of the board follows it.
     Size,
-    Queens,
-    /// The x of `8x8`.
-    By,
-    /// It picks one solution, which a list may have again.
-    Example,
-    /// It makes a number one of tries, or of a part of the solutions.
-    Partial,
+    Unit,
     Statistic,
+    /// It changes nothing about what a number counts.
     Filler,
     Unknown,
-    Number(i128),
-    /// A time, a share, or a number that is part of a name.
-    Fraction,
-    Colon,
-    /// It ends a clause.
-    Stop,
+    /// A number that came earlier in the clause.
+    Numeral,
 }
 
-impl Token {
-    pub fn is_word(self) -> bool {
-        !matches!(self, Self::Number(_) | Self::Fraction | Self::Colon | Self::Stop)
-    }
-
-    pub fn may_name_a_total(self) -> bool {
-        matches!(self, Self::Distinct | Self::Solutions | Self::Total | Self::Count)
-    }
-
-    pub fn is_counted(self) -> bool {
-        self.may_name_a_total() || self == Self::Solution
-    }
-}
-
-/// A plural is known by its singular, unless it has an entry of its own.
 #[rustfmt::skip]
-const VOCABULARY: [(Token, &str); 12] = [
-    (Token::Distinct, "distinct unique fundamental essentially symmetry ユニーク 基本 本質 対称"),
-    (Token::Solutions, "solutions sols ways models answers 通り パターン"),
-    (Token::Solution, "solution sol board model placement arrangement configuration 解"),
-    (Token::Total, "total there altogether 総数 合計 全部 全 計 共"),
-    (Token::Count, "count cnt number num no ans answer result output placements arrangements boards \
-        configurations layouts combinations 個数 答え 結果 個 数 件 つ 种"),
-    (Token::Size, "n q size for order サイズ"),
-    (Token::Queens, "queen nqueen クイーン 王妃"),
-    (Token::By, "x × by"),
-    (Token::Example, "first last best example sample final one random 最初 最後 例 一つ つ目"),
-    (Token::Partial, "/ tried checked explored visited tested evaluated examined per partial \
-        candidate local more remaining least limit max maximum far showing shown displaying displayed \
-        printing printed omitted stopped top here 第 番目 個目 中 試 調 表示 残り 省略"),
-    (Token::Statistic, "time elapsed took s ms us ns µs sec second millisecond minute cpu memory kb \
-        mb call node step iteration generation population conflict attack backtrack branch failure \
-        restart move attempt trial tries states score fitness cost depth level counts seed thread \
-        worker process core task rank progress variable constraint clause swap comparison \
-        permutation assignment recursion 回数 回 秒 時間 ノード 呼び出し 手 世代 個体 衝突 スレッド"),
-    (Token::Filler, "a the of is are was were be has have had exist found find in to on with and all \
-        we it problem puzzle chessboard place possible valid different correct grand \
-        の は が を で です あります 検索 有"),
+const VOCABULARY: [(Word, &str); 8] = [
+    (Word::Solutions, "solutions ways models soluciones soluções soluzioni lösungen решений 通"),
+    (Word::Solution, "solution solución solucion solução lösung 解"),
+    (Word::Total, "total 総 計 全 共"),
+    (Word::Count, "count answer result 個 数 个 种"),
+    (Word::Size, "n q x queen size for board ク 皇"),
+    (Word::Unit, "s ms us µs μs ns sec second millisecond microsecond nanosecond min minute hour \
+        kb mb gb kib mib gib byte 秒 ミ 毫"),
+    (Word::Statistic, "time elapsed memory call node step iteration generation conflict backtrack \
+        branches tried score fitness cost depth thread worker expected 回 時 世 ノ 手"),
+    (Word::Filler, "a the of is are was there has have found find in to on with after all number num \
+        no possible valid problem puzzle per used taken recursive de 合 部 有 イ ー ン 后"),
 ];
 
-static KNOWN: LazyLock<HashMap<&str, Token>> = LazyLock::new(|| {
-    let entries =
-        |(token, words): (Token, &'static str)| words.split(' ').map(move |it| (it, token));
+static KNOWN: LazyLock<HashMap<&str, Word>> = LazyLock::new(|| {
+    let entries = |(kind, all): (Word, &'static str)| all.split(' ').map(move |word| (word, kind));
     VOCABULARY.into_iter().flat_map(entries).collect()
 });
 
-/// Where the first word of a text ends. Japanese has no spaces, so its longest known word is taken.
-fn end_of_word(text: &str) -> usize {
-    let is_spaced = |c: char| c.is_alphabetic() && c < '\u{3000}';
-    let mut ends = text.char_indices().map(|(at, c)| (at + c.len_utf8(), c));
-    let first = ends.clone().next().map_or(0, |(end, _)| end);
-    if !text.starts_with(is_spaced) {
-        let known = ends.by_ref().take(4).filter(|&(end, _)| KNOWN.contains_key(&text[..end]));
-        return known.last().map_or(first, |(end, _)| end);
-    }
-    // A capital begins a word, as in `numSolutions`.
-    let parts = |a: char, b: char| !is_spaced(b) || a.is_lowercase() && b.is_uppercase();
-    ends.tuple_windows().find(|(a, b)| parts(a.1, b.1)).map_or(text.len(), |(a, _)| a.0)
-}
-
-/// The words of a text, without its numbers and marks.
-pub fn words(mut text: &str) -> impl Iterator<Item = Token> {
+/// A capital begins a word, as in `numSolutions`, and so does each Japanese or Chinese character.
+pub fn words(mut text: &str) -> impl Iterator<Item = Word> {
+    let parts = |a: char, b: char| {
+        !b.is_alphabetic() || a.max(b) > '\u{3000}' || a.is_lowercase() && b.is_uppercase()
+    };
     std::iter::from_fn(move || {
-        text = text.strip_prefix("(s)").unwrap_or(text);
-        text = &text[text.find(|c: char| c.is_alphabetic() || "×/".contains(c))?..];
-        let (word, rest) = text.split_at(end_of_word(text));
+        text = &text[text.find(char::is_alphabetic)?..];
+        let end = text.char_indices().tuple_windows().find(|(a, b)| parts(a.1, b.1));
+        let (word, rest) = text.split_at(end.map_or(text.len(), |(_, (at, _))| at));
+        let is_hiragana = word.starts_with(|c| ('ぁ'..='ん').contains(&c));
         let word = word.to_lowercase();
         text = rest;
         let known = KNOWN.get(&*word).or_else(|| KNOWN.get(word.strip_suffix('s')?)).copied();
-        let is_kin = || ["solu", "lösung", "решени"].iter().any(|stem| word.contains(stem));
-        Some(known.unwrap_or_else(|| if is_kin() { Token::Solutions } else { Token::Unknown }))
+        Some(known.unwrap_or(if is_hiragana { Word::Filler } else { Word::Unknown }))
     })
 }
 
 pub fn is_statistic(text: &str) -> bool {
-    words(text).any(|word| matches!(word, Token::Statistic | Token::Partial))
+    words(text).any(|word| word == Word::Statistic)
 }
 
-/// Whether a text has a word of some length, and so is more than a picture or a list.
+/// Whether a text has a word of three different letters, and so is more than a picture or a list.
 pub fn has_words(text: &str) -> bool {
-    let is_word = |word: &str| word.len() >= 3 && (!word.is_ascii() || !word.chars().all_equal());
-    text.bytes().any(|byte| !byte.is_ascii() || byte.is_ascii_alphabetic() && byte != b'Q')
-        && text.split(|c: char| !c.is_alphabetic()).any(is_word)
+    let mut words = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2);
+    let letters = |word: &str| word.bytes().fold(0u64, |set, letter| set | 1 << (letter % 64));
+    words.any(|word| !word.is_ascii() || letters(word).count_ones() > 2)
 }
 
 /// Whether a line says that there is no solution. After some, a bare `false` only ends their list.
 pub fn denies(text: &str, has_solutions: bool) -> bool {
     const BARE: [&str; 6] = ["-1", "[]", "none", "no", "false", "false."];
-    const IMPOSSIBLE: &str = "not poss|impossible|unsat|infeasible|cannot be";
-    const NONE: &str = "no sol|no valid|no poss|not exist|n't exist|not found|なし|無し|ません";
+    const IMPOSSIBLE: &str = "not poss|impossible|unsat|infeasible|not be placed|not be solved";
+    const NONE: &str = "no sol|no valid|no poss|no hay|keine|t exist|not found|なし|無|无|ません";
     let text = text.trim().to_lowercase();
     let has = |phrases: &str| phrases.split('|').any(|phrase| text.contains(phrase));
-    has(NONE) && words(&text).any(|it| matches!(it, Token::Solution | Token::Solutions))
+    has(NONE) && words(&text).any(|word| matches!(word, Word::Solution | Word::Solutions))
         || !has_solutions && (BARE.contains(&&*text) || has(IMPOSSIBLE))
 }
 
-/// Whether a line begins by asking for the size. Nobody types a line end, so the answer may follow.
-pub fn asks(text: &str) -> bool {
-    let text = text.trim_start().to_lowercase();
-    ["enter", "input", "please", "how many"].iter().any(|it| text.starts_with(it))
-        || text.contains("入力")
+/// A line without the prompt at its start. Nobody types a line end, so the answer may follow that.
+pub fn without_prompt(text: &str) -> &str {
+    const ASKS: [&str; 7] = ["enter", "input", "please", "how many", "ingres", "dig", "请输入"];
+    let begins =
+        |word: &str| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    let asks = ASKS.into_iter().any(begins) || !text.is_ascii() && text.contains("入力");
+    let parts = asks.then(|| text.split_once([':', '?']).or(text.rsplit_once(['=', '>'])));
+    parts.flatten().map_or(text, |(_, rest)| rest)
 }

@@ -3,11 +3,16 @@
 use std::time::Duration;
 
 use clap::Args;
+use itertools::Itertools;
 use nq_par::{Method, Options, Simd};
 
 use super::{parse, signals};
+use crate::timing::solver::Solver;
 
 pub const TUNING: &str = "Tuning";
+
+pub const TOTAL_HELP: &str =
+    "The text around the solver's total, with {} in its place, as in \"kosuu = {}\"";
 
 /// Bad usage that clap cannot see by itself.
 pub fn usage(message: impl std::fmt::Display) -> anyhow::Error {
@@ -17,6 +22,13 @@ pub fn usage(message: impl std::fmt::Display) -> anyhow::Error {
 /// Clap would print `{n}` as a line break, so this puts an empty style within it.
 pub fn solver_help(text: &str) -> String {
     text.replace("{n}", "{n\x1b[0m}")
+}
+
+pub fn distinct_names(solvers: &[Solver]) -> anyhow::Result<()> {
+    let twice = solvers.iter().map(|solver| &solver.name).duplicates().next();
+    twice.map_or(Ok(()), |name| {
+        Err(usage(format!("two solvers are called {name}; begin each with its own NAME=")))
+    })
 }
 
 #[derive(Args)]

@@ -18,6 +18,7 @@ mod saved;
 mod signals;
 mod status;
 mod text;
+mod trial;
 mod verdict;
 
 use commands::{Cli, dispatch};

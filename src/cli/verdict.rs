@@ -1,70 +1,89 @@
-//! The words in which another solver is judged.
+//! The words in which another solver's output is judged.
 
-use anyhow::{anyhow, bail};
-use nq_par::check::{CheckError, Report, Stated};
+use nq_par::check::{CheckError, Doubt, Report, Stated};
 
-use super::args::usage;
 use super::text::{counted, grouped};
-use crate::timing::child::Ended;
-use crate::timing::solver::Solver;
 
-/// `gives the total as 406, but it is 352. It seems that …`
-pub fn of_total(stated: Stated, total: u128) -> String {
-    let sign = if stated.value < 0 { "-" } else { "" };
-    let value = format!("gives the total as {sign}{}", grouped(stated.value.unsigned_abs()));
-    let cause = stated.cause.map_or(String::new(), |cause| format!(". It seems that {cause}"));
-    match stated.is_right {
-        true => format!("{value}, which is right"),
-        false => format!("{value}, but it is {}{cause}", grouped(total)),
+fn signed(value: i128) -> String {
+    format!("{}{}", if value < 0 { "-" } else { "" }, grouped(value.unsigned_abs()))
+}
+
+fn cause(stated: Stated) -> String {
+    stated.cause.map_or(String::new(), |cause| format!(" It seems that {cause}."))
+}
+
+/// `Line 2 gives the total as 406, but it is 352. It seems that …`
+pub fn of_total(report: &Report) -> Option<String> {
+    let (stated, total) = report.stated.zip(report.total)?;
+    let start = format!("Line {} gives the total as {}", stated.line, signed(stated.value));
+    Some(match stated.is_right {
+        true => format!("{start}, which is right."),
+        false => format!("{start}, but it is {}.{}", grouped(total), cause(stated)),
+    })
+}
+
+/// The first thing that is surely wrong.
+pub fn of_fault(report: &Report) -> Option<String> {
+    match (report.first_invalid.first(), report.first_repeated.first()) {
+        (Some(invalid), _) => {
+            Some(format!("In the solution on line {}, {}.", invalid.line, invalid.flaw))
+        }
+        (_, Some(repeat)) => Some(format!(
+            "Line {} repeats the solution on line {}.",
+            repeat.line, repeat.first_line
+        )),
+        _ => of_total(report).filter(|_| report.stated.is_some_and(|stated| !stated.is_right)),
     }
 }
 
-/// Why the `source` got no verdict. If it was not understood, the status is that of bad usage.
-pub fn of_error(source: &str, error: CheckError) -> anyhow::Error {
-    let advice = match error {
-        CheckError::Count(error) => return error.into(),
-        CheckError::MixedBases { .. } => "To check it, choose --zero-based or --one-based.",
-        CheckError::Transposed { .. } => "Choose --by-column or --by-row.",
-        CheckError::NotUnderstood { .. } => {
-            "Print each solution as a list such as [1, 3, 0, 2] or as rows such as \". Q . .\", and \
-             the total as \"Total: 2\". Send anything else to standard error."
-        }
-        _ => return anyhow!("{source}: {error}"),
+/// Why a report in which nothing is surely wrong does not show the count, and what to do about it.
+pub fn of_doubt(report: &Report, is_named: bool, offers_no_total: bool) -> String {
+    let Doubt { number, right_line, .. } = report.doubt.unwrap_or_default();
+    let no_total = match offers_no_total && report.read() > 0 {
+        true => " If your solver prints none, give --no-total.",
+        false => "",
     };
-    usage(format!("{source}: {error}.\n{advice}"))
-}
-
-/// What went wrong, if the solver did not end as a program should.
-pub fn of_crash<T>(solver: &Solver, n: u32, Ended { status, .. }: &Ended<T>) -> Option<String> {
-    let (name, input) = (&solver.name, solver.input());
-    let what = if status.code().is_some() { "failed" } else { "crashed" };
-    (!status.success())
-        .then(|| format!("{name} {what} at n={n} ({status}). It got the size {input}"))
-}
-
-/// The number of solutions, if the solver has stated it or listed them all, and nothing is wrong.
-pub fn of_count(name: &str, n: u32, output: Result<Report, CheckError>) -> anyhow::Result<u128> {
-    let report = output.map_err(|error| of_error(&format!("{name} at n={n}"), error))?;
-    let wrong = format!("{name} is wrong at n={n}");
-    if let Some(it) = report.first_invalid.first() {
-        bail!("{wrong}: in the solution on line {} of its output, {}", it.line, it.flaw);
-    } else if let Some(it) = report.first_repeated.first() {
-        bail!(
-            "{wrong}: line {} of its output repeats the solution on line {}",
-            it.line,
-            it.first_line
+    let Some(total) = report.total.map(grouped) else {
+        return format!(
+            "The total of this board is not known, so no count can be judged.{no_total}"
         );
-    }
-    match (report.stated, report.total) {
-        (Some(stated), Some(total)) if !stated.is_right => {
-            bail!("{wrong}: it {}", of_total(stated, total))
+    };
+    let if_total = number.map_or(String::new(), |number| {
+        let (value, line) = (signed(number.value), number.line);
+        format!(" If {value} on line {line} is your total, it is wrong.{}", cause(number))
+    });
+    match (right_line, number) {
+        (Some(line), _) if is_named => {
+            format!(
+                "Line {line} has the right total, {total}, but --total fits other numbers too.{if_total}"
+            )
         }
-        (stated, Some(total)) if stated.is_some() || report.missing == Some(0) => Ok(total),
-        (_, Some(total)) if report.valid > 1 => bail!(
-            "{wrong}: it lists {} of {}, and prints no total",
-            counted(report.valid, "solution"),
-            grouped(total)
+        (Some(line), _) => {
+            let text = report.pattern.as_ref().map_or("Total: {}".to_owned(), ToString::to_string);
+            format!(
+                "Line {line} has the right total, {total}, but perhaps by chance.{if_total} To say which number is your total, give the text around it, as in --total \"{text}\"."
+            )
+        }
+        _ if is_named => format!(
+            "No line has a number with the text of --total around it. The total is {total}."
         ),
-        _ => Err(usage(format!("{name} prints no total at n={n}. The number alone will do."))),
+        (None, None) if report.read() > 0 => format!(
+            "The output has {} of {total}, and no total.{no_total}",
+            counted(report.read(), "solution")
+        ),
+        (None, _) => format!("No line has the total, {total}.{if_total}{no_total}"),
+    }
+}
+
+/// What to do about output that was not understood. `None` for any other error.
+pub fn advice(error: &CheckError) -> Option<&'static str> {
+    match error {
+        CheckError::MixedBases { .. } => Some("To check it, choose --zero-based or --one-based."),
+        CheckError::Transposed { .. } => Some("Choose --by-column or --by-row."),
+        CheckError::NotUnderstood { .. } => Some(
+            "Print each solution as a list such as [1, 3, 0, 2] or as rows such as \". Q . .\", and \
+             the total as \"Total: 2\". Send anything else to standard error.",
+        ),
+        _ => None,
     }
 }

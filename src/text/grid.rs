@@ -97,6 +97,15 @@ pub enum GridError {
         /// The number of rows.
         rows: usize,
     },
+    /// Every square of the edge is blocked. Such a board has no solution, so it is likely a smaller
+    /// one in a frame.
+    #[error(
+        "every square of the edge is blocked, which looks like a frame around a board of n={inner}: take the frame away"
+    )]
+    Framed {
+        /// The size without the edge.
+        inner: usize,
+    },
     /// A `1` stands for a queen, but there are too many for that. Other sources mark their free or
     /// their blocked squares so, and [`Symbols`] must say which.
     #[error("a 1 stands for a queen, but there are {ones} of them in {rows} rows")]
@@ -165,7 +174,9 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<(u32, Constraints), GridErr
     let width = rows.iter().min_by_key(|row| row.is_doubtful).map_or(0, |row| row.cells.len());
     let unknown = unknown.filter(|&(known, _)| 2 * known > width).map(|(_, error)| error);
     let rows = square(rows, width).map_err(|error| unknown.unwrap_or(error))?;
-    if let Some((_, stated, _)) = stated.filter(|size| size.1 != width) {
+    if is_framed(&rows) && stated.is_none_or(|size| size.1 != width) {
+        return Err(GridError::Framed { inner: width - 2 });
+    } else if let Some((_, stated, _)) = stated.filter(|size| size.1 != width) {
         return Err(GridError::WrongSize { stated, rows: width });
     }
     let ones = rows.iter().map(|row| row.ones).sum();
@@ -183,6 +194,12 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<(u32, Constraints), GridErr
         }
     }
     Ok((width as u32, constraints))
+}
+
+fn is_framed(rows: &[GridRow]) -> bool {
+    let [top, _, .., bottom] = rows else { return false };
+    let sides = rows.iter().flat_map(|row| [&row.cells[0], &row.cells[rows.len() - 1]]);
+    sides.chain(&top.cells).chain(&bottom.cells).all(|cell| *cell == GridCell::Blocked)
 }
 
 /// The size in a line such as `8`, `8 8`, `8x8` or `n = 8`.

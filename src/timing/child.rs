@@ -52,7 +52,7 @@ pub fn run<T: Send + 'static>(
     Ok(output.map(|output| Ended { status, elapsed, cpu_time, output }))
 }
 
-fn in_background<T: Send + 'static>(
+pub fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<Receiver<T>> {
     let (sender, receiver) = mpsc::channel();

@@ -1,7 +1,7 @@
 //! Somebody else's solver: a command that is run for a board, and whose output is checked.
 
 use std::fs;
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 use std::process::Command;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use itertools::iproduct;
 use nq_par::Options;
-use nq_par::check::{CheckError, Checker, Report};
+use nq_par::check::{CheckError, Checker, Report, Total};
 
 use super::child::{self, Ended};
 use super::csv::cell;
@@ -25,6 +25,54 @@ pub struct Solver {
     pub name: String,
     /// The program and its arguments.
     words: Vec<String>,
+}
+
+/// So many bytes of standard error are searched for its last message, which gets so long to arrive.
+const LAST_ERRORS: (usize, Duration) = (1 << 13, Duration::from_secs(1));
+
+/// A board for a solver, and how to read its answer.
+pub struct Task {
+    pub n: u32,
+    pub threads: u32,
+    pub checker: Checker,
+    pub total: Total,
+    /// Whether its standard error is kept for a message, and not passed on.
+    pub keeps_errors: bool,
+}
+
+impl Task {
+    pub fn new(n: u32, threads: u32, total: &Total) -> Self {
+        Self { n, threads, checker: Checker::new(n), total: total.clone(), keeps_errors: false }
+    }
+}
+
+/// What a run printed.
+pub struct Printed {
+    pub report: Result<Report, CheckError>,
+    pub checksum: u32,
+    /// Whether the size was on its standard input, and is still there.
+    pub left_size_unread: bool,
+    pub last_error: Option<String>,
+}
+
+/// A reader that takes the checksum of what passes through.
+struct Summed<R>(R, crc32fast::Hasher);
+
+impl<R: Read> Read for Summed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&length| self.1.update(&buffer[..length]))
+    }
+}
+
+/// The last line that is not indented. In a traceback of Python or Java, that names the error.
+fn last_message(mut errors: impl Read) -> Option<String> {
+    let mut tail = vec![];
+    while errors.by_ref().take(LAST_ERRORS.0 as u64).read_to_end(&mut tail).ok()? > 0 {
+        tail.drain(..tail.len().saturating_sub(LAST_ERRORS.0));
+    }
+    let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&tail)).to_string();
+    let line = text.lines().rfind(|line| line.starts_with(|c: char| !c.is_whitespace()))?;
+    Some(cell::text(&line.chars().take(200).collect::<String>()))
 }
 
 /// Whether what stands before an equals sign is a name, and not the beginning of the command, as in
@@ -71,7 +119,7 @@ impl FromStr for Solver {
 }
 
 impl Solver {
-    fn has(&self, placeholder: &str) -> bool {
+    pub fn has(&self, placeholder: &str) -> bool {
         self.words.iter().any(|word| word.contains(placeholder))
     }
 
@@ -79,15 +127,6 @@ impl Solver {
     pub fn setting(&self, threads: u32) -> Setting {
         let threads = if self.has("{threads}") { threads } else { 1 };
         Setting { counter: Counter::Theirs(Rc::from(&*self.name)), threads }
-    }
-
-    /// What to add to a message about a solver that may not have got the size as it expects.
-    pub fn input(&self) -> &'static str {
-        if self.has("{n}") {
-            "as an argument"
-        } else {
-            "on standard input, since its command has no {n}"
-        }
     }
 
     /// A checksum of the command and of the files that it names, so that a change is timed anew.
@@ -109,30 +148,45 @@ impl Solver {
     /// The check of what it prints for a board. `None` if the `limit` or `keep_waiting` ends it first.
     pub fn run(
         &self,
-        n: u32,
-        threads: u32,
+        Task { n, threads, checker, total, keeps_errors }: Task,
         limit: Duration,
         keep_waiting: impl FnMut() -> bool,
-    ) -> anyhow::Result<Option<Ended<Result<Report, CheckError>>>> {
+    ) -> anyhow::Result<Option<Ended<Printed>>> {
         let filled = |word: &String| {
             word.replace("{n}", &n.to_string()).replace("{threads}", &threads.to_string())
         };
-        let (input, mut typed) = io::pipe()?;
+        let (mut input, mut typed) = io::pipe()?;
         if !self.has("{n}") {
             writeln!(typed, "{n}")?;
         }
         drop(typed);
         let program = filled(&self.words[0]);
         let mut command = Command::new(&program);
-        command.args(self.words[1..].iter().map(filled)).stdin(input);
+        command.args(self.words[1..].iter().map(filled)).stdin(input.try_clone()?);
+        let (errors, their_errors) = io::pipe()?;
+        if keeps_errors {
+            command.stderr(their_errors);
+        } else {
+            drop(their_errors);
+        }
+        let last_error = child::in_background(move || last_message(errors))?;
         let read = move |output| {
-            let mut output = BufReader::with_capacity(1 << 16, output);
-            let report = Checker::new(n).read(&mut output, &Options::new());
+            let mut output = Summed(output, crc32fast::Hasher::new());
+            let report = checker.read_with(
+                BufReader::with_capacity(1 << 16, &mut output),
+                &Options::new(),
+                &total,
+            );
             // Left unread, it would die of a broken pipe, and that would pass for a crash.
             let _ = io::copy(&mut output, &mut io::sink());
-            report
+            Printed {
+                report,
+                checksum: output.1.finalize(),
+                left_size_unread: false,
+                last_error: None,
+            }
         };
-        child::run(command, limit, read, keep_waiting).with_context(|| {
+        let mut ended = child::run(command, limit, read, keep_waiting).with_context(|| {
             let advice = match (Path::new(&program).is_file(), program.contains('/')) {
                 (true, false) => format!(" (a program in this folder is ./{program})"),
                 (true, true) => {
@@ -142,7 +196,12 @@ impl Solver {
                 _ => String::new(),
             };
             format!("cannot start {program}{advice}")
-        })
+        })?;
+        if let Some(Ended { output, .. }) = &mut ended {
+            output.left_size_unread = input.read(&mut [0; 16])? > n.to_string().len();
+            output.last_error = last_error.recv_timeout(LAST_ERRORS.1).unwrap_or_default();
+        }
+        Ok(ended)
     }
 }
 

@@ -9,6 +9,7 @@ fn every_sample_gets_the_verdict_that_it_is_owed() {
     let files = [
         include_str!("../fixtures/solver-output/public.txt"),
         include_str!("../fixtures/solver-output/more.txt"),
+        include_str!("../fixtures/solver-output/totals.txt"),
     ];
     let mut misjudged = String::new();
     for sample in files.iter().flat_map(|file| file.split("\n=== ").skip(1)) {
@@ -58,6 +59,22 @@ fn what_is_not_understood_has_its_own_status_and_says_what_to_do() {
     fed("check 4", "\nnothing").says(2, &["line 2", "no solution", "[1, 3, 0, 2]"]);
     fed("check 4", "1 3 0 2\n3 1 4 2").says(2, &["line 1", "line 2", "--one-based"]);
     fed("check 4 --queen 0,1", "1 3 0 2").says(2, &["--by-row"]);
+}
+
+#[test]
+fn a_large_solution_is_read_in_every_form() {
+    let array = run("solve 200000 --format plain").out(0);
+    let pair = |(column, row)| format!("({row}, {column})\n");
+    let pairs = String::from_iter(array.split_whitespace().enumerate().map(pair));
+    let wrong = array.replacen("1 3 5", "1 5 3", 1);
+    for (n, text, status) in [
+        (200_000, array, 0),
+        (200_000, pairs, 0),
+        (200_000, wrong, 1),
+        (4100, run("solve 4100 --format grid").out(0), 0),
+    ] {
+        assert!(fed(&format!("check {n}"), text).out(status).starts_with("Read 1 solution"));
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -47,6 +47,7 @@ fn a_push_ends_the_solver_and_its_children_at_the_budget() {
 fn a_signal_ends_the_solver_and_its_children() {
     for (start, signal_sent, status) in [
         ("push --from 5", Signal::INT, 130),
+        ("check", Signal::INT, 130),
         ("sweep --sizes 6 --methods array", Signal::TERM, 143),
     ] {
         let folder = with_solver(HANGS);
@@ -66,8 +67,8 @@ fn each_way_to_fail_has_its_own_message() {
         ("echo 0 2 4 6 8 1 3 7 5; echo $total", 1, &["wrong at n=9", "line 1", "attack"]),
         ("echo $total; kill -SEGV $$", 1, &["crashed at n=9", "SIGSEGV"]),
         ("exit 3", 1, &["failed at n=9", "exit status: 3", "as an argument"]),
-        ("", 2, &["prints no total at n=9"]),
-        ("echo done", 2, &["line 1 was not understood", "no solution or total"]),
+        ("", 2, &["no verdict at n=9", "No line has the total, 352"]),
+        ("echo done", 2, &["line 1 was not understood", "no total"]),
     ] {
         nq_par(&with_solver(script), "push --from 9 --solver './solver {n}'").says(status, words);
     }
@@ -80,6 +81,91 @@ fn each_way_to_fail_has_its_own_message() {
     }
     nq_par(&folder, "sweep --solver a=./solver --solver a=true").says(2, &["two solvers"]);
     nq_par(&folder, "sweep --solver bitmask=./solver").says(2, &["one of our methods"]);
+}
+
+#[test]
+fn a_right_answer_counts_whatever_the_status_after_it() {
+    let folder = with_solver(r#"[ "$1" -lt 6 ] && echo $total; exit 3"#);
+    let pushed = nq_par(&folder, "push --from 4 --solver './solver {n}'");
+    // It has shown that it gets the size.
+    assert!(!pushed.err.contains("argument"), "{pushed:?}");
+    assert_eq!(pushed.err.matches("The answer is right").count(), 1, "{pushed:?}");
+    pushed.says(1, &["failed at n=6"]);
+    let sweep = "sweep --sizes 5 --repeats 1 --methods none --solver 'a=./solver {n}'";
+    nq_par(&folder, sweep).says(0, &["exit status: 3"]);
+    assert_eq!(rows(&folder), ["a 1 ok"]);
+}
+
+#[test]
+fn push_and_sweep_take_the_text_around_the_total() {
+    let folder = with_solver(r#"[ "$1" -lt 6 ] || sleep 600; echo kosuu = $total; echo Total: 17"#);
+    let solver = "--solver './solver {n}'";
+    nq_par(&folder, &format!("push --from 4 {solver}")).says(2, &["--total \"kosuu = {}\""]);
+    let push = format!("push --from 4 --budget 2s --total 'kosuu = {{}}' --total {solver}");
+    assert!(nq_par(&folder, &push).out(0).contains("2s in total is n=5"));
+    nq_par(&folder, &format!("sweep --sizes 4 --methods none --total 'kosuu = {{}}' {solver}"))
+        .out(0);
+    nq_par(&folder, "push --total 'kosuu = {}'").says(2, &["--solver"]);
+    nq_par(&folder, &format!("push --total kosuu {solver}")).says(2, &["one {}"]);
+}
+
+#[test]
+fn check_grades_each_program_and_carries_on() {
+    let folder = with_solver(
+        r#"case $2 in
+        right) echo $total;;
+        void) echo $total; exit 7;;
+        unknown) echo kosuu = $total; echo yobidashi = 17;;
+        odd) echo kosuu = $((total + $1 % 2));;
+        eight) echo 0 4 7 5 2 6 1 3; echo Total: 92;;
+        first) "$NQ_PAR" solve $1;;
+        throws) "$NQ_PAR" solve $1; printf 'Traceback\n  here\nIndexError: 9\n' >&2; exit 1;;
+        signal) echo $total; kill -SEGV $$;;
+        late) [ $1 -lt 9 ] && echo $total || echo 1;;
+        esac"#,
+    );
+    let programs = [
+        ("right", "passed", json!(null), ""),
+        ("void", "passed", json!(null), "exit status: 7"),
+        ("unknown", "passed", json!(null), ""),
+        ("odd", "wrong", json!(5), "wrong on odd boards only"),
+        ("eight", "wrong", json!(4), "the same for every n, which is right only for n=8"),
+        ("first", "unclear", json!(4), "--no-total"),
+        ("throws", "failed", json!(4), "after it said: IndexError: 9."),
+        ("signal", "crashed", json!(4), "SIGSEGV"),
+        ("late", "wrong", json!(9), "passes only at n=4-8"),
+    ];
+    let check = |names: &[&str], options: &str| {
+        let solvers = String::from_iter(
+            names.iter().map(|name| format!(" --solver '{name}=./solver {{n}} {name}'")),
+        );
+        in_shell(folder.path(), &format!(r#"NQ_PAR=$0 "$0" check --sizes 4-9 {options}{solvers}"#))
+    };
+    let json =
+        check(&programs.clone().map(|program| program.0), "--json --solver ./absent").json(1);
+    let rows = json["programs"].as_array().unwrap();
+    assert!(rows[0]["why"].as_str().unwrap().contains("cannot start"), "{json}");
+    for (row, (name, verdict, n, why)) in itertools::zip_eq(&rows[1..], programs) {
+        assert_eq!([&row["name"], &row["verdict"], &row["n"]], [&json!(name), &json!(verdict), &n]);
+        assert!(row["why"].as_str().unwrap_or("").contains(why), "{row}");
+    }
+    assert!(check(&["right", "first"], "").out(2).contains("1 of 2 passed at n=4-9."));
+    check(&["first"], "--no-total").out(0);
+    check(&["right"], "--complete").out(1);
+}
+
+#[test]
+fn check_ends_a_program_at_its_time_limit_and_tells_one_that_missed_the_size() {
+    let folder = with_solver(HANGS);
+    let out = nq_par(&folder, "check --time-limit 2s --solver './solver {n}'").out(3);
+    assert!(out.contains("timeout  n=6"), "{out}");
+    wait_until_the_child_is_gone(&folder);
+    assert!(
+        nq_par(&with_solver("echo $total"), "check --solver ./solver").out(1).contains("add {n}")
+    );
+    assert!(
+        !nq_par(&folder, "check --solver \"sh -c 'read n; echo 1'\"").out(1).contains("add {n}")
+    );
 }
 
 /// The method, the threads and the status of each row.

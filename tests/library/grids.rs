@@ -29,6 +29,8 @@ fn grids_are_read_as_people_draw_them() {
         grid::read(".Q..\n....\n*...\n....", &Symbols::new('Q', '.', '*').unwrap()),
         expected
     );
+    // The size shows that the edge is no frame.
+    assert_eq!(grid::read("3\n###\n#.#\n###", &Symbols::default()).unwrap().0, 3);
     let ten = format!("10\n{}", "0000000000\n".repeat(10));
     assert_eq!(grid::read(&ten, &Symbols::default()), Ok((10, Constraints::new())));
 }
@@ -41,6 +43,8 @@ fn a_grid_that_is_no_board_says_why() {
         (".Q.\n..\n...", GridError::Ragged { line: 2, squares: 2, width: 3 }),
         (".Q.\n...", GridError::NotSquare { rows: 2, width: 3 }),
         ("3\n.Q\n..", GridError::WrongSize { stated: 3, rows: 2 }),
+        ("######\n#.Q..#\n#....#\n#....#\n#....#\n######", GridError::Framed { inner: 4 }),
+        ("x x x\nx . x\nx x x", GridError::Framed { inner: 1 }),
     ] {
         assert_eq!(grid::read(text, &Symbols::default()), Err(error), "{text}");
     }

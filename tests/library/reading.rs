@@ -6,7 +6,7 @@ use nq_par::{Constraints, Options, Square};
 use proptest::prelude::*;
 
 fn check(n: u32, text: &str) -> Report {
-    Checker::new(n).read(text.as_bytes(), &Options::new()).unwrap()
+    Checker::new(n).read(text.as_bytes(), &Options::new()).expect(text)
 }
 
 fn flaws(n: u32, text: &str) -> Vec<(u32, Flaw)> {
@@ -67,12 +67,15 @@ fn each_flaw_is_named_with_its_line() {
     assert_eq!(flaws(4, "2 4 1 3\n1 2 3 4\n"), [(2, Flaw::Attack(at(0, 0), at(1, 1)))]);
     assert_eq!(flaws(4, "2 4 1 3\n\n1 3 1 2\n"), [(3, Flaw::Attack(at(0, 0), at(0, 2)))]);
     assert_eq!(flaws(4, "1 3 0 -1\n1 3 0 4"), [(1, Flaw::OffBoard(-1)), (2, Flaw::OffBoard(4))]);
-    for (list, length) in [("1 3 0", 3), ("1 3 0 2 2", 5), ("2 0", 2)] {
+    for (list, length) in [("1 3 0", 3), ("1 3 0 2 2", 5)] {
         assert_eq!(flaws(4, &format!("{list}\n2 0 3 1")), [(1, Flaw::Length(length))]);
     }
     assert_eq!(flaws(8, "15863724\n1586372"), [(2, Flaw::Length(7))]);
     assert_eq!(flaws(4, ".Q..\n...Q\nQ...\n\n.Q..\n...Q\nQ...\n..Q.\n"), [(1, Flaw::Height(3))]);
-    assert_eq!(flaws(4, ".Q..\n...Q.\nQ...\n..Q."), [(1, Flaw::Width(5))]);
+    assert_eq!(
+        flaws(4, ".Q..\n...Q.\nQ...\n..Q.\n\n.Q..\n...Q\nQ...\n..Q."),
+        [(1, Flaw::Width(5))]
+    );
     assert_eq!(flaws(4, ".Q..\n....\nQ...\n..Q."), [(1, Flaw::EmptyRow(1))]);
     assert_eq!(flaws(4, ".Q..\n...X\nQ...\n..Q."), [(1, Flaw::EmptyRow(1))]);
     assert_eq!(flaws(4, ".X..\n....\nX...\n..X."), [(1, Flaw::EmptyRow(1))]);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::check::lines::Line;
+use crate::check::lines::{CUT, Line};
 use crate::check::words::{has_words, is_statistic};
 use crate::text::cells::{self, EMPTY, QUEENS};
 
@@ -36,24 +36,29 @@ fn symbol(cell: &str) -> &str {
     if letters.strip_prefix(QUEENS) == Some("") { "Q" } else { cell }
 }
 
-/// A row without its number or letter. The word of `solution_0001` is neither.
+/// A row without its number or letter.
 fn squares(text: &str, is_numbered: bool) -> &str {
-    let rest = text.trim_start().trim_start_matches(|c: char| c.is_ascii_alphanumeric());
-    if is_numbered && !has_words(&text[..text.len() - rest.len()]) { rest } else { text }
+    let is_label = |c: char| c.is_ascii_alphanumeric();
+    if is_numbered { text.trim_start().trim_start_matches(is_label) } else { text }
 }
 
 /// Whether a word is a figure, such as `0.0001` or `No.0001`, whose digits could pass for squares.
 fn has_decimals(word: &str) -> bool {
-    word.as_bytes().windows(3).any(|it| matches!(it, [b'.', b'0'..=b'9', b'0'..=b'9']))
+    word.as_bytes().windows(3).any(|part| matches!(part, [b'.', b'0'..=b'9', b'0'..=b'9']))
 }
 
 impl CellBorder {
     /// The cuts by which some character that is alone in its lines takes n evenly spaced places.
-    pub fn spaced(sample: &[&Line], n: usize) -> Vec<Self> {
+    pub fn spaced(sample: &[Line], n: usize) -> Vec<Self> {
         let mut places = BTreeMap::<char, Vec<usize>>::new();
-        for Line { text, .. } in sample.iter().filter(|line| !has_words(&line.text)) {
-            let counts = text.chars().counts();
-            let lone = text.chars().enumerate().filter(|(_, c)| counts[c] == 1 && !c.is_numeric());
+        let has_symbol = |text: &&String| text.contains(|c: char| !c.is_numeric() && c != ' ');
+        for text in
+            sample.iter().map(|line| &line.text).filter(has_symbol).filter(|text| !has_words(text))
+        {
+            let lone = text
+                .chars()
+                .enumerate()
+                .filter(|&(_, c)| !c.is_numeric() && text.find(c) == text.rfind(c));
             lone.for_each(|(at, c)| places.entry(c).or_default().push(at));
         }
         let spacing = |places: Vec<usize>| {
@@ -66,19 +71,15 @@ impl CellBorder {
 
     /// The runs of cells in a line.
     fn runs(self, text: &str, n: usize) -> Vec<Vec<&str>> {
-        let characters = |text| str::split_inclusive(text, |_| true).map(str::trim).map(symbol);
+        let characters = |text| str::split_inclusive(text, |_| true).map(str::trim);
         match self {
             Self::Characters => cells::stretches(text)
                 .flat_map(cells::words)
                 .filter(|word| !has_decimals(word))
-                .map(|it| characters(it).collect())
+                .map(|word| characters(word).collect())
                 .collect(),
-            Self::Fields => {
-                Vec::from_iter(cells::fields(text).map(|all| all.into_iter().map(symbol).collect()))
-            }
-            Self::Words => {
-                cells::stretches(text).map(|it| cells::words(it).map(symbol).collect()).collect()
-            }
+            Self::Fields => Vec::from_iter(cells::fields(text)),
+            Self::Words => cells::stretches(text).map(|it| cells::words(it).collect()).collect(),
             Self::Spaced { .. } if has_words(text) || text.trim().is_empty() => vec![],
             Self::Spaced { first, step } => {
                 let run = characters(text).skip(first).step_by(step).take(n);
@@ -109,7 +110,7 @@ pub struct DrawnRow {
 
 #[derive(Clone)]
 pub struct Drawing {
-    n: usize,
+    pub n: usize,
     cut: CellBorder,
     /// Whether each row begins with its number or letter, which could pass for a cell if it is 1 or Q.
     is_numbered: bool,
@@ -119,11 +120,12 @@ pub struct Drawing {
 
 impl Drawing {
     /// One for each symbol that may be the queen. The empty squares are those that outnumber it.
-    pub fn candidates(sample: &[&Line], n: usize, cut: CellBorder, is_numbered: bool) -> Vec<Self> {
+    pub fn candidates(sample: &[Line], n: usize, cut: CellBorder, is_numbered: bool) -> Vec<Self> {
         // Short words would pass for the rows of a small board.
         let lines =
             sample.iter().filter(|line| n > 3 || !has_words(&line.text) || line.text.contains('.'));
         let runs = lines.flat_map(|line| cut.runs(squares(&line.text, is_numbered), n));
+        let runs = runs.map(|run| run.into_iter().map(symbol).collect_vec());
         let is_row =
             |run: &Vec<&str>| run.len() >= n && run.iter().unique().nth(MOST_SYMBOLS).is_none();
         let runs = runs.filter(is_row).collect_vec();
@@ -156,16 +158,14 @@ impl Drawing {
         };
         let counts = runs.iter().flatten().copied().counts().into_iter();
         let common = counts.sorted_by_key(|&(symbol, count)| (usize::MAX - count, symbol));
-        common
-            .map(|it| it.0)
-            .take(SYMBOLS_TRIED)
-            .chain(["Q"])
-            .unique()
-            .filter_map(with_queen)
-            .collect()
+        let common = common.map(|(symbol, _)| symbol).take(SYMBOLS_TRIED);
+        // An emptied picture has no queen. If the sample has a Q, that comes last, and wins a tie.
+        let all = common.sorted_by_key(|symbol| *symbol != "Q").chain(["Q"]).unique().collect_vec();
+        all.into_iter().rev().filter_map(with_queen).collect()
     }
 
-    fn cell(&self, symbol: &str) -> Cell {
+    fn cell(&self, text: &str) -> Cell {
+        let symbol = symbol(text);
         // These are a byte or two, for which a call to compare memory is slow.
         let is = |other: &str| symbol.bytes().eq(other.bytes());
         match symbol {
@@ -177,45 +177,50 @@ impl Drawing {
         }
     }
 
-    /// The rows in a line, of the right width or not.
-    pub fn rows(&self, text: &str) -> Vec<DrawnRow> {
-        let (n, mut cells, mut rows) = (self.n, Vec::with_capacity(text.len()), vec![]);
-        let count = |run: &[Cell], cell| run.iter().filter(|it| **it == cell).count();
-        let mut has_labels = false;
+    /// The rows in a line, of the right width or not, and the rest of it if it has any.
+    pub fn rows(&self, line: &Line) -> (Vec<DrawnRow>, Option<String>) {
+        let (n, text, mut rows, mut place) = (self.n, &*line.text, vec![], line.text.len()..0);
+        let count = |run: &[(Cell, &str)], cell| run.iter().filter(|it| it.0 == cell).count();
+        let (mut cells, mut has_labels) = (Vec::with_capacity(text.len()), false);
         for run in self.cut.runs(squares(text, self.is_numbered), n) {
             let start = cells.len();
-            cells.extend(run.into_iter().map(|symbol| self.cell(symbol)));
+            cells.extend(run.into_iter().map(|text| (self.cell(text), text)));
             let labels = count(&cells[start..], Cell::Label);
             // The dots after a word are no squares.
             if labels > 2 && self.cut == CellBorder::Characters {
                 cells.truncate(start);
             }
-            cells.push(Cell::Label);
+            cells.push((Cell::Label, ""));
             has_labels |= labels > 0;
         }
         // Neither "--- 1 ---" nor "Time: 1000" nor "Solution 0001" has a row.
         let is_of_digits = self.queen == "1";
-        let is_heading = || has_words(text) || text.starts_with(['-', '*', '#', '_']);
+        let is_heading = || {
+            count(&cells, Cell::Empty) < n * n
+                && (has_words(text) || text.starts_with(['-', '*', '#', '_']))
+        };
         let is_figure = || {
             is_statistic(text) || self.cut == CellBorder::Characters && !text.contains([':', '['])
         };
         if has_labels
-            && (!cells.contains(&Cell::Queen) && is_heading()
+            && (count(&cells, Cell::Queen) == 0 && is_heading()
                 || is_of_digits && has_words(text) && is_figure())
         {
-            return rows;
+            return (rows, None);
         }
         // A line of stars is a rule, even if a star is the queen.
         if n > 1
-            && !cells.contains(&Cell::Empty)
+            && count(&cells, Cell::Empty) == 0
             && !text.contains(char::is_alphanumeric)
             && text.is_ascii()
             && count(&cells, Cell::Queen) > 2
         {
-            cells.iter_mut().filter(|it| **it == Cell::Queen).for_each(|it| *it = Cell::Empty);
+            cells.iter_mut().filter(|it| it.0 == Cell::Queen).for_each(|it| it.0 = Cell::Empty);
         }
-        for run in cells.split(|cell| *cell == Cell::Label).filter(|run| !run.is_empty()) {
-            let (width, has_queen) = (run.len(), run.contains(&Cell::Queen));
+        for run in cells.split(|cell| cell.0 == Cell::Label).filter(|run| !run.is_empty()) {
+            // A prompt may end in a dash.
+            let run = if run.len() == n + 1 && has_words(text) { &run[1..] } else { run };
+            let (width, has_queen) = (run.len(), count(run, Cell::Queen) > 0);
             // A long line of one character is a rule, and not many empty rows.
             let is_whole =
                 width == n || width % n == 0 && (has_queen || self.cut == CellBorder::Words);
@@ -224,11 +229,15 @@ impl Drawing {
             if (is_whole || is_broken) && 2 * count(run, Cell::Other) <= width {
                 rows.extend(run.chunks(if is_whole { n } else { width }).map(|row| {
                     let mut queens =
-                        row.iter().positions(|it| *it == Cell::Queen).map(|at| at as u32);
+                        row.iter().positions(|it| it.0 == Cell::Queen).map(|at| at as u32);
                     DrawnRow { width: row.len(), queens: [queens.next(), queens.next()] }
                 }));
+                let (first, last) = (run[0].1, run[width - 1].1);
+                place = place.start.min(line.place_of(first))..line.place_of(last) + last.len();
             }
         }
-        rows
+        let rest = (!rows.is_empty())
+            .then(|| format!("{}{CUT}{}", &text[..place.start], &text[place.end..]));
+        (rows, rest)
     }
 }

@@ -2,196 +2,57 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::numbers::{Chain, Chains, Scan, is_consecutive, patterns};
-use super::{Candidate, Family, FormReader, most_of_a_solution};
-use crate::board::published_count;
-use crate::check::lines::Line;
+use super::chains::{Chain, Chains, Scan, is_consecutive, patterns};
+use super::frame::Frame;
+use super::{Candidate, Family, FormReader, base_of, is_orderly, most_of_a_solution};
+use crate::check::lines::{CUT, Line};
 use crate::check::report::Flaw;
-use crate::check::words::{Token, is_statistic, words};
+use crate::check::words::is_statistic;
 
 /// What the numbers of a chain stand for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum ChainLayout {
-    Array,
-    /// A counter, and then an array.
-    Numbered,
-    /// Each queen has `period` numbers, and its two coordinates begin at `first`.
-    Pairs {
-        period: usize,
-        first: usize,
-    },
-}
-
-/// For each queen, its place in the array and its number there.
-type Queens = Vec<[i64; 2]>;
-
-impl ChainLayout {
-    /// The lists in a chain. It has several if nothing parts them, as in a matrix.
-    fn lists(self, numbers: &[i64], n: usize) -> impl Iterator<Item = Queens> {
-        let (skipped, period) = match self {
-            Self::Array => (0, 1),
-            Self::Numbered => (numbers.len().min(1), 1),
-            Self::Pairs { period, .. } => (0, period),
-        };
-        let is_cut = self != Self::Numbered && n > 1 && numbers.len().is_multiple_of(n * period);
-        let lists = numbers.chunks(if is_cut { n * period } else { numbers.len().max(1) });
-        let queen = move |(index, group): (i64, &[i64])| match self {
-            Self::Pairs { first, .. } => [group[first], group[first + 1]],
-            _ => [index, group[0]],
-        };
-        let lists = lists.chain(numbers.is_empty().then_some(numbers));
-        lists.map(move |list| (0..).zip(list[skipped..].chunks(period)).map(queen).collect())
-    }
-}
-
-fn coordinates(queens: &Queens, which: usize) -> Vec<i64> {
-    queens.iter().map(|queen| queen[which]).collect()
-}
-
-/// The queens that are on the board or just off it.
-fn near(queens: &Queens, n: usize) -> usize {
-    queens.iter().filter(|queen| queen.iter().all(|it| (-1..=n as i64 + 1).contains(it))).count()
-}
-
-/// Whether a list can hardly be anything but a solution, and so shows the form of them.
-fn is_telling(chain: &Chain, queens: &Queens, chains: &Chains, n: usize) -> bool {
-    if queens.len() != n || near(queens, n) < n {
-        return false;
-    }
-    let [places, values] =
-        [0, 1].map(|it| coordinates(queens, it).into_iter().sorted_unstable().dedup().count());
-    let is_array = chains.pattern.len() == 1;
-    match n {
-        0 | 1 => chain.bracket.is_some() || chain.label.is_empty() && chain.stands_alone,
-        // Pairs with nothing to set them apart must come in order.
-        _ if !is_array && chains.pattern.iter().all_equal() => {
-            is_consecutive(&coordinates(queens, 0))
-        }
-        _ if chains.scan == Scan::Digits => values == n,
-        // "2 0" is a size and its total.
-        2 | 3 if is_array && chain.numbers.starts_with(&[n as i64, 0]) => false,
-        // A solver that keeps one array for all its solutions prints the same number everywhere.
-        _ if values == 1 && n > 3 && chains.pattern.len() < 3 => {
-            places == n
-                && (chain.label.is_empty()
-                    || words(&chain.label).any(|it| it == Token::Solution)
-                    || chain.bracket.is_some())
-        }
-        // The row of a picture has hardly two different numbers. A solver that lets neighbors
-        // attack each other prints few too, but more than two.
-        _ => 2 * places > n && (2 * values > n || values > 2 && chain.bracket.is_some()),
-    }
-}
-
 struct Form {
     n: usize,
-    layout: ChainLayout,
     scan: Scan,
-    label: String,
-    bracket: Option<char>,
-    /// Where the places in the array count from, and where the numbers in them do.
-    first_place: i64,
-    first_value: i64,
-    /// How much of the sample it explains.
-    score: usize,
-    /// Whether the sample shows it so well that what breaks it is a fault.
-    is_sure: bool,
+    /// Each queen has `period` numbers. Her pair begins at `first` of them, or the whole array does.
+    period: usize,
+    first: usize,
+    /// Whether a pair has only a comma or a space in it, and whether the same is between two pairs.
+    is_bare: bool,
+    is_flat: bool,
+    /// The label and the bracket of the last list that was like a solution.
+    own: Option<(String, Option<char>)>,
+}
+
+/// Whether a list is the row of a picture, with a single 1.
+fn is_row(list: &[i64]) -> bool {
+    list.len() > 2 && list.iter().filter(|&&number| number != 0).eq([&1])
 }
 
 impl Form {
-    /// The form that `all` the chains of a sample have, if they are read by this layout.
-    fn of(all: &[Chain], chains: &Chains, layout: ChainLayout, n: usize) -> Option<Self> {
-        let period = chains.pattern.len();
-        // It takes two lists to see that their first numbers count up.
-        if layout == ChainLayout::Numbered && all.len() < 2 {
-            return None;
-        }
-        let lists = all
-            .iter()
-            .flat_map(|chain| layout.lists(&chain.numbers, n).map(move |it| (chain, it)))
-            .collect_vec();
-        let telling = lists
-            .iter()
-            .filter(|(chain, queens)| is_telling(chain, queens, chains, n))
-            .collect_vec();
-        let counters = telling.iter().map(|(chain, _)| chain.numbers.first());
-        if layout == ChainLayout::Numbered
-            && (telling.len() < 2 || !counters.is_sorted_by(|a, b| a < b))
-        {
-            return None;
-        }
-        // The numbers above the columns of a table do not show how its solutions are labelled.
-        let uses = telling
-            .iter()
-            .filter(|it| !is_consecutive(&it.0.numbers))
-            .counts_by(|it| (&it.0.label, it.0.bracket));
-        let usual = telling.iter().copied().max_by_key(|it| uses.get(&(&it.0.label, it.0.bracket)));
-        // Pairs on several lines are noticed only here, even if each solution lacks one.
-        let is_close = |queens: &Queens| near(queens, n) >= most_of_a_solution(n).max(queens.len());
-        let guess =
-            || lists.iter().find(|it| !chains.pattern.iter().all_equal() && is_close(&it.1));
-        let Chain { label, bracket, .. } = usual.or_else(guess)?.0.clone();
-        let base = |which: usize| {
-            let with = |number| {
-                telling.iter().filter(|it| it.1.iter().any(|queen| queen[which] == number)).count()
-            };
-            i64::from(with(n as i64) > with(0))
-        };
-        // In a bare pair both numbers count from the same place, or one of them is off by one.
-        let is_bare = period == 2 && [",", " "].contains(&&*chains.pattern[0]);
-        let (first_place, first_value) = (base(0), base(usize::from(!is_bare)));
-        let (scan, score) = (chains.scan, telling.len() * period);
-        let form = Self {
-            n,
-            layout,
-            scan,
-            label,
-            bracket,
-            first_place,
-            first_value,
-            score,
-            is_sure: false,
-        };
-        let own = lists.iter().filter(|(chain, queens)| form.owns(chain, queens));
-        let (mut good, bad): (Vec<_>, Vec<_>) =
-            own.partition(|it| it.1.len() == n && near(&it.1, n) == n);
-        good.retain(|it| bad.is_empty() || !is_consecutive(&it.0.numbers));
-        let is_sure =
-            score > 0 && good.len() >= bad.len() && (good.len() > 1 || !is_statistic(&form.label));
-        Some(Self { is_sure, ..form })
+    fn owns(&self, chain: &Chain) -> bool {
+        let own = self.own.as_ref();
+        own.is_some_and(|(label, bracket)| *label == chain.label && *bracket == chain.bracket)
     }
 
-    /// Whether a list is written as the solutions are, whatever its length.
-    fn owns(&self, chain: &Chain, queens: &Queens) -> bool {
-        let is_bracketed = chain.bracket.is_some();
-        let is_long =
-            2 * queens.len() > self.n && (queens.len() > 1 || is_bracketed || chain.stands_alone);
-        let is_cut_short = chain.stands_alone
-            && (is_bracketed || chain.numbers.len() > 1 && self.scan != Scan::Digits);
-        let is_heading = match chain.numbers[..] {
-            [size, total] if !is_bracketed && size == self.n as i64 => {
-                published_count(size as u32) == Some(total as u128)
-            }
-            _ => {
-                self.layout == ChainLayout::Numbered
-                    && chain.numbers.len() == self.n
-                    && is_consecutive(&chain.numbers)
-            }
-        };
-        let is_alike = chain.label.bytes().eq(self.label.bytes()) && chain.bracket == self.bracket;
-        is_alike && (is_long || is_cut_short) && !is_heading
-            || chain.numbers.is_empty() && chain.label.is_empty()
+    /// The queens that are on the board or just off it.
+    fn near(&self, list: &[i64]) -> usize {
+        let is_near = |number: &i64| (-1..=self.n as i64 + 1).contains(number);
+        list.chunks_exact(self.period).filter(|queen| queen.iter().all(is_near)).count()
     }
 
-    fn array(&self, chain: &Chain, queens: Queens) -> Result<Vec<i64>, Flaw> {
-        if chain.is_unfinished {
+    fn array(&self, chain: &Chain, list: &[i64], first_place: i64) -> Result<Vec<i64>, Flaw> {
+        let is_closed = chain.gap.is_empty() || chain.gap.contains([']', ')', '}', ';']);
+        if list.len() / self.period != self.n {
+            return Err(Flaw::Length(list.len() / self.period));
+        } else if self.period == 1 && chain.bracket.is_some() && !is_closed {
             return Err(Flaw::Unfinished);
-        } else if queens.len() != self.n {
-            return Err(Flaw::Length(queens.len()));
+        } else if self.period == 1 {
+            return Ok(list.to_vec());
         }
         let mut array = vec![i64::MIN; self.n];
-        for [place, value] in queens {
-            let index = usize::try_from(place.saturating_sub(self.first_place)).ok();
+        for queen in list.chunks_exact(self.period) {
+            let (place, value) = (queen[self.first], queen[self.first + 1]);
+            let index = usize::try_from(place.saturating_sub(first_place)).ok();
             let slot = index.and_then(|index| array.get_mut(index)).ok_or(Flaw::OffBoard(place))?;
             if std::mem::replace(slot, value) != i64::MIN {
                 return Err(Flaw::SameLine(place));
@@ -201,88 +62,148 @@ impl Form {
     }
 
     /// A list under another label is a solution too if it is a valid one, and else a doubt.
-    fn place(&self, chain: &Chain, candidates: &mut Vec<Candidate>) {
-        let n = self.n;
-        for queens in self.layout.lists(&chain.numbers, n) {
-            let is_own = self.owns(chain, &queens);
-            let fewest = if self.scan == Scan::Digits { n } else { most_of_a_solution(n) };
-            let is_stray = || near(&queens, n) >= fewest && !is_consecutive(&chain.numbers);
-            if is_own || is_stray() && !is_statistic(&chain.label) {
-                let is_sure = self.is_sure && is_own;
-                candidates.push(Candidate {
-                    line: chain.line,
-                    array: self.array(chain, queens),
-                    is_sure,
-                });
+    fn candidate(&mut self, chain: &Chain, list: &[i64]) -> Option<Candidate> {
+        let (n, length, near) = (self.n, list.len() / self.period, self.near(list));
+        let places = list.iter().copied().skip(self.first).step_by(self.period);
+        // Pairs with nothing to set them apart must come in order. One number is seldom a list.
+        if self.is_flat && (length < n.min(16) || !is_consecutive(places.clone()))
+            || length < 2 && (n > 1 || chain.bracket.is_none() && !chain.label.is_empty())
+        {
+            return None;
+        }
+        let first_place = if self.period == 1 { 0 } else { base_of(places, n) };
+        let array = self.array(chain, list, first_place);
+        let is_ruler = || is_consecutive(list.iter().copied());
+
+        // The sample may end within a very long list.
+        let (fits, is_digits) =
+            ((n.min(1000)..=n).contains(&length) && near == length, self.scan == Scan::Digits);
+        if !self.owns(chain) {
+            let may_be_one = !is_digits && !is_row(list) && (n > 3 || list[0] != n as i64);
+            let is_first = self.own.is_none() && fits && may_be_one;
+            let is_like_one = if is_digits { fits } else { near >= most_of_a_solution(n) };
+            if array.as_deref().is_ok_and(is_orderly) && !is_ruler()
+                || is_first && !is_statistic(&chain.label)
+            {
+                self.own = Some((chain.label.clone(), chain.bracket));
+            } else if !is_like_one || is_ruler() || is_statistic(&chain.label) {
+                return None;
             }
         }
+        // `4 2` is a size and its total, and a ruler lacks the counter of the lists below it.
+        let is_long = 2 * near > n || chain.bracket.is_some() && near == length;
+        if length != n
+            && (is_ruler() || !is_long && (is_digits || near < length || list[0] == n as i64))
+        {
+            return None;
+        }
+        let is_of_another_board = length != n && length > 3 && is_orderly(list);
+        let is_sure = self.owns(chain) && is_long && !is_row(list) && !is_of_another_board;
+        // In a bare pair both numbers count from the same place, or one of them is off by one.
+        let base =
+            (self.scan == Scan::Squares).then_some(1).or(self.is_bare.then_some(first_place));
+        Some(Candidate { line: chain.line, array, base, is_sure })
+    }
+
+    /// Adds the lists of a chain, and tells if it had any. It has several if nothing parts them.
+    fn take(&mut self, chain: &Chain, found: &mut Vec<Candidate>) -> bool {
+        let numbers = &chain.numbers[if self.period == 1 { self.first } else { 0 }..];
+        let (whole, known) = (self.n * self.period, found.len());
+        let length = if whole > 1 && numbers.len() >= 2 * whole { whole } else { usize::MAX };
+        found.extend(numbers.chunks(length).filter_map(|list| self.candidate(chain, list)));
+        found.len() > known
     }
 }
 
 pub struct Lists {
     chains: Chains,
     form: Form,
+    /// That of the last line that was just one array with no other number.
+    frame: Option<Frame>,
 }
 
 impl Lists {
-    /// The best form of the sample, among those with so many numbers for each queen.
-    pub fn learn(sample: &[&Line], n: usize, periods: &[usize]) -> Option<Self> {
-        let scans = [(Scan::Squares, 2..=26), (Scan::Digits, 4..=10), (Scan::Numbers, 0..=n)];
-        let mut found = vec![];
-        for ((scan, _), &period) in
-            iproduct!(scans, periods).filter(|((_, sizes), _)| sizes.contains(&n))
-        {
-            let layouts = match period {
-                1 => [ChainLayout::Numbered, ChainLayout::Array],
-                _ => [0, period - 2].map(|first| ChainLayout::Pairs { period, first }),
-            };
-            for chains in
-                patterns(sample, scan, period, n).into_iter().map(|it| Chains::new(scan, it, n))
-            {
-                let (mut trial, mut all) = (chains.clone(), vec![]);
-                sample
-                    .iter()
-                    .for_each(|line| _ = trial.read(line, |chain| all.push(chain.clone())));
-                trial.end(|chain| all.push(chain.clone()));
-                // The sample may end in the middle of one of many lists that nothing parts.
-                let whole = (n * period).max(1);
-                if let Some(last) = all.last_mut().filter(|it| it.numbers.len() > 100 * whole) {
-                    last.numbers.truncate(last.numbers.len() / whole * whole);
-                }
-                let forms =
-                    layouts.into_iter().dedup().filter_map(|it| Form::of(&all, &chains, it, n));
-                found.extend(forms.map(|form| Self { chains: chains.clone(), form }));
+    /// The forms that the sample may have, among those with so many numbers for each queen.
+    pub fn all(sample: &[Line], n: usize, periods: &[usize]) -> Vec<Self> {
+        let scans = [(Scan::Squares, 2..=26), (Scan::Digits, 4..=10), (Scan::Numbers, 1..=n)];
+        let scans = scans.into_iter().filter(|(_, sizes)| sizes.contains(&n)).map(|(scan, _)| scan);
+        let mut all = vec![];
+        for (scan, &period) in iproduct!(scans, periods) {
+            // A board of one square has too few gaps to go by.
+            let usual = [",", "],[", ""].map(String::from)[..period].to_vec();
+            let patterns = if n == 1 { vec![usual] } else { patterns(sample, scan, period) };
+            for (pattern, &first) in iproduct!(patterns, [&[1, 0][..], &[0], &[0, 1]][period - 1]) {
+                let is_bare = period == 2 && [",", " "].contains(&&*pattern[0]);
+                let is_flat = period > 1 && pattern.iter().all_equal();
+                let form = Form { n, scan, period, first, is_bare, is_flat, own: None };
+                let longest = (1 << 16).max(2 * n).next_multiple_of(n * period);
+                let chains = Chains { scan, pattern, longest, open: Chain::default() };
+                all.push(Self { chains, form, frame: None });
             }
         }
-        found.into_iter().max_by_key(|lists| lists.form.score)
-    }
-
-    /// Whether it has seen no list of the right length, and can only say where its doubt is.
-    pub fn is_a_guess(&self) -> bool {
-        self.form.score == 0
+        all
     }
 }
 
 impl FormReader for Lists {
     fn family(&self) -> Family {
-        let is_one_based = self.form.first_value == 1;
-        match self.form.layout {
-            _ if self.form.scan == Scan::Squares => Family::Squares,
-            ChainLayout::Pairs { .. } => Family::Pairs { is_one_based },
-            _ => Family::Arrays { is_one_based },
+        match self.form {
+            Form { scan: Scan::Squares, .. } => Family::Squares,
+            Form { period: 1, .. } => Family::Arrays,
+            _ => Family::Pairs,
         }
     }
 
-    fn read(&mut self, line: &Line) -> (Vec<Candidate>, bool) {
-        let mut candidates = vec![];
-        let is_spread = self.chains.read(line, |chain| self.form.place(chain, &mut candidates));
-        let is_taken = is_spread || candidates.last().is_some_and(|it| it.line == line.number);
-        (candidates, is_taken)
+    fn read(&mut self, line: &Line, found: &mut Vec<Candidate>) -> Option<String> {
+        let known = found.len();
+        let is_between_lists = self.chains.open.numbers.is_empty() && !line.goes_on;
+        if let Some(frame) = self.frame.as_ref().filter(|_| is_between_lists)
+            && let Some(array) =
+                frame.numbers(&line.text, self.form.n).filter(|array| !is_row(array))
+        {
+            found.push(Candidate {
+                line: line.number,
+                array: Ok(array),
+                base: None,
+                is_sure: true,
+            });
+            return Some(frame.rest.clone());
+        }
+        let (mut rest, mut end, form) = (String::new(), 0, &mut self.form);
+        let (period, is_numbered) = (form.period, form.period == 1 && form.first == 1);
+        let mut cut = |chain: &Chain| {
+            if let Some(place) = chain.place.clone().filter(|place| place.start >= end) {
+                // A counter before an array is left to be accounted for.
+                let digits = line.text[place.start..].bytes().take_while(u8::is_ascii_digit);
+                let kept = place.start + if is_numbered { digits.count() } else { 0 };
+                rest.push_str(&line.text[end..kept]);
+                rest.push(CUT);
+                end = place.end.max(kept);
+            }
+        };
+        self.chains.read(line, |chain| {
+            if form.take(chain, found) && chain.numbers.len().is_multiple_of(period) {
+                cut(chain);
+            }
+        });
+        // The pairs of a list may be spread over several lines.
+        let Chains { open, pattern, .. } = &self.chains;
+        let is_whole = open.numbers.len().is_multiple_of(period) || pattern[0].contains('\n');
+        if line.goes_on || is_whole && (form.owns(open) || open.line < line.number) {
+            cut(open);
+        }
+        let rest = (!rest.is_empty()).then(|| rest + &line.text[end..])?;
+        if let [Candidate { array: Ok(_), is_sure: true, .. }] = found[known..]
+            && is_between_lists
+            && period == 1
+            && !rest.contains(char::is_numeric)
+        {
+            self.frame = rest.find(CUT).and_then(|start| Frame::of(&line.text, start..end, &rest));
+        }
+        Some(rest)
     }
 
-    fn end(&mut self) -> Vec<Candidate> {
-        let mut candidates = vec![];
-        self.chains.end(|chain| self.form.place(chain, &mut candidates));
-        candidates
+    fn end(&mut self, found: &mut Vec<Candidate>) {
+        self.chains.end(|chain| _ = self.form.take(chain, found));
     }
 }

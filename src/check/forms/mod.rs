@@ -3,12 +3,13 @@
 //! A form is chosen by how much of the sample it cuts into boards of the right size, with queens in
 //! different lines. Whether they attack each other along a diagonal has no say, as that could hide a bug.
 
+mod chains;
 mod drawing;
+mod frame;
 mod lists;
-mod numbers;
 mod pictures;
 
-pub use numbers::{Scan, is_ruler};
+pub use chains::{Scan, is_ruler};
 
 use self::lists::Lists;
 use self::pictures::Pictures;
@@ -16,50 +17,88 @@ use super::lines::Line;
 use super::report::Flaw;
 
 /// How solutions are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Family {
     Pictures,
-    Pairs { is_one_based: bool },
+    Pairs,
     Squares,
-    Arrays { is_one_based: bool },
+    Arrays,
 }
 
 /// What a reader took for a solution.
 pub struct Candidate {
     pub line: u32,
     pub array: Result<Vec<i64>, Flaw>,
+    /// Where its numbers count from, if its form settles that.
+    pub base: Option<i64>,
     /// Whether it is surely meant as one, so that a flaw in it is the solver's fault.
     pub is_sure: bool,
 }
 
 pub trait FormReader {
     fn family(&self) -> Family;
-    /// The candidates that end with a line, and whether the line is part of any.
-    fn read(&mut self, line: &Line) -> (Vec<Candidate>, bool);
-    fn end(&mut self) -> Vec<Candidate>;
+    /// Adds the candidates that end with a line. If the line is part of any, it gives the rest of it.
+    fn read(&mut self, line: &Line, found: &mut Vec<Candidate>) -> Option<String>;
+    fn end(&mut self, found: &mut Vec<Candidate>);
 }
 
 /// So many queens are too many to be a size, a date or a statistic.
 pub fn most_of_a_solution(n: usize) -> usize {
-    (n / 2 + 1).max(3)
+    (n / 2 + 1).clamp(3, 16)
 }
 
-/// What a reader sees in place of a line that one before it has taken.
-pub static TAKEN: Line = Line { number: 0, text: String::new(), goes_on: false };
+/// Where numbers count from: 1 if they reach n and have no 0.
+pub fn base_of(mut numbers: impl Iterator<Item = i64> + Clone, n: usize) -> i64 {
+    i64::from(numbers.clone().all(|number| number != 0) && numbers.any(|number| number == n as i64))
+}
 
-/// A reader for each family that the sample has, in the order in which they are to get a line.
-pub fn learn(sample: &[Line], n: usize) -> Vec<Box<dyn FormReader>> {
-    fn take_from(lines: &mut [&Line], reader: &mut impl FormReader) {
-        lines.iter_mut().filter(|it| reader.read(it).1).for_each(|it| *it = &TAKEN);
-        reader.end();
+/// Whether an array has each line of its board once.
+fn is_orderly(array: &[i64]) -> bool {
+    let base = base_of(array.iter().copied(), array.len());
+    let mut is_free = vec![true; array.len()];
+    array.iter().all(|number| {
+        is_free.get_mut(number.wrapping_sub(base) as usize).is_some_and(std::mem::take)
+    })
+}
+
+/// The reader that does best on the sample, which loses what that reads. Of equals it takes the last.
+fn best(
+    readers: Vec<impl FormReader + 'static>,
+    sample: &mut [Line],
+    n: usize,
+) -> Option<Box<dyn FormReader>> {
+    let scored = readers.into_iter().map(|mut reader| {
+        let (mut found, mut score) = (vec![], [0; 3]);
+        sample.iter().for_each(|line| _ = reader.read(line, &mut found));
+        reader.end(&mut found);
+        for Candidate { array, is_sure, .. } in found {
+            score[0] += usize::from(array.as_deref().is_ok_and(is_orderly));
+            match array {
+                // Of a large board, the sample has only the beginning.
+                Err(Flaw::Length(part)) if part >= most_of_a_solution(n) => score[2] += part,
+                Err(Flaw::Height(part)) if part >= most_of_a_solution(n) && is_sure => {
+                    score[2] += part
+                }
+                Err(flaw) if flaw.is_of_shape() => {}
+                _ => score[1] += usize::from(is_sure),
+            }
+        }
+        (score, reader)
+    });
+    let (_, mut reader) =
+        scored.filter(|(score, _)| *score > [0; 3]).max_by_key(|(score, _)| *score)?;
+    for line in sample {
+        reader.read(line, &mut vec![]).into_iter().for_each(|rest| line.text = rest);
     }
-    let mut lines = Vec::from_iter(sample);
-    let mut pictures = Pictures::learn(&lines, n);
-    pictures.iter_mut().for_each(|it| take_from(&mut lines, it));
-    let mut pairs = Lists::learn(&lines, n, &[3, 2]);
-    pairs.iter_mut().filter(|it| !it.is_a_guess()).for_each(|it| take_from(&mut lines, it));
-    let arrays = Lists::learn(&lines, n, &[1]);
-    let pairs = pairs.filter(|it| !it.is_a_guess() || arrays.is_none());
-    let lists = pairs.into_iter().chain(arrays).map(|it| Box::new(it) as Box<dyn FormReader>);
-    pictures.into_iter().map(|it| Box::new(it) as _).chain(lists).collect()
+    reader.end(&mut vec![]);
+    Some(Box::new(reader))
+}
+
+/// Readers for up to two kinds of picture, for pairs and for arrays, in the order in which they get a line.
+pub fn learn(mut sample: Vec<Line>, n: usize) -> Vec<Box<dyn FormReader>> {
+    let pictures = (0..2).map_while(|_| best(Pictures::all(&sample, n), &mut sample, n));
+    let pictures = Vec::from_iter(pictures);
+    let lists =
+        [&[3, 2][..], &[1]].map(|periods| best(Lists::all(&sample, n, periods), &mut sample, n));
+    pictures.into_iter().chain(lists.into_iter().flatten()).collect()
 }

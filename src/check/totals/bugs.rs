@@ -19,6 +19,7 @@ pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&
     let is = |value: Option<i128>| value == Some(stated);
     Some(match stated {
         _ if !options.constraints.is_empty() || stated == 0 || stated == right => return None,
+        1 if right > 1 => "the search stops at its first solution",
         _ if is(published_distinct(n).map(|it| it as i128)) && n > 4 => {
             "only the solutions that differ under rotation and reflection are counted"
         }

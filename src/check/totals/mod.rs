@@ -1,177 +1,156 @@
-//! Finds the total that a text states among its other numbers, and judges it.
+//! Accounts for the numbers of a text that are no part of a solution.
 //!
-//! Only the numbers that are most surely the total are judged. If they disagree, or if a wrong one
-//! may well be about something else, there is no verdict.
+//! A number is *explained* if it is the size, a time or a memory, or if it comes with every solution,
+//! as a counter does. The others are *left over*, and any of them may be the total. So a text passes
+//! only if none is left over, or if the right total is among them and no other is as likely meant.
 
 mod bugs;
-mod claims;
-mod figures;
-mod tokens;
+mod labels;
+mod numbers;
+mod pattern;
+mod wording;
 
-use std::collections::BTreeMap;
-
+use hashbrown::HashMap;
 use itertools::Itertools;
 
-use self::claims::Claim;
-use self::figures::{PossibleTotal, Weight, figures};
-use super::error::{Result, unclear};
+use self::labels::{Label, numbers};
+pub use self::numbers::sizes;
+pub use self::pattern::Pattern;
+use self::wording::{Leftover, Leftovers, SMALL, Wording, key};
+use super::Total;
 use super::lines::Line;
-use super::report::Stated;
-use super::words::Token::{self, Colon, Distinct, Fraction, Number, Solution, Stop, Total};
-use super::words::{asks, denies, words};
-use crate::board::{published_count, published_distinct};
+use super::report::{Doubt, Report, Stated};
+use super::words::{denies, without_prompt, words};
 use crate::run::Options;
 
-/// No program words its numbers in more ways, so the rest are left out.
+/// So many wordings are told apart. Any others count as one.
 const MOST_WORDINGS: usize = 10_000;
 
 #[derive(Default)]
-pub struct Totals {
+pub struct Totals<'a> {
     n: u32,
-    /// The size that the text has named last.
-    size: u32,
-    /// Whether it has spoken of distinct solutions, so that their number is no wrong total.
-    has_distinct: bool,
-    /// A label that ended the line before, and may be that of a number on this one.
-    label: Vec<Token>,
-    claims: BTreeMap<Vec<Token>, Claim>,
-    /// A line that says there is no solution, or has only n. It is the total if nothing else is.
-    last_resort: Option<(u32, i128)>,
+    total: Option<i128>,
+    wordings: HashMap<Vec<u8>, Wording>,
+    /// The last line, if it has no number and ends in a colon.
+    heading: String,
+    /// The text that names the total, how often it was found, and with which numbers.
+    pattern: Option<&'a Pattern>,
+    matches: i128,
+    named: Leftovers,
 }
 
-impl Totals {
-    pub fn new(n: u32) -> Self {
-        Self { n, size: n, ..Self::default() }
+impl<'a> Totals<'a> {
+    pub fn new(n: u32, total: Option<u128>, place: &'a Total) -> Self {
+        let pattern = if let Total::Named(pattern) = place { Some(pattern) } else { None };
+        Self { n, total: total.map(|total| total as i128), pattern, ..Self::default() }
     }
 
-    pub fn is_of_another_size(&self) -> bool {
-        self.size != self.n
-    }
-
-    /// The first line that numbers a solution, as `Solution 1:` does.
-    pub fn first_numbered(&self) -> Option<u32> {
-        let is_numbered = |wording: &[Token]| matches!(wording, [Solution, Number(_), ..]);
-        self.claims
-            .iter()
-            .find(|(wording, it)| is_numbered(wording) && it.counted > 0)
-            .map(|it| it.1.line)
-    }
-
-    /// Reads what stands beside a solution on its line: `Found 2 solutions: [[1, 3, 0, 2], …`.
-    pub fn read_label(&mut self, Line { number, text, .. }: &Line) {
-        self.label.clear();
-        if !words(text).any(Token::may_name_a_total) && !text.contains(" of ") {
+    /// Reads what is left of a line, after so many `solutions`.
+    pub fn read(&mut self, line: &Line, has_text: bool, solutions: u64) {
+        let (heading, total, text) = (std::mem::take(&mut self.heading), self.total, &*line.text);
+        if !has_text && text != "[]" {
             return;
         }
-        // The queens are numbers that follow each other, or one number with a digit for each.
-        let tokens = tokens::tokens(text, self.n);
-        let without_queens = (0..tokens.len()).map(|at| match tokens[at..] {
-            [Number(_), Number(_), ..] | [Number(_), Stop, Number(_), ..] => Fraction,
-            [Number(value), ..] if value.to_string().len() + 1 >= self.n.max(4) as usize => {
-                Fraction
-            }
-            _ => tokens[at],
+        for value in self.pattern.iter().flat_map(|pattern| pattern.find(text, total)) {
+            // A running count replaces the numbers before it.
+            self.matches += 1;
+            let earlier = if value == self.matches { Leftovers::default() } else { self.named };
+            self.named = earlier.and(Leftovers::of(value, Label::Plain, line.number, total));
+        }
+        let key = Some(key(text))
+            .filter(|key| self.wordings.len() < MOST_WORDINGS || self.wordings.contains_key(key));
+        let wording = self.wordings.entry(key.unwrap_or_default()).or_default();
+        let digits = text.trim_matches(|c: char| !c.is_ascii_digit());
+        // The counters of a long list take a short path.
+        let is_counter =
+            wording.is_heading && wording.run > 2 && digits.parse() == Ok(wording.times + 1);
+        let mut all = match digits.is_empty() || is_counter || text.trim() == "-1" {
+            true => vec![],
+            false => numbers(text, words(&heading).collect(), self.n, total, solutions > 0),
+        };
+        let is_numbered = all.extract_if(.., |number| number.is_first_counter).count() > 0;
+        let is_open = text.trim_end().ends_with([':', '=']);
+        if is_open && digits.is_empty() {
+            self.heading = without_prompt(text).to_owned();
+        }
+        if wording.times == 0 {
+            (wording.line, wording.is_heading) =
+                (line.number, is_numbered && all.is_empty() || is_open);
+            wording.denies = denies(text, solutions > 0);
+        }
+        let each =
+            all.iter().map(|number| Leftovers::of(number.value, number.label, line.number, total));
+        wording.add(each.fold(Leftovers::default(), Leftovers::and), solutions);
+        if let Ok(right) = all.iter().filter(|number| Some(number.value) == total).exactly_one() {
+            wording.pattern = Some(Pattern::around(text, right.place.clone()));
+        }
+    }
+
+    /// Whether a line that comes only once stands after line `first`, and no later than `second`.
+    pub fn has_title_between(&self, first: u32, second: u32) -> bool {
+        let mut titles = self.wordings.values().filter(|wording| wording.times == 1);
+        titles.any(|title| first < title.line && title.line <= second)
+    }
+
+    /// A heading that comes more often than the `solutions` under it, so that some were emptied.
+    pub fn lone_heading(&self, solutions: u64) -> Option<u32> {
+        let is_lone = |&&Wording { is_heading, times, .. }: &&Wording| {
+            let is_among_them = times <= 2 * solutions;
+            is_heading
+                && times > solutions.max(1)
+                && (is_among_them || Some(times.into()) == self.total)
+        };
+        self.wordings.values().filter(is_lone).map(|wording| wording.line).min()
+    }
+
+    /// All that is left over, and what of it is no chance. `No solution` states a total of 0.
+    fn leftovers(&self, report: &mut Report, shown: u64) -> [Leftovers; 2] {
+        let ([mut all, mut sure], mut patterns) = ([Leftovers::default(); 2], vec![]);
+        for wording in self.wordings.values() {
+            let [its_all, its_sure] = wording.leftovers(report.read(), shown, self.total);
+            (all, sure) = (all.and(its_all), sure.and(its_sure));
+            patterns.extend(its_all.right.map(|_| wording.pattern.clone()));
+        }
+        report.pattern = patterns.into_iter().exactly_one().ok().flatten();
+        (all, sure) = if self.pattern.is_some() { (self.named, self.named) } else { (all, sure) };
+        let denials =
+            self.wordings.values().filter(|wording| wording.denies && wording.last_after >= shown);
+        let is_needed = sure.right.is_none() && (all.wrong.is_none() || self.total == Some(0));
+        let label = if shown == 0 { Label::Plain } else { Label::Unknown };
+        let line = denials.map(|wording| wording.line).min().filter(|_| is_needed);
+        let zero = line.map(|line| Leftovers::of(0, label, line, self.total));
+        [all, sure].map(|found| found.and(zero.unwrap_or_default()))
+    }
+
+    /// Gives the report its stated total or its doubt. So many solutions were `shown`, examples too.
+    pub fn judge(&self, report: &mut Report, shown: u64, options: &Options) {
+        let (total, [all, sure]) = (self.total, self.leftovers(report, shown));
+        let stated = |Leftover { line, value, .. }| {
+            let cause = total.and_then(|total| bugs::explain(self.n, value, total, options));
+            Stated { line, value, is_right: Some(value) == total, cause }
+        };
+        let is_rival = |right: Leftover, wrong: Leftover| {
+            wrong.label > right.label.min(Label::Unknown)
+                || wrong.label == right.label && (wrong.is_near || total < Some(SMALL))
+        };
+        if sure.right.is_some_and(|right| all.wrong.is_none_or(|wrong| !is_rival(right, wrong))) {
+            report.stated = sure.right.map(stated);
+            return;
+        }
+        // Beside a solution, a bare number may as well be its score or its time.
+        let number = all.wrong.map(stated);
+        let is_total = all.wrong.zip(number).is_some_and(|(wrong, number)| {
+            let is_likely = shown == 0 || wrong.is_near || number.cause.is_some();
+            wrong.label == Label::Plain || wrong.label == Label::Bare && is_likely
         });
-        let mut figures = figures(without_queens.collect());
-        figures.retain(|figure| figure.wording.iter().any(|it| it.is_counted()));
-        self.note(*number, &tokens, figures, false);
-    }
-
-    pub fn read_prose(&mut self, Line { number, text, .. }: &Line, has_solutions: bool) {
-        let tokens = tokens::tokens(text, self.n);
-        let prompt = tokens.iter().position(|it| *it == Colon).filter(|_| asks(text));
-        let (mut tokens, size) =
-            tokens::without_sizes(&tokens[prompt.map_or(0, |at| at + 1)..], self.n);
-        self.size = size.unwrap_or(self.size);
-        self.has_distinct |= tokens.contains(&Distinct);
-        let label = std::mem::take(&mut self.label);
-        match tokens[..] {
-            _ if self.size == self.n && denies(text, has_solutions) => {
-                self.last_resort = Some((*number, 0));
-                tokens = if has_solutions { vec![Number(0)] } else { vec![] };
-            }
-            [Number(size)]
-                if !has_solutions
-                    && size == self.n.into()
-                    && !label.iter().any(|it| it.may_name_a_total() && *it != Token::Count) =>
-            {
-                self.last_resort.get_or_insert((*number, size));
-                return;
-            }
-            [Number(_)] => tokens = [label, tokens].concat(),
-            [.., Colon] if !tokens.iter().any(|it| matches!(it, Number(_))) => {
-                self.label = tokens.clone()
-            }
-            _ => {}
+        let is_accounted_for = match all.greatest() {
+            Some(greatest) => greatest.label == Label::Statistic && report.missing == Some(0),
+            None => report.read() == 1 || report.missing == Some(0),
+        };
+        if is_total && total.is_some() && all.right.is_none() && all.wrong == sure.wrong {
+            report.stated = number;
+        } else if !is_accounted_for || self.pattern.is_some() {
+            report.doubt = Some(Doubt { number, right_line: all.right.map(|right| right.line) });
         }
-        self.note(*number, &tokens, figures(tokens.clone()), !has_solutions);
-    }
-
-    fn note(&mut self, line: u32, tokens: &[Token], figures: Vec<PossibleTotal>, is_heading: bool) {
-        let (says_total, is_wordless) =
-            (tokens.contains(&Total), !tokens.iter().any(|it| it.is_word()));
-        for PossibleTotal { value, weight, wording } in figures {
-            let is = |count: Option<u128>| count.is_some_and(|count| count as i128 == value);
-            let (is_ours, is_elsewhere) = (is(published_count(self.n)), self.is_of_another_size());
-            let is_distinct = (self.has_distinct || weight == Weight::Unsure)
-                && is(published_distinct(self.size));
-            let is_another_total = !is_ours && (is_distinct || is(published_count(self.size)));
-            if is_another_total
-                || is_elsewhere && weight < Weight::Bare
-                || self.claims.len() > MOST_WORDINGS
-            {
-                continue;
-            }
-            let new = Claim {
-                line,
-                weight,
-                says_total,
-                is_wordless,
-                is_heading,
-                counted: 0,
-                first: value,
-                other: None,
-                is_unclear: false,
-            };
-            let claim = self.claims.entry(wording).or_insert(new);
-            claim.add(value);
-            claim.is_unclear |= is_elsewhere && !is_ours;
-            claim.line = line;
-        }
-    }
-
-    /// The stated total, given how many `solutions` were read. A number that is not surely a total is
-    /// taken for a wrong one only if it is near the `right` one, or is that of a classic bug.
-    pub fn judge(&self, solutions: u64, right: i128, options: &Options) -> Result<Option<Stated>> {
-        let cause = |value| bugs::explain(self.n, value, right, options);
-        let is_likely = |value| (right / 2..=2 * right).contains(&value) || cause(value).is_some();
-        let stated =
-            |(line, value)| Stated { line, value, is_right: value == right, cause: cause(value) };
-        let claims = self.claims.values().filter_map(|it| Some((it, it.total(solutions, right)?)));
-        let heaviest = claims.clone().max_set_by_key(|&(claim, (_, is_unclear))| {
-            if is_unclear { claim.weight.min(Weight::Unsure) } else { claim.weight }
-        });
-        let good = heaviest.iter().find(|it| it.1 == (right, false)).map(|it| it.0);
-        for &(claim, (value, is_unclear)) in heaviest.iter().filter(|it| it.1 != (right, false)) {
-            let is_total = match claim.weight {
-                Weight::Faint => continue,
-                Weight::Unsure if !is_likely(value) => continue,
-                Weight::Unsure => false,
-                // It may only say how many were shown.
-                Weight::Bare if solutions > 0 && value == solutions.into() => claim.is_wordless,
-                Weight::Bare => solutions == 0 || is_likely(value),
-                // With constraints it may be the total of the free board.
-                Weight::Sure => published_count(self.n) != Some(value as u128),
-            };
-            return match is_total && good.is_none() && !is_unclear {
-                true => Ok(Some(stated((claim.line, value)))),
-                false => unclear(claim.line, "its number may be a wrong total, or something else"),
-            };
-        }
-        let is_alone = solutions == 0 && claims.count() == 1;
-        let good = good.filter(|claim| claim.weight > Weight::Faint || is_alone);
-        let last_resort =
-            self.last_resort.filter(|it| solutions == 0 && (it.1 == 0 || heaviest.is_empty()));
-        Ok(good.map(|claim| (claim.line, right)).or(last_resort).map(stated))
     }
 }

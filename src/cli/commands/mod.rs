@@ -70,7 +70,7 @@ pub enum Command {
     Solve(solve::SolveArgs),
     /// Count the solutions with a queen on each square, as a heat map
     Squares(squares::SquaresArgs),
-    /// Check the solutions that another solver printed
+    /// Check what another solver printed, or test whole programs
     Check(check::CheckArgs),
     /// Count the nodes that plain backtracking visits, depth by depth
     Tree(tree::TreeArgs),

@@ -5,18 +5,20 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use itertools::Itertools;
+use nq_par::check::Pattern;
 use nq_par::{Cancel, MAX_N, MAX_THREADS, Simd};
 
-use crate::cli::args::{TUNING, solver_help, usage};
+use crate::cli::args::{TOTAL_HELP, TUNING, distinct_names, solver_help, usage};
 use crate::cli::output::note;
 use crate::cli::parse::{self, Values};
 use crate::cli::runs::{self, ReportFiles};
 use crate::cli::text::{counted, rough_time};
-use crate::cli::{Status, signals, verdict};
+use crate::cli::trial::{self, Demand, Shortfall};
+use crate::cli::{Status, signals};
 use crate::timing::measure::Machine;
 use crate::timing::row::{MOST_REPEATS, Outcome, RunRow, SweepRun, Variant};
 use crate::timing::schedule::{Schedule, all_runs, usual_threads};
-use crate::timing::solver::Solver;
+use crate::timing::solver::{Solver, Task};
 
 #[derive(clap::Args)]
 pub struct SweepArgs {
@@ -36,6 +38,8 @@ pub struct SweepArgs {
     #[arg(help = solver_help("Also time your own program, as in 'mine=./queens {n}'. {n} stands for the size, and {threads} for the thread count. Repeat the option for more programs"))]
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true)]
     solver: Vec<Solver>,
+    #[arg(long, value_name = "TEXT", help = TOTAL_HELP, requires = "solver", allow_hyphen_values = true)]
+    total: Option<Pattern>,
     /// How often to run each combination, up to 1000. To compare two sweeps, take four or more
     #[arg(long, value_name = "R", default_value = "5", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| parse::number_in(text, 1..=MOST_REPEATS))]
@@ -62,9 +66,7 @@ fn variants(text: &str) -> Result<Values<Variant>, nq_par::Error> {
 
 pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     let threads = args.threads.clone().map_or_else(usual_threads, |threads| threads.0);
-    if let Some(name) = args.solver.iter().map(|solver| &solver.name).duplicates().next() {
-        return Err(usage(format!("two solvers are called {name}; begin each with its own NAME=")));
-    }
+    distinct_names(&args.solver)?;
     if args.methods.0.is_empty() && args.solver.is_empty() {
         return Err(usage("--methods none leaves nothing to time: add your program with --solver"));
     }
@@ -110,7 +112,7 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
         }
         let name = run.setting.counter.solver();
         let row = match args.solver.iter().find(|it| name.is_some_and(|name| **name == it.name)) {
-            Some(solver) => measure(solver, &machine, run.clone(), args.time_limit, &cancel)?,
+            Some(solver) => measure(solver, &machine, run.clone(), args, &file.runs.rows, &cancel)?,
             None => machine.measure(run.clone(), args.time_limit, &cancel)?,
         };
         let Some(row) = row else { break };
@@ -136,21 +138,31 @@ fn measure(
     solver: &Solver,
     machine: &Machine,
     run: SweepRun,
-    limit: Duration,
+    args: &SweepArgs,
+    earlier: &[RunRow],
     cancel: &Cancel,
 ) -> anyhow::Result<Option<RunRow>> {
-    let start = Instant::now();
-    let Some(ended) = solver.run(run.n, run.setting.threads, limit, || !cancel.is_triggered())?
-    else {
+    let (start, demand) = (Instant::now(), Demand::count(args.total.clone().into()));
+    let task = Task::new(run.n, run.setting.threads, &demand.total);
+    let Some(ended) = solver.run(task, args.time_limit, || !cancel.is_triggered())? else {
         let timeout = machine.row(run, Outcome::Timeout, None, start.elapsed().as_secs_f64());
         return Ok((!cancel.is_triggered()).then_some(timeout));
     };
-    let (outcome, solutions) = match verdict::of_crash(solver, run.n, &ended) {
-        Some(crash) => {
-            note!("{crash}");
+    let is_right =
+        |row: &RunRow| row.run.setting.counter == run.setting.counter && row.outcome == Outcome::Ok;
+    let has_been_right = earlier.iter().any(is_right);
+    let (outcome, solutions) = match demand.judge(solver, &ended, has_been_right) {
+        Ok(report) => {
+            if let Some(remark) = trial::remark(&ended).filter(|_| run.repeat == 1) {
+                note!("{} at n={}: {remark}", solver.name, run.n);
+            }
+            (Outcome::Ok, report.total)
+        }
+        Err(failure) if matches!(failure.kind, Shortfall::Failed | Shortfall::Crashed) => {
+            note!("{}", failure.error(&solver.name, run.n));
             (Outcome::Failed, None)
         }
-        None => (Outcome::Ok, Some(verdict::of_count(&solver.name, run.n, ended.output)?)),
+        Err(failure) => return Err(failure.error(&solver.name, run.n)),
     };
     let row = machine.row(run, outcome, solutions, ended.elapsed.as_secs_f64());
     Ok(Some(RunRow { cpu_seconds: Some(ended.cpu_time.as_secs_f64()), ..row }))

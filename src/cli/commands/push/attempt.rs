@@ -1,15 +1,15 @@
 //! One board of a push, counted by us or by somebody's solver.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::anyhow;
 use nq_par::{Check, Error, Options, StopCause};
 
 use crate::cli::output::note;
 use crate::cli::progress::Display;
-use crate::cli::{Status, result, signals, verdict};
+use crate::cli::trial::{self, Demand};
+use crate::cli::{Status, result, signals};
 use crate::timing::row::Setting;
-use crate::timing::solver::Solver;
+use crate::timing::solver::{Solver, Task};
 
 /// No method takes this many times longer for the next board, odd or even. If even that would fit
 /// the budget, there is no need for a forecast.
@@ -29,6 +29,8 @@ pub struct Counted {
     pub elapsed: Duration,
     pub setting: Setting,
     pub json: Option<result::CountJson>,
+    /// Whether it is a solver that ended with a status other than 0.
+    pub has_remark: bool,
 }
 
 pub enum BoardOutcome {
@@ -91,6 +93,7 @@ pub fn ours(
                 elapsed,
                 setting,
                 json,
+                has_remark: false,
             })))
         }
         Err(Error::Stopped(stop)) if is_timeout(&stop) => {
@@ -112,9 +115,8 @@ fn forecast(times: &[f64]) -> Option<(f64, f64)> {
 
 /// Runs a solver on a board, unless its growth shows that it clearly cannot finish.
 pub fn theirs(
-    n: u32,
+    task: Task,
     solver: &Solver,
-    threads: u32,
     limit: Duration,
     earlier: &[Counted],
     quiet: bool,
@@ -124,16 +126,9 @@ pub fn theirs(
     if least.is_some_and(|seconds| seconds > GROWTH_ERROR * allowed) {
         return Ok(BoardOutcome::TooLong(likely));
     }
-    let (start, cancel) = (Instant::now(), signals::cancel()?);
-    let mut shown = (!quiet).then(|| Display::new(format!("n={n}, budget"), false).start());
-    let keep_waiting = move || {
-        let (elapsed, left) = (start.elapsed(), limit.saturating_sub(start.elapsed()));
-        shown
-            .iter_mut()
-            .for_each(|it| it.show(elapsed.div_duration_f64(limit), elapsed, Some(left)));
-        !cancel.is_triggered()
-    };
-    let Some(ended) = solver.run(n, threads, limit, keep_waiting)? else {
+    let (n, threads, demand) = (task.n, task.threads, Demand::count(task.total.clone()));
+    let keep_waiting = trial::watch(format!("n={n}, budget"), limit, quiet)?;
+    let Some(ended) = solver.run(task, limit, keep_waiting)? else {
         if let Some(status) = signals::received() {
             note!("stopped: n={n} was interrupted");
             return Ok(BoardOutcome::Stopped(status));
@@ -147,8 +142,15 @@ pub fn theirs(
         let likely = likely.filter(|seconds| GROWTH_ERROR * seconds > allowed);
         return Ok(BoardOutcome::TooLong(likely.map(|seconds| seconds.max(allowed))));
     };
-    verdict::of_crash(solver, n, &ended).map_or(Ok(()), |crash| Err(anyhow!(crash)))?;
-    let solutions = verdict::of_count(&solver.name, n, ended.output)?;
+    let report = demand
+        .judge(solver, &ended, !earlier.is_empty())
+        .map_err(|failure| failure.error(&solver.name, n))?;
+    let solutions = report.total.unwrap_or_default();
+    if let Some(remark) =
+        trial::remark(&ended).filter(|_| !quiet && earlier.iter().all(|count| !count.has_remark))
+    {
+        note!("{} at n={n}: {remark}", solver.name);
+    }
     let (elapsed, setting, check) = (ended.elapsed, solver.setting(threads), Check::Matches);
     let json = Some(result::CountJson::of_solver(n, solutions, elapsed, &setting));
     Ok(BoardOutcome::Counted(Box::new(Counted {
@@ -159,6 +161,7 @@ pub fn theirs(
         elapsed,
         setting,
         json,
+        has_remark: !ended.status.success(),
     })))
 }
 

@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use nq_par::MAX_N;
+use nq_par::check::{Pattern, Total};
 use serde::Serialize;
 
 use self::attempt::{BoardOutcome, Counted, FORECAST_TIME};
 use self::table::PushTable;
-use crate::cli::args::{Engine, Style, solver_help};
+use crate::cli::args::{Engine, Style, solver_help, usage};
 use crate::cli::output::{self, note, say};
 use crate::cli::runs::open_to_append;
 use crate::cli::text::rough_time;
@@ -19,16 +20,17 @@ use crate::cli::{Status, parse, result, signals};
 use crate::timing::measure::Machine;
 use crate::timing::row::{Counter, Outcome, threads};
 use crate::timing::schedule::next_run;
-use crate::timing::solver::Solver;
+use crate::timing::solver::{Solver, Task};
 
 #[derive(clap::Args)]
 pub struct PushArgs {
     /// The time allowed for each board, such as 300 (seconds), 5m or 1h30m
     #[arg(long, value_name = "TIME", default_value = "5m", value_parser = parse::duration, allow_hyphen_values = true)]
     budget: Duration,
-    /// Make the budget cover all boards together, and not each one
-    #[arg(long)]
-    total: bool,
+    /// Alone, it makes the budget cover all boards together. With a TEXT such as "kosuu = {}", it
+    /// says where your --solver prints its total. Give it twice for both
+    #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "", value_parser = pattern_or_nothing)]
+    total: Vec<Option<Pattern>>,
     /// The first board
     #[arg(long, value_name = "N", default_value = "8", value_parser = parse::size, allow_negative_numbers = true)]
     from: u32,
@@ -48,6 +50,10 @@ pub struct PushArgs {
     engine: Engine,
 }
 
+fn pattern_or_nothing(text: &str) -> Result<Option<Pattern>, &'static str> {
+    (!text.is_empty()).then(|| text.parse()).transpose()
+}
+
 #[derive(Serialize)]
 struct PushJson<'a> {
     largest: Option<u32>,
@@ -57,6 +63,13 @@ struct PushJson<'a> {
 }
 
 pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
+    let pattern = args.total.iter().flatten().last().cloned();
+    if pattern.is_some() && args.solver.is_none() {
+        return Err(usage(
+            "--total with a text is about the output of a --solver, and there is none",
+        ));
+    }
+    let total = Total::from(pattern);
     let options = args.engine.options()?.distinct(args.distinct);
     let threads = options.setup(args.from)?.threads as u32;
     let (machine, mut counts) = (Machine::detect(args.solver.as_slice())?, Vec::<Counted>::new());
@@ -76,7 +89,9 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
         let budget_left = || args.budget_left(start, begun);
         let time_left = || signals::time_left().into_iter().fold(budget_left(), Duration::min);
         let attempt = match &args.solver {
-            Some(solver) => attempt::theirs(n, solver, threads, time_left(), &counts, quiet)?,
+            Some(solver) => {
+                attempt::theirs(Task::new(n, threads, &total), solver, time_left(), &counts, quiet)?
+            }
             None => attempt::ours(n, &options, time_left, &counts, quiet)?,
         };
         match attempt {
@@ -119,10 +134,14 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
 }
 
 impl PushArgs {
+    fn is_one_budget(&self) -> bool {
+        self.total.contains(&None)
+    }
+
     /// The budget left for a board that was `begun` after the `start` of them all. Its forecast
     /// counts against it, except for the shortest one, which would eat up a small budget.
     fn budget_left(&self, start: Instant, begun: Instant) -> Duration {
-        let spent = if self.total {
+        let spent = if self.is_one_budget() {
             start.elapsed()
         } else {
             begun.elapsed().saturating_sub(FORECAST_TIME.0)
@@ -160,7 +179,7 @@ fn conclusion(args: &PushArgs, answer: &PushJson, status: Status) -> String {
         (Status::Incomplete, Some(limit)) => {
             format!("within {budget} and a limit of {}", humantime::format_duration(limit))
         }
-        (Status::Done, _) if args.total => format!("within {budget} in total"),
+        (Status::Done, _) if args.is_one_budget() => format!("within {budget} in total"),
         (Status::Done, _) => format!("within {budget}"),
         _ => "before the interruption".to_owned(),
     };

@@ -1,88 +1,45 @@
-//! `nq-par check N [FILE]`: the verdict on what another solver printed.
+//! The verdict on one text that a solver printed.
 
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::io::BufRead;
 
+use anyhow::anyhow;
 use nq_par::Options;
-use nq_par::check::{Checker, MAX_N, Report};
+use nq_par::check::{CheckError, Checker, Report, Total};
 use serde_json::json;
 
 use crate::cli::args::usage;
 use crate::cli::layout::{Format, Layout};
-use crate::cli::output::{self, note};
-use crate::cli::question::ConstraintArgs;
 use crate::cli::text::{counted, grouped};
-use crate::cli::{Status, input, parse, signals, verdict};
+use crate::cli::trial::Demand;
+use crate::cli::{Status, output, verdict};
 
-const READING: &str = "Reading";
-
-#[derive(clap::Args)]
-pub struct CheckArgs {
-    /// The size of the board, up to 10,000,000
-    // A path to clap, because with --board the first argument may be the file.
-    #[arg(value_name = "N", required_unless_present = "board", allow_negative_numbers = true)]
-    n: Option<PathBuf>,
-    /// What the solver printed; standard input if left out
-    file: Option<PathBuf>,
-    /// Also fail if a solution is missing
-    #[arg(long)]
-    complete: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-    /// Arrays count from 0
-    #[arg(long, conflicts_with = "one_based", help_heading = READING)]
-    zero_based: bool,
-    /// Arrays count from 1
-    #[arg(long, help_heading = READING)]
-    one_based: bool,
-    /// An array gives the row of each column's queen
-    #[arg(long, conflicts_with = "by_row", help_heading = READING)]
-    by_column: bool,
-    /// An array gives the column of each row's queen
-    #[arg(long, help_heading = READING)]
-    by_row: bool,
-    #[command(flatten)]
-    flags: ConstraintArgs,
-}
-
-impl CheckArgs {
-    fn size_and_file(&self) -> anyhow::Result<(Option<u32>, PathBuf)> {
-        let file = self.file.clone().unwrap_or("-".into());
-        let Some(first) = &self.n else { return Ok((None, file)) };
-        match parse::large_size(&first.to_string_lossy(), MAX_N) {
-            Ok(n) => Ok((Some(n), file)),
-            Err(_) if self.flags.board.is_some() && self.file.is_none() => {
-                Ok((None, first.clone()))
-            }
-            Err(error) => Err(usage(format!("invalid value '{}' for N: {error}", first.display()))),
+/// The report on a text, which messages call by its `name`.
+pub fn read(
+    name: &str,
+    text: impl BufRead,
+    checker: Checker,
+    options: &Options,
+    total: &Total,
+) -> anyhow::Result<Report> {
+    checker.read_with(text, options, total).map_err(|error| {
+        match (verdict::advice(&error), error) {
+            (_, CheckError::Count(error)) => error.into(),
+            (Some(advice), error) => usage(format!("{name}: {error}.\n{advice}")),
+            (None, error) => anyhow!("{name}: {error}"),
         }
-    }
-
-    fn checker(&self, n: u32) -> Checker {
-        let base = (self.zero_based || self.one_based).then_some(self.one_based);
-        let order = (self.by_column || self.by_row).then_some(self.by_row);
-        let checker = base.into_iter().fold(Checker::new(n), Checker::one_based);
-        order.into_iter().fold(checker, Checker::by_row).patient(self.complete)
-    }
+    })
 }
 
-pub fn run(args: &CheckArgs) -> anyhow::Result<Status> {
-    signals::exit_at_once()?;
-    let (n, file) = args.size_and_file()?;
-    if input::is_stdin(&file) && args.flags.board.as_deref().is_some_and(input::is_stdin) {
-        return Err(usage("the board and the solutions cannot both come from standard input"));
+pub fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> anyhow::Result<Status> {
+    let failure = failure(report, demand.is_complete);
+    if failure.is_none() && !report.passes() {
+        return Err(usage(verdict::of_doubt(
+            report,
+            matches!(demand.total, Total::Named(_)),
+            true,
+        )));
     }
-    let (n, constraints) = args.flags.read(n, MAX_N)?;
-    if input::is_stdin(&file) && io::stdin().is_terminal() {
-        note!("Reading solutions from the terminal. End them with Ctrl-D, or Ctrl-Z on Windows.");
-    }
-    let outcome =
-        args.checker(n).read(input::open(&file)?, &Options::new().constraints(constraints));
-    let report = outcome.map_err(|error| verdict::of_error(&input::name(&file), error))?;
-
-    let failure = failure(&report, args.complete);
-    let text = if args.json {
+    let text = if is_json {
         json!({
             "n": n,
             "read": report.read().to_string(),
@@ -95,12 +52,14 @@ pub fn run(args: &CheckArgs) -> anyhow::Result<Status> {
             "total": report.total.map(|total| total.to_string()),
             "stated_total": report.stated.map(|stated| stated.value.to_string()),
             "cause": report.stated.and_then(|stated| stated.cause),
+            "count_checked": report.stated.is_some() || report.missing == Some(0),
             "passed": failure.is_none(),
         })
         .to_string()
     } else {
         let verdict = failure.map_or("Passed.".to_owned(), |failure| format!("Failed: {failure}."));
-        [solutions(&report, args.complete).join("\n"), stated_total(&report), verdict].join("\n")
+        let is_a_list = demand.is_complete || report.read() > 1 && !report.passes();
+        [solutions(report, is_a_list).join("\n"), stated_total(report), verdict].join("\n")
     };
     output::even_if_unread(output::write(text + "\n"))?;
     Ok(if failure.is_some() { Status::Failure } else { Status::Done })
@@ -111,10 +70,7 @@ fn failure(report: &Report, must_be_complete: bool) -> Option<&'static str> {
         (report.invalid > 0, "not every solution is valid"),
         (report.repeated > 0, "not every solution is different"),
         (report.stated.is_some_and(|stated| !stated.is_right), "the total is wrong"),
-        (
-            report.read() == 0 && report.stated.is_none() && report.total != Some(0),
-            "nothing was printed",
-        ),
+        (report.read() + report.skipped_lines == 0 && !report.passes(), "nothing was printed"),
         (
             must_be_complete && report.missing.is_none(),
             "without the total, the list cannot be shown to be complete",
@@ -125,15 +81,13 @@ fn failure(report: &Report, must_be_complete: bool) -> Option<&'static str> {
 }
 
 fn stated_total(report: &Report) -> String {
-    match (report.stated, report.total) {
-        (Some(stated), Some(total)) => {
-            format!("Line {} {}.", stated.line, verdict::of_total(stated, total))
-        }
-        _ => "No total was judged.".to_owned(),
-    }
+    let without =
+        if report.missing == Some(0) { "The list is complete." } else { "No count was checked." };
+    verdict::of_total(report).unwrap_or(without.to_owned())
 }
 
-fn solutions(report: &Report, must_be_complete: bool) -> Vec<String> {
+/// Whoever prints one solution or a sample does not mean to list the others.
+fn solutions(report: &Report, is_a_list: bool) -> Vec<String> {
     if report.read() == 0 {
         return vec!["Read no solutions.".to_owned()];
     }
@@ -169,8 +123,6 @@ fn solutions(report: &Report, must_be_complete: bool) -> Vec<String> {
         let solution = if report.is_by_row { solution.transposed() } else { solution.clone() };
         layout.text(&solution).trim_end().to_owned()
     };
-    // Whoever prints one solution does not mean to list the others.
-    let is_a_list = must_be_complete || report.read() > 1;
     let examples = report.first_missing.iter().filter(|_| is_a_list).map(as_read).collect();
     let remark = if is_a_list || missing == 0 { "" } else { ", which is fine without --complete" };
     section(&format!("missing of {}{remark}", grouped(total)), missing, examples);
