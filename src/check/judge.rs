@@ -161,8 +161,10 @@ impl<'a> Judge<'a> {
             return unclear(invalid.line, UNSURE);
         }
         let has_title = |repeat: &Repeat| totals.has_title_between(repeat.first_line, repeat.line);
-        if report.repeated > 0 && report.first_repeated.iter().all(has_title) {
-            if report.repeated > 1 {
+        if report.repeated > 0
+            && (self.checker.n == 1 || report.first_repeated.iter().all(has_title))
+        {
+            if report.repeated > 1 || self.checker.n == 1 {
                 return unclear(report.first_repeated[0].line, AGAIN);
             }
             (report.valid, report.repeated, report.first_repeated) = (report.valid - 1, 0, vec![]);

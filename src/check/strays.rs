@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::error::{Result, unclear};
 use super::forms::{Scan, most_of_a_solution};
 use super::lines::Line;
-use super::words::{has_words, is_statistic};
+use super::words::{Word, has_words, is_statistic, names_a_total, words};
 use crate::text::cells::{self, QUEENS};
 
 const STRAY: &str = "it looks like a solution or a part of one, but does not fit this size of board or the rest of the output";
@@ -45,6 +45,16 @@ fn has_empty_list(text: &str) -> bool {
     })
 }
 
+/// Whether a label has nothing but `None` or an address after it, or a word comes once for each queen.
+fn is_unset(text: &str, tail: &str, n: usize) -> bool {
+    let is_nothing =
+        ["None", "null", "nil", "undefined", "NaN"].contains(&tail.trim()) || tail.contains("[I@");
+    is_nothing && words(text).any(|word| word == Word::Solution || names_a_total(word))
+        || cells::words(tail)
+            .dedup_with_count()
+            .any(|(times, word)| times >= n.max(3) && has_words(word))
+}
+
 /// Whether a line without words is a rule such as `+---+`, a figure, or the figures of a table.
 fn is_no_row(text: &str) -> bool {
     let is_line = |c: char| "+-=/\\".contains(c) || ('─'..='╿').contains(&c);
@@ -65,10 +75,7 @@ impl Strays {
                 || !has_words(tail) && tail.matches(QUEENS).count() >= most
             {
                 return unclear(line.number, STRAY);
-            } else if cells::words(tail)
-                .dedup_with_count()
-                .any(|(times, word)| times >= n.max(3) && has_words(word))
-            {
+            } else if is_unset(text, tail, n) {
                 self.emptied.get_or_insert(line.number);
             }
         }

@@ -77,7 +77,7 @@ impl<'a> Text<'a> {
             let has_text = line.text.contains(char::is_alphanumeric);
             if is_taken || !has_text || readers.is_empty() || !forms::is_ruler(&line.text, n) {
                 text.strays.read(&line, n, is_taken, has_text)?;
-                text.totals.read(&line, has_text, text.solutions());
+                text.totals.read(&line, has_text, text.shown());
             }
         }
         for (index, reader) in readers.iter_mut().enumerate() {
@@ -88,9 +88,9 @@ impl<'a> Text<'a> {
         Ok(text)
     }
 
-    /// The solutions so far, in all families together.
-    fn solutions(&self) -> u64 {
-        self.judges.iter().map(|judge| judge.report.read()).sum()
+    /// The solutions so far in the family that has the most, an example included.
+    fn shown(&self) -> u64 {
+        self.judges.iter().map(|judge| judge.report.read()).max().unwrap_or(0)
     }
 
     fn judge(&mut self, index: usize, found: &mut Vec<Candidate>) -> Result {
@@ -106,7 +106,7 @@ impl<'a> Text<'a> {
         let different = u128::from(report.valid - report.repeated);
         report.missing = total.map(|total| total.saturating_sub(different));
         (report.total, report.skipped_lines) = (total, self.strays.lines);
-        let shown = self.judges.first().map_or(0, |judge| judge.report.read());
+        let shown = self.shown();
         let wants_solutions = matches!(place, Total::Absent) && total != Some(0);
         if !wants_solutions || shown == 0 {
             self.totals.judge(&mut report, shown, options);
@@ -116,7 +116,8 @@ impl<'a> Text<'a> {
             report.stated.is_some() || report.doubt.is_some_and(|doubt| doubt != Doubt::default());
         let is_unjudged =
             shown == 0 && (wants_solutions || !has_number && !matches!(place, Total::Named(_)));
-        let lone_heading = self.totals.lone_heading(self.solutions());
+        let lone_heading =
+            self.totals.lone_heading(self.judges.iter().map(|judge| judge.report.read()).sum());
         match (self.strays.emptied.or(lone_heading), self.strays.first) {
             (Some(_), _) if self.n == 0 && !has_number => Ok(Report { doubt: None, ..report }),
             (Some(line), _) if report.passes() && total != Some(0) && self.n > 0 => {

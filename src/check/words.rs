@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Word {
     Solutions,
     Solution,
@@ -14,6 +14,8 @@ pub enum Word {
     Size,
     Unit,
     Statistic,
+    /// The number after it is not the solver's own.
+    Expected,
     /// It changes nothing about what a number counts.
     Filler,
     Unknown,
@@ -22,16 +24,17 @@ pub enum Word {
 }
 
 #[rustfmt::skip]
-const VOCABULARY: [(Word, &str); 8] = [
+const VOCABULARY: [(Word, &str); 9] = [
     (Word::Solutions, "solutions ways models soluciones soluções soluzioni lösungen решений 通"),
     (Word::Solution, "solution solución solucion solução lösung 解"),
     (Word::Total, "total 総 計 全 共"),
     (Word::Count, "count answer result 個 数 个 种"),
     (Word::Size, "n q x queen size for board ク 皇"),
     (Word::Unit, "s ms us µs μs ns sec second millisecond microsecond nanosecond min minute hour \
-        kb mb gb kib mib gib byte 秒 ミ 毫"),
+        kb mb gb kib mib gib byte segundo milisegundo sekunden сек мс 秒 ミ 毫"),
     (Word::Statistic, "time elapsed memory call node step iteration generation conflict backtrack \
-        branches tried score fitness cost depth thread worker expected 回 時 世 ノ 手"),
+        branches tried score fitness cost depth thread worker 回 時 世 ノ 手"),
+    (Word::Expected, "expected known should"),
     (Word::Filler, "a the of is are was there has have found find in to on with after all number num \
         no possible valid problem puzzle per used taken recursive de 合 部 有 イ ー ン 后"),
 ];
@@ -58,8 +61,13 @@ pub fn words(mut text: &str) -> impl Iterator<Item = Word> {
     })
 }
 
+/// Whether a text is about a statistic, and not about a solution.
 pub fn is_statistic(text: &str) -> bool {
-    words(text).any(|word| word == Word::Statistic)
+    words(text).contains(&Word::Statistic) && !words(text).contains(&Word::Solution)
+}
+
+pub fn names_a_total(word: Word) -> bool {
+    matches!(word, Word::Solutions | Word::Total | Word::Count)
 }
 
 /// Whether a text has a word of three different letters, and so is more than a picture or a list.
@@ -69,15 +77,16 @@ pub fn has_words(text: &str) -> bool {
     words.any(|word| !word.is_ascii() || letters(word).count_ones() > 2)
 }
 
-/// Whether a line says that there is no solution. After some, a bare `false` only ends their list.
-pub fn denies(text: &str, has_solutions: bool) -> bool {
-    const BARE: [&str; 6] = ["-1", "[]", "none", "no", "false", "false."];
-    const IMPOSSIBLE: &str = "not poss|impossible|unsat|infeasible|not be placed|not be solved";
+/// Whether a line says that there is no solution. After an answer, a bare `false` only ends it.
+pub fn denies(text: &str, has_answer: bool) -> bool {
+    const BARE: [&str; 7] = ["-1", "unsat", "[]", "none", "no", "false", "false."];
+    const IMPOSSIBLE: &str =
+        "not poss|impossible|unsatisfiable|infeasible|not be placed|not be solved";
     const NONE: &str = "no sol|no valid|no poss|no hay|keine|t exist|not found|なし|無|无|ません";
     let text = text.trim().to_lowercase();
     let has = |phrases: &str| phrases.split('|').any(|phrase| text.contains(phrase));
     has(NONE) && words(&text).any(|word| matches!(word, Word::Solution | Word::Solutions))
-        || !has_solutions && (BARE.contains(&&*text) || has(IMPOSSIBLE))
+        || !has_answer && (BARE.contains(&&*text) || has(IMPOSSIBLE))
 }
 
 /// A line without the prompt at its start. Nobody types a line end, so the answer may follow that.
@@ -87,5 +96,7 @@ pub fn without_prompt(text: &str) -> &str {
         |word: &str| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
     let asks = ASKS.into_iter().any(begins) || !text.is_ascii() && text.contains("入力");
     let parts = asks.then(|| text.split_once([':', '?']).or(text.rsplit_once(['=', '>'])));
-    parts.flatten().map_or(text, |(_, rest)| rest)
+    let has_total =
+        |prompt: &str| prompt.contains(char::is_numeric) && words(prompt).any(names_a_total);
+    parts.flatten().filter(|(prompt, _)| !has_total(prompt)).map_or(text, |(_, rest)| rest)
 }

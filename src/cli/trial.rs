@@ -20,7 +20,7 @@ pub enum Shortfall {
     Timeout,
     /// Its output is not surely wrong, but does not show the right count either.
     Unclear,
-    /// The same, and it ended with a status other than 0, or could not be started.
+    /// It ended with a status other than 0 and no answer, or could not be started.
     Failed,
     Crashed,
     Wrong,
@@ -110,6 +110,8 @@ impl Demand {
                 ))
             }
         };
+        let has_right_total =
+            |report: &Report| report.doubt.is_some_and(|doubt| doubt.right_line.is_some());
         let (kind, why) = match of_output {
             _ if is_crash(*status) => (Shortfall::Crashed, ending),
             // Silence is right where there is no solution, but not from a program that failed.
@@ -119,18 +121,25 @@ impl Demand {
             Ok(report) => return Ok(report),
             Err(failure) if status.success() => failure,
             Err((Shortfall::Wrong, why)) => (Shortfall::Wrong, format!("{why} {ending}")),
-            Err((_, why)) => (Shortfall::Failed, format!("{ending} {why}")),
+            Err((_, why)) if report.as_ref().is_ok_and(has_right_total) => {
+                (Shortfall::Unclear, why)
+            }
+            Err((_, why)) if report.as_ref().is_ok_and(|report| report.valid > 0) => {
+                (Shortfall::Failed, format!("{ending} {why}"))
+            }
+            Err(_) => (Shortfall::Failed, ending),
         };
         let shows_size = |report: &Report| {
             report.valid > 0
-                || report.stated.is_some_and(|total| total.is_right || total.cause.is_some())
+                || report.stated.is_some_and(|total| total.value > 1)
+                || has_right_total(report)
         };
-        let hint = match kind {
+        let hint = match () {
             _ if *left_size_unread => Some(
                 "It did not read the size from standard input. If it takes the size as an argument, add {n} to its command.",
             ),
             _ if report.as_ref().is_ok_and(shows_size) => None,
-            Shortfall::Failed | Shortfall::Crashed if solver.has("{n}") && !has_been_right => Some(
+            _ if solver.has("{n}") && !has_been_right => Some(
                 "It got the size as an argument. If it reads the size from standard input, leave {n} out of its command.",
             ),
             _ => None,

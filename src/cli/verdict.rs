@@ -59,9 +59,14 @@ pub fn of_doubt(report: &Report, is_named: bool, offers_no_total: bool) -> Strin
             )
         }
         (Some(line), _) => {
-            let text = report.pattern.as_ref().map_or("Total: {}".to_owned(), ToString::to_string);
+            let advice = match &report.pattern {
+                Some(text) => format!("If it is your total, give --total \"{text}\"."),
+                None => {
+                    "Give --total with the text around your total, and {} in its place.".to_owned()
+                }
+            };
             format!(
-                "Line {line} has the right total, {total}, but perhaps by chance.{if_total} To say which number is your total, give the text around it, as in --total \"{text}\"."
+                "Line {line} has the right total, {total}, but perhaps by chance. {advice}{if_total}"
             )
         }
         _ if is_named => format!(

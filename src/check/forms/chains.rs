@@ -186,9 +186,9 @@ impl Chains {
                     number.is_none() && expected.starts_with(open.gap.trim_start_matches(' '));
                 if open.numbers.is_empty() || *expected != open.gap && !may_go_on {
                     self.end(&mut take);
-                    // The words before a list of lists are not the label of the first.
+
                     label = if text.contains(char::is_alphabetic) { text } else { label };
-                    label = if text.ends_with("[[") { "" } else { label };
+
                     self.open.begin(line.number, label, text);
                 }
             }

@@ -58,6 +58,7 @@ impl CellBorder {
             let lone = text
                 .chars()
                 .enumerate()
+                .unique_by(|&(_, c)| c)
                 .filter(|&(_, c)| !c.is_numeric() && text.find(c) == text.rfind(c));
             lone.for_each(|(at, c)| places.entry(c).or_default().push(at));
         }
@@ -209,13 +210,9 @@ impl Drawing {
             return (rows, None);
         }
         // A line of stars is a rule, even if a star is the queen.
-        if n > 1
-            && count(&cells, Cell::Empty) == 0
-            && !text.contains(char::is_alphanumeric)
-            && text.is_ascii()
-            && count(&cells, Cell::Queen) > 2
-        {
-            cells.iter_mut().filter(|it| it.0 == Cell::Queen).for_each(|it| it.0 = Cell::Empty);
+        let has_only_queens = count(&cells, Cell::Queen) > 2 && count(&cells, Cell::Empty) == 0;
+        if has_only_queens && text.is_ascii() && !text.contains(char::is_alphanumeric) {
+            return (rows, None);
         }
         for run in cells.split(|cell| cell.0 == Cell::Label).filter(|run| !run.is_empty()) {
             // A prompt may end in a dash.

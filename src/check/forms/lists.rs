@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::chains::{Chain, Chains, Scan, is_consecutive, patterns};
-use super::frame::Frame;
+use super::frame::frame_and_numbers;
 use super::{Candidate, Family, FormReader, base_of, is_orderly, most_of_a_solution};
 use crate::check::lines::{CUT, Line};
 use crate::check::report::Flaw;
@@ -23,9 +23,9 @@ struct Form {
     own: Option<(String, Option<char>)>,
 }
 
-/// Whether a list is the row of a picture, with a single 1.
+/// Whether a list is the row of a picture, with a single number that is not 0.
 fn is_row(list: &[i64]) -> bool {
-    list.len() > 2 && list.iter().filter(|&&number| number != 0).eq([&1])
+    list.len() > 2 && list.iter().filter(|&&number| number != 0).exactly_one().is_ok()
 }
 
 impl Form {
@@ -65,9 +65,10 @@ impl Form {
     fn candidate(&mut self, chain: &Chain, list: &[i64]) -> Option<Candidate> {
         let (n, length, near) = (self.n, list.len() / self.period, self.near(list));
         let places = list.iter().copied().skip(self.first).step_by(self.period);
+        let has_letters = || !chain.label.is_empty() || chain.gap.contains(char::is_alphabetic);
         // Pairs with nothing to set them apart must come in order. One number is seldom a list.
         if self.is_flat && (length < n.min(16) || !is_consecutive(places.clone()))
-            || length < 2 && (n > 1 || chain.bracket.is_none() && !chain.label.is_empty())
+            || length < 2 && (n > 1 || chain.bracket.is_none() && has_letters())
         {
             return None;
         }
@@ -79,7 +80,15 @@ impl Form {
         let (fits, is_digits) =
             ((n.min(1000)..=n).contains(&length) && near == length, self.scan == Scan::Digits);
         if !self.owns(chain) {
-            let may_be_one = !is_digits && !is_row(list) && (n > 3 || list[0] != n as i64);
+            // Pairs with no brackets may be a table, and so may any two or three numbers.
+            let is_table = match chain.bracket {
+                None => {
+                    self.period > 1 && length == n && self.scan != Scan::Squares
+                        || (2..=3).contains(&n)
+                }
+                Some(bracket) => n == 2 && (bracket != '[' || array.is_err()),
+            };
+            let may_be_one = !is_digits && !is_row(list) && !is_table;
             let is_first = self.own.is_none() && fits && may_be_one;
             let is_like_one = if is_digits { fits } else { near >= most_of_a_solution(n) };
             if array.as_deref().is_ok_and(is_orderly) && !is_ruler()
@@ -118,8 +127,8 @@ impl Form {
 pub struct Lists {
     chains: Chains,
     form: Form,
-    /// That of the last line that was just one array with no other number.
-    frame: Option<Frame>,
+    /// The frame of the last line that was just one array with no other number, and its rest.
+    known: Option<(Vec<u8>, String)>,
 }
 
 impl Lists {
@@ -138,37 +147,14 @@ impl Lists {
                 let form = Form { n, scan, period, first, is_bare, is_flat, own: None };
                 let longest = (1 << 16).max(2 * n).next_multiple_of(n * period);
                 let chains = Chains { scan, pattern, longest, open: Chain::default() };
-                all.push(Self { chains, form, frame: None });
+                all.push(Self { chains, form, known: None });
             }
         }
         all
     }
-}
 
-impl FormReader for Lists {
-    fn family(&self) -> Family {
-        match self.form {
-            Form { scan: Scan::Squares, .. } => Family::Squares,
-            Form { period: 1, .. } => Family::Arrays,
-            _ => Family::Pairs,
-        }
-    }
-
-    fn read(&mut self, line: &Line, found: &mut Vec<Candidate>) -> Option<String> {
-        let known = found.len();
-        let is_between_lists = self.chains.open.numbers.is_empty() && !line.goes_on;
-        if let Some(frame) = self.frame.as_ref().filter(|_| is_between_lists)
-            && let Some(array) =
-                frame.numbers(&line.text, self.form.n).filter(|array| !is_row(array))
-        {
-            found.push(Candidate {
-                line: line.number,
-                array: Ok(array),
-                base: None,
-                is_sure: true,
-            });
-            return Some(frame.rest.clone());
-        }
+    /// The long path, which any line can take.
+    fn read_chains(&mut self, line: &Line, found: &mut Vec<Candidate>) -> Option<String> {
         let (mut rest, mut end, form) = (String::new(), 0, &mut self.form);
         let (period, is_numbered) = (form.period, form.period == 1 && form.first == 1);
         let mut cut = |chain: &Chain| {
@@ -192,13 +178,38 @@ impl FormReader for Lists {
         if line.goes_on || is_whole && (form.owns(open) || open.line < line.number) {
             cut(open);
         }
-        let rest = (!rest.is_empty()).then(|| rest + &line.text[end..])?;
-        if let [Candidate { array: Ok(_), is_sure: true, .. }] = found[known..]
-            && is_between_lists
-            && period == 1
-            && !rest.contains(char::is_numeric)
+        (!rest.is_empty()).then(|| rest + &line.text[end..])
+    }
+}
+
+impl FormReader for Lists {
+    fn family(&self) -> Family {
+        match self.form {
+            Form { scan: Scan::Squares, .. } => Family::Squares,
+            Form { period: 1, .. } => Family::Arrays,
+            _ => Family::Pairs,
+        }
+    }
+
+    fn read(&mut self, line: &Line, found: &mut Vec<Candidate>) -> Option<String> {
+        let is_between_lists = self.chains.open.numbers.is_empty() && !line.goes_on;
+        let may_be_array = is_between_lists && self.form.period == 1;
+        let framed = may_be_array.then(|| frame_and_numbers(&line.text, self.form.n)).flatten();
+        let Some((frame, numbers)) = framed else { return self.read_chains(line, found) };
+        if let Some((known, rest)) = &self.known
+            && *known == frame
+            && !is_row(&numbers)
         {
-            self.frame = rest.find(CUT).and_then(|start| Frame::of(&line.text, start..end, &rest));
+            let array = Ok(numbers);
+            found.push(Candidate { line: line.number, array, base: None, is_sure: true });
+            return Some(rest.clone());
+        }
+        let before = found.len();
+        let rest = self.read_chains(line, found)?;
+        if let [Candidate { array: Ok(array), is_sure: true, .. }] = &found[before..]
+            && *array == numbers
+        {
+            self.known = Some((frame, rest.clone()));
         }
         Some(rest)
     }

@@ -68,7 +68,9 @@ impl Pictures {
             // One row again and again may be a stamp on every line, such as `pid 11011`.
             let is_stamp =
                 self.drawing.queen != "Q" && array.as_ref().is_ok_and(|x| x.iter().all_equal());
-            let is_sure = self.is_sure && has_row && !is_stamp;
+            // Rows that lie far apart may be all that was read of several boards.
+            let is_close = bands.iter().tuple_windows().all(|(a, b)| b.line - a.line <= 4);
+            let is_sure = self.is_sure && has_row && is_close && !is_stamp;
             boards.push(Candidate { line: bands[0].line, array, base: Some(0), is_sure });
         }
     }

@@ -8,7 +8,7 @@ use super::numbers::{is_size, scan};
 use crate::board::{MAX_N, published_count};
 use crate::check::lines::CUT;
 use crate::check::words::Word::{self, *};
-use crate::check::words::{has_words, without_prompt, words};
+use crate::check::words::{has_words, names_a_total, words};
 
 const STOPS: [char; 9] = [',', ';', '.', '|', '!', '[', ']', '{', CUT];
 const COLONS: [char; 4] = [':', '=', '>', '?'];
@@ -30,20 +30,77 @@ pub struct Number {
     pub value: i128,
     pub label: Label,
     pub place: Range<usize>,
+    /// Whether a word such as `solutions` is next to it, or it is the 0 or 1 of a broken search.
+    pub is_likely: bool,
     /// Whether it is 0 or 1, and written as a counter is: `Solution 1`, `#1` or `1:`.
     pub is_first_counter: bool,
 }
 
-/// The label from the words of its `clause` so far, and from those of the `noun` after it.
-fn label(clause: &[Word], noun: &[Word], is_alone: bool) -> Label {
-    let has = |word| clause.contains(&word) || noun.contains(&word);
-    match () {
-        _ if has(Unknown) || has(Statistic) && has(Solutions) => Label::Unknown,
-        _ if has(Statistic) => Label::Statistic,
-        _ if has(Numeral) => Label::Unknown,
-        _ if has(Solutions) || has(Total) || has(Solution) && has(Count) => Label::Plain,
-        _ if is_alone || has(Count) => Label::Bare,
-        _ => Label::Unknown,
+/// What stands around a number.
+struct Surroundings<'a> {
+    /// The text since the number before, and up to the next.
+    before: &'a str,
+    after: &'a str,
+    /// The words of its clause so far, the last of them that is its own, and the words after it.
+    clause: &'a [Word],
+    lead: Option<Word>,
+    noun: &'a [Word],
+    is_after_colon: bool,
+    is_alone: bool,
+}
+
+impl Surroundings<'_> {
+    fn label(&self) -> Label {
+        let has = |word| self.clause.contains(&word) || self.noun.contains(&word);
+        match () {
+            _ if has(Unknown) || has(Expected) => Label::Unknown,
+            _ if has(Statistic) && !has(Solutions) => Label::Statistic,
+            _ if has(Statistic) || has(Numeral) => Label::Unknown,
+            _ if has(Solutions) || has(Total) || has(Solution) && has(Count) => Label::Plain,
+            _ if self.is_alone || has(Count) => Label::Bare,
+            _ => Label::Unknown,
+        }
+    }
+
+    /// Whether the word that says what it counts is one for a total, whatever the others are.
+    fn is_beside_total(&self) -> bool {
+        let noun = self.noun.first().filter(|&&word| !self.is_after_colon || names_a_total(word));
+        let lead = self.lead.filter(|_| !self.clause.contains(&Numeral));
+        noun.copied().or(lead).is_some_and(names_a_total)
+    }
+
+    fn is_like_total(&self) -> bool {
+        self.label() > Label::Unknown && !self.is_alone || self.is_beside_total()
+    }
+
+    fn is_measure(&self) -> bool {
+        let is_after_unit = self.lead.or(self.clause.last().copied()) == Some(Unit);
+        self.noun.first() == Some(&Unit)
+            || self.after.starts_with('%')
+            || is_after_unit && self.label() == Label::Statistic
+    }
+
+    fn is_before_colon(&self) -> bool {
+        self.after.trim_start().starts_with(':')
+    }
+
+    /// Whether it is the size, given that it equals n. It could also be a wrong total.
+    fn is_size(&self, may_be_unnamed: bool) -> bool {
+        let is_named = [self.lead, self.noun.first().copied()].contains(&Some(Size));
+        let is_size = self.is_before_colon()
+            || is_named && !(self.is_after_colon && self.is_like_total())
+            || may_be_unnamed && !self.is_like_total();
+        is_size && !["of", "/"].contains(&self.before.trim())
+    }
+
+    fn is_counter(&self, is_wordless: bool) -> bool {
+        let is_marked = self.before.ends_with('#')
+            || self.lead == Some(Solution)
+            || is_wordless && !self.after.starts_with(',');
+        let counts_nothing =
+            self.label() < Label::Bare && self.noun.iter().all(|word| *word == Filler);
+        !self.is_after_colon && (self.is_before_colon() || is_marked && counts_nothing)
+            || self.before.ends_with('第')
     }
 }
 
@@ -57,60 +114,58 @@ pub fn numbers(
 ) -> Vec<Number> {
     let (all, mut numbers) = (scan(text, right).collect_vec(), vec![]);
     let two: Option<(i128, i128)> = all.iter().filter_map(|(value, _)| *value).next_tuple();
+    let (is_wordless, mut from, mut is_clause_over) = (!has_words(text), 0, false);
     // A row of a table may have another size, and then its total.
-    let is_row = |(size, total)| {
-        (1..=32).contains(&size) && published_count(size as u32) == Some(total as u128)
-    };
-    if two.is_some_and(|two| two.0 != n.into() && is_row(two)) && !text.contains(CUT) {
-        return numbers;
-    }
-    let (mut from, mut is_clause_over) = (text.len() - without_prompt(text).len(), false);
-    let is_wordless = !has_words(text);
+    let is_row = two.is_some_and(|(size, total)| {
+        let is_size = size != n.into() && (if is_wordless { 1 } else { 4 }..=32).contains(&size);
+        is_size && published_count(size as u32) == Some(total as u128) && !text.contains(CUT)
+    });
     for (index, (value, place)) in all.iter().cloned().enumerate() {
-        let next = all.get(index + 1).map(|(_, next)| next.start);
-        let (before, after) =
-            (&text[from..place.start], &text[place.end..next.unwrap_or(text.len())]);
+        let next = all.get(index + 1).map_or(text.len(), |(_, next)| next.start);
+        let (before, after) = (&text[from..place.start], &text[place.end..next]);
         let is_after_colon = before.trim_end().ends_with(COLONS);
-        let is_before_colon = after.trim_start().starts_with(':');
-        let lead = words(before.rsplit(STOPS).next().unwrap_or("")).collect_vec();
+        let own = words(before.rsplit(STOPS).next().unwrap_or("")).collect_vec();
         let mut noun = words(after.split(STOPS).next().unwrap_or("")).collect_vec();
-        // In `count: 92 calls: 2057` the word after the first number belongs to the second.
-        let leads_on =
-            next.is_some() && after.trim_end().ends_with(COLONS) && !after.contains(STOPS);
-        noun.pop_if(|_| is_after_colon && leads_on);
-        let is_new_clause =
-            lead.len() + noun.len() > 0 && (is_clause_over || before.contains(STOPS));
-        clause.retain(|_| !is_new_clause && !before.contains(CUT));
-        clause.extend(&lead);
-        let is_alone =
-            all.len() == 1 && text[from..].trim() == &text[place.clone()] && !text.contains('.');
-        let label = label(&clause, &noun, is_alone);
-
-        let is_measure = noun.first() == Some(&Unit)
-            || after.starts_with('%')
-            || clause.last() == Some(&Unit) && label == Label::Statistic;
-        let (is_n, is_like_total) = (value == Some(n.into()), label > Label::Unknown && !is_alone);
-        // Where a wrong total could stand, n is the size only if the words say so. From n=4 to 6 it
-        // is also a likely wrong total.
-        let named = [lead.iter().rfind(|word| **word != Filler), noun.first()];
-        let may_be_unnamed = if is_after_colon {
-            !has_solutions && !(4..=6).contains(&n)
-        } else {
-            !has_solutions || two.is_some()
+        // In `count: 92 calls: 2057` or `92 (expected 92)`, that word belongs to the second number.
+        let leads_on = after.trim_end().ends_with(COLONS) && !after.contains(STOPS);
+        noun.pop_if(|word| is_after_colon && leads_on || *word == Expected);
+        let is_new = own.len() + noun.len() > 0 && (is_clause_over || before.contains(STOPS));
+        clause.retain(|_| !is_new && !before.contains(CUT));
+        // With each word just once, a long line takes no quadratic time.
+        clause = clause.iter().chain(&own).copied().unique().collect();
+        let lead = own.iter().copied().rfind(|word| *word != Filler);
+        let is_alone = all.len() == 1 && text.trim() == &text[place.clone()] && !text.contains('.');
+        let around = Surroundings {
+            before,
+            after,
+            clause: &clause,
+            lead,
+            noun: &noun,
+            is_after_colon,
+            is_alone,
         };
-        let is_size = is_size(text, place.clone())
-            && (is_n || !has_solutions && value <= Some(MAX_N.into()))
-            || is_n && is_before_colon
-            || is_n && named.contains(&Some(&Size)) && !(is_after_colon && is_like_total)
-            || is_n && value != right && !is_like_total && may_be_unnamed;
+        if is_row && index == 0 && !is_after_colon && !around.is_like_total() {
+            break;
+        }
+
+        // A size of no known name comes before the solutions. Up to n=6, n is a likely wrong total too.
+        let may_be_unnamed = match is_after_colon {
+            true => !has_solutions && n > 6,
+            false => !has_solutions && right != Some(0) || two.is_some(),
+        };
+        let is_size = match value {
+            Some(value) if value == n.into() => {
+                is_size(text, place.clone()) || around.is_size(may_be_unnamed && n > 1)
+            }
+            _ => is_size(text, place.clone()) && !has_solutions && value <= Some(MAX_N.into()),
+        };
         (from, is_clause_over) = (place.end, is_after_colon && !is_size);
-        if let Some(value) = value.filter(|_| !is_measure && !is_size) {
-            let is_marked = before.ends_with('#')
-                || lead.last() == Some(&Solution)
-                || is_wordless && !after.starts_with(',');
-            let is_counter = is_before_colon || is_marked && label < Label::Bare && noun.is_empty();
-            let is_first_counter = is_counter && !is_after_colon && (0..=1).contains(&value);
-            numbers.push(Number { value, label, place, is_first_counter });
+        let is_explained = is_size || around.is_measure() || own.contains(&Expected);
+        if let Some(value) = value.filter(|_| !is_explained) {
+            let (label, is_tiny) = (around.label(), (0..=1).contains(&value));
+            let is_first_counter = is_tiny && numbers.is_empty() && around.is_counter(is_wordless);
+            let is_likely = around.is_beside_total() || is_tiny && is_after_colon && !is_wordless;
+            numbers.push(Number { value, label, place, is_likely, is_first_counter });
             clause.push(Numeral);
         }
     }

@@ -14,7 +14,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 
 use self::labels::{Label, numbers};
-pub use self::numbers::sizes;
+pub use self::numbers::{scan, sizes};
 pub use self::pattern::Pattern;
 use self::wording::{Leftover, Leftovers, SMALL, Wording, key};
 use super::Total;
@@ -37,6 +37,8 @@ pub struct Totals<'a> {
     pattern: Option<&'a Pattern>,
     matches: i128,
     named: Leftovers,
+    /// Whether the right total has come. A bare `None` after it is only what a function returned.
+    has_right: bool,
 }
 
 impl<'a> Totals<'a> {
@@ -55,8 +57,9 @@ impl<'a> Totals<'a> {
             // A running count replaces the numbers before it.
             self.matches += 1;
             let earlier = if value == self.matches { Leftovers::default() } else { self.named };
-            self.named = earlier.and(Leftovers::of(value, Label::Plain, line.number, total));
+            self.named = earlier.and(Leftovers::of(value, Label::Plain, true, line.number, total));
         }
+        let text = without_prompt(text);
         let key = Some(key(text))
             .filter(|key| self.wordings.len() < MOST_WORDINGS || self.wordings.contains_key(key));
         let wording = self.wordings.entry(key.unwrap_or_default()).or_default();
@@ -64,23 +67,26 @@ impl<'a> Totals<'a> {
         // The counters of a long list take a short path.
         let is_counter =
             wording.is_heading && wording.run > 2 && digits.parse() == Ok(wording.times + 1);
-        let mut all = match digits.is_empty() || is_counter || text.trim() == "-1" {
+        let mut all = match digits.is_empty() || is_counter || solutions == 0 && text.trim() == "-1"
+        {
             true => vec![],
             false => numbers(text, words(&heading).collect(), self.n, total, solutions > 0),
         };
         let is_numbered = all.extract_if(.., |number| number.is_first_counter).count() > 0;
         let is_open = text.trim_end().ends_with([':', '=']);
         if is_open && digits.is_empty() {
-            self.heading = without_prompt(text).to_owned();
+            self.heading = text.to_owned();
         }
         if wording.times == 0 {
             (wording.line, wording.is_heading) =
                 (line.number, is_numbered && all.is_empty() || is_open);
-            wording.denies = denies(text, solutions > 0);
+            wording.denies = denies(text, solutions > 0 || self.has_right);
         }
-        let each =
-            all.iter().map(|number| Leftovers::of(number.value, number.label, line.number, total));
+        let each = all.iter().map(|number| {
+            Leftovers::of(number.value, number.label, number.is_likely, line.number, total)
+        });
         wording.add(each.fold(Leftovers::default(), Leftovers::and), solutions);
+        self.has_right |= all.iter().any(|number| Some(number.value) == total);
         if let Ok(right) = all.iter().filter(|number| Some(number.value) == total).exactly_one() {
             wording.pattern = Some(Pattern::around(text, right.place.clone()));
         }
@@ -115,10 +121,11 @@ impl<'a> Totals<'a> {
         (all, sure) = if self.pattern.is_some() { (self.named, self.named) } else { (all, sure) };
         let denials =
             self.wordings.values().filter(|wording| wording.denies && wording.last_after >= shown);
-        let is_needed = sure.right.is_none() && (all.wrong.is_none() || self.total == Some(0));
-        let label = if shown == 0 { Label::Plain } else { Label::Unknown };
-        let line = denials.map(|wording| wording.line).min().filter(|_| is_needed);
-        let zero = line.map(|line| Leftovers::of(0, label, line, self.total));
+        let has_plain_wrong = all.wrong.is_some_and(|wrong| wrong.label == Label::Plain);
+        let line = denials.map(|wording| wording.line).min().filter(|_| !has_plain_wrong);
+        // If the right total is there as well, this is a doubt and no fault.
+        let label = if shown == 0 && self.total != Some(0) { Label::Plain } else { Label::Unknown };
+        let zero = line.map(|line| Leftovers::of(0, label, true, line, self.total));
         [all, sure].map(|found| found.and(zero.unwrap_or_default()))
     }
 
@@ -131,7 +138,7 @@ impl<'a> Totals<'a> {
         };
         let is_rival = |right: Leftover, wrong: Leftover| {
             wrong.label > right.label.min(Label::Unknown)
-                || wrong.label == right.label && (wrong.is_near || total < Some(SMALL))
+                || wrong.label == right.label && (wrong.is_likely || total < Some(SMALL))
         };
         if sure.right.is_some_and(|right| all.wrong.is_none_or(|wrong| !is_rival(right, wrong))) {
             report.stated = sure.right.map(stated);
@@ -140,7 +147,8 @@ impl<'a> Totals<'a> {
         // Beside a solution, a bare number may as well be its score or its time.
         let number = all.wrong.map(stated);
         let is_total = all.wrong.zip(number).is_some_and(|(wrong, number)| {
-            let is_likely = shown == 0 || wrong.is_near || number.cause.is_some();
+            let is_near = total.is_some_and(|total| (total / 2..=2 * total).contains(&wrong.value));
+            let is_likely = shown == 0 || self.n > 1 && (is_near || number.cause.is_some());
             wrong.label == Label::Plain || wrong.label == Label::Bare && is_likely
         });
         let is_accounted_for = match all.greatest() {

@@ -29,19 +29,22 @@ fn first_number(text: &str, right: Option<i128>) -> (Option<i128>, usize) {
         (end, ..) if end > first && value(&text[first..end]) == right => first,
         (end, ..) => end,
     };
+    if is_small && end > first {
+        return (None, end);
+    }
     let tail = text[end..end + run(end, b".:-/")].trim_end_matches(['.', ':', '-', '/']);
     match tail.strip_prefix('.').map(|decimals| decimals.trim_matches('0')) {
         _ if tail.matches([':', '-', '/']).count() > 1 => (None, run(0, b".:-/,")),
         // Python's division gives `92.0`.
-        Some("") if !is_small => (value(&text[..end]), end + tail.len()),
+        Some("") if !is_small || tail == ".0" => (value(&text[..end]), end + tail.len()),
         Some(_) => (None, end + run(end, b".e-")),
         None => (value(&text[..end]), end),
     }
 }
 
-/// Each number of a line with its place, after any prompt. A decimal or a timestamp has no value.
+/// Each number of a line with its place. A decimal or a timestamp has no value.
 pub fn scan(text: &str, right: Option<i128>) -> impl Iterator<Item = (Option<i128>, Range<usize>)> {
-    let mut end = text.len() - without_prompt(text).len();
+    let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + text[end..].find(|c: char| c.is_ascii_digit())?;
         let (value, length) = first_number(&text[start..], right);
@@ -61,7 +64,8 @@ pub fn is_size(text: &str, Range { start, end }: Range<usize>) -> bool {
         || before.strip_suffix(['x', '×']).is_some_and(|rest| rest.trim_end().ends_with(number))
 }
 
-pub fn sizes(text: &str) -> impl Iterator<Item = i128> {
+pub fn sizes(text: &str) -> impl Iterator<Item = u32> {
+    let text = without_prompt(text);
     let sizes = scan(text, None).filter(|(_, place)| is_size(text, place.clone()));
-    sizes.filter_map(|(size, _)| size).filter(|size| (0..=MAX_N.into()).contains(size))
+    sizes.filter_map(|(size, _)| size?.try_into().ok()).filter(|&size| size <= MAX_N)
 }

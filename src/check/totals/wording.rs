@@ -16,8 +16,8 @@ pub const SMALL: i128 = 50;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Leftover {
     pub label: Label,
-    /// Whether it is within a factor of two of the right total.
-    pub is_near: bool,
+    /// Whether it is a likely total by its words, or within a factor of two of the right one.
+    pub is_likely: bool,
     pub line: u32,
     pub value: i128,
 }
@@ -30,9 +30,10 @@ pub struct Leftovers {
 }
 
 impl Leftovers {
-    pub fn of(value: i128, label: Label, line: u32, total: Option<i128>) -> Self {
+    pub fn of(value: i128, label: Label, is_likely: bool, line: u32, total: Option<i128>) -> Self {
         let is_near = total.is_some_and(|total| (total / 2..=2 * total).contains(&value));
-        let (number, is_right) = (Leftover { label, is_near, line, value }, total == Some(value));
+        let is_likely = is_likely || is_near;
+        let (number, is_right) = (Leftover { label, is_likely, line, value }, total == Some(value));
         Self { right: is_right.then_some(number), wrong: (!is_right).then_some(number) }
     }
 
@@ -78,7 +79,7 @@ pub struct Wording {
 
 impl Wording {
     pub fn add(&mut self, found: Leftovers, solutions: u64) {
-        let is_with_new = self.times == 0 || solutions > self.last_after;
+        let is_with_new = self.times == 0 || solutions == self.last_after + 1;
         self.run += u64::from(self.run == self.times && is_with_new);
         (self.times, self.last_after) = (self.times + 1, solutions);
         (self.all, self.last) = (self.all.and(found), found);

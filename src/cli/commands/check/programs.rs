@@ -63,7 +63,9 @@ impl Exam<'_> {
                 let limit = humantime::format_duration(self.limit);
                 (
                     Shortfall::Timeout,
-                    format!("It was still running at the --time-limit of {limit}."),
+                    format!(
+                        "It was still running, or waiting for more input, at the --time-limit of {limit}."
+                    ),
                 )
             }
             Err(error) => (Shortfall::Failed, format!("nq-par {error:#}.")),
