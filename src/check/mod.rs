@@ -30,7 +30,7 @@ use std::io::BufRead;
 
 pub use error::CheckError;
 pub use report::{Doubt, Flaw, Invalid, Repeat, Report, Stated};
-pub use totals::Pattern;
+pub use totals::TotalPattern;
 
 use self::text::Text;
 use self::totals::Totals;
@@ -70,13 +70,13 @@ pub enum Total {
     #[default]
     Anywhere,
     /// This text stands around it.
-    Named(Pattern),
+    Named(TotalPattern),
     /// It has none, so only its solutions are judged, and they may be a sample.
     Absent,
 }
 
-impl From<Option<Pattern>> for Total {
-    fn from(pattern: Option<Pattern>) -> Self {
+impl From<Option<TotalPattern>> for Total {
+    fn from(pattern: Option<TotalPattern>) -> Self {
         pattern.map_or(Self::Anywhere, Self::Named)
     }
 }

@@ -1,6 +1,6 @@
 //! What a check finds.
 
-use super::Pattern;
+use super::TotalPattern;
 use crate::board::{Solution, Square};
 
 /// The verdict on a text. Lines count from 1, and squares from 0.
@@ -28,7 +28,7 @@ pub struct Report {
     /// Why the text cannot pass, though nothing in it may be wrong.
     pub doubt: Option<Doubt>,
     /// The text around the right total, if that stands in just one place.
-    pub pattern: Option<Pattern>,
+    pub pattern: Option<TotalPattern>,
     /// How the solutions are written, in words. It is empty if there are none.
     pub form: String,
     /// Whether their numbers were taken to count from 1.

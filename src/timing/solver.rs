@@ -31,7 +31,7 @@ pub struct Solver {
 const LAST_ERRORS: (usize, Duration) = (1 << 13, Duration::from_secs(1));
 
 /// A board for a solver, and how to read its answer.
-pub struct Task {
+pub struct Assignment {
     pub n: u32,
     pub threads: u32,
     pub checker: Checker,
@@ -40,7 +40,7 @@ pub struct Task {
     pub keeps_errors: bool,
 }
 
-impl Task {
+impl Assignment {
     pub fn new(n: u32, threads: u32, total: &Total) -> Self {
         Self { n, threads, checker: Checker::new(n), total: total.clone(), keeps_errors: false }
     }
@@ -148,7 +148,7 @@ impl Solver {
     /// The check of what it prints for a board. `None` if the `limit` or `keep_waiting` ends it first.
     pub fn run(
         &self,
-        Task { n, threads, checker, total, keeps_errors }: Task,
+        Assignment { n, threads, checker, total, keeps_errors }: Assignment,
         limit: Duration,
         keep_waiting: impl FnMut() -> bool,
     ) -> anyhow::Result<Option<Ended<Printed>>> {

@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use self::labels::{Label, numbers};
 pub use self::numbers::{scan, sizes};
-pub use self::pattern::Pattern;
+pub use self::pattern::TotalPattern;
 use self::wording::{Leftover, Leftovers, SMALL, Wording, key};
 use super::Total;
 use super::lines::Line;
@@ -34,7 +34,7 @@ pub struct Totals<'a> {
     /// The last line, if it has no number and ends in a colon.
     heading: String,
     /// The text that names the total, how often it was found, and with which numbers.
-    pattern: Option<&'a Pattern>,
+    pattern: Option<&'a TotalPattern>,
     matches: i128,
     named: Leftovers,
     /// Whether the right total has come. A bare `None` after it is only what a function returned.
@@ -88,7 +88,7 @@ impl<'a> Totals<'a> {
         wording.add(each.fold(Leftovers::default(), Leftovers::and), solutions);
         self.has_right |= all.iter().any(|number| Some(number.value) == total);
         if let Ok(right) = all.iter().filter(|number| Some(number.value) == total).exactly_one() {
-            wording.pattern = Some(Pattern::around(text, right.place.clone()));
+            wording.pattern = Some(TotalPattern::around(text, right.place.clone()));
         }
     }
 

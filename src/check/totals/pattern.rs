@@ -9,12 +9,12 @@ use crate::check::lines::plain;
 
 /// The literal text before and after a total, which is written `kosuu = {}`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pattern {
+pub struct TotalPattern {
     before: String,
     after: String,
 }
 
-impl FromStr for Pattern {
+impl FromStr for TotalPattern {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -26,13 +26,13 @@ impl FromStr for Pattern {
     }
 }
 
-impl fmt::Display for Pattern {
+impl fmt::Display for TotalPattern {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{{}}{}", self.before.trim_start(), self.after.trim_end())
     }
 }
 
-impl Pattern {
+impl TotalPattern {
     /// The text that stands around a place, as far as the next digit.
     pub(super) fn around(text: &str, place: Range<usize>) -> Self {
         let ends = |c: char| c.is_ascii_digit() || c.is_control() && c != '\t';

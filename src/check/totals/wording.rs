@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Pattern;
+use super::TotalPattern;
 use super::labels::Label;
 use crate::check::lines::CUT;
 
@@ -74,7 +74,7 @@ pub struct Wording {
     with_right: u64,
     all: Leftovers,
     last: Leftovers,
-    pub pattern: Option<Pattern>,
+    pub pattern: Option<TotalPattern>,
 }
 
 impl Wording {

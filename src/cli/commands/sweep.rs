@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use itertools::Itertools;
-use nq_par::check::Pattern;
+use nq_par::check::TotalPattern;
 use nq_par::{Cancel, MAX_N, MAX_THREADS, Simd};
 
 use crate::cli::args::{TOTAL_HELP, TUNING, distinct_names, solver_help, usage};
@@ -18,7 +18,7 @@ use crate::cli::{Status, signals};
 use crate::timing::measure::Machine;
 use crate::timing::row::{MOST_REPEATS, Outcome, RunRow, SweepRun, Variant};
 use crate::timing::schedule::{Schedule, all_runs, usual_threads};
-use crate::timing::solver::{Solver, Task};
+use crate::timing::solver::{Assignment, Solver};
 
 #[derive(clap::Args)]
 pub struct SweepArgs {
@@ -39,7 +39,7 @@ pub struct SweepArgs {
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true)]
     solver: Vec<Solver>,
     #[arg(long, value_name = "TEXT", help = TOTAL_HELP, requires = "solver", allow_hyphen_values = true)]
-    total: Option<Pattern>,
+    total: Option<TotalPattern>,
     /// How often to run each combination, up to 1000. To compare two sweeps, take four or more
     #[arg(long, value_name = "R", default_value = "5", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| parse::number_in(text, 1..=MOST_REPEATS))]
@@ -143,8 +143,8 @@ fn measure(
     cancel: &Cancel,
 ) -> anyhow::Result<Option<RunRow>> {
     let (start, demand) = (Instant::now(), Demand::count(args.total.clone().into()));
-    let task = Task::new(run.n, run.setting.threads, &demand.total);
-    let Some(ended) = solver.run(task, args.time_limit, || !cancel.is_triggered())? else {
+    let assignment = Assignment::new(run.n, run.setting.threads, &demand.total);
+    let Some(ended) = solver.run(assignment, args.time_limit, || !cancel.is_triggered())? else {
         let timeout = machine.row(run, Outcome::Timeout, None, start.elapsed().as_secs_f64());
         return Ok((!cancel.is_triggered()).then_some(timeout));
     };

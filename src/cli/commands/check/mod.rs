@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use nq_par::Options;
-use nq_par::check::{Checker, MAX_N, Pattern, Total};
+use nq_par::check::{Checker, MAX_N, Total, TotalPattern};
 
 use self::programs::Exam;
 use crate::cli::args::{TOTAL_HELP, distinct_names, solver_help, usage};
@@ -31,7 +31,7 @@ pub struct CheckArgs {
     /// What the solver printed; standard input if left out
     file: Option<PathBuf>,
     #[arg(long, value_name = "TEXT", help = TOTAL_HELP, allow_hyphen_values = true)]
-    total: Option<Pattern>,
+    total: Option<TotalPattern>,
     /// Judge only the solutions, which may then be a sample
     #[arg(long, conflicts_with = "total")]
     no_total: bool,

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use nq_par::check::{Checker, Pattern, Total};
+use nq_par::check::{Checker, Total, TotalPattern};
 use serde_json::json;
 
 use crate::cli::output::{self, note, say};
 use crate::cli::text::ranges;
 use crate::cli::trial::{self, Demand, Failure, Shortfall};
 use crate::cli::{Status, signals};
-use crate::timing::solver::{Solver, Task};
+use crate::timing::solver::{Assignment, Solver};
 
 /// The same boards and rules for every program.
 pub struct Exam<'a> {
@@ -24,7 +24,7 @@ pub struct Exam<'a> {
 struct Answer {
     n: u32,
     /// If it is right: the text around its total, and a remark on its status.
-    outcome: Result<(Option<Pattern>, Option<String>), Failure>,
+    outcome: Result<(Option<TotalPattern>, Option<String>), Failure>,
     /// That of its output.
     checksum: Option<u32>,
 }
@@ -45,14 +45,14 @@ impl Exam<'_> {
         demand: &Demand,
         has_been_right: bool,
     ) -> anyhow::Result<Answer> {
-        let task = Task {
+        let assignment = Assignment {
             checker: (self.checker)(n),
             keeps_errors: true,
-            ..Task::new(n, nq_par::cpus() as u32, &demand.total)
+            ..Assignment::new(n, nq_par::cpus() as u32, &demand.total)
         };
         let keep_waiting =
             trial::watch(format!("{} at n={n}, time limit", solver.name), self.limit, false)?;
-        let (kind, why) = match solver.run(task, self.limit, keep_waiting) {
+        let (kind, why) = match solver.run(assignment, self.limit, keep_waiting) {
             Ok(Some(run)) => {
                 let outcome = demand.judge(solver, &run, has_been_right);
                 let outcome = outcome

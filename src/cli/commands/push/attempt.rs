@@ -9,7 +9,7 @@ use crate::cli::progress::Display;
 use crate::cli::trial::{self, Demand};
 use crate::cli::{Status, result, signals};
 use crate::timing::row::Setting;
-use crate::timing::solver::{Solver, Task};
+use crate::timing::solver::{Assignment, Solver};
 
 /// No method takes this many times longer for the next board, odd or even. If even that would fit
 /// the budget, there is no need for a forecast.
@@ -115,7 +115,7 @@ fn forecast(times: &[f64]) -> Option<(f64, f64)> {
 
 /// Runs a solver on a board, unless its growth shows that it clearly cannot finish.
 pub fn theirs(
-    task: Task,
+    assignment: Assignment,
     solver: &Solver,
     limit: Duration,
     earlier: &[Counted],
@@ -126,9 +126,10 @@ pub fn theirs(
     if least.is_some_and(|seconds| seconds > GROWTH_ERROR * allowed) {
         return Ok(BoardOutcome::TooLong(likely));
     }
-    let (n, threads, demand) = (task.n, task.threads, Demand::count(task.total.clone()));
+    let (n, threads, demand) =
+        (assignment.n, assignment.threads, Demand::count(assignment.total.clone()));
     let keep_waiting = trial::watch(format!("n={n}, budget"), limit, quiet)?;
-    let Some(ended) = solver.run(task, limit, keep_waiting)? else {
+    let Some(ended) = solver.run(assignment, limit, keep_waiting)? else {
         if let Some(status) = signals::received() {
             note!("stopped: n={n} was interrupted");
             return Ok(BoardOutcome::Stopped(status));

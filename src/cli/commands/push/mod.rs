@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use nq_par::MAX_N;
-use nq_par::check::{Pattern, Total};
+use nq_par::check::{Total, TotalPattern};
 use serde::Serialize;
 
 use self::attempt::{BoardOutcome, Counted, FORECAST_TIME};
@@ -20,7 +20,7 @@ use crate::cli::{Status, parse, result, signals};
 use crate::timing::measure::Machine;
 use crate::timing::row::{Counter, Outcome, threads};
 use crate::timing::schedule::next_run;
-use crate::timing::solver::{Solver, Task};
+use crate::timing::solver::{Assignment, Solver};
 
 #[derive(clap::Args)]
 pub struct PushArgs {
@@ -30,7 +30,7 @@ pub struct PushArgs {
     /// Alone, it makes the budget cover all boards together. With a TEXT such as "kosuu = {}", it
     /// says where your --solver prints its total. Give it twice for both
     #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "", value_parser = pattern_or_nothing)]
-    total: Vec<Option<Pattern>>,
+    total: Vec<Option<TotalPattern>>,
     /// The first board
     #[arg(long, value_name = "N", default_value = "8", value_parser = parse::size, allow_negative_numbers = true)]
     from: u32,
@@ -50,7 +50,7 @@ pub struct PushArgs {
     engine: Engine,
 }
 
-fn pattern_or_nothing(text: &str) -> Result<Option<Pattern>, &'static str> {
+fn pattern_or_nothing(text: &str) -> Result<Option<TotalPattern>, &'static str> {
     (!text.is_empty()).then(|| text.parse()).transpose()
 }
 
@@ -89,9 +89,13 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
         let budget_left = || args.budget_left(start, begun);
         let time_left = || signals::time_left().into_iter().fold(budget_left(), Duration::min);
         let attempt = match &args.solver {
-            Some(solver) => {
-                attempt::theirs(Task::new(n, threads, &total), solver, time_left(), &counts, quiet)?
-            }
+            Some(solver) => attempt::theirs(
+                Assignment::new(n, threads, &total),
+                solver,
+                time_left(),
+                &counts,
+                quiet,
+            )?,
             None => attempt::ours(n, &options, time_left, &counts, quiet)?,
         };
         match attempt {
