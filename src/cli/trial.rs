@@ -69,21 +69,19 @@ impl Demand {
         Self { total, offers_no_total: false, is_complete: false }
     }
 
+    pub fn why_unclear(&self, report: &Report) -> String {
+        verdict::of_doubt(report, matches!(self.total, Total::Named(_)), self.offers_no_total)
+    }
+
     fn of_report(&self, report: &Report) -> Option<(Shortfall, String)> {
-        let is_listed = report.missing == Some(0);
-        let is_counted =
-            is_listed || report.stated.is_some() || matches!(self.total, Total::Absent);
-        let is_named = matches!(self.total, Total::Named(_));
+        let is_counted = verdict::has_count(report) || matches!(self.total, Total::Absent);
         match verdict::of_fault(report) {
             Some(fault) => Some((Shortfall::Wrong, fault)),
-            None if self.is_complete && !is_listed => {
+            None if self.is_complete && report.missing != Some(0) => {
                 Some((Shortfall::Wrong, "The list is not complete.".to_owned()))
             }
             None if report.passes() && is_counted => None,
-            None => Some((
-                Shortfall::Unclear,
-                verdict::of_doubt(report, is_named, self.offers_no_total),
-            )),
+            None => Some((Shortfall::Unclear, self.why_unclear(report))),
         }
     }
 

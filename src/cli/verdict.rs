@@ -22,6 +22,11 @@ pub fn of_total(report: &Report) -> Option<String> {
     })
 }
 
+/// Whether the count could be judged, by a total or by a full list.
+pub fn has_count(report: &Report) -> bool {
+    report.stated.is_some() || report.missing == Some(0)
+}
+
 /// The first thing that is surely wrong.
 pub fn of_fault(report: &Report) -> Option<String> {
     match (report.first_invalid.first(), report.first_repeated.first()) {

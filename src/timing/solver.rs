@@ -163,13 +163,12 @@ impl Solver {
         let program = filled(&self.words[0]);
         let mut command = Command::new(&program);
         command.args(self.words[1..].iter().map(filled)).stdin(input.try_clone()?);
-        let (errors, their_errors) = io::pipe()?;
-        if keeps_errors {
+        let last_error = keeps_errors.then(|| {
+            let (errors, their_errors) = io::pipe()?;
             command.stderr(their_errors);
-        } else {
-            drop(their_errors);
-        }
-        let last_error = child::in_background(move || last_message(errors))?;
+            child::in_background(move || last_message(errors))
+        });
+        let last_error = last_error.transpose()?;
         let read = move |output| {
             let mut output = Summed(output, crc32fast::Hasher::new());
             let report = checker.read_with(
@@ -199,7 +198,8 @@ impl Solver {
         })?;
         if let Some(Ended { output, .. }) = &mut ended {
             output.left_size_unread = input.read(&mut [0; 16])? > n.to_string().len();
-            output.last_error = last_error.recv_timeout(LAST_ERRORS.1).unwrap_or_default();
+            output.last_error =
+                last_error.and_then(|line| line.recv_timeout(LAST_ERRORS.1).ok()?);
         }
         Ok(ended)
     }

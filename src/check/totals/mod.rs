@@ -16,7 +16,7 @@ use itertools::Itertools;
 use self::labels::{Label, numbers};
 pub use self::numbers::{scan, sizes};
 pub use self::pattern::TotalPattern;
-use self::wording::{Leftover, Leftovers, SMALL, Wording, key};
+use self::wording::{Leftover, Leftovers, SMALL, Wording, is_near, key};
 use super::Total;
 use super::lines::Line;
 use super::report::{Doubt, Report, Stated};
@@ -147,8 +147,8 @@ impl<'a> Totals<'a> {
         // Beside a solution, a bare number may as well be its score or its time.
         let number = all.wrong.map(stated);
         let is_total = all.wrong.zip(number).is_some_and(|(wrong, number)| {
-            let is_near = total.is_some_and(|total| (total / 2..=2 * total).contains(&wrong.value));
-            let is_likely = shown == 0 || self.n > 1 && (is_near || number.cause.is_some());
+            let is_likely =
+                shown == 0 || self.n > 1 && (is_near(wrong.value, total) || number.cause.is_some());
             wrong.label == Label::Plain || wrong.label == Label::Bare && is_likely
         });
         let is_accounted_for = match all.greatest() {

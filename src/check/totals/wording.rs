@@ -12,6 +12,11 @@ const LONGEST_KEY: usize = 200;
 /// A total below this may turn up by chance, as a number of threads or of an exercise.
 pub const SMALL: i128 = 50;
 
+/// Whether a number is within a factor of two of the right total.
+pub fn is_near(value: i128, total: Option<i128>) -> bool {
+    total.is_some_and(|total| (total / 2..=2 * total).contains(&value))
+}
+
 /// A number that nothing explains. Of two, the greater is more like a total.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Leftover {
@@ -31,8 +36,7 @@ pub struct Leftovers {
 
 impl Leftovers {
     pub fn of(value: i128, label: Label, is_likely: bool, line: u32, total: Option<i128>) -> Self {
-        let is_near = total.is_some_and(|total| (total / 2..=2 * total).contains(&value));
-        let is_likely = is_likely || is_near;
+        let is_likely = is_likely || is_near(value, total);
         let (number, is_right) = (Leftover { label, is_likely, line, value }, total == Some(value));
         Self { right: is_right.then_some(number), wrong: (!is_right).then_some(number) }
     }

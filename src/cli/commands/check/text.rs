@@ -33,11 +33,7 @@ pub fn read(
 pub fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> anyhow::Result<Status> {
     let failure = failure(report, demand.is_complete);
     if failure.is_none() && !report.passes() {
-        return Err(usage(verdict::of_doubt(
-            report,
-            matches!(demand.total, Total::Named(_)),
-            true,
-        )));
+        return Err(usage(demand.why_unclear(report)));
     }
     let text = if is_json {
         json!({
@@ -52,7 +48,7 @@ pub fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> anyhow::
             "total": report.total.map(|total| total.to_string()),
             "stated_total": report.stated.map(|stated| stated.value.to_string()),
             "cause": report.stated.and_then(|stated| stated.cause),
-            "count_checked": report.stated.is_some() || report.missing == Some(0),
+            "count_checked": verdict::has_count(report),
             "passed": failure.is_none(),
         })
         .to_string()
