@@ -216,7 +216,8 @@ impl Drawing {
         }
         for run in cells.split(|cell| cell.0 == Cell::Label).filter(|run| !run.is_empty()) {
             // A prompt may end in a dash.
-            let run = if run.len() == n + 1 && has_words(text) { &run[1..] } else { run };
+            let has_dash = run.len() == n + 1 && run[0].1 == "-" && has_words(text);
+            let run = if has_dash { &run[1..] } else { run };
             let (width, has_queen) = (run.len(), count(run, Cell::Queen) > 0);
             // A long line of one character is a rule, and not many empty rows.
             let is_whole =
