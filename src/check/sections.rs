@@ -20,7 +20,6 @@ pub fn only_ours(sample: &[Line], n: u32) -> impl FnMut(&mut Line) + use<> {
         if size != n {
             let totals = [size, n].map(|size| published_count(size).map(|total| total as i128));
             let numbers = scan(&line.text, totals[0]).map(|(value, _)| value).collect_vec();
-
             let fits =
                 numbers.len() <= named.len() || numbers.iter().any(|value| totals.contains(value));
             if fits || !words(&line.text).any(names_a_total) {

@@ -114,10 +114,7 @@ impl FormReader for Pictures {
             (rows, rest)
         });
         if rows.is_empty() {
-            if !self.bands.is_empty()
-                && self.bands[0].is_rule
-                && line.text.contains(char::is_alphanumeric)
-            {
+            if !self.bands.is_empty() && line.text.contains(char::is_alphanumeric) {
                 self.drop_rules();
             }
             return rest;

@@ -1,7 +1,5 @@
 //! All lines that are the same but for their numbers, and which of those numbers may be a total.
 
-use itertools::Itertools;
-
 use super::TotalPattern;
 use super::labels::Label;
 use crate::check::lines::CUT;
@@ -59,7 +57,7 @@ pub fn key(text: &str) -> Vec<u8> {
     let prompt = label.trim_end_matches(|c: char| !c.is_alphabetic()).rfind([':', '?']);
     let rest = text.bytes().skip(prompt.map_or(0, |end| end + 1));
     let is_kept = |byte: &u8| !matches!(byte, b'0'..=b'9' | b' ' | b'[' | b']' | b'{' | b'}' | 0);
-    rest.filter(is_kept).take(LONGEST_KEY).collect_vec()
+    rest.filter(is_kept).take(LONGEST_KEY).collect()
 }
 
 #[derive(Default)]
