@@ -67,13 +67,12 @@ impl Strays {
     /// Reads what is left of a line, of which a part `is_taken` for a solution or not.
     pub fn read(&mut self, line: &Line, n: usize, is_taken: bool, has_text: bool) -> Result {
         let (text, most) = (line.text.trim(), most_of_a_solution(n));
+        let tail = if has_text { text.rsplit([':', '=']).next().unwrap_or(text) } else { text };
+        let queens = if has_text && !has_words(tail) { tail.matches(QUEENS).count() } else { 0 };
         if has_text {
-            let tail = text.rsplit([':', '=']).next().unwrap_or(text);
             let is_list = has_list(text, n, if is_taken { n.max(3) } else { most })
                 || cells::words(text).any(|word| is_list_of_digits(word, n));
-            if is_list && !is_statistic(text)
-                || !has_words(tail) && tail.matches(QUEENS).count() >= most
-            {
+            if is_list && !is_statistic(text) || queens >= most {
                 return unclear(line.number, STRAY);
             } else if is_unset(text, tail, n) {
                 self.emptied.get_or_insert(line.number);
@@ -86,7 +85,7 @@ impl Strays {
             self.first.get_or_insert(line.number);
             self.lines += u64::from(has_text && !line.goes_on);
         }
-        if is_taken || has_text && has_words(text) {
+        if is_taken || has_text && queens == 0 && has_words(text) {
             self.rows.clear();
         } else if !text.is_empty() && !is_no_row(text) {
             self.rows.push(line.clone());
