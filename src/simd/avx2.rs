@@ -3,19 +3,24 @@
 //! AVX2 cannot count bits, but it can look up half a byte in a table. So a block is kept as two
 //! halves of four placements, each in the low half of a byte. An arm has two bytes, one for each
 //! of its rows, and a counter has 16 bits for each arm.
+//!
+//! A narrow star takes half a vector, so one vector serves both halves of the block. Its counter
+//! has a number for each arm and each half.
 
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, kernel, u8x16, u8x32, u16x16, u32x8, u32x16};
 
-use super::blocks::{ARMS, BlockOps, Pattern, Planes};
-use super::bytes::{byte_choice, byte_rows, pair_up_halves};
+use super::blocks::{ARMS, BlockOps, Choice, NARROW_ARMS, Pattern, Planes, kept_word};
+use super::portable::{byte_rows, pair_up_halves};
 
 impl BlockOps for Avx2 {
     const BLOCK: usize = 8;
+    const HAS_NARROW_STARS: bool = true;
     type Words = u32x8<Self>;
     /// For each half of the block: each arm's upper and lower square, and the other way round.
+    /// A narrow star uses only the first.
     type FreeSquares = [[u8x32<Self>; 2]; 2];
 
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {
@@ -23,28 +28,35 @@ impl BlockOps for Avx2 {
     }
 
     fn choice_of_arms(self, chosen: [bool; ARMS]) -> Pattern {
-        byte_choice(chosen, 1)
+        // The second 32 bytes are for a narrow star.
+        std::array::from_fn(|byte| {
+            chosen[byte / 2 % if byte < 32 { ARMS } else { NARROW_ARMS }].into()
+        })
     }
 
     #[inline(always)]
-    fn pack(
+    fn pack<const VECTORS: usize>(
         self,
-        free: Self::Words,
-        bit: Self::Words,
-        masks: [Self::Words; 2],
-    ) -> ([Self::Words; 2], u32) {
+        keep: Choice<Self>,
+        vectors: [Self::Words; VECTORS],
+        added: [u32; VECTORS],
+        to: [&mut [u32]; VECTORS],
+    ) -> usize {
         kernel!(
             #[inline(always)]
             fn permute(avx2: Avx2, words: __m256i, order: __m256i) -> u32x8<Avx2> {
                 _mm256_permutevar8x32_epi32(words, order).simd_into(avx2)
             }
         );
-        let keep = (free & bit).simd_eq(bit).to_bitmask() as u8;
-        let order = u32x8::load_array_ref(self, &PACKING.0[usize::from(keep)]).into();
-        (
-            [permute(self, masks[0].into(), order), permute(self, masks[1].into(), order)],
-            keep.count_ones(),
-        )
+        let keep = keep.to_bitmask() as u8;
+        // The permutation looks only at the lowest three bits of each word.
+        let order = u32x8::splat(self, PACKING[usize::from(keep)])
+            >> u32x8::from_fn(self, |place| 4 * place as u32);
+        for (vector, to) in to.into_iter().enumerate() {
+            (permute(self, vectors[vector].into(), order.into()) | added[vector])
+                .store_slice(&mut to[..8]);
+        }
+        keep.count_ones() as usize
     }
 
     #[inline(always)]
@@ -53,15 +65,19 @@ impl BlockOps for Avx2 {
     }
 
     #[inline(always)]
-    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::FreeSquares {
+    fn column<const NARROW: bool>(
+        self,
+        planes: &Planes,
+        number: usize,
+        rows: &Pattern,
+    ) -> Self::FreeSquares {
+        let (sums, differences) = (&planes.0[0][number..], &planes.0[1][15 - number..]);
         let mut column = [[u8x32::splat(self, 0); 2]; 2];
         for (half, ways) in column.iter_mut().enumerate() {
-            let sums = u8x16::from_slice(self, &planes.0[0][32 * half + number..][..16]);
-            let differences =
-                u8x16::from_slice(self, &planes.0[1][32 * half + 15 - number..][..16]);
-            let free = u8x32::block_splat(sums) & !u8x32::block_splat(differences);
+            let starts = if NARROW { [0, 32] } else { [32 * half; 2] };
+            let free = join(self, sums, starts) & !join(self, differences, starts);
             for (way, picked) in ways.iter_mut().enumerate() {
-                let picks = u8x32::from_slice(self, &rows[32 * way..][..32]);
+                let picks = join(self, &rows[32 * way..], [0, if NARROW { 0 } else { 16 }]);
                 *picked = shuffle(self, free.into(), picks.into());
             }
         }
@@ -69,7 +85,7 @@ impl BlockOps for Avx2 {
     }
 
     #[inline(always)]
-    fn count<const N: usize>(
+    fn count<const N: usize, const NARROW: bool>(
         self,
         [left, right]: [&[Self::FreeSquares; N]; 2],
         chosen: &Pattern,
@@ -84,35 +100,46 @@ impl BlockOps for Avx2 {
         let ones = u8x32::from_fn(self, |index| (index % 16).count_ones() as u8).into();
         let mut ways = u8x32::splat(self, 0);
         for block in 0..N {
-            for half in 0..2 {
+            for half in 0..if NARROW { 1 } else { 2 } {
                 ways += shuffle(self, ones, (left[block][half][0] & right[block][half][1]).into());
             }
         }
-        let chosen = u8x32::from_slice(self, &chosen[..32]);
+        let chosen = u8x32::from_slice(self, &chosen[32 * usize::from(NARROW)..][..32]);
         let added = add_both_ways(self, ways.into(), chosen.into());
         counter.bitcast::<u16x16<Self>>().saturating_add(added).bitcast()
     }
 
     #[inline(always)]
-    fn pair_up(self, counters: [Self::Words; 2]) -> u32x16<Self> {
+    fn pair_up<const NARROW: bool>(self, mut counters: [Self::Words; 2]) -> u32x16<Self> {
+        if NARROW {
+            for counter in &mut counters {
+                let (one, other) = counter.bitcast::<u16x16<Self>>().split();
+                *counter = u16x16::block_splat(one.saturating_add(other)).bitcast();
+            }
+        }
         pair_up_halves(self, counters)
     }
 }
 
-#[repr(align(32))]
-struct Orders([[u32; 8]; 256]);
+/// A vector of the 16 bytes from each of two starts.
+#[inline(always)]
+fn join(avx2: Avx2, bytes: &[u8], [low, high]: [usize; 2]) -> u8x32<Avx2> {
+    avx2.combine_u8x16(
+        u8x16::from_slice(avx2, &bytes[low..][..16]),
+        u8x16::from_slice(avx2, &bytes[high..][..16]),
+    )
+}
 
-/// For each choice of words, the order that brings them to the front.
-static PACKING: Orders = {
-    let (mut orders, mut index) = ([[0; 8]; 256], 0usize);
+/// For each choice of words, the order that brings them to the front, in half a byte for each place.
+/// A table of whole vectors would take a quarter of the first cache.
+static PACKING: [u32; 256] = {
+    let (mut orders, mut index) = ([0; 256], 0);
     while index < 256 * 8 {
-        let (keep, word) = (index / 8, index % 8);
-        if keep >> word & 1 == 1 {
-            orders[keep][(keep & ((1 << word) - 1)).count_ones() as usize] = word as u32;
-        }
+        let (keep, place) = (index / 8, index % 8);
+        orders[keep] |= (kept_word(keep as u8, place) as u32) << (4 * place);
         index += 1;
     }
-    Orders(orders)
+    orders
 };
 
 kernel!(

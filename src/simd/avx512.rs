@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx512, kernel, u8x32, u8x64, u16x32, u32x16};
 
-use super::blocks::{ARMS, BlockOps, Pattern, Planes, copy_free_by_blocks};
+use super::blocks::{ARMS, BlockOps, Choice, Pattern, Planes};
 
 /// A byte past the 32 of a window, where the vector holds zeros.
 const NOWHERE: u8 = 32;
@@ -30,17 +30,19 @@ impl BlockOps for Avx512 {
     }
 
     #[inline(always)]
-    fn pack(
+    fn pack<const VECTORS: usize>(
         self,
-        free: Self::Words,
-        bit: Self::Words,
-        masks: [Self::Words; 2],
-    ) -> ([Self::Words; 2], u32) {
-        let keep = (free & bit).simd_ne(0);
-        // Merging, since Zen 4 and 5 wait for the old content of the register when zeroing.
-        let packed =
-            [masks[0].compress_merge(keep, masks[0]), masks[1].compress_merge(keep, masks[1])];
-        (packed, keep.to_bitmask().count_ones())
+        keep: Choice<Self>,
+        vectors: [Self::Words; VECTORS],
+        added: [u32; VECTORS],
+        to: [&mut [u32]; VECTORS],
+    ) -> usize {
+        for (vector, to) in to.into_iter().enumerate() {
+            // Merging, since Zen 4 and 5 wait for the old content of the register when zeroing.
+            let packed = vectors[vector].compress_merge(keep, vectors[vector]);
+            (packed | added[vector]).store_slice(&mut to[..16]);
+        }
+        keep.to_bitmask().count_ones() as usize
     }
 
     /// Few placements of two blocks leave a square free, so one vector nearly always holds them all.
@@ -50,8 +52,9 @@ impl BlockOps for Avx512 {
         free: [Self::Words; N],
         bit: u32,
         masks: [[Self::Words; 2]; N],
-        to: [&mut [u32]; 2],
-    ) -> u32 {
+        queen: [u32; 2],
+        [sums, differences]: [&mut [u32]; 2],
+    ) -> usize {
         kernel!(
             #[inline(always)]
             fn pick(avx512: Avx512, words: [__m512i; 2], places: __m256i) -> u32x16<Avx512> {
@@ -60,32 +63,21 @@ impl BlockOps for Avx512 {
             }
         );
         if N == 1 {
-            return copy_free_by_blocks(self, free, bit, masks, to);
+            return self.pack((free[0] & bit).simd_ne(0), masks[0], queen, [sums, differences]);
         }
         let free: u16x32<Self> = (free[0] | free[N - 1] << 16).bitcast();
         let keep = (free & bit as u16).simd_ne(0);
         let places = u16x32::from_fn(self, |lane| (lane / 2 + lane % 2 * 16) as u16);
         let (first, rest) = places.compress_merge(keep, places).split();
-        let (count, [sums, differences]) = (keep.to_bitmask().count_ones(), to);
+        let count = keep.to_bitmask().count_ones() as usize;
         let words = |way: usize| [masks[0][way].into(), masks[N - 1][way].into()];
-        (pick(self, words(0), first.into()) | bit).store_slice(&mut sums[..16]);
-        (pick(self, words(1), first.into()) | bit).store_slice(&mut differences[..16]);
+        (pick(self, words(0), first.into()) | queen[0]).store_slice(&mut sums[..16]);
+        (pick(self, words(1), first.into()) | queen[1]).store_slice(&mut differences[..16]);
         if count > 16 {
-            (pick(self, words(0), rest.into()) | bit).store_slice(&mut sums[16..32]);
-            (pick(self, words(1), rest.into()) | bit).store_slice(&mut differences[16..32]);
+            (pick(self, words(0), rest.into()) | queen[0]).store_slice(&mut sums[16..32]);
+            (pick(self, words(1), rest.into()) | queen[1]).store_slice(&mut differences[16..32]);
         }
         count
-    }
-
-    #[inline(always)]
-    fn rotate_right(self, words: Self::Words, bits: u32) -> Self::Words {
-        kernel!(
-            #[inline(always)]
-            fn rotate(avx512: Avx512, words: __m512i, bits: u32) -> u32x16<Avx512> {
-                _mm512_rorv_epi32(words, _mm512_set1_epi32(bits as i32)).simd_into(avx512)
-            }
-        );
-        rotate(self, words.into(), bits)
     }
 
     #[inline(always)]
@@ -95,7 +87,12 @@ impl BlockOps for Avx512 {
     }
 
     #[inline(always)]
-    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::FreeSquares {
+    fn column<const NARROW: bool>(
+        self,
+        planes: &Planes,
+        number: usize,
+        rows: &Pattern,
+    ) -> Self::FreeSquares {
         kernel!(
             #[inline(always)]
             fn pick(_avx512: Avx512, free: __m256i, rows: __m512i) -> [__m512i; 2] {
@@ -109,7 +106,7 @@ impl BlockOps for Avx512 {
     }
 
     #[inline(always)]
-    fn count<const N: usize>(
+    fn count<const N: usize, const NARROW: bool>(
         self,
         [left, right]: [&[Self::FreeSquares; N]; 2],
         chosen: &Pattern,
@@ -125,7 +122,7 @@ impl BlockOps for Avx512 {
     }
 
     #[inline(always)]
-    fn pair_up(self, [low, high]: [Self::Words; 2]) -> u32x16<Self> {
+    fn pair_up<const NARROW: bool>(self, [low, high]: [Self::Words; 2]) -> u32x16<Self> {
         low.min(0xFFFF) | high.min(0xFFFF) << 16
     }
 }

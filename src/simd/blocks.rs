@@ -9,6 +9,9 @@ use fearless_simd::u32x16;
 /// The most arms of a star. They are counted side by side, each with its own two rows.
 pub const ARMS: usize = 16;
 
+/// The most arms of a *narrow* star, which some back ends count with half of their instructions.
+pub const NARROW_ARMS: usize = ARMS / 2;
+
 /// The most placements in a block, on any back end.
 pub const WIDEST_BLOCK: usize = 16;
 
@@ -26,9 +29,16 @@ impl Planes {
     pub const EMPTY: Self = Self([[0; 64]; 2]);
 }
 
+/// Yes or no for each word of a vector.
+pub type Choice<S> = <<S as BlockOps>::Words as SimdBase<S>>::Mask;
+
 pub trait BlockOps: Simd {
     /// The placements in a block.
     const BLOCK: usize;
+
+    /// Whether narrow stars are faster. Only then are the operations below called with `NARROW`, in
+    /// which case they know of no arms but the first [`NARROW_ARMS`].
+    const HAS_NARROW_STARS: bool = false;
 
     /// A word for each placement of a block. A *counter*, which has a number for each arm, is a
     /// vector of this type too.
@@ -44,21 +54,19 @@ pub trait BlockOps: Simd {
     /// Encodes which arms are to be counted.
     fn choice_of_arms(self, chosen: [bool; ARMS]) -> Pattern;
 
-    /// Moves the placements that have the `bit` in `free` to the front, and counts them. The
-    /// words after those mean nothing.
-    #[inline(always)]
-    fn pack(
+    /// Copies the words to `keep` from each of the `vectors` to the front of its slice, and counts them.
+    /// They gain the bits that are `added` for their vector.
+    /// A slice must have room for a whole vector, and the rest of that room means nothing afterwards.
+    fn pack<const VECTORS: usize>(
         self,
-        free: Self::Words,
-        bit: Self::Words,
-        masks: [Self::Words; 2],
-    ) -> ([Self::Words; 2], u32) {
-        let keep = (free & bit).simd_eq(bit);
-        ([masks[0].compress(keep), masks[1].compress(keep)], keep.to_bitmask().count_ones())
-    }
+        keep: Choice<Self>,
+        vectors: [Self::Words; VECTORS],
+        added: [u32; VECTORS],
+        to: [&mut [u32]; VECTORS],
+    ) -> usize;
 
     /// Copies the placements of `N` blocks, one or two, that have the `bit` in `free`, and counts them.
-    /// Each of their two masks gains the bit, which is one of the lowest 16, as all in `free` are.
+    /// That is one of the lowest 16 bits, as all in `free` are. Their two masks gain those of the `queen`.
     /// They come in any order, and the rest of `to` means nothing afterwards.
     #[inline(always)]
     fn copy_free<const N: usize>(
@@ -66,15 +74,15 @@ pub trait BlockOps: Simd {
         free: [Self::Words; N],
         bit: u32,
         masks: [[Self::Words; 2]; N],
-        to: [&mut [u32]; 2],
-    ) -> u32 {
-        copy_free_by_blocks(self, free, bit, masks, to)
-    }
-
-    /// Rotates each word by fewer than 32 bits.
-    #[inline(always)]
-    fn rotate_right(self, words: Self::Words, bits: u32) -> Self::Words {
-        words >> bits | words << ((32 - bits) % 32)
+        queen: [u32; 2],
+        [sums, differences]: [&mut [u32]; 2],
+    ) -> usize {
+        let mut copied = 0;
+        for block in 0..N {
+            let to = [&mut sums[copied..], &mut differences[copied..]];
+            copied += self.pack((free[block] & bit).simd_eq(bit), masks[block], queen, to);
+        }
+        copied
     }
 
     /// Turns a block on its side: for each diagonal, the placements that leave it free.
@@ -84,12 +92,17 @@ pub trait BlockOps: Simd {
     /// comes from [`rows_of_arms`](Self::rows_of_arms).
     ///
     /// The square in row i of column j must lie on the diagonals i + j and j − i + 16.
-    fn column(self, planes: &Planes, column: usize, rows: &Pattern) -> Self::FreeSquares;
+    fn column<const NARROW: bool>(
+        self,
+        planes: &Planes,
+        column: usize,
+        rows: &Pattern,
+    ) -> Self::FreeSquares;
 
     /// Adds to each chosen arm the ways to put its two queens in these two columns, either way
     /// round. `N` blocks, one or two, are counted at once. Numbers below 2¹⁵ are exact. Larger
     /// ones may be wrong, but stay at least 2¹⁵ for 2²⁵ calls, so the caller can tell an overflow.
-    fn count<const N: usize>(
+    fn count<const N: usize, const NARROW: bool>(
         self,
         columns: [&[Self::FreeSquares; N]; 2],
         chosen: &Pattern,
@@ -98,24 +111,15 @@ pub trait BlockOps: Simd {
 
     /// A word for each arm, with its number from the first counter in the low half, and from the
     /// second in the high half. A number past 16 bits becomes 2¹⁶ − 1.
-    fn pair_up(self, counters: [Self::Words; 2]) -> u32x16<Self>;
+    fn pair_up<const NARROW: bool>(self, counters: [Self::Words; 2]) -> u32x16<Self>;
 }
 
-/// [`BlockOps::copy_free`], one block after the other.
-#[inline(always)]
-pub(super) fn copy_free_by_blocks<S: BlockOps, const N: usize>(
-    simd: S,
-    free: [S::Words; N],
-    bit: u32,
-    masks: [[S::Words; 2]; N],
-    [sums, differences]: [&mut [u32]; 2],
-) -> u32 {
-    let (bit, mut copied) = (S::Words::splat(simd, bit), 0);
-    for block in 0..N {
-        let (packed, count) = simd.pack(free[block], bit, masks[block]);
-        (packed[0] | bit).store_slice(&mut sums[copied..][..S::BLOCK]);
-        (packed[1] | bit).store_slice(&mut differences[copied..][..S::BLOCK]);
-        copied += count as usize;
+/// The word that packing moves to a `place`, if those with a bit in `keep` are kept. It is from 0 to 7.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) const fn kept_word(keep: u8, place: usize) -> usize {
+    if place == 0 {
+        keep.trailing_zeros() as usize % 8
+    } else {
+        kept_word(keep & keep.wrapping_sub(1), place - 1)
     }
-    copied as u32
 }

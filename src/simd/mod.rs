@@ -8,10 +8,12 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod blocks;
-mod bytes;
 mod features;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
 
-pub(crate) use blocks::{ARMS, BlockOps, Pattern, Planes, WIDEST_BLOCK};
+pub(crate) use blocks::{ARMS, BlockOps, NARROW_ARMS, Pattern, Planes, WIDEST_BLOCK};
 use fearless_simd::{Fallback, Level, SimdBase, SimdInt, u8x32};
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
@@ -156,8 +158,8 @@ pub(crate) fn count_ones_by_half<S: fearless_simd::Simd>(
     bytes: u8x32<S>,
 ) -> (u8x32<S>, u8x32<S>) {
     let (low, high) = (bytes & 0x0F, bytes >> 4);
-    if simd.level().is_fallback() {
-        // Without a shuffle instruction, arithmetic is what the compiler can vectorize.
+    if cfg!(target_arch = "aarch64") || simd.level().is_fallback() {
+        // NEON has an instruction for this. And without a shuffle, it is what the compiler can vectorize.
         return (low.count_ones(), high.count_ones());
     }
     let counts = u8x32::from_fn(

@@ -1,7 +1,7 @@
 //! Each operation of [`BlockOps`] against its definition, on every back end of this CPU.
 
 use fearless_simd::prelude::*;
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, iproduct, izip};
 
 use super::*;
 
@@ -21,17 +21,20 @@ fn words<S: BlockOps>(simd: S, random: &mut fastrand::Rng) -> S::Words {
 }
 
 #[test]
-fn packing_keeps_the_chosen_words_in_order_and_rotating_loses_no_bit() {
+fn packing_keeps_the_chosen_words_in_order() {
     fn check<S: BlockOps>(simd: S, random: &mut fastrand::Rng) {
-        let ([free, one, other], bit) = ([(); 3].map(|()| words(simd, random)), random.u32(..32));
-        let (packed, count) = simd.pack(free, S::Words::splat(simd, 1 << bit), [one, other]);
-        for (packed, all) in packed.iter().zip([one, other]) {
-            let chosen = free.as_slice().iter().positions(|free| free >> bit & 1 == 1);
-            let expected = chosen.map(|place| all.as_slice()[place]).collect_vec();
-            assert_eq!(packed.as_slice()[..count as usize], expected);
+        let ([free, one, other], bit) =
+            ([(); 3].map(|()| words(simd, random)), 1 << random.u32(..32));
+        let (added, mut packed) = ([0, random.u32(..)], [[0; WIDEST_BLOCK]; 2]);
+        let to = packed.each_mut().map(|words| &mut words[..]);
+        let count = simd.pack((free & bit).simd_eq(0), [one, other], added, to);
+        for (packed, all, added) in izip!(packed, [one, other], added) {
+            let chosen = free.as_slice().iter().positions(|free| free & bit == 0);
+            assert_eq!(
+                packed[..count],
+                chosen.map(|place| all.as_slice()[place] | added).collect_vec()
+            );
         }
-        let rotated = one.as_slice().iter().map(|word| word.rotate_right(bit)).collect_vec();
-        assert_eq!(simd.rotate_right(one, bit).as_slice(), rotated);
     }
     on_every_back_end!(check);
 }
@@ -48,10 +51,13 @@ fn copying_two_blocks_keeps_the_free_placements_whether_they_are_few_or_all() {
             [0, S::BLOCK].map(|start| S::Words::from_slice(simd, &free[start..][..S::BLOCK]));
 
         let [mut sums, mut differences] = [[0; 2 * WIDEST_BLOCK]; 2];
-        let count = simd.copy_free(free, bit, masks, [&mut sums, &mut differences]);
-        let copied = sums.into_iter().zip(differences).take(count as usize);
+        let queen = [random.u32(..), random.u32(..)];
+        let count = simd.copy_free(free, bit, masks, queen, [&mut sums, &mut differences]);
+        let copied = sums.into_iter().zip(differences).take(count);
         let expected = is_free.iter().positions(|&is| is).map(|place| {
-            masks[place / S::BLOCK].map(|words| words.as_slice()[place % S::BLOCK] | bit).into()
+            [0, 1]
+                .map(|way| masks[place / S::BLOCK][way].as_slice()[place % S::BLOCK] | queen[way])
+                .into()
         });
         assert_eq!(copied.sorted().collect_vec(), expected.sorted().collect_vec());
     }
@@ -61,6 +67,16 @@ fn copying_two_blocks_keeps_the_free_placements_whether_they_are_few_or_all() {
 #[test]
 fn counting_gives_each_arm_the_ways_to_place_its_two_queens() {
     fn check<S: BlockOps>(simd: S, random: &mut fastrand::Rng) {
+        check_arms::<S, false>(simd, random, ARMS);
+        if S::HAS_NARROW_STARS {
+            check_arms::<S, true>(simd, random, NARROW_ARMS);
+        }
+    }
+    fn check_arms<S: BlockOps, const NARROW: bool>(
+        simd: S,
+        random: &mut fastrand::Rng,
+        arms: usize,
+    ) {
         let blocks = [(); 2].map(|()| [words(simd, random), words(simd, random)]);
         let columns = [random.usize(..16), random.usize(..16)];
         let rows = [(); ARMS].map(|()| [(); 2].map(|()| Some(random.u8(..18)).filter(|&i| i < 16)));
@@ -80,13 +96,15 @@ fn counting_gives_each_arm_the_ways_to_place_its_two_queens() {
             blocks.map(|[sums, differences]| {
                 let mut planes = Planes::EMPTY;
                 simd.transpose(sums, differences, &mut planes);
-                simd.column(&planes, column, &simd.rows_of_arms(rows))
+                simd.column::<NARROW>(&planes, column, &simd.rows_of_arms(rows))
             })
         });
         let (pattern, zero) = (simd.choice_of_arms(chosen), S::Words::splat(simd, 0));
-        let of_first = simd.count([&[left[0]], &[right[0]]], &pattern, zero);
-        let of_both = simd.count([&left, &right], &pattern, zero);
-        for (arm, word) in simd.pair_up([of_first, of_both]).as_slice().iter().enumerate() {
+        let of_first = simd.count::<1, NARROW>([&[left[0]], &[right[0]]], &pattern, zero);
+        let of_both = simd.count::<2, NARROW>([&left, &right], &pattern, zero);
+        for (arm, word) in
+            simd.pair_up::<NARROW>([of_first, of_both]).as_slice()[..arms].iter().enumerate()
+        {
             let [first, second] = blocks.map(|block| ways(arm, block));
             assert_eq!([word & 0xFFFF, word >> 16], [first, first + second], "arm {arm}");
         }
@@ -96,18 +114,24 @@ fn counting_gives_each_arm_the_ways_to_place_its_two_queens() {
 
 #[test]
 fn a_counter_past_16_bits_stays_at_the_top() {
-    fn check<S: BlockOps>(simd: S) {
+    fn check<S: BlockOps, const NARROW: bool>(simd: S) {
         let (zero, mut planes) = (S::Words::splat(simd, 0), Planes::EMPTY);
         simd.transpose(zero, zero, &mut planes);
-        let free = [simd.column(&planes, 0, &simd.rows_of_arms([[Some(0); 2]; ARMS]))];
+        let free = [simd.column::<NARROW>(&planes, 0, &simd.rows_of_arms([[Some(0); 2]; ARMS]))];
         let (all, mut counter) = (simd.choice_of_arms([true; ARMS]), zero);
         for calls in 1..10_000 {
-            counter = simd.count([&free, &free], &all, counter);
+            counter = simd.count::<1, NARROW>([&free, &free], &all, counter);
             let expected = (2 * S::BLOCK as u32 * calls).min(0xFFFF);
-            assert_eq!(simd.pair_up([counter, zero]).as_slice(), [expected; ARMS]);
+            assert_eq!(
+                simd.pair_up::<NARROW>([counter, zero]).as_slice()[..NARROW_ARMS],
+                [expected; NARROW_ARMS]
+            );
         }
     }
-    Backend::available().for_each(|backend| vectorized!(backend, simd => check(simd)));
+    for backend in Backend::available() {
+        vectorized!(backend, simd => check::<_, false>(simd));
+        vectorized!(backend, simd => check::<_, true>(simd));
+    }
 }
 
 #[test]

@@ -145,20 +145,8 @@ impl Pusher<'_> {
     /// Pushes the nodes that have a row to try.
     #[inline(always)]
     fn push<S: BlockOps>(&mut self, simd: S, nodes: Nodes<S>) {
-        if simd.level().is_fallback() {
-            // Without a shuffle instruction, moving one node at a time is several times faster.
-            for lane in 0..S::BLOCK {
-                for (room, word) in self.room.iter_mut().zip(&nodes) {
-                    room[self.pushed] = word.as_slice()[lane];
-                }
-                self.pushed += usize::from(nodes[3].as_slice()[lane] != 0);
-            }
-            return;
-        }
-        let alive = nodes[3].simd_ne(0);
-        for (room, word) in self.room.iter_mut().zip(&nodes) {
-            word.compress(alive).store_slice(&mut room[self.pushed..][..S::BLOCK]);
-        }
-        self.pushed += alive.to_bitmask().count_ones() as usize;
+        let ([a, b, c, d], at) = (&mut self.room, self.pushed);
+        let to = [&mut a[at..], &mut b[at..], &mut c[at..], &mut d[at..]];
+        self.pushed += simd.pack(nodes[3].simd_ne(0), nodes, [0; 4], to);
     }
 }

@@ -21,23 +21,22 @@ pub struct Shape {
 impl Shape {
     /// The shape that stands for this one, and for all others with the same tallies.
     ///
-    /// Only `first` decides whether to mirror. Shapes that agree on it then still do afterwards,
-    /// which lets a kernel share the work on that half board. The price is that a palindrome is
-    /// never mirrored.
+    /// It is placed by `first` alone, as far as can be. Shapes that agree on that half board then
+    /// still do afterwards, and a kernel can share the work on it. So `first` ends in the board's
+    /// last row, and `second` lies in a *window* of 32 rows, which reaches past the board.
     ///
-    /// On an odd board a shift by one line would lead to shapes that no term has, so it is by twos.
+    /// A shape has at most n rows, so it is sure to fit if it begins in one of the first 33 − n.
+    /// One that would begin later goes to another window, where `first` stands that many rows higher.
     pub fn canonical(self, size: Size) -> Self {
-        let mirrored = self.mirrored(size);
-        let pattern = |rows: Rows| rows.bits().unbounded_shr(rows.bits().trailing_zeros());
-        let shape = if pattern(mirrored.first) < pattern(self.first) { mirrored } else { self };
-        let margin = (shape.first | shape.second).bits().trailing_zeros() % 32;
-        shape.shifted(if size.is_odd() { margin & !1 } else { margin })
-    }
-
-    /// The same without shifts: this shape, or its mirror image.
-    pub fn canonical_in_place(self, size: Size) -> Self {
-        let mirrored = self.mirrored(size);
-        if mirrored.first.bits() < self.first.bits() { mirrored } else { self }
+        let [one, other] = [self, self.mirrored(size)].map(Self::at_the_top);
+        let rank = |shape: Self| {
+            let first = shape.first.bits();
+            (first.unbounded_shr(first.trailing_zeros()), first, shape.second.bits(), shape.parity)
+        };
+        let shape = if rank(other) < rank(one) { other } else { one };
+        let rows_below_first = size.get() + shape.first.bits().leading_zeros() - 32;
+        let top = rows_below_first % (33 - size.get());
+        shape.shifted(top, |rows| rows << top)
     }
 
     fn mirrored(self, size: Size) -> Self {
@@ -47,11 +46,17 @@ impl Shape {
         Self { parity, first: mirror(self.first), second: mirror(self.second) }
     }
 
-    /// Moved so many lines towards line 0.
-    fn shifted(self, places: u32) -> Self {
-        let parity = Parity::of(self.parity as u32 + places);
-        let shift = |rows: Rows| Rows::from_bits(rows.bits() >> places);
-        Self { parity, first: shift(self.first), second: shift(self.second) }
+    /// Shifted so that it begins in row 0.
+    fn at_the_top(self) -> Self {
+        let margin = (self.first | self.second).bits().trailing_zeros() % 32;
+        self.shifted(margin, |rows| rows >> margin)
+    }
+
+    /// Moved by a `shift` of so many `places`, up or down.
+    fn shifted(self, places: u32, shift: impl Fn(u32) -> u32) -> Self {
+        let [first, second] =
+            [self.first, self.second].map(|rows| Rows::from_bits(shift(rows.bits())));
+        Self { parity: Parity::of(self.parity as u32 + places), first, second }
     }
 }
 
@@ -66,6 +71,7 @@ pub fn twin<Axis>(size: Size, lines: Lines<Axis>) -> Lines<Axis> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::{Itertools, iproduct};
     use proptest::prelude::*;
 
     use super::*;
@@ -93,12 +99,15 @@ mod tests {
             let ([first, second], [c, d]) = (lines(size, counts, random), lines(size, counts, random));
             // The second half board has the odd columns, so its rows decide the color.
             let tally = |shape: Shape| {
-                tally(&Board::free(size), shape.parity.other(), (shape.first | shape.second).bits(), c | d)
+                tally(&Board::free(Size::new(32).unwrap()), shape.parity.other(), (shape.first | shape.second).bits(), c | d)
             };
             let shape = shape(Parity::Odd, first, second);
             prop_assert_eq!(tally(shape.canonical(size)), tally(shape));
-            prop_assert_eq!(tally(shape.canonical_in_place(size)), tally(shape));
-            prop_assert_eq!(shape.canonical(size).canonical(size), shape.canonical(size));
+            let canonical = shape.canonical(size);
+            prop_assert_eq!(canonical.second.len(), shape.second.len());
+            prop_assert_eq!(canonical.first.bits() & !size.all_lines(), 0);
+            prop_assert_eq!(shape.mirrored(size).canonical(size), canonical);
+            prop_assert_eq!(shape.at_the_top().canonical(size), canonical);
         }
 
         #[test]
@@ -111,12 +120,21 @@ mod tests {
         }
     }
 
+    /// A window goes by the row in which its seeds end.
     #[test]
-    fn shifts_and_mirror_images_have_one_shape() {
-        let size = Size::new(16).unwrap();
-        let shifted = shape(Parity::Even, 0b100_0101 << 3, 0b1010 << 3);
-        let shape = shape(Parity::Odd, 0b100_0101, 0b1010);
-        assert_eq!(shifted.canonical(size), shape);
-        assert_eq!(shifted.mirrored(size).canonical(size), shape);
+    fn shapes_with_the_same_seeds_share_as_few_windows_as_hold_them() {
+        let windows = |n| {
+            let size = Size::new(n).unwrap();
+            let shapes = iproduct!((0..n - 6).step_by(2), (1..n).step_by(2));
+            let shapes = shapes.map(|(top, row)| shape(Parity::Odd, 0b100_0101 << top, 1 << row));
+            shapes
+                .map(|shape| shape.canonical(size).first.bits().ilog2())
+                .unique()
+                .sorted()
+                .collect_vec()
+        };
+        assert_eq!(windows(18), [17]);
+        assert_eq!(windows(24), [14, 23]);
+        assert_eq!(windows(28), [7, 12, 17, 22, 27]);
     }
 }

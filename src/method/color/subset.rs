@@ -12,7 +12,10 @@ pub struct Subset(pub u16);
 impl Subset {
     /// Packs a mask of the board's lines, which must all have one parity.
     pub fn packed(mask: u32) -> Self {
-        Self(ones(mask).map(|line| 1 << (line / 2)).sum())
+        // Each step closes the gaps in runs that are twice as long.
+        let steps =
+            [(1, 0x5555_5555), (1, 0x3333_3333), (2, 0x0F0F_0F0F), (4, 0x00FF_00FF), (8, 0xFFFF)];
+        Self(steps.iter().fold(mask, |bits, (gap, kept)| (bits | bits >> gap) & kept) as u16)
     }
 
     /// The mask of the board's lines that it stands for.
@@ -36,6 +39,11 @@ impl Subset {
 
     pub fn iter(self) -> impl Iterator<Item = u32> + Clone {
         ones(self.0)
+    }
+
+    /// Every two of its lines, the lower number first.
+    pub fn pairs(self) -> impl Iterator<Item = [u32; 2]> {
+        self.iter().flat_map(move |i| ones(self.0 & ((1 << i) - 1)).map(move |lower| [lower, i]))
     }
 
     pub fn has(self, i: u32) -> bool {

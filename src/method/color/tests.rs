@@ -2,15 +2,12 @@ use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
 use super::lines::Parity;
-use super::stars::Thresholds;
 use super::terms::weight;
 use super::*;
 use crate::board::{Board, Size, published_count};
 use crate::method::{Stopped, TrackerState};
 
 const AMPLE: Budget = Budget { batch: 1 << 27, thread: 1 << 27 };
-const ALWAYS_SHIFTING: Thresholds =
-    Thresholds { smallest_odd_with_shifts: 1, ..Thresholds::DEFAULT };
 const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
 
 fn free(n: u32) -> Board {
@@ -30,20 +27,11 @@ fn work(plan: &Plan, kernel: Kernel) -> ColorSplit {
     ColorSplit::new(plan.clone(), kernel, fastest(), AMPLE)
 }
 
-/// The star search with other thresholds than users have.
-fn stars_with(thresholds: Thresholds, plan: &Plan) -> ColorSplit {
-    let mut stars = Stars::new(plan.size(), fastest(), AMPLE);
-    stars.thresholds = thresholds;
-    ColorSplit { kernel: Ready::Stars(Box::new(stars)), ..work(plan, Kernel::Stars) }
-}
-
-/// Both fast kernels on every back end, and the star search as it runs on large odd boards, with
-/// their names.
+/// Both fast kernels on every back end, with their names.
 fn fast_kernels(plan: &Plan) -> impl Iterator<Item = (String, ColorSplit)> {
-    let kernels = iproduct!(Backend::available().collect_vec(), FAST).map(|(backend, kernel)| {
+    iproduct!(Backend::available().collect_vec(), FAST).map(|(backend, kernel)| {
         (format!("{kernel:?} {backend:?}"), ColorSplit::new(plan.clone(), kernel, backend, AMPLE))
-    });
-    kernels.chain([("with shifts".to_owned(), stars_with(ALWAYS_SHIFTING, plan))])
+    })
 }
 
 /// Each unit's subtotal, from the bundles that a count would make. Also checks that their progress
@@ -109,7 +97,7 @@ fn every_unit_has_the_reference_subtotal_by_every_kernel_on_every_back_end() {
 fn shifts_change_no_unit() {
     for n in [14, 15, 16] {
         let plan = Plan::for_saving(free(n), 9);
-        let shifted = subtotals(&stars_with(ALWAYS_SHIFTING, &plan));
+        let shifted = subtotals(&work(&plan, Kernel::Stars));
         assert_eq!(shifted, subtotals(&work(&plan, Kernel::Join)), "n={n}");
         assert_eq!(shifted.iter().sum::<u128>(), 3 * published_count(n).unwrap());
     }
@@ -206,8 +194,11 @@ fn a_plan_that_would_lose_or_repeat_terms_is_refused() {
 #[test]
 fn tallies_that_reach_their_limit_are_counted_in_parts() {
     let plan = Plan::for_speed(free(16), 1, Kernel::Stars);
-    let limited =
-        |tally_limit| stars_with(Thresholds { tally_limit, ..Thresholds::DEFAULT }, &plan);
+    let limited = |tally_limit| {
+        let mut stars = Stars::new(plan.size(), fastest(), AMPLE);
+        stars.tally_limit = tally_limit;
+        ColorSplit { kernel: Ready::Stars(Box::new(stars)), ..work(&plan, Kernel::Stars) }
+    };
     // Tallies pass 16 at n=16, but no single seed of this plan gives 16 of one.
     assert_eq!(subtotals(&limited(16)), subtotals(&work(&plan, Kernel::Stars)));
     assert_eq!(limited(1).subtotal(0, Tracker::idle()), Err(Stopped::ByOverflow));

@@ -17,7 +17,7 @@ use super::tally::{SPILL_AT, Spills, Strip, Tallies};
 use super::tile::{SLOTS, Tile};
 use crate::method::color::terms::Key;
 use crate::method::{Stoppable, Tracker};
-use crate::simd::{CACHE_LINE, aligned, count_ones_by_half, outlined, prefetch};
+use crate::simd::{BlockOps, CACHE_LINE, aligned, count_ones_by_half, outlined, prefetch};
 
 /// The items in a bunch. Only after a whole bunch does the kernel look for bytes that must spill.
 const AT_ONCE: usize = 4;
@@ -53,7 +53,7 @@ thread_local! {
 
 /// Counts the disjoint pairs of each lane of the table with each class of the stream that has one
 /// of the `keys`, and hands the tallies to `read`. Those of other classes mean nothing.
-pub fn join<S: Simd, T>(
+pub fn join<S: BlockOps, T>(
     simd: S,
     table: Table,
     stream: &Stream,

@@ -1,21 +1,18 @@
 //! The table: the placements of one row set with up to 64 column sets, one class to a lane.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
 
 use super::class::Lister;
 use super::diagonals::Geometry;
 use crate::method::color::lines::{Columns, Rows};
 use crate::method::{Stoppable, Stopped, Tracker};
+use crate::simd::{BlockOps, WIDEST_BLOCK};
 
 /// The most classes in a table: the half bytes of a vector.
 pub const LANES: usize = 64;
 
-/// Words in a vector.
-const WORDS: usize = 8;
-
 /// Placements in order of their lanes. Each is three words, and each word has an array of its own,
-/// so that a vector can load the same word of eight placements.
+/// so that a vector can load the same word of many placements.
 #[derive(Default)]
 pub struct Table {
     /// The low and the high half of the diagonal mask, and the lane. All three have room for a
@@ -57,7 +54,7 @@ impl Table {
 
     fn make_room(&mut self, placements: usize) {
         for words in &mut self.words {
-            words.resize(words.len().max(placements + WORDS), 0);
+            words.resize(words.len().max(placements + WIDEST_BLOCK), 0);
         }
     }
 
@@ -83,30 +80,24 @@ impl Table {
 
     /// Becomes the placements of `wider` that avoid the diagonal `pivot`.
     #[inline(always)]
-    pub fn narrow<S: Simd>(&mut self, simd: S, wider: &Self, pivot: u8) {
+    pub fn narrow<S: BlockOps>(&mut self, simd: S, wider: &Self, pivot: u8) {
         self.make_room(wider.len);
-        let bit = u32x8::splat(simd, 1 << (pivot % 32));
-        let vectors = wider.len.div_ceil(WORDS);
-        let source = |word: usize| &wider.words[word].as_chunks::<WORDS>().0[..vectors];
-        let (sources, tested) =
-            ([source(0), source(1), source(2)], source(usize::from(pivot / 32)));
-        let [low, high, lanes] = &mut self.words;
-        let room = ..wider.len + WORDS;
-        let targets = [&mut low[room], &mut high[room], &mut lanes[room]];
-
-        let (mut end, mut last_kept) = (0, 0);
-        for vector in 0..vectors {
-            let keep = (u32x8::load_array_ref(simd, &tested[vector]) & bit).simd_eq(0);
-            for word in 0..3 {
-                let kept = u32x8::load_array_ref(simd, &sources[word][vector]).compress(keep);
-                kept.store_slice(&mut targets[word][end..end + WORDS]);
-            }
-            last_kept = keep.to_bitmask();
-            end += last_kept.count_ones() as usize;
+        let (bit, whole) = (1 << (pivot % 32), wider.len.next_multiple_of(S::BLOCK));
+        let [low, high, lanes] = wider.words.each_ref().map(|words| &words[..whole]);
+        let tested = if pivot < 32 { low } else { high };
+        let [a, b, c] = self.words.each_mut().map(|words| &mut words[..wider.len + WIDEST_BLOCK]);
+        let mut end = 0;
+        for at in (0..whole).step_by(S::BLOCK) {
+            let keep = (S::Words::from_slice(simd, &tested[at..][..S::BLOCK]) & bit).simd_eq(0);
+            let vectors = [
+                S::Words::from_slice(simd, &low[at..][..S::BLOCK]),
+                S::Words::from_slice(simd, &high[at..][..S::BLOCK]),
+                S::Words::from_slice(simd, &lanes[at..][..S::BLOCK]),
+            ];
+            end += simd.pack(keep, vectors, [0; 3], [&mut a[end..], &mut b[end..], &mut c[end..]]);
         }
         // The last vector may reach into the padding. Whatever it kept of that stands at the very
         // end, so it is enough to shorten the length.
-        let past_end = last_kept >> (wider.len + WORDS - vectors * WORDS);
-        self.len = end - past_end.count_ones() as usize;
+        self.len = end - tested[wider.len..].iter().filter(|&word| word & bit == 0).count();
     }
 }

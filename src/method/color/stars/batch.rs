@@ -115,7 +115,7 @@ impl<'a> ColumnPass<'a> {
 
 impl<'a> StarBatch<'a> {
     pub fn new(searcher: Searcher<'a>, terms: StarTerms<'a>, tracker: Tracker) -> Stoppable<Self> {
-        let plan = |color| SearchPlan::new(searcher, terms, color, tracker);
+        let plan = |color| SearchPlan::new(searcher.backend, terms, color, tracker);
         let (even, odd) = rayon::join(|| plan(Parity::Even), || plan(Parity::Odd));
         let size = terms.board.size();
         let columns = [Parity::Even, Parity::Odd].map(|color| {
@@ -204,7 +204,7 @@ impl<'a> StarBatch<'a> {
     /// Those still hold the last pass's tallies. Clearing them all first would cost a sweep through
     /// memory, so the first result for a strip overwrites it, and only those with none are cleared.
     fn keep(&self, task: Task, strips: &mut [Chunk], tracker: Tracker) -> Stoppable<()> {
-        let (backend, tally_limit) = (self.searcher.backend, self.searcher.thresholds.tally_limit);
+        let (backend, tally_limit) = (self.searcher.backend, self.searcher.tally_limit);
         let mut is_begun = vec![false; task.group.strips.len()];
         let mut keep = |(&set, fresh): (&usize, &[Chunk])| {
             let strip = &mut strips[set * fresh.len()..][..fresh.len()];

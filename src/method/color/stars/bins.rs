@@ -14,7 +14,6 @@ pub const MOST_COLUMN_PAIRS: usize = 120;
 /// An unused column of a bin, and the bin that a queen in it leads to.
 #[derive(Clone, Copy, Default)]
 pub struct NextColumn {
-    pub column_bit: u32,
     pub bin: u16,
     pub column: u8,
 }
@@ -73,11 +72,9 @@ impl Bins {
                 let unused = set.complement(self.columns).iter().collect_vec();
                 for (index, &right) in unused.iter().enumerate() {
                     let longer = set.with(right);
-                    table.next_columns.push(NextColumn {
-                        column_bit: 1 << right,
-                        bin: self.number(longer),
-                        column: right as u8,
-                    });
+                    table
+                        .next_columns
+                        .push(NextColumn { bin: self.number(longer), column: right as u8 });
                     table.column_pairs.extend(unused[..index].iter().map(|&left| ColumnPair {
                         counter_index: self.number(longer.with(left)),
                         pattern_offset: 8 * (right - left) as u8,
@@ -102,8 +99,8 @@ fn single_columns_and_pairs_of_them_lead_to_the_bins_that_hold_those_columns_too
         for (number, set) in (0..).zip(Subset::all(columns, queens)) {
             assert_eq!(bins.number(set), number);
             for right in set.complement(columns).iter() {
-                let NextColumn { column_bit, bin, .. } = *next_columns.next().unwrap();
-                assert_eq!((column_bit, bin), (1 << right, bins.number(set.with(right))));
+                let NextColumn { bin, column } = *next_columns.next().unwrap();
+                assert_eq!((u32::from(column), bin), (right, bins.number(set.with(right))));
                 for left in (0..right).filter(|&left| !set.has(left)) {
                     let ColumnPair { counter_index, pattern_offset } = *pairs.next().unwrap();
                     let both = bins.number(set.with(left).with(right));

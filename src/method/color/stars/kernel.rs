@@ -6,8 +6,8 @@
 //! scalar code, and `simd/blocks.rs` says what each vector operation does.
 //!
 //! A *sum* is a diagonal on which row + column is constant, and a *difference* is one that runs the
-//! other way. `seeds.rs` numbers them. Here the square (i, j) is row 2i + p and column 2j + 1, where
-//! p is the parity of the rows. So it lies on the sum i + j + p, and on the difference j − i + 16 − p.
+//! other way. Here rows and columns are numbered as in a [`Subset`], and the square (i, j) lies on the
+//! sum i + j and on the difference j − i + 16.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
@@ -18,7 +18,7 @@ use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
 use super::tree::EncodedStar;
 use crate::method::color::subset::Subset;
-use crate::simd::{ARMS, BlockOps, Planes, WIDEST_BLOCK, align_stack, prefetch};
+use crate::simd::{ARMS, BlockOps, NARROW_ARMS, Planes, WIDEST_BLOCK, align_stack, prefetch};
 
 /// Long enough that any `u16` is the index of a counter, so the hot loop needs no bounds check.
 /// Few are ever touched.
@@ -34,23 +34,30 @@ const FETCHED_AHEAD: usize = 4;
 /// The row that is to get a queen.
 #[derive(Clone, Copy)]
 pub struct NextRow {
-    /// This is i + p, the first sum that crosses it.
-    pub offset: u32,
+    pub number: u32,
     pub open: Subset,
 }
 
-impl NextRow {
-    /// The rotations that bring both diagonals through its square in column j to bit j.
-    pub fn rotations(self) -> [u32; 2] {
-        [self.offset, 16 - self.offset]
+/// Three bits for each square of a row: those of its column, of its sum and of its difference.
+type QueenBits = [[u32; 16]; 3];
+
+/// By row. Filling loads these, since shifts would keep the vector units busy.
+static QUEEN_BITS: [QueenBits; 16] = {
+    let (mut bits, mut square) = ([[[0; 16]; 3]; 16], 0);
+    while square < 256 {
+        let (i, j) = (square / 16, square % 16);
+        bits[i][0][j] = 1 << j;
+        bits[i][1][j] = 1 << (i + j);
+        bits[i][2][j] = 1 << (j + 16 - i);
+        square += 1;
     }
-}
+    bits
+};
 
 /// Extends each placement in every way by a queen in the next row, into the bins of the next level.
 ///
 /// All placements of a block have the same unused columns, so each column takes one test and one
-/// packed store for the whole block. The masks are rotated so that their bits line up with that
-/// row's squares. They are stored that way, and [`FilledLevel`] says by how much.
+/// packed store for the whole block.
 #[inline(always)]
 pub fn fill<S: BlockOps>(
     simd: S,
@@ -77,24 +84,28 @@ fn fill_from<S: BlockOps, const N: usize>(
     ends: &mut Ends,
 ) {
     let (all_columns, unused) = (&table.next_columns[..], table.unused);
+    let bits = &QUEEN_BITS[row.number as usize];
+    // These shifts bring both diagonals through the row's square in column j to bit j.
+    let (to_sums, to_differences) =
+        (S::Words::splat(simd, row.number), S::Words::splat(simd, 16 - row.number));
     let mut index = part.first;
     while let Some(&block) = blocks.get(index) {
         from.prefetch::<S, N>(blocks.get(index + FETCHED_AHEAD));
         index += part.count;
-        let masks = from.masks::<S, N>(simd, block, row.rotations());
+        let masks = from.masks::<S, N>(simd, block);
         let mut safe = [S::Words::splat(simd, row.open.0.into()); N];
         for (safe, [sums, differences]) in safe.iter_mut().zip(masks) {
-            *safe &= !(sums | differences);
+            *safe &= !(sums >> to_sums | differences >> to_differences);
         }
         let next_columns = &all_columns[bin_of(block) * unused..][..unused];
         let (fours, rest) = next_columns.as_chunks::<4>();
         for next_columns in fours {
-            extend(simd, (masks, safe), next_columns, (words, room), ends);
+            extend(simd, (masks, safe), bits, next_columns, (words, room), ends);
         }
         match *rest {
-            [a, b, c] => extend(simd, (masks, safe), &[a, b, c], (words, room), ends),
-            [a, b] => extend(simd, (masks, safe), &[a, b], (words, room), ends),
-            [a] => extend(simd, (masks, safe), &[a], (words, room), ends),
+            [a, b, c] => extend(simd, (masks, safe), bits, &[a, b, c], (words, room), ends),
+            [a, b] => extend(simd, (masks, safe), bits, &[a, b], (words, room), ends),
+            [a] => extend(simd, (masks, safe), bits, &[a], (words, room), ends),
             _ => {}
         }
     }
@@ -108,24 +119,28 @@ fn fill_from<S: BlockOps, const N: usize>(
 fn extend<S: BlockOps, const N: usize, const COLUMNS: usize>(
     simd: S,
     (masks, safe): ([[S::Words; 2]; N], [S::Words; N]),
+    bits: &QueenBits,
     next_columns: &[NextColumn; COLUMNS],
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    let mut places = [0; COLUMNS];
+    let (room, mut places) = (room as usize, [0; COLUMNS]);
     for (place, next) in places.iter_mut().zip(next_columns) {
-        *place = ends[usize::from(next.bin)];
+        *place = ends[usize::from(next.bin)] as usize;
+        // Checking the bounds now keeps branches out of what follows.
+        let _ = words[*place..*place + room + N * S::BLOCK];
     }
-    for (&place, next) in places.iter().zip(next_columns) {
-        let (at, room) = (place as usize, room as usize);
+    for (&at, next) in places.iter().zip(next_columns) {
         let (sums, differences) = words[at..at + room + N * S::BLOCK].split_at_mut(room);
         let sums = &mut sums[..N * S::BLOCK];
         // Stores that miss the cache are served one after the other, and prefetches side by side.
         // These reach past the stores below, to the line that the bin needs next.
         prefetch(sums.as_ptr().wrapping_add(2 * S::BLOCK - 1));
         prefetch(differences.as_ptr().wrapping_add(2 * S::BLOCK - 1));
-        let added = simd.copy_free(safe, next.column_bit, masks, [sums, differences]);
-        ends[usize::from(next.bin)] = place + added;
+        let column = usize::from(next.column) % 16;
+        let queen = [bits[1][column], bits[2][column]];
+        let added = simd.copy_free(safe, bits[0][column], masks, queen, [sums, differences]);
+        ends[usize::from(next.bin)] = (at + added) as u32;
     }
 }
 
@@ -148,7 +163,7 @@ macro_rules! for_16 {
 /// Each entry of `blocks` stands for `N` blocks of one bin in a row, which share the work of
 /// finding and updating the counters.
 #[inline(always)]
-pub fn finish<S: BlockOps, const N: usize>(
+pub fn finish<S: BlockOps, const N: usize, const NARROW: bool>(
     simd: S,
     (from, blocks): (FilledLevel, &[BlockAddress]),
     table: &BinTable,
@@ -160,13 +175,11 @@ pub fn finish<S: BlockOps, const N: usize>(
     let (columns, pairs, unused) =
         (&table.next_columns[..], &table.column_pairs[..], table.unused.clamp(2, 16));
     let pairs_in_bin = unused * (unused - 1) / 2;
-    // These rotations give the square (i, j) the diagonals i + j and j − i + 16.
-    let rotations = [star.parity, 32 - star.parity];
     let planes = planes.as_chunks_mut::<N>().0;
     let mut later = blocks[planes.len().min(blocks.len())..].iter();
     for blocks in blocks.chunks(planes.len()) {
         for (&block, planes) in blocks.iter().zip(planes.iter_mut()) {
-            let masks = from.masks::<S, N>(simd, block, rotations);
+            let masks = from.masks::<S, N>(simd, block);
             for ([sums, differences], planes) in masks.into_iter().zip(planes) {
                 simd.transpose(sums, differences, planes);
             }
@@ -175,7 +188,7 @@ pub fn finish<S: BlockOps, const N: usize>(
             from.prefetch::<S, N>(later.next());
             let columns = columns[bin_of(block) * unused..].first_chunk().expect("padded");
             let pairs = pairs[bin_of(block) * pairs_in_bin..].first_chunk().expect("padded");
-            finish_bin(simd, planes, (columns, pairs, unused), star, counters);
+            finish_bin::<S, N, NARROW>(simd, planes, (columns, pairs, unused), star, counters);
         }
     }
 }
@@ -185,7 +198,7 @@ pub fn finish<S: BlockOps, const N: usize>(
 #[inline(always)]
 #[allow(unused_assignments, reason = "the last of the sixteen columns has none to its right")]
 #[expect(clippy::absurd_extreme_comparisons, reason = "and the first has none to its left")]
-fn finish_bin<S: BlockOps, const N: usize>(
+fn finish_bin<S: BlockOps, const N: usize, const NARROW: bool>(
     simd: S,
     planes: &[Planes; N],
     (columns, pairs, unused): (&[NextColumn; 16], &[ColumnPair; MOST_COLUMN_PAIRS], usize),
@@ -198,9 +211,11 @@ fn finish_bin<S: BlockOps, const N: usize>(
             return;
         }
         let number = usize::from(columns[RIGHT].column) % 16;
-        let mut right = [simd.column(&planes[0], number, &star.squares_by_column.0[number]); N];
+        let mut right =
+            [simd.column::<NARROW>(&planes[0], number, &star.squares_by_column.0[number]); N];
         if N == 2 {
-            right[N - 1] = simd.column(&planes[N - 1], number, &star.squares_by_column.0[number]);
+            right[N - 1] =
+                simd.column::<NARROW>(&planes[N - 1], number, &star.squares_by_column.0[number]);
         }
         for_16!(LEFT, {
             if const { LEFT < RIGHT }
@@ -209,7 +224,7 @@ fn finish_bin<S: BlockOps, const N: usize>(
                 // The place of this pair of columns in the bin's list. The % only keeps the index
                 // in bounds in the copies with LEFT ≥ RIGHT, which never run.
                 let pair = pairs[const { (RIGHT * RIGHT - RIGHT) / 2 + LEFT } % MOST_COLUMN_PAIRS];
-                count(simd, [left, &right], pair, star, counters);
+                count::<S, N, NARROW>(simd, [left, &right], pair, star, counters);
             }
         });
         earlier[RIGHT] = Some(right);
@@ -217,7 +232,7 @@ fn finish_bin<S: BlockOps, const N: usize>(
 }
 
 #[inline(always)]
-fn count<S: BlockOps, const N: usize>(
+fn count<S: BlockOps, const N: usize, const NARROW: bool>(
     simd: S,
     columns: [&[S::FreeSquares; N]; 2],
     pair: ColumnPair,
@@ -227,7 +242,8 @@ fn count<S: BlockOps, const N: usize>(
     let counter = &mut counters[usize::from(pair.counter_index) * S::BLOCK..][..S::BLOCK];
     let non_attacking =
         star.non_attacking.0[8 * usize::from(pair.pattern_offset)..].first_chunk().expect("padded");
-    simd.count(columns, non_attacking, S::Words::from_slice(simd, counter)).store_slice(counter);
+    simd.count::<N, NARROW>(columns, non_attacking, S::Words::from_slice(simd, counter))
+        .store_slice(counter);
 }
 
 /// Empties the `wanted` counters into a strip of tallies for each arm, one after the other.
@@ -235,7 +251,7 @@ fn count<S: BlockOps, const N: usize>(
 /// A counter has a number for each arm, so this is a transposition. It returns the OR of all the
 /// tallies, which is below a power of two exactly if each of them is.
 #[inline(always)]
-pub fn gather<S: BlockOps>(
+pub fn gather<S: BlockOps, const NARROW: bool>(
     simd: S,
     counters: &mut Counters,
     wanted: &[[u16; CHUNK]],
@@ -246,7 +262,8 @@ pub fn gather<S: BlockOps>(
         let mut matrix = [bits; ARMS];
         for (pair, words) in matrix.iter_mut().enumerate() {
             let first = take(simd, counters, wanted_here[2 * pair]);
-            *words = simd.pair_up([first, take(simd, counters, wanted_here[2 * pair + 1])]);
+            *words =
+                simd.pair_up::<NARROW>([first, take(simd, counters, wanted_here[2 * pair + 1])]);
             bits |= *words;
         }
         // Four perfect shuffles transpose a matrix of 16×16 words.
@@ -255,7 +272,7 @@ pub fn gather<S: BlockOps>(
         shuffle(&other, &mut matrix);
         shuffle(&matrix, &mut other);
         shuffle(&other, &mut matrix);
-        for (arm, words) in matrix.iter().enumerate() {
+        for (arm, words) in matrix[..if NARROW { NARROW_ARMS } else { ARMS }].iter().enumerate() {
             strips[arm * wanted.len() + chunk].store(*words);
         }
     }
@@ -294,18 +311,19 @@ mod tests {
         fn check<S: BlockOps>(simd: S, offset: u32, random: &mut fastrand::Rng) {
             let mut mask = || random.u32(..) & random.u32(..);
             let seeds = [(); 30].map(|()| Placement { sums: mask(), differences: mask() });
-            let (row, mut ends) = (NextRow { offset, open: Subset(0xFFEF) }, vec![0; 1 << 16]);
+            let (row, mut ends) =
+                (NextRow { number: offset, open: Subset(0xFFEF) }, vec![0; 1 << 16]);
             let (ends, [mut from, mut to]) =
                 (ends.first_chunk_mut().unwrap(), <[Level; 2]>::default());
             from.start_with(simd, &seeds, ends);
             let room = to.open(16, 0, MOST_WORDS, ends);
-            fill(simd, (from.filled([0; 2]), Stride::ALL), Bins::new(16).table(0), row, room, ends);
+            fill(simd, (from.filled(), Stride::ALL), Bins::new(16).table(0), row, room, ends);
             assert!(to.close(simd, ends));
 
-            let (level, mut found) = (to.filled(row.rotations()), vec![]);
+            let (level, mut found) = (to.filled(), vec![]);
             let doubles = level.doubles.iter().flat_map(|&block| [block, block + 1]);
             for block in doubles.chain(level.singles.iter().copied()) {
-                let [[sums, differences]] = level.masks(simd, block, [0; 2]);
+                let [[sums, differences]] = level.masks(simd, block);
                 let masks = sums.as_slice().iter().zip(differences.as_slice());
                 found.extend(masks.map(|(&sums, &differences)| (bin_of(block), sums, differences)));
             }
@@ -319,7 +337,7 @@ mod tests {
             assert_eq!(found, expected.sorted().collect_vec());
         }
         let random = &mut fastrand::Rng::with_seed(8);
-        for (offset, backend) in iproduct!(0..=16, Backend::available().collect_vec()) {
+        for (offset, backend) in iproduct!(0..16, Backend::available().collect_vec()) {
             vectorized!(backend, simd => check(simd, offset, random));
         }
     }
@@ -335,17 +353,21 @@ mod tests {
                     simd,
                     &counters[usize::from(number) * S::BLOCK..][..S::BLOCK],
                 );
-                simd.pair_up([counter; 2]).as_slice().iter().map(|&word| word as u16).collect_vec()
+                simd.pair_up::<false>([counter; 2])
+                    .as_slice()
+                    .iter()
+                    .map(|&word| word as u16)
+                    .collect_vec()
             };
             let by_d = wanted.as_flattened().iter().map(by_arm).collect_vec();
             let expected =
                 iproduct!(0..ARMS, &by_d).map(|(arm, counter)| counter[arm]).collect_vec();
             let (counters, mut strips) =
                 (counters.first_chunk_mut().unwrap(), [Chunk::default(); 2 * ARMS]);
-            let bits = gather(simd, counters, &wanted, &mut strips);
+            let bits = gather::<S, false>(simd, counters, &wanted, &mut strips);
             assert_eq!(strips.iter().flat_map(|chunk| chunk.0).collect_vec(), expected);
             assert_eq!(bits, expected.iter().fold(0, |bits, tally| bits | tally));
-            assert_eq!(gather(simd, counters, &wanted, &mut strips), 0);
+            assert_eq!(gather::<S, false>(simd, counters, &wanted, &mut strips), 0);
         }
         Backend::available().for_each(|backend| vectorized!(backend, simd => check(simd)));
     }

@@ -60,26 +60,22 @@ pub struct FilledLevel<'a> {
     pub room: u32,
     pub doubles: &'a [BlockAddress],
     pub singles: &'a [BlockAddress],
-    /// How far to the right its sums and its differences have been rotated.
-    rotations: [u32; 2],
 }
 
 impl FilledLevel<'_> {
-    /// The sums and differences of `N` blocks in a row, rotated to the right by so many bits.
+    /// The sums and differences of `N` blocks in a row.
     #[inline(always)]
     pub fn masks<S: BlockOps, const N: usize>(
         self,
         simd: S,
         block: BlockAddress,
-        rotations: [u32; 2],
     ) -> [[S::Words; 2]; N] {
         let (at, room) = (place_of(block) * S::BLOCK, self.room as usize);
         let (sums, differences) = self.words[at..at + room + N * S::BLOCK].split_at(room);
         let mut masks = [[S::Words::splat(simd, 0); 2]; N];
         for (way, words) in [&sums[..N * S::BLOCK], differences].into_iter().enumerate() {
-            let bits = rotations[way].wrapping_sub(self.rotations[way]) % 32;
             for (masks, words) in masks.iter_mut().zip(words.chunks_exact(S::BLOCK)) {
-                masks[way] = simd.rotate_right(S::Words::from_slice(simd, words), bits);
+                masks[way] = S::Words::from_slice(simd, words);
             }
         }
         masks
@@ -193,13 +189,12 @@ impl Level {
         self.room -= self.room / 64;
     }
 
-    pub fn filled(&mut self, rotations: [u32; 2]) -> FilledLevel<'_> {
+    pub fn filled(&mut self) -> FilledLevel<'_> {
         FilledLevel {
             words: aligned(&mut self.words),
             room: self.room as u32,
             doubles: &self.doubles[..self.used[0]],
             singles: &self.singles[..self.used[1]],
-            rotations,
         }
     }
 }
@@ -216,7 +211,7 @@ fn a_bin_that_runs_over_is_noticed_and_gets_more_room_if_there_is_any() {
         assert_eq!(level.close(simd, ends), fits, "{placements}");
     }
     assert_eq!(
-        level.filled([0; 2]).doubles.iter().map(|&block| bin_of(block)).collect::<Vec<_>>(),
+        level.filled().doubles.iter().map(|&block| bin_of(block)).collect::<Vec<_>>(),
         [1; 3]
     );
     assert!(level.wants_more_than(6 * LEAST_ROOM) && !level.wants_more_than(MOST_WORDS));

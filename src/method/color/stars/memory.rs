@@ -41,21 +41,21 @@ pub fn used(budget: Budget, terms: Terms) -> Budget {
 
 /// About the distinct shapes for each pair of A and B.
 ///
-/// Where shapes shift, each is moved to begin in row 0, and of all sets of q rows a share of q/n do.
-/// That is raised to (q + 1)/n, because a palindrome is never mirrored and so comes twice.
+/// Of all sets of q rows a share of q/n begin in row 0, and on an even board every other set is a shift
+/// of one of those. A little is added for the shapes that are their own mirror images.
 pub fn shapes_per_pair(terms: StarTerms) -> f64 {
     let size = terms.board.size();
     if !terms.is_transposed || size.is_odd() || !terms.board.is_free() {
         return 1.0;
     }
     let heavier = terms.heavier_color();
-    (f64::from(2 * terms.a[0].lines(heavier).len() + 1) / f64::from(size.get())).min(1.0)
+    ((f64::from(2 * terms.a[0].lines(heavier).len()) + 0.25) / f64::from(size.get())).min(1.0)
 }
 
-/// The expected bytes of a batch. Each color has a few trees, whose stars have several arms.
+/// The expected bytes of a batch. Up to n=28, its trees have two or three stars for each set of rows.
 pub fn batch_bytes(terms: StarTerms, shapes_per_pair: f64) -> u64 {
     let strips = ((terms.a.len() * terms.b.len()) as f64 * shapes_per_pair).ceil() as usize;
-    let stars = (terms.a.len() + terms.b.len()).div_ceil(2).max(2);
+    let stars = 3 * (terms.a.len() + terms.b.len());
     exact_bytes(terms, stars, strips * terms.d.len().div_ceil(CHUNK))
 }
 

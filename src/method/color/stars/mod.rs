@@ -99,23 +99,11 @@ pub struct Stars {
     backend: Backend,
     budget: Budget,
     bins: Bins,
-    pub(super) thresholds: Thresholds,
+    /// Tests lower this, so that small boards reach it.
+    pub(super) tally_limit: u16,
     /// Room for the tallies that a batch keeps, left over from earlier batches. Fresh memory would
     /// cost a page fault for every few strips, which takes as long as counting them.
     buffers: Mutex<Vec<Vec<Chunk>>>,
-}
-
-/// Where the search changes its ways. Tests lower these too, to reach those ways on small boards.
-#[derive(Clone, Copy)]
-pub struct Thresholds {
-    /// Every tally stays below this power of two.
-    pub tally_limit: u16,
-    /// The smallest odd board on which shapes are shifted. On smaller ones that does not pay.
-    pub smallest_odd_with_shifts: u32,
-}
-
-impl Thresholds {
-    pub const DEFAULT: Self = Self { tally_limit: TALLY_LIMIT, smallest_odd_with_shifts: 23 };
 }
 
 /// Whether some terms make one batch.
@@ -127,7 +115,7 @@ enum Fit<'a> {
 impl Stars {
     pub fn new(size: Size, backend: Backend, budget: Budget) -> Self {
         let bins = Bins::new(size.get() / 2);
-        Self { backend, budget, bins, thresholds: Thresholds::DEFAULT, buffers: Mutex::default() }
+        Self { backend, budget, bins, tally_limit: TALLY_LIMIT, buffers: Mutex::default() }
     }
 
     /// The weighted sum of the terms, in thirds.
@@ -190,10 +178,10 @@ impl Stars {
         if let Some(fit) = too_large(memory::batch_bytes(terms, memory::shapes_per_pair(terms))) {
             return Ok(fit);
         }
-        let Self { backend, thresholds, .. } = *self;
+        let Self { backend, tally_limit, .. } = *self;
         let level_words = memory::level_words(self.budget, terms);
         let batch = StarBatch::new(
-            Searcher { backend, bins: &self.bins, level_words, thresholds },
+            Searcher { backend, bins: &self.bins, level_words, tally_limit },
             terms,
             tracker,
         )?;

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-use super::Thresholds;
 use super::bins::Bins;
 use super::kernel::{self, Counters, NextRow, TRANSPOSED_AHEAD};
 use super::level::{Ends, FilledLevel, Level};
@@ -13,7 +12,9 @@ use super::tree::{EncodedStar, RowNode, RowTree};
 use crate::method::color::lines::Columns;
 use crate::method::color::subset::Subset;
 use crate::method::{Stoppable, Stopped, Tracker};
-use crate::simd::{ARMS, Backend, BlockOps, Planes, WIDEST_BLOCK, aligned, outlined, vectorized};
+use crate::simd::{
+    ARMS, Backend, BlockOps, NARROW_ARMS, Planes, WIDEST_BLOCK, aligned, outlined, vectorized,
+};
 
 /// The sets of odd columns whose tallies are wanted, in the order of a strip.
 pub struct ColumnSets {
@@ -45,7 +46,8 @@ pub struct Searcher<'a> {
     pub bins: &'a Bins,
     /// The most words in a level.
     pub level_words: usize,
-    pub thresholds: Thresholds,
+    /// Every tally stays below this power of two.
+    pub tally_limit: u16,
 }
 
 /// Takes the indices of some row sets, and a strip of tallies for each. A set may come any number of
@@ -96,9 +98,13 @@ impl Searcher<'_> {
                 strips,
             };
             levels.iter_mut().for_each(Level::tighten);
-            seeds.in_bunches(tracker, |seeds| match tree.queens() {
-                0 | 1 => walk.without_stars(seeds),
-                _ => vectorized!(self.backend, simd => walk.start(simd, seeds, levels)),
+            seeds.in_bunches(tracker, |seeds| {
+                let seeds =
+                    &seeds.iter().map(|seed| seed.for_rows_of(tree.parity)).collect::<Vec<_>>();
+                match tree.queens() {
+                    0 | 1 => walk.without_stars(seeds),
+                    _ => vectorized!(self.backend, simd => walk.start(simd, seeds, levels)),
+                }
             })
         })
     }
@@ -132,7 +138,7 @@ impl Walk<'_, '_> {
         }
         let [top, deeper @ ..] = levels;
         top.start_with(simd, seeds, self.ends);
-        self.visit(simd, &self.tree.root, (top.filled([0; 2]), 0), deeper)
+        self.visit(simd, &self.tree.root, (top.filled(), 0), deeper)
     }
 
     /// Serves all stars at and below a node, from its placements and their number of queens.
@@ -148,7 +154,11 @@ impl Walk<'_, '_> {
         }
         self.tracker.check()?;
         for star in &node.stars {
-            self.finish(simd, star, (placements, queens))?;
+            if S::HAS_NARROW_STARS && star.arms.len() <= NARROW_ARMS {
+                self.finish::<S, true>(simd, star, (placements, queens))?;
+            } else {
+                self.finish::<S, false>(simd, star, (placements, queens))?;
+            }
         }
         for child in &node.children {
             self.descend(simd, child, (placements, queens), Stride::ALL, deeper)?;
@@ -167,8 +177,7 @@ impl Walk<'_, '_> {
         levels: &mut [Level],
     ) -> Stoppable<()> {
         let (row, node) = child;
-        let row =
-            NextRow { offset: row + self.tree.parity as u32, open: self.tree.open[*row as usize] };
+        let row = NextRow { number: *row, open: self.tree.open[*row as usize] };
         let Searcher { bins, level_words: most_words, .. } = self.searcher;
         let (table, next_bins) = (bins.table(queens), bins.table(queens + 1).bins);
         // A bin gets placements from one bin for each of its columns, and at most all of each.
@@ -179,7 +188,7 @@ impl Walk<'_, '_> {
             let to = outlined!(simd, level.open(next_bins, excess, most_words, ends));
             outlined!(simd, kernel::fill(simd, (from, part), table, row, to, ends));
             if outlined!(simd, level.close(simd, ends)) {
-                return self.visit(simd, node, (level.filled(row.rotations()), queens + 1), deeper);
+                return self.visit(simd, node, (level.filled(), queens + 1), deeper);
             }
             if level.wants_more_than(most_words) {
                 let [one, other] = part.halves()?;
@@ -189,7 +198,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn finish<S: BlockOps>(
+    fn finish<S: BlockOps, const NARROW: bool>(
         &mut self,
         simd: S,
         star: &EncodedStar,
@@ -201,14 +210,28 @@ impl Walk<'_, '_> {
         // `BlockOps::count`, a tally is exact or seen to be too large.
         outlined!(
             simd,
-            kernel::finish::<S, 2>(simd, (from, from.doubles), table, star, planes, counters)
+            kernel::finish::<S, 2, NARROW>(
+                simd,
+                (from, from.doubles),
+                table,
+                star,
+                planes,
+                counters
+            )
         );
         outlined!(
             simd,
-            kernel::finish::<S, 1>(simd, (from, from.singles), table, star, planes, counters)
+            kernel::finish::<S, 1, NARROW>(
+                simd,
+                (from, from.singles),
+                table,
+                star,
+                planes,
+                counters
+            )
         );
-        if outlined!(simd, kernel::gather(simd, counters, &columns.counters, strips))
-            >= self.searcher.thresholds.tally_limit
+        if outlined!(simd, kernel::gather::<S, NARROW>(simd, counters, &columns.counters, strips))
+            >= self.searcher.tally_limit
         {
             return Err(Stopped::ByOverflow);
         }
@@ -223,8 +246,7 @@ impl Walk<'_, '_> {
             for (place, &columns) in self.columns.sets.iter().enumerate() {
                 let fits = |seed: &&Placement| {
                     rows.iter().zip(columns.iter()).all(|(row, column)| {
-                        let offset = row + tree.parity as u32;
-                        let attacked = seed.sums >> offset | seed.differences >> (16 - offset);
+                        let attacked = seed.sums >> row | seed.differences >> (16 - row);
                         tree.open[row as usize].has(column) && attacked >> column & 1 == 0
                     })
                 };
@@ -246,12 +268,13 @@ mod tests {
     use crate::board::{Board, Size, ones};
     use crate::method::color::lines::{Parity, Rows};
     use crate::method::color::reference;
-    use crate::method::color::stars::{level, plain};
+    use crate::method::color::stars::{level, plain, tallies};
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(60))]
 
-        /// Levels of no words have the least room, and so are filled in halves.
+        /// Levels of no words have the least room, and so are filled in halves. On a free board the
+        /// searched rows come from a whole window, which the reference sees as a larger board.
         #[test]
         fn the_kernel_and_the_plain_search_give_the_tallies_of_the_reference(
             n in 10..=32u32, queens in [0..=4usize, 2..=4usize], closed in 0..2u8, is_tight: bool, seed: u64,
@@ -259,16 +282,17 @@ mod tests {
             let (size, mut random) = (Size::new(n).unwrap(), fastrand::Rng::with_seed(seed));
             let open = (0..n * n).map(|_| random.u8(..10) >= closed).collect_vec();
             let board = Board::from_fn(size, |row, column| open[(row * n + column) as usize]);
-            let mut lines = |parity: Parity, count| {
+            let window = if board.is_free() { Board::free(Size::new(32).unwrap()) } else { board };
+            let mut lines = |parity: Parity, size, count| {
                 random.choose_multiple(ones(parity.lines(size)), count).iter().map(|line| 1 << line).sum::<u32>()
             };
-            let [a, c] = [(); 2].map(|()| lines(Parity::Even, queens[0]));
-            let [all_b, all_d] = [(); 2].map(|()| (0..40).map(|_| lines(Parity::Odd, queens[1])).unique().collect_vec());
+            let [a, c] = [(); 2].map(|()| lines(Parity::Even, size, queens[0]));
+            let [all_b, all_d] = [window.size(), size].map(|size| (0..40).map(|_| lines(Parity::Odd, size, queens[1])).unique().collect_vec());
 
-            let plain = plain::tallies(&board, a, c, &all_b);
+            let plain = plain::tallies(&window, a, c, &all_b);
             let terms = || iproduct!(all_b.iter().copied(), all_d.iter().copied());
             let expected = terms().map(|term| plain.get(&term).copied().unwrap_or(0)).collect_vec();
-            let by_reference = |(b, d)| reference::tally(&board, Parity::Even, a | b, c | d) as u32;
+            let by_reference = |(b, d)| reference::tally(&window, Parity::Even, a | b, c | d) as u32;
             prop_assert_eq!(terms().map(by_reference).collect_vec(), &expected[..]);
 
             let bins = &Bins::new(n / 2);
@@ -276,7 +300,7 @@ mod tests {
             let seeds = Seeds { board: &board, rows: Rows::from_bits(a), columns: Columns::from_bits(c), with_twin: false, part: Stride::ALL };
             for backend in Backend::available() {
                 let sets = all_b.iter().map(|&b| Subset::packed(b)).collect();
-                let tree = RowTree::new(backend, &board, Parity::Odd, sets, 0);
+                let tree = RowTree::new(backend, &board, (Parity::Odd, sets), &[seeds.rows], 3);
                 let mut found = vec![0; expected.len()];
                 let mut add = |sets: &[usize], strips: &[Chunk]| {
                     for ((set, strip), d) in iproduct!(sets.iter().zip(strips.chunks(columns.chunks())), 0..all_d.len()) {
@@ -285,7 +309,7 @@ mod tests {
                     Ok(())
                 };
                 let level_words = if is_tight { 0 } else { level::MOST_WORDS };
-                let searcher = Searcher { backend, bins, level_words, thresholds: Thresholds::DEFAULT };
+                let searcher = Searcher { backend, bins, level_words, tally_limit: tallies::TALLY_LIMIT };
                 searcher.search(seeds, &tree, &columns, Tracker::idle(), &mut add).unwrap();
                 prop_assert_eq!(&found, &expected, "{:?}", backend);
             }

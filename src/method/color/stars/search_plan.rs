@@ -10,7 +10,6 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
-use super::search::Searcher;
 use super::terms::StarTerms;
 use super::tree::RowTree;
 use crate::board::Board;
@@ -18,17 +17,18 @@ use crate::method::color::lines::{Parity, Rows};
 use crate::method::color::shapes::Shape;
 use crate::method::color::subset::Subset;
 use crate::method::{Stoppable, Tracker};
+use crate::simd::Backend;
 
 /// The bytes that the plans of both colors take for a pair of A and B, while they are built.
 pub const BYTES_PER_PAIR: u64 = 40;
 
-/// The most trials at improving a cover by stars. A better cover saves about 3% of the time, and
-/// nearly all of that is found within this many.
-const MOST_TRIALS: u64 = 1000;
+/// The rounds of improving a cover by stars. The first few always pay, and past the most they gain under 1%.
+const FEWEST_ROUNDS: usize = 3;
+const MOST_ROUNDS: usize = 300;
 
-/// A cover gets one trial for every this many tallies that it serves, which keeps the cost of the trials
-/// well below what they save.
-const TALLIES_PER_TRIAL: u64 = 1_500_000;
+/// A cover gets one round for every this many tallies that each of its sets serves, which keeps the
+/// cost of the rounds well below what they save.
+const TALLIES_PER_ROUND: usize = 3000;
 
 /// The shapes that share their seeds, and so one search.
 pub struct SeedGroup {
@@ -75,28 +75,15 @@ impl ShapeCode {
 }
 
 /// The shape that each pair of A and B gives to a color, and the board on which those shapes stand.
-fn shapes(
-    terms: StarTerms,
-    color: Parity,
-    smallest_odd_with_shifts: u32,
-) -> (impl Iterator<Item = Shape>, Board) {
+fn shapes(terms: StarTerms, color: Parity) -> (impl Iterator<Item = Shape>, Board) {
     // Terms that were not transposed seldom hold the images of a shape, so moving it saves nothing.
     let may_move = terms.is_transposed && terms.is_open(color);
-    // On an odd board shifts spare only a fifth of the shapes, and need dozens of trees. That pays
-    // only on a large board, and if the batch has every B, so that the shifted sets are in it. It
-    // always has every D, and there are as many choices of B.
     let size = terms.board.size();
-    let is_whole = terms.b.len() == terms.d.len();
-    let shifts = !size.is_odd() || is_whole && size.get() >= smallest_odd_with_shifts;
     let shapes = iproduct!(terms.a, terms.b).map(move |(a, b)| {
         let (a, b) = (a.lines(color), b.lines(color));
         let (first, second) = if color == Parity::Even { (a, b) } else { (b, a) };
         let shape = Shape { parity: color.other(), first, second };
-        match (may_move, shifts) {
-            (false, _) => shape,
-            (true, false) => shape.canonical_in_place(size),
-            (true, true) => shape.canonical(size),
-        }
+        if may_move { shape.canonical(size) } else { shape }
     });
     // A shape that has moved may now stand on the other color, whose closed squares are not its own.
     (shapes, if may_move { Board::free(size) } else { *terms.board })
@@ -105,18 +92,18 @@ fn shapes(
 impl SearchPlan {
     /// The terms must have fewer than 2³² pairs of A and B, as all up to n=32 do.
     pub fn new(
-        searcher: Searcher,
+        backend: Backend,
         terms: StarTerms,
         color: Parity,
         tracker: Tracker,
     ) -> Stoppable<Self> {
-        let (shapes, board) = shapes(terms, color, searcher.thresholds.smallest_odd_with_shifts);
+        let (shapes, board) = shapes(terms, color);
         let mut sorted = shapes.map(ShapeCode::of).zip(0u32..).collect_vec();
         sorted.par_sort_unstable_by_key(|&(code, _)| code);
         tracker.check()?;
 
         let (mut groups, mut starts, mut strips) = (vec![], vec![0], vec![0; sorted.len()]);
-        // Seed groups that search the same row sets share a tree: its number, and how often it is used.
+        // Seed groups that search the same row sets share a tree: its number, and their seed rows.
         let mut trees = HashMap::new();
         for group in sorted.chunk_by(|one, next| one.0.seeds() == next.0.seeds()) {
             let (first, mut sets) = (starts.len() - 1, vec![]);
@@ -127,16 +114,16 @@ impl SearchPlan {
                 sets.push(shape[0].0.searched());
             }
             let ((seed_rows, parity), next) = (group[0].0.seeds(), trees.len());
-            let (tree, uses) = trees.entry((parity, sets)).or_insert((next, 0));
-            *uses += terms.c.len();
+            let (tree, users) = trees.entry((parity, sets)).or_insert((next, vec![]));
+            users.push(seed_rows);
             groups.push(SeedGroup { seed_rows, tree: *tree, strips: first..starts.len() - 1 });
         }
 
         let trees = trees.into_iter().sorted_by_key(|(_, (number, _))| *number).collect_vec();
-        let trees = trees.into_par_iter().map(|((parity, sets), (_, uses))| {
-            let tallies = uses as u64 * (sets.len() * terms.d.len()) as u64;
-            let trials = (tallies / TALLIES_PER_TRIAL).min(MOST_TRIALS) as usize;
-            tracker.check().map(|()| RowTree::new(searcher.backend, &board, parity, sets, trials))
+        let trees = trees.into_par_iter().map(|(sets, (_, users))| {
+            let tallies = users.len() * terms.c.len() * terms.d.len();
+            let rounds = (tallies / TALLIES_PER_ROUND).clamp(FEWEST_ROUNDS, MOST_ROUNDS);
+            tracker.check().map(|()| RowTree::new(backend, &board, sets, &users, rounds))
         });
         let pairs = sorted.iter().map(|&(_, pair)| pair).collect();
         Ok(Self { board, groups, trees: trees.collect::<Result<_, _>>()?, pairs, starts, strips })
@@ -176,20 +163,18 @@ impl SearchPlan {
 mod tests {
     use super::*;
     use crate::board::Size;
-    use crate::method::color::stars::{Bins, StarLists, Thresholds};
+    use crate::method::color::stars::StarLists;
     use crate::method::color::{Kernel, Plan, reference};
-    use crate::simd::Backend;
 
     #[test]
     fn each_pair_gets_the_strip_of_a_shape_with_its_tallies_and_shifts_spare_some() {
-        let strips = |n, smallest_odd_with_shifts| {
+        let strips = |n| {
             let whole = Plan::for_speed(Board::free(Size::new(n).unwrap()), 1, Kernel::Stars);
             let lists = StarLists::new(whole.layer_terms().nth(1).flatten().unwrap());
             let (terms, color) = (lists.terms(), Parity::Odd);
-            let thresholds = Thresholds { smallest_odd_with_shifts, ..Thresholds::DEFAULT };
-            let (backend, bins) = (Backend::available().next().unwrap(), &Bins::new(n / 2));
-            let searcher = Searcher { backend, bins, level_words: 0, thresholds };
-            let plan = SearchPlan::new(searcher, terms, color, Tracker::idle()).unwrap();
+            let backend = Backend::available().next().unwrap();
+            let plan = SearchPlan::new(backend, terms, color, Tracker::idle()).unwrap();
+            let tall = Board::free(Size::new(32).unwrap());
             let shapes = plan.groups.iter().flat_map(|group| {
                 let (RowTree { sets, parity, .. }, seeds) = (plan.tree(group), group.seed_rows);
                 sets.iter().map(move |set| (parity.other(), seeds.bits() | set.unpacked(*parity)))
@@ -200,11 +185,12 @@ mod tests {
                 assert!(plan.pairs_of(strip).contains(&pair));
                 let d = terms.d[pair as usize % terms.d.len()];
                 let columns = (terms.c[0].lines(color) | d.lines(color)).bits();
-                let tally = |(color, rows)| reference::tally(terms.board, color, rows, columns);
+                let tally = |(color, rows)| reference::tally(&tall, color, rows, columns);
                 assert_eq!(tally(shapes[strip]), tally((color, rows.bits())), "n={n} pair {pair}");
             }
             plan.len() as f64 / (terms.a.len() * terms.b.len()) as f64
         };
-        assert!(strips(14, 23) < 1.0 && strips(13, 13) < strips(13, 23));
+        let shares = [strips(13), strips(14)];
+        assert!(shares[0] < 0.9 && shares[1] < 0.7, "{shares:?}");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::stride::Stride;
 use crate::board::{Board, ones};
-use crate::method::color::lines::{Columns, Rows};
+use crate::method::color::lines::{Columns, Parity, Rows};
 use crate::method::color::subset::Subset;
 use crate::method::{Stoppable, Tracker};
 
@@ -15,6 +15,14 @@ pub const MOST_SEEDS: usize = 4096;
 pub struct Placement {
     pub sums: u32,
     pub differences: u32,
+}
+
+impl Placement {
+    /// The same with the diagonals numbered as `kernel.rs` has them, for the odd columns and the rows
+    /// of this parity. The two diagonals that may be lost cross none of those squares.
+    pub fn for_rows_of(self, parity: Parity) -> Self {
+        Self { sums: self.sums >> parity as u32, differences: self.differences << parity as u32 }
+    }
 }
 
 /// One half of a color: some rows of one parity, and as many even columns.
@@ -79,7 +87,7 @@ fn extend(
 
 #[test]
 fn the_seeds_are_the_placements_of_the_reference_and_their_halves_part_them() {
-    use crate::method::color::{lines::Parity, reference};
+    use crate::method::color::reference;
     let board = Board::from_fn(crate::board::Size::new(32).unwrap(), |row, column| row != column);
     let columns = 0x5110_4545;
     for (rows, color) in [(0x4444_1155, Parity::Even), (0xA288_20AA, Parity::Odd)] {
@@ -105,7 +113,7 @@ fn the_seeds_are_the_placements_of_the_reference_and_their_halves_part_them() {
 /// On n=32 the column that is off the board takes the highest bit of each mask.
 #[test]
 fn the_seeds_with_the_twin_are_as_many_as_those_of_both_sets_of_columns() {
-    use crate::method::color::{lines::Parity, reference, shapes::twin};
+    use crate::method::color::{reference, shapes::twin};
     let board = Board::free(crate::board::Size::new(32).unwrap());
     let columns = Columns::from_bits(0x4010_0541);
     for (rows, color) in [(0x4044_1101, Parity::Even), (0x8088_2022, Parity::Odd)] {

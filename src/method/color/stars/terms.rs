@@ -14,9 +14,10 @@ use crate::board::Board;
 use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::terms::{Choice, Terms, admitted, heavier_color, weight};
 
-/// Choices of C share their search plans while their numbers of terms are within this factor. That wastes
-/// a little work on terms with no weight, and saves making the plans again.
-const SHARING_RATIO: f64 = 1.03;
+/// Choices of C share their search plans, at the price of some work on terms with no weight. Their
+/// numbers of terms may differ by this share, divided by the choices of D: the more of those a
+/// search serves, the less its plan matters.
+const SHARING: f64 = 15.0;
 
 /// When a batch is halved, the heavier color keeps up to so many times as many row sets as the lighter.
 /// Its stars cost several times as much, so it gains more from the arms that a long list gives.
@@ -86,7 +87,7 @@ impl<'a> StarTerms<'a> {
         };
         let (mut parts, mut rest) = (vec![], self.c);
         while let Some(first) = rest.first() {
-            let most = for_c(first).len() * SHARING_RATIO;
+            let most = for_c(first).len() * (1.0 + SHARING / for_c(first).d.len().max(1) as f64);
             let (c, later) = rest.split_at(rest.partition_point(|c| for_c(c).len() <= most));
             parts.push(Self { c, ..for_c(&c[c.len() - 1]) });
             rest = later;

@@ -2,15 +2,11 @@
 
 use itertools::Itertools;
 
-use super::cover::{self, RowCosts};
+use super::cover::{self, Costs, Hub};
 use crate::board::Board;
-use crate::method::color::lines::Parity;
+use crate::method::color::lines::{Parity, Rows};
 use crate::method::color::subset::Subset;
 use crate::simd::{ARMS, Backend, BlockOps, Pattern, vectorized};
-
-/// A queen in a row at the edge attacks fewer squares than one in the middle, so about this share
-/// more placements survive her. Any value from 0.1 to 0.9 gives the same work within 3%.
-const OUTER_ROW_COST: f32 = 0.4;
 
 /// Some row sets of one size and parity, to be searched on the odd columns.
 pub struct RowTree {
@@ -39,7 +35,6 @@ pub struct EncodedStar {
     /// For each column, the arms' squares in it.
     pub squares_by_column: ArmSquares,
     pub non_attacking: NonAttacking,
-    pub parity: u32,
 }
 
 /// A pattern for each column.
@@ -52,29 +47,37 @@ pub struct ArmSquares(pub [Pattern; 16]);
 pub struct NonAttacking(pub [u8; 8 * 256 + 64]);
 
 impl RowTree {
-    /// The `trials` are those of [`cover::cover`].
+    /// It will be searched from each of the sets of `seed_rows`. The `rounds` are those of [`cover::cover`].
     pub fn new(
         backend: Backend,
         board: &Board,
-        parity: Parity,
-        sets: Vec<Subset>,
-        trials: usize,
+        (parity, sets): (Parity, Vec<Subset>),
+        seed_rows: &[Rows],
+        rounds: usize,
     ) -> Self {
-        let odd_columns = Parity::Odd.lines(board.size());
-        let line = |row: usize| 2 * row as u32 + parity as u32;
-        let open =
-            std::array::from_fn(|row| Subset::packed(board.open_columns(line(row)) & odd_columns));
+        let open = std::array::from_fn(|row| {
+            // Only a free board has windows, so a row past the last is as open as that one.
+            let line = (2 * row as u32 + parity as u32).min(board.size().get().saturating_sub(1));
+            Subset::packed(board.open_columns(line) & Parity::Odd.lines(board.size()))
+        });
         let mut tree = Self { parity, sets, open, root: RowNode::default(), stars: 0 };
         if tree.queens() >= 2 {
-            let last = board.size().get() as f32 - 1.0;
-            let costs = std::array::from_fn(|row| {
-                let off_center = 2.0 * line(row) as f32 / last - 1.0;
-                let squares = open[row].len().max(1) as f32 / odd_columns.count_ones() as f32;
-                squares * (1.0 + OUTER_ROW_COST * off_center * off_center)
-            });
-            let stars = cover::cover(&tree.sets, &costs, trials);
-            tree.stars = stars.len();
-            tree.root = tree.node(backend, stars, Subset::default(), &costs);
+            let placements = &tree.expected_placements(board.size().get(), seed_rows);
+            let has_narrow_stars = vectorized!(backend, simd => has_narrow_stars(simd));
+            let hubs = cover::cover(&tree.sets, &Costs { placements, has_narrow_stars }, rounds);
+            tree.stars = hubs.iter().map(|hub| hub.sets.len().div_ceil(ARMS)).sum();
+            let leaf = |Hub { rows, sets }| {
+                let encoded = |arms| vectorized!(backend, simd => tree.encoded(simd, rows, arms));
+                (
+                    rows,
+                    RowNode { stars: sets.chunks(ARMS).map(encoded).collect(), children: vec![] },
+                )
+            };
+            let mut nodes = hubs.into_iter().map(leaf).collect_vec();
+            while nodes[0].0.len() > 0 {
+                nodes = parents(nodes, placements);
+            }
+            tree.root = nodes.swap_remove(0).1;
         }
         tree
     }
@@ -83,38 +86,32 @@ impl RowTree {
         self.sets[0].len()
     }
 
-    /// The node for stars that all have the `filled` rows in common. Its first child takes the row
-    /// that serves the most stars for its cost, and so on until none is left. The cost is cubed,
-    /// since an early row weighs on every level below it.
-    fn node(
-        &self,
-        backend: Backend,
-        mut stars: Vec<cover::Star>,
-        filled: Subset,
-        costs: &RowCosts,
-    ) -> RowNode {
-        if stars[0].common_rows == filled {
-            let encoded = |star| vectorized!(backend, simd => self.encoded(simd, star));
-            return RowNode { stars: stars.into_iter().map(encoded).collect(), children: vec![] };
-        }
-        let mut children = vec![];
-        while !stars.is_empty() {
-            let has = |star: &cover::Star, row| star.common_rows.has(row) && !filled.has(row);
-            let worth = |row| {
-                stars.iter().filter(|star| has(star, row)).count() as f32
-                    / costs[row as usize].powi(3)
+    /// About how many placements are alive once some rows are filled, compared to other rows of that number.
+    ///
+    /// Two queens of one color that are d rows apart clash with a chance of 4(n − d)/n². This takes
+    /// all pairs as independent.
+    fn expected_placements(&self, n: u32, seed_rows: &[Rows]) -> impl Fn(Subset) -> f32 + use<> {
+        let safe: [f32; 32] = std::array::from_fn(|apart| {
+            1.0 - 4.0 * n.saturating_sub(apart as u32) as f32 / (n * n).max(4 * n) as f32
+        });
+        let squares: [f32; 16] = std::array::from_fn(|row| {
+            let line = 2 * row as u32 + self.parity as u32;
+            let safe = |seeds: &Rows| {
+                seeds.iter().map(|seed| safe[seed.abs_diff(line) as usize]).product::<f32>()
             };
-            let row = (0..16).map(worth).position_max_by(f32::total_cmp).expect("16 rows") as u32;
-            let served = stars.extract_if(.., |star| has(star, row)).collect();
-            children.push((row, self.node(backend, served, filled.with(row), costs)));
+            self.open[row].len().max(1) as f32 * seed_rows.iter().map(safe).sum::<f32>()
+                / seed_rows.len() as f32
+        });
+        move |rows| {
+            let pairs = rows.pairs().map(|[one, other]| safe[2 * (other - one) as usize]);
+            rows.iter().map(|row| squares[row as usize]).chain(pairs).product()
         }
-        RowNode { stars: vec![], children }
     }
 
-    fn encoded(&self, simd: impl BlockOps, star: cover::Star) -> EncodedStar {
+    fn encoded(&self, simd: impl BlockOps, hub: Subset, arms: &[usize]) -> EncodedStar {
         let mut rows = [None; ARMS];
-        for (rows, &set) in rows.iter_mut().zip(&star.arms) {
-            let last_two = self.sets[set].iter().filter(|&row| !star.common_rows.has(row));
+        for (rows, &set) in rows.iter_mut().zip(arms) {
+            let last_two = self.sets[set].iter().filter(|&row| !hub.has(row));
             *rows = last_two.map(|row| row as u8).collect_array();
         }
         let in_column = |column: usize| {
@@ -130,11 +127,48 @@ impl RowTree {
             *pattern = at_distance(distance);
         }
         EncodedStar {
-            arms: star.arms,
-            parity: self.parity as u32,
+            arms: arms.to_vec(),
             squares_by_column: ArmSquares(std::array::from_fn(in_column)),
             non_attacking,
         }
+    }
+}
+
+fn has_narrow_stars<S: BlockOps>(_: S) -> bool {
+    S::HAS_NARROW_STARS
+}
+
+/// The nodes one step nearer to the root, for `children` that have the same number of filled rows.
+///
+/// A parent's placements are read once for each child, and making them costs about as much again. So
+/// the best parent has few placements and many children. Those are given to it, and so on until none is left.
+fn parents(
+    children: Vec<(Subset, RowNode)>,
+    placements: &impl Fn(Subset) -> f32,
+) -> Vec<(Subset, RowNode)> {
+    let options = |rows: Subset| rows.iter().map(move |row| rows.without(row));
+    let links = children.iter().enumerate().flat_map(|(child, &(rows, _))| {
+        let least = options(rows).map(placements).fold(f32::MAX, f32::min);
+        options(rows).map(move |parent| (parent, (child, least)))
+    });
+    let candidates = links.into_group_map().into_iter().sorted_by_key(|&(rows, _)| rows);
+    let mut candidates =
+        candidates.map(|(rows, links)| (rows, placements(rows), links)).collect_vec();
+    let (mut orphans, mut parents) = (children.into_iter().map(Some).collect_vec(), vec![]);
+    loop {
+        let worths = candidates.iter().map(|(_, placements, links)| {
+            links.iter().map(|&(_, least)| least).sum::<f32>()
+                / (placements * (links.len() + 1) as f32)
+        });
+        let Some(best) = worths.position_max_by(f32::total_cmp) else { return parents };
+        let (rows, _, links) = candidates.swap_remove(best);
+        let children = links.iter().filter_map(|&(child, _)| orphans[child].take());
+        let children = children.map(|(longer, node)| ((longer.0 ^ rows.0).trailing_zeros(), node));
+        parents.push((rows, RowNode { stars: vec![], children: children.collect() }));
+        candidates.retain_mut(|(_, _, links)| {
+            links.retain(|&(child, _)| orphans[child].is_some());
+            !links.is_empty()
+        });
     }
 }
 
@@ -147,7 +181,13 @@ fn each_set_is_finished_once_at_a_node_whose_path_has_all_but_two_of_its_rows() 
     }
     let board = Board::free(crate::board::Size::new(22).unwrap());
     let (backend, sets) = (Backend::available().next().unwrap(), Subset::all(11, 6).collect_vec());
-    let tree = RowTree::new(backend, &board, Parity::Even, sets.clone(), 100);
+    let tree = RowTree::new(
+        backend,
+        &board,
+        (Parity::Even, sets.clone()),
+        &[Rows::from_bits(0xAAA0)],
+        100,
+    );
     let arms = arms(&tree.root, Subset::default());
     assert!(arms.iter().map(|arm| arm.0).sorted().eq(0..sets.len()));
     assert!(arms.iter().all(|&(set, path)| path.len() == 4 && path.0 & !sets[set].0 == 0));

@@ -1,34 +1,45 @@
-//! Blocks of 8 placements, a byte for each diagonal: NEON, which counts bits by the byte, and
-//! portable code. AVX2 shares the layout of the arms.
+//! Blocks of 8 placements in plain Rust, with a byte for each diagonal.
 //!
 //! An arm has two bytes, one for each of its rows, and a counter has 16 bits for each arm.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, u8x16, u8x32, u16x16, u32x8, u32x16, u64x4};
 
-use super::blocks::{ARMS, BlockOps, Pattern, Planes};
+use super::blocks::{ARMS, BlockOps, Choice, Pattern, Planes};
 
-/// A back end that works on whole bytes.
-pub trait Bytewise: Simd {}
-
-#[cfg(target_arch = "aarch64")]
-impl Bytewise for fearless_simd::Neon {}
-impl Bytewise for Fallback {}
-
-// Neither needs a target feature, so these need not be `#[inline(always)]`. That would make a
-// hundred copies of the portable code, and take minutes to compile.
-impl<S: Bytewise> BlockOps for S {
+// This needs no target feature, so these need not be `#[inline(always)]`. That would make a
+// hundred copies of them, and take minutes to compile.
+impl BlockOps for Fallback {
     const BLOCK: usize = 8;
-    type Words = u32x8<S>;
+    type Words = u32x8<Self>;
     /// Each arm's upper and lower square, and the same the other way round.
-    type FreeSquares = [u8x32<S>; 2];
+    type FreeSquares = [u8x32<Self>; 2];
 
     fn rows_of_arms(self, rows: [[Option<u8>; 2]; ARMS]) -> Pattern {
         byte_rows(rows)
     }
 
     fn choice_of_arms(self, chosen: [bool; ARMS]) -> Pattern {
-        byte_choice(chosen, 0xFF)
+        std::array::from_fn(|byte| u8::from(chosen[byte % 32 / 2]) * 0xFF)
+    }
+
+    #[inline(always)]
+    fn pack<const VECTORS: usize>(
+        self,
+        keep: Choice<Self>,
+        vectors: [Self::Words; VECTORS],
+        added: [u32; VECTORS],
+        mut to: [&mut [u32]; VECTORS],
+    ) -> usize {
+        let (keep, mut kept) =
+            (keep.select(Self::Words::splat(self, 1), Self::Words::splat(self, 0)), 0);
+        for word in 0..Self::BLOCK {
+            for (vector, to) in to.iter_mut().enumerate() {
+                to[..Self::BLOCK][kept] = vectors[vector].as_slice()[word] | added[vector];
+            }
+            kept += keep.as_slice()[word] as usize;
+        }
+        kept
     }
 
     #[inline]
@@ -38,7 +49,12 @@ impl<S: Bytewise> BlockOps for S {
     }
 
     #[inline]
-    fn column(self, planes: &Planes, number: usize, rows: &Pattern) -> Self::FreeSquares {
+    fn column<const NARROW: bool>(
+        self,
+        planes: &Planes,
+        number: usize,
+        rows: &Pattern,
+    ) -> Self::FreeSquares {
         let free = u8x16::from_slice(self, &planes.0[0][number..][..16])
             & u8x16::from_slice(self, &planes.0[1][15 - number..][..16]);
         let mut parts = [free; 4];
@@ -49,7 +65,7 @@ impl<S: Bytewise> BlockOps for S {
     }
 
     #[inline]
-    fn count<const N: usize>(
+    fn count<const N: usize, const NARROW: bool>(
         self,
         [left, right]: [&[Self::FreeSquares; N]; 2],
         chosen: &Pattern,
@@ -60,11 +76,11 @@ impl<S: Bytewise> BlockOps for S {
             ways += (left[block][0] & right[block][1]).count_ones();
         }
         let added = self.pairwise_widening_add_u8x32(ways & u8x32::from_slice(self, &chosen[..32]));
-        counter.bitcast::<u16x16<S>>().saturating_add(added).bitcast()
+        counter.bitcast::<u16x16<Self>>().saturating_add(added).bitcast()
     }
 
     #[inline]
-    fn pair_up(self, counters: [Self::Words; 2]) -> u32x16<S> {
+    fn pair_up<const NARROW: bool>(self, counters: [Self::Words; 2]) -> u32x16<Self> {
         pair_up_halves(self, counters)
     }
 }
@@ -73,11 +89,6 @@ impl<S: Bytewise> BlockOps for S {
 pub(super) fn byte_rows(rows: [[Option<u8>; 2]; ARMS]) -> Pattern {
     const ZERO: u8 = 0x80;
     std::array::from_fn(|byte| rows[byte % 32 / 2][(byte + byte / 32) % 2].unwrap_or(ZERO))
-}
-
-/// The byte `yes` for both rows of each chosen arm.
-pub(super) fn byte_choice(chosen: [bool; ARMS], yes: u8) -> Pattern {
-    std::array::from_fn(|byte| if chosen[byte % 32 / 2] { yes } else { 0 })
 }
 
 /// [`BlockOps::pair_up`] for counters of 16 bits.
@@ -97,7 +108,7 @@ fn turn<S: Simd>(simd: S, masks: u32x8<S>) -> u8x32<S> {
 
 /// Transposes each word as a matrix of 8×8 bits, by swapping the corners of ever larger squares.
 #[inline(always)]
-pub(super) fn transpose_bits<S: Simd>(mut words: u64x4<S>) -> u64x4<S> {
+fn transpose_bits<S: Simd>(mut words: u64x4<S>) -> u64x4<S> {
     for (apart, corners) in
         [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0x0000_0000_F0F0_F0F0u64)]
     {
