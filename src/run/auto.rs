@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::method::Method;
 use crate::method::backtrack::expected_nodes;
 use crate::method::color::{Order, Plan};
-use crate::simd::Backend;
+use crate::simd::{Backend, Simd};
 
 /// The largest free board on which `bitmask` is as fast as a color method: about a millisecond.
 const LARGEST_FOR_BITMASK: u32 = 12;
@@ -24,40 +24,32 @@ const MOST_HELPFUL_QUEENS: u32 = 7;
 /// more than 4 GiB a thread, for a smaller gain.
 const LARGEST_WITH_HELPFUL_QUEENS: u32 = 26;
 
-/// With constraints the star search loses its shared shapes, so the join keeps up until this board.
-const SMALLEST_CONSTRAINED_FOR_STARS: u32 = 20;
-
 /// Below this core time the choice does not matter, and the method that needs no tables is taken.
 const INSTANT_SECONDS: f64 = 0.005;
 
 pub(super) fn method_for(board: &Board, backend: Backend) -> Method {
-    let (n, smallest) = (board.size().get(), smallest_for_stars(backend));
+    let (n, [free, constrained]) = (board.size().get(), smallest_for_stars(backend));
     let color = |smallest| if n < smallest { Method::ColorJoin } else { Method::ColorStars };
     if board.is_free() {
-        if n <= LARGEST_FOR_BITMASK { Method::Bitmask } else { color(smallest) }
+        if n <= LARGEST_FOR_BITMASK { Method::Bitmask } else { color(free) }
     } else if seconds_by_lines(board) <= seconds_by_color(board) {
         Method::TightestLine
     } else {
         // Each fixed queen empties lanes of the star search, which delays its lead by two sizes.
-        color(smallest.max(SMALLEST_CONSTRAINED_FOR_STARS) + 2 * helpful_queens(board))
+        color(constrained + 2 * helpful_queens(board))
     }
 }
 
-/// The board from which the star search is faster than the join. On smaller ones its vectors are
-/// mostly empty. Layer by layer the two kernels compare as they do on the whole board, or are
-/// close, so all layers of a board get the same one.
+/// The free board from which the star search is faster than the join, and the constrained one, on
+/// which it loses its shared shapes. On smaller boards its vectors are mostly empty. Layer by layer the
+/// two kernels compare as they do on the whole board, or are close, so all layers get the same one.
 ///
-/// The figures for NEON and portable code are extrapolated from the other two. To set one, sweep
-/// `color-join` against `color-stars`.
-fn smallest_for_stars(backend: Backend) -> u32 {
-    match backend {
-        #[cfg(target_arch = "x86_64")]
-        Backend::Avx512(_) => 18,
-        #[cfg(target_arch = "x86_64")]
-        Backend::Avx2(_) => 20,
-        #[cfg(target_arch = "aarch64")]
-        Backend::Neon(_) => 22,
-        Backend::Portable(_) => 24,
+/// `docs/performance.md` has the figures. Those for NEON come from a model, and not from a clock.
+fn smallest_for_stars(backend: Backend) -> [u32; 2] {
+    match backend.simd() {
+        Simd::Avx512 => [18, 20],
+        Simd::Portable => [20, 22],
+        _ => [18, 22],
     }
 }
 

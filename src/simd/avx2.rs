@@ -12,7 +12,7 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, kernel, u8x16, u8x32, u16x16, u32x8, u32x16};
 
-use super::blocks::{ARMS, BlockOps, Choice, NARROW_ARMS, Pattern, Planes, kept_word};
+use super::blocks::{ARMS, BlockOps, NARROW_ARMS, Pattern, Planes, WordMask, kept_word};
 use super::portable::{byte_rows, pair_up_halves};
 
 impl BlockOps for Avx2 {
@@ -37,7 +37,7 @@ impl BlockOps for Avx2 {
     #[inline(always)]
     fn pack<const VECTORS: usize>(
         self,
-        keep: Choice<Self>,
+        keep: WordMask<Self>,
         vectors: [Self::Words; VECTORS],
         added: [u32; VECTORS],
         to: [&mut [u32]; VECTORS],

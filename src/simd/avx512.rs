@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx512, kernel, u8x32, u8x64, u16x32, u32x16};
 
-use super::blocks::{ARMS, BlockOps, Choice, Pattern, Planes};
+use super::blocks::{ARMS, BlockOps, Pattern, Planes, WordMask};
 
 /// A byte past the 32 of a window, where the vector holds zeros.
 const NOWHERE: u8 = 32;
@@ -32,7 +32,7 @@ impl BlockOps for Avx512 {
     #[inline(always)]
     fn pack<const VECTORS: usize>(
         self,
-        keep: Choice<Self>,
+        keep: WordMask<Self>,
         vectors: [Self::Words; VECTORS],
         added: [u32; VECTORS],
         to: [&mut [u32]; VECTORS],

@@ -9,7 +9,7 @@ use fearless_simd::u32x16;
 /// The most arms of a star. They are counted side by side, each with its own two rows.
 pub const ARMS: usize = 16;
 
-/// The most arms of a *narrow* star, which some back ends count with half of their instructions.
+/// The most arms of a *narrow* star, which some back ends count with fewer instructions.
 pub const NARROW_ARMS: usize = ARMS / 2;
 
 /// The most placements in a block, on any back end.
@@ -30,7 +30,7 @@ impl Planes {
 }
 
 /// Yes or no for each word of a vector.
-pub type Choice<S> = <<S as BlockOps>::Words as SimdBase<S>>::Mask;
+pub type WordMask<S> = <<S as BlockOps>::Words as SimdBase<S>>::Mask;
 
 pub trait BlockOps: Simd {
     /// The placements in a block.
@@ -55,11 +55,11 @@ pub trait BlockOps: Simd {
     fn choice_of_arms(self, chosen: [bool; ARMS]) -> Pattern;
 
     /// Copies the words to `keep` from each of the `vectors` to the front of its slice, and counts them.
-    /// They gain the bits that are `added` for their vector.
-    /// A slice must have room for a whole vector, and the rest of that room means nothing afterwards.
+    /// They gain the bits that are `added` for their vector. A slice must have room for a whole
+    /// vector, and the rest of that room means nothing afterwards.
     fn pack<const VECTORS: usize>(
         self,
-        keep: Choice<Self>,
+        keep: WordMask<Self>,
         vectors: [Self::Words; VECTORS],
         added: [u32; VECTORS],
         to: [&mut [u32]; VECTORS],

@@ -8,7 +8,7 @@ use std::arch::aarch64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Neon, kernel, u8x16, u8x32, u16x8, u16x16, u32x4, u32x8, u32x16};
 
-use super::blocks::{ARMS, BlockOps, Choice, Pattern, Planes, kept_word};
+use super::blocks::{ARMS, BlockOps, Pattern, Planes, WordMask, kept_word};
 use super::portable::{byte_rows, pair_up_halves};
 
 impl BlockOps for Neon {
@@ -38,7 +38,7 @@ impl BlockOps for Neon {
     #[inline(always)]
     fn pack<const VECTORS: usize>(
         self,
-        keep: Choice<Self>,
+        keep: WordMask<Self>,
         vectors: [Self::Words; VECTORS],
         added: [u32; VECTORS],
         to: [&mut [u32]; VECTORS],

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, u8x16, u8x32, u16x16, u32x8, u32x16, u64x4};
 
-use super::blocks::{ARMS, BlockOps, Choice, Pattern, Planes};
+use super::blocks::{ARMS, BlockOps, Pattern, Planes, WordMask};
 
 // This needs no target feature, so these need not be `#[inline(always)]`. That would make a
 // hundred copies of them, and take minutes to compile.
@@ -26,7 +26,7 @@ impl BlockOps for Fallback {
     #[inline(always)]
     fn pack<const VECTORS: usize>(
         self,
-        keep: Choice<Self>,
+        keep: WordMask<Self>,
         vectors: [Self::Words; VECTORS],
         added: [u32; VECTORS],
         mut to: [&mut [u32]; VECTORS],

@@ -58,7 +58,7 @@ pub fn join_term(layer: Terms) -> f64 {
 /// It has a fixed cost, and then grows as the join does, but more slowly. Even boards share more
 /// of their tallies.
 pub fn stars_term(layer: Terms) -> f64 {
-    4e-9 + join_term(layer) * if layer.size().is_odd() { 0.25 } else { 0.17 }
+    4e-9 + join_term(layer) * if layer.size().is_odd() { 0.21 } else { 0.12 }
 }
 
 /// About the seconds that `color-search` takes for a slice: a few nanoseconds for each node.

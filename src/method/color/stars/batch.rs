@@ -293,8 +293,8 @@ impl<'a> StarBatch<'a> {
     pub fn sample(&self, kept: &mut [Chunk], probe: &mut Probe) -> Stoppable<f64> {
         // On large boards one search takes long, and more batches tell more than more searches.
         let searches = match self.terms.board.size().get() {
-            ..=24 => 12,
-            25 | 26 => 3,
+            ..=22 => 8,
+            23 | 24 => 4,
             _ => 1,
         };
         let (passes, tracker) = (&self.passes, probe.tracker.part(0.0));
@@ -302,11 +302,14 @@ impl<'a> StarBatch<'a> {
         for draw in 0..searches {
             let pass = &passes[probe.random.usize(..passes.len())];
             let weights = self.terms.weights(pass.c[0]);
-            // The draws are spread evenly over a color's groups, and each stands for them all.
+            // The draws are spread evenly over a color's shapes, since its groups differ much in size.
             let drawn = |color| {
-                let groups = &self.plan(color).groups;
-                let place = (draw as f64 + offset) / searches as f64 * groups.len() as f64;
-                (&groups[(place as usize).min(groups.len() - 1)], groups.len() as f64)
+                let plan = self.plan(color);
+                let place = (draw as f64 + offset) / searches as f64 * plan.len() as f64;
+                let strip = (place as usize).min(plan.len() - 1);
+                let group =
+                    &plan.groups[plan.groups.partition_point(|group| group.strips.end <= strip)];
+                (group, plan.len() as f64 / group.strips.len() as f64)
             };
 
             let (group, stands_for) = drawn(pass.kept_color);

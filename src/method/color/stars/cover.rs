@@ -1,6 +1,6 @@
 //! Covers row sets with stars.
 //!
-//! A *hub* is the rows that the arms of a star have in common. Each set picks one of the hubs that it
+//! A *hub* is the set of rows that the arms of a star have in common. Each set picks one of the hubs that it
 //! contains. A hub that is in use has to be filled, and a star costs about the same however many arms
 //! it has, so sets should crowd on few hubs. Those are cheaper if they leave few placements alive.
 
@@ -17,8 +17,11 @@ const FILLING: f32 = 0.6;
 /// What it costs to finish a narrow star, where the back end has them. It was measured with AVX2.
 const NARROW_STAR: f32 = 0.75;
 
-/// How much chance has a say in the first round of annealing, as a share of the price of a full star.
-const FIRST_HEAT: f32 = 0.02;
+/// The most that chance adds to a price or takes off it, as a share of the price of a full star.
+const MOST_CHANCE: f32 = 0.06;
+
+/// The pairs of 16 rows. No set contains more hubs, and no hub is in more sets.
+const PAIRS: usize = 120;
 
 /// The sets that have picked one hub. They make one star, or several.
 pub struct Hub {
@@ -91,7 +94,8 @@ impl Cover {
             hubs.iter().for_each(|&hub| members[usize::from(hub)].push(set));
         }
         let mut left = members.iter().map(Vec::len).collect_vec();
-        // Positive floats are in the order of their bits. A worth only falls, so the queue may hold old ones.
+        // Positive floats are in the order of their bits. A worth only falls, so it is enough to bring
+        // it up to date when it comes to the front.
         let worth = |hub: usize, left: usize| ((left as f32 / self.placements[hub]).to_bits(), hub);
         let mut queue: BinaryHeap<_> = (0..left.len()).map(|hub| worth(hub, left[hub])).collect();
         while let Some(best @ (_, hub)) = queue.pop() {
@@ -121,18 +125,18 @@ impl Cover {
         };
         let smooth_price = |sets: usize| (sets as f32 / ARMS as f32).sqrt();
         let mut random = fastrand::Rng::with_seed(0);
-        // A set has at most C(16, 2) options, and a hub as many sets.
-        let chances = [(); 4 * 120].map(|()| 3.0 * (random.f32() - random.f32()));
+        // Each set reads a random stretch of these, which is faster than drawing its own.
+        let chances = [(); 4 * PAIRS].map(|()| MOST_CHANCE * (random.f32() - random.f32()));
         for round in 1..=rounds {
             let heat = 1.0 - round as f32 / rounds as f32;
             let price = |sets| heat * smooth_price(sets) + (1.0 - heat) * true_price(sets);
-            let rises: [f32; 120] = std::array::from_fn(|sets| price(sets + 1) - price(sets));
+            let rises: [f32; PAIRS] = std::array::from_fn(|sets| price(sets + 1) - price(sets));
             for (pick, hubs) in self.picks.iter_mut().zip(self.options.chunks(self.options_per_set))
             {
                 self.crowds[*pick] -= 1;
-                let reach = heat * FIRST_HEAT * self.placements[*pick];
+                let reach = heat * self.placements[*pick];
                 let mut lowest = f32::MAX;
-                for (&hub, chance) in hubs.iter().zip(&chances[random.usize(..3 * 120)..]) {
+                for (&hub, chance) in hubs.iter().zip(&chances[random.usize(..3 * PAIRS)..]) {
                     let hub = usize::from(hub);
                     let rise = self.placements[hub] * rises[self.crowds[hub]] + reach * chance;
                     if rise < lowest {

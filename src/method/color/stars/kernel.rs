@@ -13,10 +13,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::bins::{BinTable, ColumnPair, MOST_COLUMN_PAIRS, NextColumn};
+use super::encoding::EncodedStar;
 use super::level::{BlockAddress, Ends, FilledLevel, bin_of};
 use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
-use super::tree::EncodedStar;
 use crate::method::color::subset::Subset;
 use crate::simd::{ARMS, BlockOps, NARROW_ARMS, Planes, WIDEST_BLOCK, align_stack, prefetch};
 

@@ -2,11 +2,11 @@
 //! A thread's share is mostly its levels.
 
 use super::bins::{ColumnPair, NextColumn};
+use super::encoding::EncodedStar;
 use super::level::{LEAST_ROOM, MOST_WORDS};
 use super::search_plan::BYTES_PER_PAIR;
 use super::tallies::{CHUNK, Chunk};
 use super::terms::{StarLists, StarTerms};
-use super::tree::EncodedStar;
 use crate::board::Size;
 use crate::method::color::Budget;
 use crate::method::color::terms::Terms;

@@ -52,12 +52,13 @@
 //! 5. **Vectors** ([`kernel`], `simd/blocks.rs`). Without them each placement and each arm costs its
 //!    own instructions. Filling keeps a placement as two masks of diagonals, and tests a *block* of
 //!    8 or 16 placements against one column. Finishing turns a block on its side, into a mask of
-//!    placements for each diagonal, and counts for 16 arms at once.
+//!    placements for each diagonal, and counts for up to 16 arms at once.
 //! 6. **Each shape once** ([`search_plan`]). Sets of rows that are shifts or mirror images of each
-//!    other have the same tallies, and would each be searched. Only one of them is. On an even
-//!    board, moving each column j > 0 to n − j gives a term's *twin*. The color that lacks column 0
-//!    has the same tally in both, so one column pass serves a C and its twin, and on a free
-//!    board so does one search of the other color ([`batch`]).
+//!    other have the same tallies, and would each be searched. Only one of them is, and it is
+//!    placed so that shapes with the same seeds share a search. On an even board, moving each
+//!    column j > 0 to n − j gives a term's *twin*. The color that lacks column 0 has the same tally in
+//!    both, so one column pass serves a C and its twin, and on a free board so does one search of
+//!    the other color ([`batch`]).
 //! 7. **Transposing** ([`terms`]). A unit has few choices of A, which would leave the stars of the
 //!    odd squares nearly empty. So the board is transposed, and the unit's A, B, C and D become our
 //!    C, D, A and B. In this folder the letters mean those of the transposed board.
@@ -68,6 +69,7 @@
 mod batch;
 mod bins;
 mod cover;
+mod encoding;
 mod kernel;
 mod level;
 pub mod memory;

@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 
 use super::bins::Bins;
+use super::encoding::EncodedStar;
 use super::kernel::{self, Counters, NextRow, TRANSPOSED_AHEAD};
 use super::level::{Ends, FilledLevel, Level};
 use super::seeds::{Placement, Seeds};
 use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
-use super::tree::{EncodedStar, RowNode, RowTree};
+use super::tree::{RowNode, RowTree};
 use crate::method::color::lines::Columns;
 use crate::method::color::subset::Subset;
 use crate::method::{Stoppable, Stopped, Tracker};

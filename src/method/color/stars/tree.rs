@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::cover::{self, Costs, Hub};
+use super::encoding::EncodedStar;
 use crate::board::Board;
 use crate::method::color::lines::{Parity, Rows};
 use crate::method::color::subset::Subset;
-use crate::simd::{ARMS, Backend, BlockOps, Pattern, vectorized};
+use crate::simd::{ARMS, Backend, BlockOps, vectorized};
 
 /// Some row sets of one size and parity, to be searched on the odd columns.
 pub struct RowTree {
@@ -28,26 +29,9 @@ pub struct RowNode {
     pub children: Vec<(u32, RowNode)>,
 }
 
-/// A star as the back end takes it.
-pub struct EncodedStar {
-    /// The row set of each arm, by its index.
-    pub arms: Vec<usize>,
-    /// For each column, the arms' squares in it.
-    pub squares_by_column: ArmSquares,
-    pub non_attacking: NonAttacking,
-}
-
-/// A pattern for each column.
-#[repr(align(64))]
-pub struct ArmSquares(pub [Pattern; 16]);
-
-/// For each distance between two columns, the arms whose own two queens do not clash there. The
-/// patterns are padded so that any `ColumnPair::pattern_offset` is within bounds.
-#[repr(align(64))]
-pub struct NonAttacking(pub [u8; 8 * 256 + 64]);
-
 impl RowTree {
-    /// It will be searched from each of the sets of `seed_rows`. The `rounds` are those of [`cover::cover`].
+    /// The tree for some `sets` that will be searched from each of the `seed_rows`. The `rounds` are
+    /// those of [`cover::cover`].
     pub fn new(
         backend: Backend,
         board: &Board,
@@ -66,12 +50,12 @@ impl RowTree {
             let has_narrow_stars = vectorized!(backend, simd => has_narrow_stars(simd));
             let hubs = cover::cover(&tree.sets, &Costs { placements, has_narrow_stars }, rounds);
             tree.stars = hubs.iter().map(|hub| hub.sets.len().div_ceil(ARMS)).sum();
+            let lines = (&tree.sets[..], &tree.open);
             let leaf = |Hub { rows, sets }| {
-                let encoded = |arms| vectorized!(backend, simd => tree.encoded(simd, rows, arms));
-                (
-                    rows,
-                    RowNode { stars: sets.chunks(ARMS).map(encoded).collect(), children: vec![] },
-                )
+                let star =
+                    |arms| vectorized!(backend, simd => EncodedStar::new(simd, lines, rows, arms));
+                let stars = sets.chunks(ARMS).map(star).collect();
+                (rows, RowNode { stars, children: vec![] })
             };
             let mut nodes = hubs.into_iter().map(leaf).collect_vec();
             while nodes[0].0.len() > 0 {
@@ -86,13 +70,14 @@ impl RowTree {
         self.sets[0].len()
     }
 
-    /// About how many placements are alive once some rows are filled, compared to other rows of that number.
+    /// About how many placements are alive once some rows are filled. Only the ratios between equally
+    /// many rows mean anything.
     ///
     /// Two queens of one color that are d rows apart clash with a chance of 4(n − d)/n². This takes
     /// all pairs as independent.
     fn expected_placements(&self, n: u32, seed_rows: &[Rows]) -> impl Fn(Subset) -> f32 + use<> {
         let safe: [f32; 32] = std::array::from_fn(|apart| {
-            1.0 - 4.0 * n.saturating_sub(apart as u32) as f32 / (n * n).max(4 * n) as f32
+            1.0 - 4.0 * n.saturating_sub(apart as u32) as f32 / (n * n) as f32
         });
         let squares: [f32; 16] = std::array::from_fn(|row| {
             let line = 2 * row as u32 + self.parity as u32;
@@ -107,31 +92,6 @@ impl RowTree {
             rows.iter().map(|row| squares[row as usize]).chain(pairs).product()
         }
     }
-
-    fn encoded(&self, simd: impl BlockOps, hub: Subset, arms: &[usize]) -> EncodedStar {
-        let mut rows = [None; ARMS];
-        for (rows, &set) in rows.iter_mut().zip(arms) {
-            let last_two = self.sets[set].iter().filter(|&row| !hub.has(row));
-            *rows = last_two.map(|row| row as u8).collect_array();
-        }
-        let in_column = |column: usize| {
-            let if_open = |row: u8| self.open[usize::from(row)].has(column as u32).then_some(row);
-            simd.rows_of_arms(rows.map(|rows| rows.map_or([None; 2], |rows| rows.map(if_open))))
-        };
-        let at_distance = |distance: usize| {
-            let is_non_attacking = |[upper, lower]: [u8; 2]| usize::from(lower - upper) != distance;
-            simd.choice_of_arms(rows.map(|rows| rows.is_some_and(is_non_attacking)))
-        };
-        let mut non_attacking = NonAttacking([0; _]);
-        for (distance, pattern) in non_attacking.0.as_chunks_mut().0[..16].iter_mut().enumerate() {
-            *pattern = at_distance(distance);
-        }
-        EncodedStar {
-            arms: arms.to_vec(),
-            squares_by_column: ArmSquares(std::array::from_fn(in_column)),
-            non_attacking,
-        }
-    }
 }
 
 fn has_narrow_stars<S: BlockOps>(_: S) -> bool {
@@ -141,12 +101,14 @@ fn has_narrow_stars<S: BlockOps>(_: S) -> bool {
 /// The nodes one step nearer to the root, for `children` that have the same number of filled rows.
 ///
 /// A parent's placements are read once for each child, and making them costs about as much again. So
-/// the best parent has few placements and many children. Those are given to it, and so on until none is left.
+/// the best parent has few placements and many children. It takes those children, and so on until
+/// none is left.
 fn parents(
     children: Vec<(Subset, RowNode)>,
     placements: &impl Fn(Subset) -> f32,
 ) -> Vec<(Subset, RowNode)> {
     let options = |rows: Subset| rows.iter().map(move |row| rows.without(row));
+    // A child counts for as much as its cheapest parent has placements.
     let links = children.iter().enumerate().flat_map(|(child, &(rows, _))| {
         let least = options(rows).map(placements).fold(f32::MAX, f32::min);
         options(rows).map(move |parent| (parent, (child, least)))

@@ -1,0 +1,56 @@
+//! A star in the form that the kernel reads: patterns that pick its arms out of a vector.
+
+use itertools::Itertools;
+
+use crate::method::color::subset::Subset;
+use crate::simd::{ARMS, BlockOps, Pattern};
+
+pub struct EncodedStar {
+    /// The row set of each arm, by its index.
+    pub arms: Vec<usize>,
+    /// For each column, the arms' squares in it.
+    pub squares_by_column: ArmSquares,
+    pub non_attacking: NonAttacking,
+}
+
+/// A pattern for each column.
+#[repr(align(64))]
+pub struct ArmSquares(pub [Pattern; 16]);
+
+/// For each distance between two columns, the arms whose own two queens do not clash there. The
+/// patterns are padded so that any `ColumnPair::pattern_offset` is within bounds.
+#[repr(align(64))]
+pub struct NonAttacking(pub [u8; 8 * 256 + 64]);
+
+impl EncodedStar {
+    /// The star on a `hub` whose `arms` are some of the `sets`. For each row, `open` has its open squares.
+    pub fn new(
+        simd: impl BlockOps,
+        (sets, open): (&[Subset], &[Subset; 16]),
+        hub: Subset,
+        arms: &[usize],
+    ) -> Self {
+        let mut rows = [None; ARMS];
+        for (rows, &set) in rows.iter_mut().zip(arms) {
+            let last_two = sets[set].iter().filter(|&row| !hub.has(row));
+            *rows = last_two.map(|row| row as u8).collect_array();
+        }
+        let in_column = |column: usize| {
+            let if_open = |row: u8| open[usize::from(row)].has(column as u32).then_some(row);
+            simd.rows_of_arms(rows.map(|rows| rows.map_or([None; 2], |rows| rows.map(if_open))))
+        };
+        let at_distance = |distance: usize| {
+            let is_non_attacking = |[upper, lower]: [u8; 2]| usize::from(lower - upper) != distance;
+            simd.choice_of_arms(rows.map(|rows| rows.is_some_and(is_non_attacking)))
+        };
+        let mut non_attacking = NonAttacking([0; _]);
+        for (distance, pattern) in non_attacking.0.as_chunks_mut().0[..16].iter_mut().enumerate() {
+            *pattern = at_distance(distance);
+        }
+        Self {
+            arms: arms.to_vec(),
+            squares_by_column: ArmSquares(std::array::from_fn(in_column)),
+            non_attacking,
+        }
+    }
+}
