@@ -10,7 +10,7 @@ use fearless_simd::{Avx512, kernel, u8x32, u8x64, u16x32, u32x16};
 
 use super::blocks::{ARMS, BlockOps, Pattern, Planes, WordMask};
 
-/// A byte past the 32 of a window, where the vector holds zeros.
+/// A byte past the 32 of a column, where the vector holds zeros.
 const NOWHERE: u8 = 32;
 
 impl BlockOps for Avx512 {

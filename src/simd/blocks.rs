@@ -1,4 +1,4 @@
-//! What `bitmask` and the star search ask of a back end. Only the back ends know how wide a vector is.
+//! What the kernels ask of a back end. Only the back ends know how wide a vector is.
 //!
 //! The star search holds a placement as two masks of 32 bits, one for each direction of diagonals, and
 //! works on a *block* of them: as many as a vector has words.
@@ -36,8 +36,8 @@ pub trait BlockOps: Simd {
     /// The placements in a block.
     const BLOCK: usize;
 
-    /// Whether narrow stars are faster. Only then are the operations below called with `NARROW`, in
-    /// which case they know of no arms but the first [`NARROW_ARMS`].
+    /// Whether narrow stars are faster. If so, `NARROW` makes the operations below serve only the
+    /// first [`NARROW_ARMS`]. If not, they ignore it.
     const HAS_NARROW_STARS: bool = false;
 
     /// A word for each placement of a block. A *counter*, which has a number for each arm, is a

@@ -7,7 +7,7 @@ use fearless_simd::{Fallback, u8x16, u8x32, u16x16, u32x8, u32x16, u64x4};
 
 use super::blocks::{ARMS, BlockOps, Pattern, Planes, WordMask};
 
-// This needs no target feature, so these need not be `#[inline(always)]`. That would make a
+// This needs no target feature, so the large functions need not be `#[inline(always)]`. That would make a
 // hundred copies of them, and take minutes to compile.
 impl BlockOps for Fallback {
     const BLOCK: usize = 8;

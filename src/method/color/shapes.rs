@@ -21,12 +21,12 @@ pub struct Shape {
 impl Shape {
     /// The shape that stands for this one, and for all others with the same tallies.
     ///
-    /// It is placed by `first` alone, as far as can be. Shapes that agree on that half board then
-    /// still do afterwards, and a kernel can share the work on it. So `first` ends in the board's
-    /// last row, and `second` lies in a *window* of 32 rows, which reaches past the board.
+    /// Shapes that agree on `first` should still do afterwards, so that a kernel can share the work on
+    /// that half board. So a shape is shifted until `first` ends in the board's last row. `second` may
+    /// then reach past the board, but it must stay within a *window* of 32 rows.
     ///
-    /// A shape has at most n rows, so it is sure to fit if it begins in one of the first 33 − n.
-    /// One that would begin later goes to another window, where `first` stands that many rows higher.
+    /// A shape has at most n rows, so it is sure to fit if it begins in one of the first 33 − n. If it
+    /// begins later, it is moved up by 33 − n rows at a time, and each such step is another window.
     pub fn canonical(self, size: Size) -> Self {
         let [one, other] = [self, self.mirrored(size)].map(Self::at_the_top);
         let rank = |shape: Self| {

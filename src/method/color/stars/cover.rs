@@ -44,9 +44,9 @@ pub fn cover(sets: &[Subset], costs: &Costs, rounds: usize) -> Vec<Hub> {
     let mut cover = Cover::new(sets, costs);
     cover.pick_greedily();
     cover.anneal(if costs.has_narrow_stars { NARROW_STAR } else { 1.0 }, rounds);
-    let picks = (0..sets.len()).sorted_by_key(|&set| cover.picks[set]).collect_vec();
+    let by_hub = (0..sets.len()).sorted_by_key(|&set| cover.picks[set]).collect_vec();
     let hub = |sets: &[usize]| Hub { rows: cover.hubs[cover.picks[sets[0]]], sets: sets.to_vec() };
-    picks.chunk_by(|&one, &next| cover.picks[one] == cover.picks[next]).map(hub).collect()
+    by_hub.chunk_by(|&one, &next| cover.picks[one] == cover.picks[next]).map(hub).collect()
 }
 
 /// Hubs and sets go by their index here.
@@ -119,8 +119,12 @@ impl Cover {
     /// up. The rounds therefore begin with a smooth price, and end with the true one and no chance.
     fn anneal(&mut self, narrow_star: f32, rounds: usize) {
         let true_price = |sets: usize| {
-            let halves = sets.div_ceil(NARROW_ARMS);
-            let stars = (halves / 2) as f32 + (halves % 2) as f32 * narrow_star;
+            let last = match sets % ARMS {
+                0 => 0.0,
+                1..=NARROW_ARMS => narrow_star,
+                _ => 1.0,
+            };
+            let stars = (sets / ARMS) as f32 + last;
             if sets == 0 { 0.0 } else { (FILLING + stars) / (FILLING + 1.0) }
         };
         let smooth_price = |sets: usize| (sets as f32 / ARMS as f32).sqrt();
@@ -134,11 +138,11 @@ impl Cover {
             for (pick, hubs) in self.picks.iter_mut().zip(self.options.chunks(self.options_per_set))
             {
                 self.crowds[*pick] -= 1;
-                let reach = heat * self.placements[*pick];
+                let scale = heat * self.placements[*pick];
                 let mut lowest = f32::MAX;
                 for (&hub, chance) in hubs.iter().zip(&chances[random.usize(..3 * PAIRS)..]) {
                     let hub = usize::from(hub);
-                    let rise = self.placements[hub] * rises[self.crowds[hub]] + reach * chance;
+                    let rise = self.placements[hub] * rises[self.crowds[hub]] + scale * chance;
                     if rise < lowest {
                         (lowest, *pick) = (rise, hub);
                     }

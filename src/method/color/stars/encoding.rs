@@ -5,28 +5,24 @@ use itertools::Itertools;
 use crate::method::color::subset::Subset;
 use crate::simd::{ARMS, BlockOps, Pattern};
 
+/// Each pattern has a cache line of its own.
+#[repr(C, align(64))]
 pub struct EncodedStar {
+    /// For each column, the arms' squares in it.
+    pub squares_by_column: [Pattern; 16],
+    /// For each distance between two columns, the arms whose own two queens do not clash there. The
+    /// patterns are padded so that any `ColumnPair::pattern_offset` is within bounds.
+    pub non_attacking: [u8; 8 * 256 + 64],
     /// The row set of each arm, by its index.
     pub arms: Vec<usize>,
-    /// For each column, the arms' squares in it.
-    pub squares_by_column: ArmSquares,
-    pub non_attacking: NonAttacking,
 }
-
-/// A pattern for each column.
-#[repr(align(64))]
-pub struct ArmSquares(pub [Pattern; 16]);
-
-/// For each distance between two columns, the arms whose own two queens do not clash there. The
-/// patterns are padded so that any `ColumnPair::pattern_offset` is within bounds.
-#[repr(align(64))]
-pub struct NonAttacking(pub [u8; 8 * 256 + 64]);
 
 impl EncodedStar {
     /// The star on a `hub` whose `arms` are some of the `sets`. For each row, `open` has its open squares.
     pub fn new(
         simd: impl BlockOps,
-        (sets, open): (&[Subset], &[Subset; 16]),
+        sets: &[Subset],
+        open: &[Subset; 16],
         hub: Subset,
         arms: &[usize],
     ) -> Self {
@@ -43,13 +39,13 @@ impl EncodedStar {
             let is_non_attacking = |[upper, lower]: [u8; 2]| usize::from(lower - upper) != distance;
             simd.choice_of_arms(rows.map(|rows| rows.is_some_and(is_non_attacking)))
         };
-        let mut non_attacking = NonAttacking([0; _]);
-        for (distance, pattern) in non_attacking.0.as_chunks_mut().0[..16].iter_mut().enumerate() {
+        let mut non_attacking = [0; _];
+        for (distance, pattern) in non_attacking.as_chunks_mut().0[..16].iter_mut().enumerate() {
             *pattern = at_distance(distance);
         }
         Self {
             arms: arms.to_vec(),
-            squares_by_column: ArmSquares(std::array::from_fn(in_column)),
+            squares_by_column: std::array::from_fn(in_column),
             non_attacking,
         }
     }

@@ -212,10 +212,10 @@ fn finish_bin<S: BlockOps, const N: usize, const NARROW: bool>(
         }
         let number = usize::from(columns[RIGHT].column) % 16;
         let mut right =
-            [simd.column::<NARROW>(&planes[0], number, &star.squares_by_column.0[number]); N];
+            [simd.column::<NARROW>(&planes[0], number, &star.squares_by_column[number]); N];
         if N == 2 {
             right[N - 1] =
-                simd.column::<NARROW>(&planes[N - 1], number, &star.squares_by_column.0[number]);
+                simd.column::<NARROW>(&planes[N - 1], number, &star.squares_by_column[number]);
         }
         for_16!(LEFT, {
             if const { LEFT < RIGHT }
@@ -241,12 +241,14 @@ fn count<S: BlockOps, const N: usize, const NARROW: bool>(
 ) {
     let counter = &mut counters[usize::from(pair.counter_index) * S::BLOCK..][..S::BLOCK];
     let non_attacking =
-        star.non_attacking.0[8 * usize::from(pair.pattern_offset)..].first_chunk().expect("padded");
+        star.non_attacking[8 * usize::from(pair.pattern_offset)..].first_chunk().expect("padded");
     simd.count::<N, NARROW>(columns, non_attacking, S::Words::from_slice(simd, counter))
         .store_slice(counter);
 }
 
 /// Empties the `wanted` counters into a strip of tallies for each arm, one after the other.
+///
+/// A narrow star leaves the strips of the arms that it cannot have as they are.
 ///
 /// A counter has a number for each arm, so this is a transposition. It returns the OR of all the
 /// tallies, which is below a power of two exactly if each of them is.

@@ -42,7 +42,8 @@ pub fn used(budget: Budget, terms: Terms) -> Budget {
 /// About the distinct shapes for each pair of A and B.
 ///
 /// Of all sets of q rows a share of q/n begin in row 0, and on an even board every other set is a shift
-/// of one of those. A little is added for the shapes that are their own mirror images.
+/// of one of those. A little is added for the shapes that are their own mirror images. On an odd board
+/// the share is up to 0.95, and is taken as 1.
 pub fn shapes_per_pair(terms: StarTerms) -> f64 {
     let size = terms.board.size();
     if !terms.is_transposed || size.is_odd() || !terms.board.is_free() {

@@ -55,10 +55,10 @@
 //!    placements for each diagonal, and counts for up to 16 arms at once.
 //! 6. **Each shape once** ([`search_plan`]). Sets of rows that are shifts or mirror images of each
 //!    other have the same tallies, and would each be searched. Only one of them is, and it is
-//!    placed so that shapes with the same seeds share a search. On an even board, moving each
-//!    column j > 0 to n − j gives a term's *twin*. The color that lacks column 0 has the same tally in
-//!    both, so one column pass serves a C and its twin, and on a free board so does one search of
-//!    the other color ([`batch`]).
+//!    placed so that shapes with the same seeds share a search, even if its other rows then lie past
+//!    the board. On an even board, moving each column j > 0 to n − j gives a term's *twin*. The color
+//!    that lacks column 0 has the same tally in both, so one column pass serves a C and its twin, and
+//!    on a free board so does one search of the other color ([`batch`]).
 //! 7. **Transposing** ([`terms`]). A unit has few choices of A, which would leave the stars of the
 //!    odd squares nearly empty. So the board is transposed, and the unit's A, B, C and D become our
 //!    C, D, A and B. In this folder the letters mean those of the transposed board.

@@ -22,8 +22,10 @@ use crate::simd::Backend;
 /// The bytes that the plans of both colors take for a pair of A and B, while they are built.
 pub const BYTES_PER_PAIR: u64 = 40;
 
-/// The rounds of improving a cover by stars. The first few always pay, and past the most they gain under 1%.
+/// The first rounds of improving a cover by stars always pay.
 const FEWEST_ROUNDS: usize = 3;
+
+/// Further rounds gain under 1%.
 const MOST_ROUNDS: usize = 300;
 
 /// A cover gets one round for every this many tallies that each of its sets serves, which keeps the
@@ -114,16 +116,18 @@ impl SearchPlan {
                 sets.push(shape[0].0.searched());
             }
             let ((seed_rows, parity), next) = (group[0].0.seeds(), trees.len());
-            let (tree, users) = trees.entry((parity, sets)).or_insert((next, vec![]));
-            users.push(seed_rows);
+            let (tree, all_seed_rows) = trees.entry((parity, sets)).or_insert((next, vec![]));
+            all_seed_rows.push(seed_rows);
             groups.push(SeedGroup { seed_rows, tree: *tree, strips: first..starts.len() - 1 });
         }
 
         let trees = trees.into_iter().sorted_by_key(|(_, (number, _))| *number).collect_vec();
-        let trees = trees.into_par_iter().map(|(sets, (_, users))| {
-            let tallies = users.len() * terms.c.len() * terms.d.len();
+        let trees = trees.into_par_iter().map(|((parity, sets), (_, seed_rows))| {
+            let tallies = seed_rows.len() * terms.c.len() * terms.d.len();
             let rounds = (tallies / TALLIES_PER_ROUND).clamp(FEWEST_ROUNDS, MOST_ROUNDS);
-            tracker.check().map(|()| RowTree::new(backend, &board, sets, &users, rounds))
+            tracker
+                .check()
+                .map(|()| RowTree::new(backend, &board, (parity, sets), &seed_rows, rounds))
         });
         let pairs = sorted.iter().map(|&(_, pair)| pair).collect();
         Ok(Self { board, groups, trees: trees.collect::<Result<_, _>>()?, pairs, starts, strips })

@@ -50,10 +50,9 @@ impl RowTree {
             let has_narrow_stars = vectorized!(backend, simd => has_narrow_stars(simd));
             let hubs = cover::cover(&tree.sets, &Costs { placements, has_narrow_stars }, rounds);
             tree.stars = hubs.iter().map(|hub| hub.sets.len().div_ceil(ARMS)).sum();
-            let lines = (&tree.sets[..], &tree.open);
+            let (all, open) = (&tree.sets[..], &tree.open);
             let leaf = |Hub { rows, sets }| {
-                let star =
-                    |arms| vectorized!(backend, simd => EncodedStar::new(simd, lines, rows, arms));
+                let star = |arms| vectorized!(backend, simd => EncodedStar::new(simd, all, open, rows, arms));
                 let stars = sets.chunks(ARMS).map(star).collect();
                 (rows, RowNode { stars, children: vec![] })
             };
@@ -81,10 +80,11 @@ impl RowTree {
         });
         let squares: [f32; 16] = std::array::from_fn(|row| {
             let line = 2 * row as u32 + self.parity as u32;
-            let safe = |seeds: &Rows| {
+            let safe_from = |seeds: &Rows| {
                 seeds.iter().map(|seed| safe[seed.abs_diff(line) as usize]).product::<f32>()
             };
-            self.open[row].len().max(1) as f32 * seed_rows.iter().map(safe).sum::<f32>()
+            // Prices are divided by this, so even a closed row must not make it zero.
+            self.open[row].len().max(1) as f32 * seed_rows.iter().map(safe_from).sum::<f32>()
                 / seed_rows.len() as f32
         });
         move |rows| {
