@@ -122,10 +122,9 @@ fn a_counter_past_16_bits_stays_at_the_top() {
         for calls in 1..10_000 {
             counter = simd.count::<1, NARROW>([&free, &free], &all, counter);
             let expected = (2 * S::BLOCK as u32 * calls).min(0xFFFF);
-            assert_eq!(
-                simd.pair_up::<NARROW>([counter, zero]).as_slice()[..NARROW_ARMS],
-                [expected; NARROW_ARMS]
-            );
+            let arms = if NARROW { NARROW_ARMS } else { ARMS };
+            let numbers = simd.pair_up::<NARROW>([counter, zero]);
+            assert_eq!(numbers.as_slice()[..arms], [expected; ARMS][..arms]);
         }
     }
     for backend in Backend::available() {

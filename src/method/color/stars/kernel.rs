@@ -14,7 +14,7 @@ use fearless_simd::u32x16;
 
 use super::bins::{BinTable, ColumnPair, MOST_COLUMN_PAIRS, NextColumn};
 use super::encoding::EncodedStar;
-use super::level::{BlockAddress, Ends, FilledLevel, bin_of};
+use super::level::{Ends, FilledLevel, bin_of};
 use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
 use crate::method::color::subset::Subset;
@@ -67,17 +67,16 @@ pub fn fill<S: BlockOps>(
     (words, room): (&mut [u32], u32),
     ends: &mut Ends,
 ) {
-    fill_from::<S, 2>(simd, (from, from.doubles, part), table, row, (words, room), ends);
-    let part = part.after(from.doubles.len());
-    fill_from::<S, 1>(simd, (from, from.singles, part), table, row, (words, room), ends);
+    fill_from::<S, 2>(simd, (from, part), table, row, (words, room), ends);
+    let part = part.after(from.blocks::<2>().len());
+    fill_from::<S, 1>(simd, (from, part), table, row, (words, room), ends);
 }
 
-/// Each entry of `blocks` stands for `N` blocks of one bin in a row, which share the work of finding
-/// the next bins.
+/// Fills from the blocks that are read `N` at a time. Those share the work of finding the next bins.
 #[inline(always)]
 fn fill_from<S: BlockOps, const N: usize>(
     simd: S,
-    (from, blocks, part): (FilledLevel, &[BlockAddress], Stride),
+    (from, part): (FilledLevel, Stride),
     table: &BinTable,
     row: NextRow,
     (words, room): (&mut [u32], u32),
@@ -88,7 +87,7 @@ fn fill_from<S: BlockOps, const N: usize>(
     // These shifts bring both diagonals through the row's square in column j to bit j.
     let (to_sums, to_differences) =
         (S::Words::splat(simd, row.number), S::Words::splat(simd, 16 - row.number));
-    let mut index = part.first;
+    let (blocks, mut index) = (from.blocks::<N>(), part.first);
     while let Some(&block) = blocks.get(index) {
         from.prefetch::<S, N>(blocks.get(index + FETCHED_AHEAD));
         index += part.count;
@@ -160,12 +159,12 @@ macro_rules! for_16 {
 
 /// Counts the ways to add the last two queens, for all arms of a star, without placing them.
 ///
-/// Each entry of `blocks` stands for `N` blocks of one bin in a row, which share the work of
-/// finding and updating the counters.
+/// It does so for the blocks that are read `N` at a time. Those share the work of finding and
+/// updating the counters.
 #[inline(always)]
 pub fn finish<S: BlockOps, const N: usize, const NARROW: bool>(
     simd: S,
-    (from, blocks): (FilledLevel, &[BlockAddress]),
+    from: FilledLevel,
     table: &BinTable,
     star: &EncodedStar,
     planes: &mut [Planes; TRANSPOSED_AHEAD],
@@ -175,7 +174,7 @@ pub fn finish<S: BlockOps, const N: usize, const NARROW: bool>(
     let (columns, pairs, unused) =
         (&table.next_columns[..], &table.column_pairs[..], table.unused.clamp(2, 16));
     let pairs_in_bin = unused * (unused - 1) / 2;
-    let planes = planes.as_chunks_mut::<N>().0;
+    let (blocks, planes) = (from.blocks::<N>(), planes.as_chunks_mut::<N>().0);
     let mut later = blocks[planes.len().min(blocks.len())..].iter();
     for blocks in blocks.chunks(planes.len()) {
         for (&block, planes) in blocks.iter().zip(planes.iter_mut()) {

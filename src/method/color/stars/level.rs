@@ -62,7 +62,13 @@ pub struct FilledLevel<'a> {
     pub singles: &'a [BlockAddress],
 }
 
-impl FilledLevel<'_> {
+impl<'a> FilledLevel<'a> {
+    /// The first of each `N` blocks of one bin that are read together: the doubles, or the singles.
+    #[inline(always)]
+    pub fn blocks<const N: usize>(self) -> &'a [BlockAddress] {
+        if N == 2 { self.doubles } else { self.singles }
+    }
+
     /// The sums and differences of `N` blocks in a row.
     #[inline(always)]
     pub fn masks<S: BlockOps, const N: usize>(

@@ -209,28 +209,8 @@ impl Walk<'_, '_> {
         let Self { counters, planes, strips, columns, .. } = self;
         // A level has at most 2¹⁸ blocks, and each adds to a counter once. So by the promise of
         // `BlockOps::count`, a tally is exact or seen to be too large.
-        outlined!(
-            simd,
-            kernel::finish::<S, 2, NARROW>(
-                simd,
-                (from, from.doubles),
-                table,
-                star,
-                planes,
-                counters
-            )
-        );
-        outlined!(
-            simd,
-            kernel::finish::<S, 1, NARROW>(
-                simd,
-                (from, from.singles),
-                table,
-                star,
-                planes,
-                counters
-            )
-        );
+        outlined!(simd, kernel::finish::<S, 2, NARROW>(simd, from, table, star, planes, counters));
+        outlined!(simd, kernel::finish::<S, 1, NARROW>(simd, from, table, star, planes, counters));
         if outlined!(simd, kernel::gather::<S, NARROW>(simd, counters, &columns.counters, strips))
             >= self.searcher.tally_limit
         {
