@@ -67,6 +67,12 @@ skip() {
   exit 0
 }
 
+# copy_program FROM TO. macOS kills a program whose file has been written over since it last ran.
+copy_program() {
+  rm -f "$2"
+  cp "$1" "$2"
+}
+
 # cannot_compare STATUS REASON: fails if the base was named, and skips otherwise.
 cannot_compare() {
   if $is_named; then fail "$1" "$2"; else skip "$2"; fi
@@ -83,7 +89,7 @@ fi
 program=$(find_program)
 # A build in another terminal must not change the program while it is being timed.
 if [[ -z ${NQ_PAR-} ]]; then
-  cp -f "$program" "$work/new"
+  copy_program "$program" "$work/new"
   program=$work/new
 fi
 
@@ -106,7 +112,7 @@ elif [[ $kept != "$commit $compiler ${RUSTFLAGS-}" ]]; then
   old=$(cd "$scratch" && cargo clean --quiet --release --package nq-par --target-dir "$work/base" &&
     build_release . --target-dir "$work/base") ||
     cannot_compare 1 "the base, ${commit:0:12}, does not build: see cargo's messages."
-  cp "$old" "$work/old"
+  copy_program "$old" "$work/old"
   echo "$commit $compiler ${RUSTFLAGS-}" >"$work/built"
   rm -rf "$scratch"
 fi

@@ -15,6 +15,12 @@ pub enum CheckError {
         /// What is unclear about it.
         cause: &'static str,
     },
+    /// Characters were lost, and what is left is not understood.
+    #[error("line {line} is not UTF-8, and the text was not understood")]
+    NotUtf8 {
+        /// The first such line.
+        line: u32,
+    },
     /// Some arrays are right if they count from 0, and others if they count from 1.
     #[error("line {from_zero} has numbers that count from 0, and line {from_one} has some from 1")]
     MixedBases {

@@ -4,8 +4,8 @@ use std::io::BufRead;
 
 use memchr::{memchr2, memrchr2};
 
-use super::error::{Result, unclear};
-use crate::text::narrow;
+use super::error::{CheckError, Result, unclear};
+use crate::text::{LOST, narrow};
 
 /// It stands in a line where a solution was taken out.
 pub const CUT: char = '\0';
@@ -22,6 +22,31 @@ impl Line {
     /// Where a slice of the text begins. For any other string it is the end of the text.
     pub fn place_of(&self, part: &str) -> usize {
         part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()).min(self.text.len())
+    }
+}
+
+/// The lines that are not UTF-8.
+#[derive(Default)]
+pub struct Garbled {
+    pub first: Option<u32>,
+    last: u32,
+}
+
+impl Garbled {
+    pub fn note(&mut self, line: &Line) {
+        if LOST.iter().any(|&lost| line.text.contains(lost)) {
+            (self.first, self.last) = (self.first.or(Some(line.number)), line.number);
+        }
+    }
+
+    /// Blames the encoding, unless all that it has garbled comes before what was not understood.
+    pub fn blame(&self, error: CheckError) -> CheckError {
+        match (error, self.first) {
+            (CheckError::NotUnderstood { line, .. }, Some(first)) if line <= self.last => {
+                CheckError::NotUtf8 { line: first }
+            }
+            (error, _) => error,
+        }
     }
 }
 

@@ -32,6 +32,7 @@ pub use error::CheckError;
 pub use report::{Doubt, Flaw, Invalid, Repeat, Report, Stated};
 pub use totals::TotalPattern;
 
+use self::lines::Garbled;
 use self::text::Text;
 use self::totals::Totals;
 use crate::board::{self, Solution, Solutions, published_count};
@@ -134,8 +135,12 @@ impl Checker {
         options.constraints.check(self.n)?;
         let total = total(self.n, options, self.is_patient)?;
         let totals = Totals::new(self.n, total, place);
-        let text = Text::read(input, self, &options.constraints, totals)?;
-        let mut report = text.report(total, place, options)?;
+        let mut garbled = Garbled::default();
+        let (mut report, text) =
+            Text::read(input, self, &options.constraints, totals, &mut garbled)
+                .and_then(|text| Ok((text.report(total, place, options)?, text)))
+                .map_err(|error| garbled.blame(error))?;
+        report.not_utf8 = garbled.first;
         if self.n <= 1 && report.passes() {
             // There is nothing to such a solution but that there is one.
             report.missing = Some(0);

@@ -37,6 +37,8 @@ pub struct Report {
     pub is_by_row: bool,
     /// The lines of prose.
     pub skipped_lines: u64,
+    /// The first line that is not UTF-8, so that some of its characters were lost.
+    pub not_utf8: Option<u32>,
 }
 
 impl Report {

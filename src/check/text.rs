@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::error::{Result, unclear};
 use super::forms::{self, Candidate};
 use super::judge::Judge;
-use super::lines::{Line, lines};
+use super::lines::{Garbled, Line, lines};
 use super::report::{Doubt, Report};
 use super::sections::only_ours;
 use super::strays::Strays;
@@ -55,10 +55,13 @@ impl<'a> Text<'a> {
         checker: Checker,
         constraints: &'a Constraints,
         totals: Totals<'a>,
+        garbled: &mut Garbled,
     ) -> Result<Self> {
         let n = checker.n as usize;
         let bytes = n.saturating_mul(24 * n).saturating_add(SAMPLE_BYTES).min(MOST_SAMPLE_BYTES);
-        let (mut lines, mut found) = (lines(input, bytes), vec![]);
+        let mut lines =
+            lines(input, bytes).inspect(|line| line.iter().for_each(|line| garbled.note(line)));
+        let mut found = vec![];
         let mut sample = sample(&mut lines, n, bytes)?;
         let mut keep_ours = only_ours(&sample, checker.n);
         sample.iter_mut().for_each(&mut keep_ours);

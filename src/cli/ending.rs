@@ -5,6 +5,7 @@ use nq_par::{Error, Stop, StopCause};
 
 use super::output::{OutputError, note};
 use super::{Status, signals};
+use crate::timing::program;
 
 impl Status {
     /// Ends the program. A Ctrl-C that came too late to stop the work still ends a shell's loop.
@@ -48,7 +49,7 @@ impl Status {
             ),
             Some(Error::Checkpoint { fault: Fault::OtherPlan { other, .. }, .. }) => note!(
                 "The two files were begun with different constraints, --grid or releases. Count the first one again into a new file, and add --plan-from {}",
-                shell_words::quote(&other.to_string_lossy())
+                program::quoted(&other.to_string_lossy())
             ),
             Some(Error::Conflict { unit, .. }) => note!(
                 "To count that unit again, repeat the command that made each of those files with --redo {unit}"

@@ -1,7 +1,5 @@
 //! What an audit found: the JSON that `audit` writes and `merge` reads, and what it shows.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -10,6 +8,7 @@ use itertools::Itertools;
 use nq_par::checkpoint::{Audit, Shard, WrongUnit};
 use serde::{Deserialize, Serialize};
 
+use super::input;
 use super::text::{counted, date, grouped};
 
 /// The chance that a sample finds nothing although its bound is false.
@@ -109,8 +108,7 @@ impl Findings {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let read = || {
             ensure!(path.metadata()?.is_file(), "it is not a regular file");
-            serde_json::from_reader(BufReader::new(File::open(path)?))
-                .context("it is not what audit --out writes")
+            serde_json::from_reader(input::open(path)?).context("it is not what audit --out writes")
         };
         read().with_context(|| format!("cannot read the audit {}", path.display()))
     }

@@ -7,6 +7,14 @@ use std::path::Path;
 use anyhow::Context;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+pub const USE_UTF8: &str = "Print or save it as UTF-8, or use only ASCII characters.";
+
+/// What to add to a complaint about a text, if it has a `line` whose characters were lost.
+pub fn encoding_remark(line: Option<u32>) -> String {
+    let remark = |line| format!(" Line {line} is not UTF-8, which may be the cause. {USE_UTF8}");
+    line.map_or(String::new(), remark)
+}
+
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }

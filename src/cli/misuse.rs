@@ -1,4 +1,4 @@
-//! Errors for a command that is misspelt or out of place.
+//! Errors for a command that is misspelt, out of place or wrongly quoted.
 //!
 //! A count needs no command, so clap takes a command that is misspelt or misplaced for a bad N, and
 //! a second N for a command. Its tips would then lead the wrong way.
@@ -39,6 +39,18 @@ pub fn reword<Cli: Parser>(mut error: clap::Error, words: &[OsString]) -> clap::
         (None, None, None) => return error,
     };
     Cli::command().error(ErrorKind::InvalidSubcommand, message)
+}
+
+/// cmd.exe cuts `'./queens {n}'` into two words, and leaves the quotes on them.
+pub fn refuse_single_quotes(words: &[OsString]) -> Result<(), clap::Error> {
+    let mut words = words.iter().map(|word| word.to_string_lossy());
+    let is_opened = words.any(|word| word.starts_with('\'') && !word.ends_with('\''));
+    if cfg!(windows) && is_opened && words.any(|word| word.ends_with('\'')) {
+        let message =
+            "single quotes are no quotes in cmd.exe: write double quotes in their place\n";
+        return Err(clap::Error::raw(ErrorKind::InvalidValue, message));
+    }
+    Ok(())
 }
 
 /// What was given as N, if that is the error.

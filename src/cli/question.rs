@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use itertools::Itertools;
 use nq_par::grid::{self, GridError, Symbols};
+use nq_par::text::LOST;
 use nq_par::{Constraints, MAX_N, Square};
 
 use super::args::{Limits, usage};
@@ -64,7 +65,7 @@ pub struct ConstraintArgs {
     /// Give - for standard input
     #[arg(long, value_name = "FILE", help_heading = CONSTRAINTS)]
     pub board: Option<PathBuf>,
-    /// The three characters in that file for a queen, a free square and a blocked one, such as 'Q.*'
+    /// The three characters in that file for a queen, a free square and a blocked one, as in --symbols="Q.*"
     #[arg(long, value_name = "QFB", value_parser = symbols, requires = "board", allow_hyphen_values = true, help_heading = CONSTRAINTS)]
     symbols: Option<Symbols>,
 }
@@ -110,7 +111,9 @@ impl Typed {
 
 fn symbols(text: &str) -> Result<Symbols, &'static str> {
     let symbols = text.chars().collect_tuple().and_then(|(q, free, b)| Symbols::new(q, free, b));
-    symbols.ok_or("expected three different characters, for queen, free and blocked: 'Q.*'")
+    symbols.ok_or(
+        "expected three different characters, for queen, free and blocked, as in --symbols=\"Q.*\"",
+    )
 }
 
 impl ConstraintArgs {
@@ -168,19 +171,23 @@ impl ConstraintArgs {
         } else {
             text.chars().map(nq_par::text::narrow).collect()
         };
-        grid::read(&text, &symbols).map_err(|error| match error {
-            GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => usage(format!(
-                "{name}: line {line}: '*' is a blocked square, a free one or a queen, depending on the source. \
-                 Give the characters for queen, free and blocked: --symbols 'Q.*', 'Q*#' or '*.#'"
-            )),
-            GridError::UnknownSymbol { .. } => {
-                usage(format!("{name}: {error}. Name the characters for those three with --symbols, as in --symbols 'Q.#'"))
-            }
-            GridError::TooManyOnes { .. } => usage(format!(
-                "{name}: {error}. Give --symbols Q10 if 1 is a free square and 0 a blocked one, \
-                 or --symbols Q01 for the reverse"
-            )),
-            _ => usage(format!("{name}: {error}")),
+        grid::read(&text, &symbols).map_err(|error| {
+            let complaint = match error {
+                GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => format!(
+                    "line {line}: '*' is a blocked square, a free one or a queen, depending on the source. \
+                     Give the characters for queen, free and blocked: --symbols=\"Q.*\", \"Q*#\" or \"*.#\""
+                ),
+                GridError::UnknownSymbol { symbol, .. } if !LOST.contains(&symbol) => format!(
+                    "{error}. Name the characters for those three, as in --symbols=\"Q.#\""
+                ),
+                GridError::TooManyOnes { .. } => format!(
+                    "{error}. Give --symbols Q10 if 1 is a free square and 0 a blocked one, \
+                     or --symbols Q01 for the reverse"
+                ),
+                _ => error.to_string(),
+            };
+            let garbled = (1..).zip(text.lines()).find(|(_, line)| line.contains(LOST));
+            usage(format!("{name}: {complaint}.{}", input::encoding_remark(garbled.unzip().0)))
         })
     }
 }

@@ -187,9 +187,9 @@ fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
     if names > 1 {
         drop(draft);
     } else {
-        match draft.persist(path).map_err(|failure| failure.error) {
+        match disk::put_in_place(draft.into_temp_path(), path) {
             Err(error) if error.kind() == ErrorKind::ResourceBusy => {}
-            outcome => return Ok(outcome.map(drop)?),
+            outcome => return Ok(outcome?),
         }
     }
     // A new file would part from its hard links, and cannot take the place of one that is mounted

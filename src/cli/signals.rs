@@ -20,8 +20,7 @@ use super::output::note;
 const SIGNALS: &[(i32, Status)] = &[
     (SIGINT, Status::Interrupted),
     (SIGTERM, Status::Terminated),
-    // Elsewhere a handler would undo `nohup`: see `is_ignored`.
-    #[cfg(target_os = "linux")]
+    #[cfg(unix)]
     (signal_hook::consts::SIGHUP, Status::HungUp),
 ];
 
@@ -51,6 +50,7 @@ fn install() -> io::Result<()> {
         return Ok(());
     }
     for &(signal, status) in SIGNALS {
+        #[cfg(unix)]
         if signal != SIGTERM && is_ignored(signal) {
             continue;
         }
@@ -111,12 +111,16 @@ pub fn exit(status: Status) -> ! {
 }
 
 /// Whether the program was started to ignore a signal, as under `nohup` or in the background of a
-/// script. Only Linux tells that to safe code.
+/// script. A handler would undo that.
+#[cfg(unix)]
+#[expect(unsafe_code)]
 fn is_ignored(signal: i32) -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let mask = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
-    mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+    // SAFETY: Zeros are a valid `sigaction`. Given no new action, the call only fills in the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 /// Waits for a signal or the time limit, and ends the program if the command has nothing to wind

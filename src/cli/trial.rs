@@ -8,7 +8,7 @@ use nq_par::check::{Report, Total};
 
 use super::args::usage;
 use super::progress::Display;
-use super::{signals, verdict};
+use super::{input, signals, verdict};
 use crate::timing::child::Ended;
 use crate::timing::solver::{Printed, Solver};
 
@@ -71,6 +71,7 @@ impl Demand {
 
     pub fn why_unclear(&self, report: &Report) -> String {
         verdict::of_doubt(report, matches!(self.total, Total::Named(_)), self.offers_no_total)
+            + &input::encoding_remark(report.not_utf8)
     }
 
     fn of_report(&self, report: &Report) -> Option<(Shortfall, String)> {
@@ -93,10 +94,9 @@ impl Demand {
         run: &'a Ended<Printed>,
         has_been_right: bool,
     ) -> Result<&'a Report, Failure> {
-        let Ended { status, output: Printed { report, left_size_unread, last_error, .. }, .. } =
-            run;
+        let Ended { status, output: Printed { report, left_size_unread, .. }, .. } = run;
         let said =
-            last_error.as_ref().map_or(String::new(), |line| format!(", after it said: {line}"));
+            run.last_error().map_or(String::new(), |line| format!(", after it said: {line}"));
         let ending = format!("It ended with {status}{}.", said.trim_end_matches('.'));
         let of_output = match report {
             Ok(report) => self.of_report(report).map_or(Ok(report), Err),

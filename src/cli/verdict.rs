@@ -2,6 +2,7 @@
 
 use nq_par::check::{CheckError, Doubt, Report, Stated};
 
+use super::input::USE_UTF8;
 use super::text::{counted, grouped};
 
 fn signed(value: i128) -> String {
@@ -90,6 +91,7 @@ pub fn advice(error: &CheckError) -> Option<&'static str> {
     match error {
         CheckError::MixedBases { .. } => Some("To check it, choose --zero-based or --one-based."),
         CheckError::Transposed { .. } => Some("Choose --by-column or --by-row."),
+        CheckError::NotUtf8 { .. } => Some(USE_UTF8),
         CheckError::NotUnderstood { .. } => Some(
             "Print each solution as a list such as [1, 3, 0, 2] or as rows such as \". Q . .\", and \
              the total as \"Total: 2\". Send anything else to standard error.",

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use same_file::Handle;
 use tempfile::TempPath;
 
-use super::{Change, JournalError, draft_beside, exclusive, folder};
+use super::{Change, JournalError, draft_beside, exclusive, folder, put_in_place};
 
 /// Records are written at once, which is safe from a kill. They are also forced to the disk this
 /// often, against a power cut.
@@ -43,7 +43,7 @@ impl Journal {
         })?;
         let journal = Self {
             path: std::path::absolute(path).map_err(JournalError::Read)?,
-            target: path.canonicalize().map_err(JournalError::Read)?,
+            target: dunce::canonicalize(path).map_err(JournalError::Read)?,
             length: file.metadata().map_err(JournalError::Read)?.len(),
             file,
             unsynced_since: None,
@@ -162,9 +162,9 @@ impl Journal {
         self.check()?;
         let Self { path, target, file, .. } = self;
         if cfg!(windows) {
-            drop(file); // It replaces no file that is open.
+            drop(file); // As we have it open, it is shared only for reading, and cannot be replaced.
         }
-        draft.persist(&target).map_err(|failure| JournalError::Write(failure.error))?;
+        put_in_place(draft, &target).map_err(JournalError::Write)?;
         sync_folder(&target);
         Ok((Self::open(&path)?, copy))
     }
@@ -180,7 +180,7 @@ impl Journal {
             PathBuf::from(name)
         });
         let free = names.find(|path| !path.exists()).expect("the names never end");
-        draft.persist(&free).map_err(|failure| JournalError::Write(failure.error))?;
+        put_in_place(draft, &free).map_err(JournalError::Write)?;
         Ok(free)
     }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub use error::{Change, JournalError};
 pub use journal::Journal;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 /// The folder that a file is in.
 pub fn folder(path: &Path) -> &Path {
@@ -39,6 +39,12 @@ pub fn draft_beside(path: &Path, old: Option<Metadata>) -> io::Result<NamedTempF
         let _ = draft.as_file().set_permissions(old.permissions());
     }
     Ok(draft)
+}
+
+/// Gives a draft its lasting name. On Windows `TempPath::persist` would fail while a reader has
+/// the old file open.
+pub fn put_in_place(mut draft: TempPath, path: &Path) -> io::Result<()> {
+    std::fs::rename(&draft, path).inspect(|()| draft.disable_cleanup(true))
 }
 
 /// Makes what was written last through a power cut, as far as the file system can.

@@ -22,8 +22,25 @@ pub fn cpus() -> usize {
 /// assert!(!nq_par::cpu_model().is_empty());
 /// ```
 pub fn cpu_model() -> String {
+    let (_, model) = whole_machine();
+    let model = model.as_deref().map(str::trim).filter(|model| !model.is_empty());
+    model.unwrap_or(std::env::consts::ARCH).to_owned()
+}
+
+/// How many CPUs the machine has, also those that this process may not use, and their model.
+#[cfg(not(windows))]
+pub fn whole_machine() -> (usize, Option<String>) {
     let mut system = sysinfo::System::new();
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
-    let model = system.cpus().first().map(|cpu| cpu.brand().trim());
-    model.filter(|model| !model.is_empty()).unwrap_or(std::env::consts::ARCH).to_owned()
+    (system.cpus().len(), system.cpus().first().map(|cpu| cpu.brand().to_owned()))
+}
+
+/// On Windows `sysinfo` would first start the performance counters, which takes 200 ms or more.
+#[cfg(windows)]
+pub fn whole_machine() -> (usize, Option<String>) {
+    let all = windows_registry::LOCAL_MACHINE.open(r"HARDWARE\DESCRIPTION\System\CentralProcessor");
+    let read = |all: windows_registry::Key| {
+        Ok((all.keys()?.count(), all.open("0")?.get_string("ProcessorNameString").ok()))
+    };
+    all.and_then(read).unwrap_or_default()
 }

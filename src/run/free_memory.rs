@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use sysinfo::{CpuRefreshKind, MemoryRefreshKind, System};
+use sysinfo::{MemoryRefreshKind, System};
 
+use super::cpu::whole_machine;
 use super::memory::MIB;
 use super::{control_groups, cpus};
 
@@ -35,17 +36,16 @@ pub fn ample(budget: Option<u64>, threads: usize) -> u64 {
     if budget.is_some() {
         return allowed(budget);
     }
-    let mut system = System::new();
-    system.refresh_cpu_list(CpuRefreshKind::nothing());
-    let (ours, all) = (threads.min(cpus()) as u64, system.cpus().len().max(cpus()) as u64);
+    let (ours, all) = (threads.min(cpus()) as u64, whole_machine().0.max(cpus()) as u64);
     allowed(None).min(free_on_the_machine().unwrap_or(0) / all * ours) / 2
 }
 
 fn free_on_the_machine() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // On macOS `available_memory` includes pages that are in use. Elsewhere it is this difference.
     // It is 0 where the system does not say.
-    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+    Some(system.total_memory().saturating_sub(system.used_memory())).filter(|&bytes| bytes > 0)
 }
 
 /// The threads that fit under `ulimit -v` and `ulimit -d`, which count what is merely reserved.

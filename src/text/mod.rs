@@ -5,3 +5,7 @@ mod full_width;
 pub mod grid;
 
 pub use full_width::narrow;
+
+/// What is left of the characters of another encoding when they are read as UTF-8. The second is
+/// half of most letters in UTF-16.
+pub const LOST: [char; 2] = [char::REPLACEMENT_CHARACTER, '\0'];

@@ -1,16 +1,18 @@
 //! Runs another program so that neither it nor its children outlive a stop of ours.
 
-use std::io;
-use std::process::{ChildStdout, Command, ExitStatus, Stdio};
+use std::io::{self, PipeReader, PipeWriter, Read, Take};
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use wait4::Wait4;
 
+use super::group::Group;
+
 const POLL: Duration = Duration::from_millis(20);
 
-/// The time to finish with the output of a program that has ended.
-const READING: Duration = Duration::from_secs(30);
+/// So many bytes at the end of standard error are kept.
+const LAST_ERRORS: usize = 1 << 13;
 
 pub struct Ended<T> {
     pub status: ExitStatus,
@@ -18,6 +20,8 @@ pub struct Ended<T> {
     pub cpu_time: Duration,
     /// What was made of its standard output.
     pub output: T,
+    /// The end of its standard error, if that was kept and not passed on.
+    pub errors: String,
 }
 
 /// Runs the command while `read` takes its output. `None` if it is still running at the `limit`, or
@@ -25,34 +29,75 @@ pub struct Ended<T> {
 pub fn run<T: Send + 'static>(
     mut command: Command,
     limit: Duration,
-    read: impl FnOnce(ChildStdout) -> T + Send + 'static,
+    read: impl FnOnce(Pipe) -> T + Send + 'static,
+    keeps_errors: bool,
     mut keep_waiting: impl FnMut() -> bool,
 ) -> io::Result<Option<Ended<T>>> {
-    // In a group of its own, what a wrapper script has started can be killed along with it.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let (ending, running) = io::pipe()?;
+    let output = Pipe::new(&ending, |writer| _ = command.stdout(writer))?;
+    let errors = Pipe::new(&ending, |writer| _ = keeps_errors.then(|| command.stderr(writer)))?;
     let start = Instant::now();
-    let mut child = command.stdout(Stdio::piped()).spawn()?;
-    let (processes, stdout) = (ProcessGroup(child.id()), child.stdout.take().expect("it is piped"));
+    let (mut child, group) = Group::start(command)?;
     let exit = in_background(move || (child.wait4(), start.elapsed()))?;
-    let output = in_background(move || read(stdout))?;
+    let (output, errors) = (in_background(move || read(output))?, in_background(|| tail(errors))?);
     let ended = wait(&exit, || start.elapsed() < limit && keep_waiting())?;
-    // A child that is left behind would hold the output open. Windows cannot find those.
-    if cfg!(windows) && ended.is_some() {
-        std::mem::forget(processes)
-    } else {
-        drop(processes)
-    }
     // It may have ended between two looks at the clock, just past the limit.
     let Some((usage, elapsed)) = ended.filter(|&(_, elapsed)| elapsed <= limit) else {
         return Ok(None);
     };
-    let (status, cpu_time) = usage.map(|it| (it.status, it.rusage.utime + it.rusage.stime))?;
-    let output = wait(&output, || start.elapsed() < elapsed + READING && keep_waiting())?;
-    Ok(output.map(|output| Ended { status, elapsed, cpu_time, output }))
+    let wait4::ResUse { status, rusage } = usage?;
+    let cpu_time = group.cpu_time(rusage.utime + rusage.stime);
+    drop((group, running));
+    let printed = wait(&output, &mut keep_waiting)?.zip(wait(&errors, keep_waiting)?);
+    Ok(printed.map(|(output, errors)| Ended { status, elapsed, cpu_time, output, errors }))
 }
 
-pub fn in_background<T: Send + 'static>(
+/// What a program writes, up to its own end. On Unix a child of it may leave the group, and hold the
+/// pipe open for ever.
+pub struct Pipe {
+    bytes: Take<PipeReader>,
+    /// The other end of this is closed when the program ends.
+    #[cfg_attr(windows, expect(dead_code))]
+    ending: Option<PipeReader>,
+}
+
+impl Pipe {
+    fn new(ending: &PipeReader, connect: impl FnOnce(PipeWriter)) -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        connect(writer);
+        Ok(Self { bytes: reader.take(u64::MAX), ending: Some(ending.try_clone()?) })
+    }
+}
+
+impl Read for Pipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        #[cfg(unix)]
+        if let Some(ending) = &self.ending {
+            use rustix::event::{PollFd, PollFlags, poll};
+
+            let mut both =
+                [ending, self.bytes.get_ref()].map(|end| PollFd::new(end, PollFlags::IN));
+            rustix::io::retry_on_intr(|| poll(&mut both, None))?;
+            if !both[0].revents().is_empty() {
+                // All that the program wrote is in the pipe by now.
+                self.bytes.set_limit(rustix::io::ioctl_fionread(self.bytes.get_ref())?);
+                self.ending = None;
+            }
+        }
+        self.bytes.read(buffer)
+    }
+}
+
+fn tail(mut errors: Pipe) -> String {
+    let mut tail = vec![];
+    while errors.by_ref().take(LAST_ERRORS as u64).read_to_end(&mut tail).is_ok_and(|read| read > 0)
+    {
+        tail.drain(..tail.len().saturating_sub(LAST_ERRORS));
+    }
+    anstream::adapter::strip_str(&String::from_utf8_lossy(&tail)).to_string()
+}
+
+fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<Receiver<T>> {
     let (sender, receiver) = mpsc::channel();
@@ -67,18 +112,4 @@ fn wait<T>(result: &Receiver<T>, mut keep_waiting: impl FnMut() -> bool) -> io::
         }
     }
     Ok(None)
-}
-
-/// The process with this id and those that it has started. Dropping it kills them.
-struct ProcessGroup(u32);
-
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        #[cfg(unix)]
-        if let Some(group) = rustix::process::Pid::from_raw(self.0 as i32) {
-            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-        }
-        #[cfg(windows)]
-        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &self.0.to_string()]).output();
-    }
 }

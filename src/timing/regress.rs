@@ -2,7 +2,7 @@
 //!
 //! A build is asked only for `ARGUMENTS --json --quiet`, which every release understands.
 
-use std::io::{self, Read, Seek};
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::child;
 use super::page::{Page, escaped, fixed};
 use super::statistics::{Interval, median, sorted};
+use super::{child, program};
 
 /// Short runs, since the machine's speed drifts less between the two of a pair. The last is the
 /// default method on a board where its kernels, not their preparation, take the time. It stands
@@ -95,20 +95,18 @@ fn run(
     count: &str,
     keep_waiting: impl FnMut() -> bool,
 ) -> anyhow::Result<anyhow::Result<PrintedCount>> {
-    let mut command = Command::new(program);
-    command.args(count.split_whitespace()).args(["--json", "--quiet"]);
-    let mut errors = tempfile::tempfile()?;
-    command.stdin(Stdio::null()).stderr(errors.try_clone()?);
-    let output = child::run(command, Duration::MAX, io::read_to_string, keep_waiting)
-        .and_then(|ended| ended.ok_or(io::ErrorKind::Interrupted.into()))
+    let start = |mut command: Command| {
+        command.args(count.split_whitespace()).args(["--json", "--quiet"]).stdin(Stdio::null());
+        child::run(command, Duration::MAX, io::read_to_string, true, keep_waiting)?
+            .ok_or(io::ErrorKind::Interrupted.into())
+    };
+    let output = program::command(program)
+        .and_then(start)
         .with_context(|| format!("cannot start {}", program.display()))?;
     let answer = serde_json::from_str(&output.output.unwrap_or_default()).ok();
     let answer = answer.filter(|_| output.status.success());
     Ok(answer.filter(|answer: &PrintedCount| answer.seconds > 0.0).with_context(|| {
-        let mut bytes = vec![];
-        let _ = errors.rewind().and_then(|()| errors.read_to_end(&mut bytes));
-        let message = String::from_utf8_lossy(&bytes);
-        let message = message.lines().next().unwrap_or("it printed no count and time");
+        let message = output.errors.lines().next().unwrap_or("it printed no count and time");
         format!(
             "{} {count} failed ({}): {}",
             program.display(),

@@ -2,19 +2,20 @@
 
 use std::fs;
 use std::io::{self, BufReader, Read, Write};
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use itertools::iproduct;
-use nq_par::Options;
+use itertools::Itertools;
 use nq_par::check::{CheckError, Checker, Report, Total};
+use nq_par::disk::is_same_file;
+use nq_par::{MAX_N, Options};
 
 use super::child::{self, Ended};
 use super::csv::cell;
+use super::program::{self, SHELL};
 use super::row::{Counter, Setting, Variant};
 
 /// A larger file is data, and is left out of a solver's checksum.
@@ -26,9 +27,6 @@ pub struct Solver {
     /// The program and its arguments.
     words: Vec<String>,
 }
-
-/// So many bytes of standard error are searched for its last message, which gets so long to arrive.
-const LAST_ERRORS: (usize, Duration) = (1 << 13, Duration::from_secs(1));
 
 /// A board for a solver, and how to read its answer.
 pub struct Assignment {
@@ -52,7 +50,6 @@ pub struct Printed {
     pub checksum: u32,
     /// Whether the size was on its standard input, and is still there.
     pub left_size_unread: bool,
-    pub last_error: Option<String>,
 }
 
 /// A reader that takes the checksum of what passes through.
@@ -64,15 +61,36 @@ impl<R: Read> Read for Summed<R> {
     }
 }
 
-/// The last line that is not indented. In a traceback of Python or Java, that names the error.
-fn last_message(mut errors: impl Read) -> Option<String> {
-    let mut tail = vec![];
-    while errors.by_ref().take(LAST_ERRORS.0 as u64).read_to_end(&mut tail).ok()? > 0 {
-        tail.drain(..tail.len().saturating_sub(LAST_ERRORS.0));
+impl Ended<Printed> {
+    /// The last line of standard error that is not indented. In a traceback of Python or Java, that
+    /// names the error.
+    pub fn last_error(&self) -> Option<String> {
+        let line =
+            self.errors.lines().rfind(|line| line.starts_with(|c: char| !c.is_whitespace()))?;
+        Some(cell::text(&line.chars().take(200).collect::<String>()))
     }
-    let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&tail)).to_string();
-    let line = text.lines().rfind(|line| line.starts_with(|c: char| !c.is_whitespace()))?;
-    Some(cell::text(&line.chars().take(200).collect::<String>()))
+}
+
+/// The files that a word of a command may stand for. Java and Python leave out a file's ending.
+fn files_named(word: &str) -> impl Iterator<Item = PathBuf> + use<'_> {
+    let program = program::file(word).ok().filter(|file| !is_same_file(file, word.as_ref()));
+    ["", ".class", ".py"]
+        .into_iter()
+        .map(move |ending| format!("{word}{ending}").into())
+        .chain(program)
+}
+
+/// Why a program may not have started.
+fn advice(name: &str) -> String {
+    let here = format!("./{name}");
+    match (program::file(name).is_ok(), Path::new(name).is_file()) {
+        (false, _) if program::file(&here).is_ok() => {
+            format!(" (a program in this folder is {here})")
+        }
+        (_, true) => " (a script needs its language before it, as in python3)".to_owned(),
+        _ if name.contains(['=', '~']) => " (no shell runs the command)".to_owned(),
+        _ => String::new(),
+    }
 }
 
 /// Whether what stands before an equals sign is a name, and not the beginning of the command, as in
@@ -97,21 +115,21 @@ impl FromStr for Solver {
             Some((name, command)) => (name.to_owned(), command),
             None => (text.replace(" {n}", "").replace(" {threads}", ""), text),
         };
-        let (name, words) = (cell::text(&name), shell_words::split(command)?);
+        let (name, words) = (cell::text(&name), program::words(command)?);
         ensure!(
             !words.is_empty() && !name.is_empty(),
-            "expected a command, such as './queens {{n}}' or 'mine=./queens {{n}}'"
+            r#"expected a command, such as "./queens {{n}}" or "mine=./queens {{n}}""#
         );
         ensure!(
             name.to_lowercase().parse::<Variant>().is_err(),
-            "{name} is one of our methods; begin with another name, as in 'mine={command}'"
+            "{name} is one of our methods; begin with another name, as in \"mine={command}\""
         );
         if let Some(word) = words
             .iter()
             .find(|word| ["|", "<", ">", "&&", "||", ";", "2>&1"].contains(&word.as_str()))
         {
             bail!(
-                "no shell runs the command, so {word} would do nothing; write it as sh -c \"...\""
+                "no shell runs the command, so {word} would do nothing; write it as {SHELL} \"...\""
             );
         }
         Ok(Self { name, words })
@@ -133,13 +151,14 @@ impl Solver {
     pub fn version(&self) -> String {
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(self.words.join("\0").as_bytes());
-        // `sh -c` has its command in one word, and Java and Python leave out a file's ending.
-        let names = self.words.iter().flat_map(|word| word.split(' ').chain([word.as_str()]));
-        for file in
-            iproduct!(names, ["", ".class", ".py"]).map(|(name, ending)| name.to_owned() + ending)
-        {
+        // `sh -c` has its command in one word, and a program may be built for each size.
+        let names =
+            self.words.iter().flat_map(|word| word.split([' ', '=']).chain([word.as_str()]));
+        let sized = (0..=MAX_N).map(|n| self.words[0].replace("{n}", &n.to_string()));
+        let sized = sized.filter(|name| *name != self.words[0]).collect_vec();
+        for file in names.chain(sized.iter().map(String::as_str)).flat_map(files_named) {
             let is_small =
-                fs::metadata(&file).is_ok_and(|it| it.is_file() && it.len() < LARGEST_PROGRAM);
+                file.metadata().is_ok_and(|found| found.is_file() && found.len() < LARGEST_PROGRAM);
             checksum.update(&is_small.then(|| fs::read(&file).ok()).flatten().unwrap_or_default());
         }
         format!("build {:08x}", checksum.finalize())
@@ -160,15 +179,10 @@ impl Solver {
             writeln!(typed, "{n}")?;
         }
         drop(typed);
-        let program = filled(&self.words[0]);
-        let mut command = Command::new(&program);
+        let name = filled(&self.words[0]);
+        let failure = || format!("cannot start {name}{}", advice(&name));
+        let mut command = program::command(&name).with_context(failure)?;
         command.args(self.words[1..].iter().map(filled)).stdin(input.try_clone()?);
-        let last_error = keeps_errors.then(|| {
-            let (errors, their_errors) = io::pipe()?;
-            command.stderr(their_errors);
-            child::in_background(move || last_message(errors))
-        });
-        let last_error = last_error.transpose()?;
         let read = move |output| {
             let mut output = Summed(output, crc32fast::Hasher::new());
             let report = checker.read_with(
@@ -178,28 +192,12 @@ impl Solver {
             );
             // Left unread, it would die of a broken pipe, and that would pass for a crash.
             let _ = io::copy(&mut output, &mut io::sink());
-            Printed {
-                report,
-                checksum: output.1.finalize(),
-                left_size_unread: false,
-                last_error: None,
-            }
+            Printed { report, checksum: output.1.finalize(), left_size_unread: false }
         };
-        let mut ended = child::run(command, limit, read, keep_waiting).with_context(|| {
-            let advice = match (Path::new(&program).is_file(), program.contains('/')) {
-                (true, false) => format!(" (a program in this folder is ./{program})"),
-                (true, true) => {
-                    " (a script needs its language before it, as in python3)".to_owned()
-                }
-                _ if program.contains(['=', '~']) => " (no shell runs the command)".to_owned(),
-                _ => String::new(),
-            };
-            format!("cannot start {program}{advice}")
-        })?;
+        let mut ended =
+            child::run(command, limit, read, keeps_errors, keep_waiting).with_context(failure)?;
         if let Some(Ended { output, .. }) = &mut ended {
             output.left_size_unread = input.read(&mut [0; 16])? > n.to_string().len();
-            output.last_error =
-                last_error.and_then(|line| line.recv_timeout(LAST_ERRORS.1).ok()?);
         }
         Ok(ended)
     }

@@ -3,6 +3,7 @@
 mod checking;
 mod comparing;
 mod count;
+mod encodings;
 mod evidence;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -20,6 +21,8 @@ mod squares;
 #[cfg(unix)]
 mod stopping;
 mod sweep;
+mod systems;
+mod time_limits;
 mod timing;
 
 use std::io::Write;
@@ -29,14 +32,18 @@ use std::time::Duration;
 
 /// The program with these arguments, separated by spaces.
 fn command(folder: &Path, arguments: &str) -> Command {
-    // Tests that are run in the background ignore Ctrl-C, and so would the program. A handler of
-    // their own is not inherited.
-    static HANDLE_CTRL_C: std::sync::Once = std::sync::Once::new();
-    HANDLE_CTRL_C.call_once(|| {
-        let always = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(true));
-        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always)
-            .unwrap();
-    });
+    // Tests that are run in the background or by `nohup` ignore these signals, and so would the
+    // program. A handler of their own is not inherited.
+    #[cfg(unix)]
+    {
+        static HANDLE_SIGNALS: std::sync::Once = std::sync::Once::new();
+        HANDLE_SIGNALS.call_once(|| {
+            for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGHUP] {
+                let always = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(true));
+                signal_hook::flag::register_conditional_default(signal, always).unwrap();
+            }
+        });
+    }
     let mut command = Command::new(env!("CARGO_BIN_EXE_nq-par"));
     command.current_dir(folder).args(arguments.split_whitespace());
     command.env_remove("GITHUB_STEP_SUMMARY");

@@ -48,6 +48,7 @@ fn a_signal_ends_the_solver_and_its_children() {
     for (start, signal_sent, status) in [
         ("push --from 5", Signal::INT, 130),
         ("check", Signal::INT, 130),
+        ("check", Signal::HUP, 129),
         ("sweep --sizes 6 --methods array", Signal::TERM, 143),
     ] {
         let folder = with_solver(HANGS);
@@ -58,6 +59,25 @@ fn a_signal_ends_the_solver_and_its_children() {
         ended(child).says(status, &["stopped"]);
         wait_until_the_child_is_gone(&folder);
     }
+}
+
+#[test]
+fn a_child_that_leaves_the_group_and_holds_the_output_is_not_waited_for() {
+    let leave = "import subprocess as s; print(s.Popen(['sleep', '600'], start_new_session=True).pid, file=open('child', 'w'))";
+    for (answer, status, words) in [("echo 2", 0, "passed"), ("echo Oops >&2; exit 9", 1, "Oops")] {
+        let folder = with_solver(&format!("python3 -c \"{leave}\"; {answer}"));
+        let out = nq_par(&folder, "check 4 --solver ./solver").out(status);
+        // It is still there to be killed.
+        in_shell(folder.path(), "kill $(cat child)").out(0);
+        assert!(out.contains(words), "{out}");
+    }
+}
+
+#[test]
+fn python_is_asked_for_utf8_whatever_the_local_code_page() {
+    let folder =
+        with_solver(r#"python3 -c "print('・♛・・\n・・・♛\n♛・・・\n・・♛・\n解の個数: 2')""#);
+    in_shell(folder.path(), r#"PYTHONIOENCODING=cp1252 "$0" check 4 --solver ./solver"#).out(0);
 }
 
 #[test]
@@ -77,7 +97,7 @@ fn each_way_to_fail_has_its_own_message() {
     nq_par(&folder, "push --solver \"'./solver\"").says(2, &["closing quote"]);
     nq_par(&folder, "push --solver 'echo {n} | ./solver'").says(2, &["no shell", "sh -c"]);
     for command in ["push", "sweep"] {
-        assert!(nq_par(&folder, &format!("{command} --help")).out(0).contains("{n}'"));
+        assert!(nq_par(&folder, &format!("{command} --help")).out(0).contains("{n}\""));
     }
     nq_par(&folder, "sweep --solver a=./solver --solver a=true").says(2, &["two solvers"]);
     nq_par(&folder, "sweep --solver bitmask=./solver").says(2, &["one of our methods"]);
@@ -202,6 +222,21 @@ fn a_mended_solver_is_timed_anew_and_a_wrong_one_leaves_no_row() {
     assert!(
         nq_par(&folder, sweep).says(0, &["keeps its earlier times"]).contains("## mine (build 3)")
     );
+}
+
+#[test]
+fn a_sweep_notices_a_change_to_any_file_that_the_command_names() {
+    for (file, words) in
+        [("Queens.class", "Queens"), ("queens.py", "-m queens"), ("code", "--file=code")]
+    {
+        let folder = with_solver("echo 4");
+        let sweep =
+            format!("sweep --sizes 6 --repeats 1 --methods none --solver './solver 1 {words}'");
+        for (text, to_do) in [("old", "1 run "), ("old", "0 runs"), ("new", "1 run ")] {
+            fs::write(folder.path().join(file), text).unwrap();
+            nq_par(&folder, &sweep).says(0, &[&format!("Up to {to_do}")]);
+        }
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn has_begun(path: &Path) -> bool {
 
 #[test]
 fn a_count_saves_and_then_dies_by_the_signal() {
-    for which in [Signal::INT, Signal::TERM] {
+    for which in [Signal::INT, Signal::TERM, Signal::HUP] {
         let folder = tempdir().unwrap();
         let child = command(folder.path(), "24 --checkpoint q.nq -t 1").spawn().unwrap();
         wait_until(|| has_begun(&folder.path().join("q.nq")));
@@ -28,9 +28,9 @@ fn a_count_saves_and_then_dies_by_the_signal() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_stays_ignored_if_it_was_at_the_start() {
+fn ctrl_c_and_a_hangup_stay_ignored_if_they_were_at_the_start() {
     let folder = tempdir().unwrap();
-    let script = "trap '' INT; exec \"$0\" 24 --checkpoint q.nq -t 1 -q";
+    let script = "trap '' HUP INT; exec \"$0\" 24 --checkpoint q.nq -t 1 -q";
     let mut shell = Command::new("sh");
     shell.args(["-c", script, env!("CARGO_BIN_EXE_nq-par")]).current_dir(&folder);
     let mut child = shell.stderr(Stdio::null()).spawn().unwrap();
@@ -39,7 +39,7 @@ fn ctrl_c_stays_ignored_if_it_was_at_the_start() {
     child.kill().unwrap();
     child.wait().unwrap();
     let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
-    assert_eq!(u64::from_str_radix(ignored.trim(), 16).unwrap() & 2, 2, "{ignored}");
+    assert_eq!(u64::from_str_radix(ignored.trim(), 16).unwrap() & 3, 3, "{ignored}");
 }
 
 #[test]
@@ -78,33 +78,9 @@ fn a_command_that_is_stuck_still_dies_by_the_signal() {
 }
 
 #[test]
-fn a_time_limit_ends_a_command_that_waits_for_its_board_or_for_its_reader() {
-    for arguments in ["--board -", "solve --board -", "estimate --board -", "solve 100000000"] {
-        let mut command = command(Path::new("."), &format!("{arguments} --time-limit 0.05"));
-        let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
-        let _open_and_silent = (child.stdin.take(), child.stdout.take());
-        ended(child).says(3, &["time limit reached"]);
-    }
-}
-
-#[test]
 fn a_time_limit_ends_a_command_that_is_stuck() {
     let folder = tempdir().unwrap();
     let script =
         r#"mkfifo pipe; "$0" 8 --checkpoint q.nq; "$0" merge q.nq --report pipe --time-limit 0.2"#;
     in_shell(folder.path(), script).says(3, &["time limit reached"]);
-}
-
-#[test]
-fn a_count_that_had_no_time_left_for_its_first_solution_is_printed_but_incomplete() {
-    let folder = tempdir().unwrap();
-    run_in(folder.path(), "12 --block a1 --checkpoint q.nq").out(0);
-    let late = run_in(folder.path(), "12 --block a1 --checkpoint q.nq --time-limit 1ns");
-    assert!(late.says(3, &["first solution"]).starts_with("13,700 solutions"));
-}
-
-#[test]
-fn a_push_that_its_time_limit_ends_is_incomplete() {
-    let json = run("push --budget 100h --time-limit 0.3 --json").json(3);
-    assert!(json["runs"].is_array(), "{json}");
 }

@@ -163,7 +163,8 @@ fn a_killed_sweep_carries_on_in_interleaved_order_and_repeats_nothing() {
         child.kill().unwrap();
         ended(child);
     }
-    run_in(folder.path(), sweep).says(0, &["results/runs.csv"]);
+    run_in(folder.path(), sweep)
+        .says(0, &[Path::new("results").join("runs.csv").to_str().unwrap()]);
     let all = itertools::iproduct!(1..=2, 8..=9, ["array", "bitmask"], 1..=2);
     let expected = all
         .map(|(repeat, n, method, threads)| format!("{n} {method} portable {threads} {repeat} ok"));

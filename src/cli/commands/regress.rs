@@ -13,6 +13,7 @@ use crate::cli::progress::Display;
 use crate::cli::runs::render;
 use crate::cli::save::Destination;
 use crate::cli::{Status, parse, signals};
+use crate::timing::program;
 use crate::timing::regress::{self, Builds, COUNTS, Timing, Verdict};
 
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ pub struct RegressArgs {
     /// Print the timing, but do not fail because of a slowdown
     #[arg(long)]
     report_only: bool,
-    /// Time this count instead of the usual six, such as '18 --threads 1'. Repeat the option for more
+    /// Time this count instead of the usual six, such as "18 --threads 1". Repeat the option for more
     #[arg(long = "count", value_name = "ARGUMENTS", default_values = COUNTS, allow_hyphen_values = true, hide_default_value = true)]
     counts: Vec<String>,
     /// Roughly how long to measure in all. Each program runs each count at least eight times
@@ -91,9 +92,7 @@ pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
 /// Every file that the timing may read: the two programs, wherever the system finds them, and
 /// whatever a count names, such as its board.
 fn inputs(args: &RegressArgs, new: &Path) -> Vec<PathBuf> {
-    let search_path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::split_paths(&search_path).chain([PathBuf::new()]);
-    let programs = folders.flat_map(|folder| [folder.join(&args.old), folder.join(new)]);
+    let programs = [&args.old, new].into_iter().flat_map(program::file);
     let words = args.counts.iter().flat_map(|count| count.split([' ', '=']));
     programs.chain(words.map_into()).collect()
 }

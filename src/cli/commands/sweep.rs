@@ -35,7 +35,7 @@ pub struct SweepArgs {
     /// only your --solver
     #[arg(long, value_name = "LIST", default_value = "bitmask,color-search,color-join,color-stars", value_parser = variants)]
     methods: Values<Variant>,
-    #[arg(help = solver_help("Also time your own program, as in 'mine=./queens {n}'. {n} stands for the size, and {threads} for the thread count. Repeat the option for more programs"))]
+    #[arg(help = solver_help("Also time your own program, as in \"mine=./queens {n}\". {n} stands for the size, and {threads} for the thread count. Repeat the option for more programs"))]
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true)]
     solver: Vec<Solver>,
     #[arg(long, value_name = "TEXT", help = TOTAL_HELP, requires = "solver", allow_hyphen_values = true)]

@@ -8,7 +8,7 @@ use anyhow::Context;
 use encoding_rs::UTF_8;
 use nq_par::disk::{Journal, JournalError};
 
-use super::cell::DecimalMark;
+use super::cell::{DecimalMark, STRAY_BYTE};
 use super::columns::COLUMNS;
 use super::plain::PlainForm;
 use super::read::{self, Runs, SavedForm};
@@ -34,28 +34,38 @@ impl Appender {
         let name = path.display().to_string();
         let mut journal = Journal::open(&path).context(name.clone())?;
         let mut bytes = read::bytes(journal.content()?).context(name.clone())?;
-        let mut text = UTF_8.decode(&bytes).0.into_owned();
+        let (text, _, is_lossy) = UTF_8.decode(&bytes);
+        let mut text = text.into_owned();
         if read::is_unbegun(&text) {
             text = COLUMNS.join(",") + "\n";
             journal.begin(&text).context(name.clone())?;
             bytes = text.clone().into();
         }
 
-        let (mut runs, SavedForm { dialect, mark, mut is_torn }) = Runs::read(&path, &text)?;
+        let (mut runs, SavedForm { dialect, mark, mut is_torn }) =
+            Runs::read(&path, &text, is_lossy)?;
         let form = PlainForm::of(&dialect);
         let mut plain = form.header(&dialect)?;
         if !bytes.starts_with(plain.as_bytes()) || mark == DecimalMark::Comma {
             for (row, record) in runs.rows.iter().zip(dialect.records(&text)) {
                 plain += &form.line(row, &record.typed)?;
             }
-            runs.rows = Runs::read(&path, &plain)?.0.rows;
+            runs.rows = Runs::read(&path, &plain, false)?.0.rows;
+            let loss = if is_lossy && plain.contains(STRAY_BYTE) {
+                ", without the letters that were not UTF-8"
+            } else {
+                ""
+            };
             (bytes, is_torn) = (plain.into(), false);
             let write =
                 |_: &_, out: &mut dyn Write| out.write_all(&bytes).map_err(JournalError::Write);
             let original;
             (journal, original) = journal.replace(Some("original"), write).context(name.clone())?;
             runs.warnings.extend(original.map(|original| {
-                format!("{name} was rewritten as plain CSV; the original is {}", original.display())
+                format!(
+                    "{name} was rewritten as plain CSV{loss}; the original is {}",
+                    original.display()
+                )
             }));
         }
 

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use anyhow::{Context, bail, ensure};
 use encoding_rs::UTF_8;
 
-use super::cell::DecimalMark;
+use super::cell::{DecimalMark, STRAY_BYTE};
 use super::columns::{self, COLUMNS, DECIMAL};
 use super::dialect::{CsvRecord, Dialect};
 use super::{NAME, refuse_special_file};
@@ -51,13 +51,18 @@ impl Runs {
         refuse_special_file(&path)?;
         let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
         let bytes = bytes(&file).with_context(|| path.display().to_string())?;
-        let (text, ..) = UTF_8.decode(&bytes);
-        let runs = (!is_unbegun(&text)).then(|| Self::read(&path, &text)).transpose()?;
+        let (text, _, is_lossy) = UTF_8.decode(&bytes);
+        let runs = (!is_unbegun(&text)).then(|| Self::read(&path, &text, is_lossy)).transpose()?;
         let runs = runs.map(|(runs, _)| runs).filter(|runs| !runs.rows.is_empty());
         runs.with_context(|| format!("{} has no runs yet", path.display()))
     }
 
-    pub(super) fn read(path: &Path, text: &str) -> anyhow::Result<(Self, SavedForm)> {
+    /// A text `is_lossy` if the file was not UTF-8, so that some of its characters are stray bytes.
+    pub(super) fn read(
+        path: &Path,
+        text: &str,
+        is_lossy: bool,
+    ) -> anyhow::Result<(Self, SavedForm)> {
         let dialect = Dialect::of(text).with_context(|| path.display().to_string())?;
         let last_line = text.rfind(['\r', '\n']).map_or(0, |end| end + 1);
         // An interrupted write leaves a last line that lacks some of our columns, or a quote.
@@ -93,7 +98,12 @@ impl Runs {
                     place()
                 ));
             }
-            let mut row = row(&record, &dialect, mark).with_context(place)?;
+            let is_garbled = is_lossy && record.typed.as_slice().contains(STRAY_BYTE);
+            let mut row =
+                row(&record, &dialect, mark, is_garbled).with_context(|| match is_garbled {
+                    true => format!("{} is not UTF-8 (save the file as \"CSV UTF-8\")", place()),
+                    false => place(),
+                })?;
             row.provenance = Rc::clone(provenances.get(&row.provenance).unwrap_or(&row.provenance));
             provenances.insert(Rc::clone(&row.provenance));
             runs.rows.push(row);
@@ -102,7 +112,12 @@ impl Runs {
     }
 }
 
-fn row(record: &CsvRecord, dialect: &Dialect, mark: DecimalMark) -> anyhow::Result<RunRow> {
+fn row(
+    record: &CsvRecord,
+    dialect: &Dialect,
+    mark: DecimalMark,
+    is_garbled: bool,
+) -> anyhow::Result<RunRow> {
     if record.cells.iter().skip(dialect.columns.len()).any(|cell| !cell.is_empty()) {
         bail!("it has more cells than the header, as when a decimal comma is not quoted");
     }
@@ -115,8 +130,11 @@ fn row(record: &CsvRecord, dialect: &Dialect, mark: DecimalMark) -> anyhow::Resu
         bail!("a quotation mark is not closed, and swallows the rows after it");
     }
     let method = dialect.columns.iter().zip(&record.typed).find(|(column, _)| *column == "method");
+    let method = method.map_or("", |(_, typed)| typed);
+    // With other letters in its name, a solver would be taken for a new one.
+    ensure!(!is_garbled || !method.contains(STRAY_BYTE), "the name in method cannot be read");
     let cell = |column: &str| dialect.cell(record, column);
-    let row = columns::read(record.line, cell, method.map_or("", |it| it.1), mark)?;
+    let row = columns::read(record.line, cell, method, mark)?;
     refuse_wrong_count(&row)?;
     Ok(row)
 }

@@ -106,6 +106,19 @@ fn the_regress_script_refuses_a_missing_base_before_any_build_and_builds_both_si
 }
 
 #[test]
+fn the_regress_script_never_writes_over_a_program_that_has_run() {
+    let checkout = Checkout::new();
+    checkout.commit("echo first");
+    checkout.commit("echo second");
+    checkout.shell("scripts/regress.sh && ln target/regress/old target/regress/new .").out(0);
+    checkout.commit("echo third");
+    assert_eq!(
+        checkout.shell("scripts/regress.sh && ./old && ./new").out(0),
+        "third\nfirst\nsecond\n"
+    );
+}
+
+#[test]
 fn the_sweep_script_builds_and_passes_on_its_arguments_and_status() {
     let checkout = Checkout::new();
     checkout.shell("scripts/sweep.sh").says(1, &["program"]);

@@ -41,7 +41,7 @@ pub struct CheckArgs {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    #[arg(help = solver_help("Run this program on several boards, as in './queens {n}'. {n} stands for the size; without it, the size goes to standard input. Repeat the option for more programs"))]
+    #[arg(help = solver_help("Run this program on several boards, as in \"./queens {n}\". {n} stands for the size; without it, the size goes to standard input. Repeat the option for more programs"))]
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true, help_heading = PROGRAMS)]
     #[arg(conflicts_with_all = ["file", "ConstraintArgs"])]
     solver: Vec<Solver>,

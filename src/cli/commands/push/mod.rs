@@ -34,7 +34,7 @@ pub struct PushArgs {
     /// The first board
     #[arg(long, value_name = "N", default_value = "8", value_parser = parse::size, allow_negative_numbers = true)]
     from: u32,
-    #[arg(help = solver_help("Run your own program, as in './queens {n}'. {n} stands for the size; without it, the size goes to standard input"))]
+    #[arg(help = solver_help("Run your own program, as in \"./queens {n}\". {n} stands for the size; without it, the size goes to standard input"))]
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["distinct", "method", "simd", "mirror", "no_mirror", "memory"])]
     solver: Option<Solver>,
