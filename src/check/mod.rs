@@ -140,10 +140,15 @@ impl Checker {
             Text::read(input, self, &options.constraints, totals, &mut garbled)
                 .and_then(|text| Ok((text.report(total, place, options)?, text)))
                 .map_err(|error| garbled.blame(error))?;
-        report.not_utf8 = garbled.first;
         if self.n <= 1 && report.passes() {
             // There is nothing to such a solution but that there is one.
             report.missing = Some(0);
+        }
+        report.not_utf8 = garbled.first;
+        let is_counted = report.stated.is_some() || report.missing == Some(0);
+        if garbled.first.is_some() && !is_counted && !matches!(place, Total::Absent) {
+            // A wrong total may be among what was lost.
+            report.doubt.get_or_insert_default();
         }
         let wanted = report.missing.unwrap_or(0).min(MISSING_LISTED as u128) as usize;
         let is_worth_it = self.is_patient || report.total <= Some(FEW_SOLUTIONS);

@@ -79,7 +79,8 @@ impl Demand {
         match verdict::of_fault(report) {
             Some(fault) => Some((Shortfall::Wrong, fault)),
             None if self.is_complete && report.missing != Some(0) => {
-                Some((Shortfall::Wrong, "The list is not complete.".to_owned()))
+                let remark = input::encoding_remark(report.not_utf8);
+                Some((Shortfall::Wrong, format!("The list is not complete.{remark}")))
             }
             None if report.passes() && is_counted => None,
             None => Some((Shortfall::Unclear, self.why_unclear(report))),

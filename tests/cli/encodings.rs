@@ -18,16 +18,20 @@ fn output_that_gets_no_verdict_has_its_encoding_named() {
         ("8", encoded(SHIFT_JIS, "解の個数：９２\n")),
         ("8 --total Lösungen:{}", encoded(WINDOWS_1252, "Lösungen: 92\n")),
         ("4", encoded(SHIFT_JIS, "□■□□\n□□□■\n■□□□\n□□■□\n")),
+        ("4", encoded(WINDOWS_1252, "Es gibt 4 Lösungen für 4 Damen\n1 3 0 2\n")),
         ("8", utf16),
     ] {
         fed(&format!("check {arguments}"), printed).says(2, &["ine 1 is not UTF-8"]);
     }
+    let list = encoded(SHIFT_JIS, "２ ４ １ ３\n３ １ ４ ２\nTotal: 2\n");
+    assert!(fed("check 4 --complete", list).out(1).contains("Line 1 is not UTF-8"));
 }
 
 #[test]
 fn an_encoding_that_does_not_matter_is_not_blamed() {
     let titled = |text: &str| encoded(WINDOWS_1252, &format!("Lösungen für n=4\n{text}\n"));
     fed("check 4", titled("1 3 0 2\nTotal: 2")).out(0);
+    fed("check 4 --no-total", titled("1 3 0 2")).out(0);
     assert!(!fed("check 4", titled("1 3 0 2\nTotal: 3")).out(1).contains("UTF-8"));
     assert_eq!(fed("--board - -q", titled(".Q..\n....\n....\n....")).out(0), "1\n");
 }

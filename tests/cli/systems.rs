@@ -7,7 +7,10 @@ use tempfile::tempdir;
 
 use super::*;
 
-const NQ_PAR: &str = env!("CARGO_BIN_EXE_nq-par");
+/// The program's path in quotes. Under Wine, cargo gives it without a drive.
+fn nq_par() -> String {
+    format!("\"{}\"", std::path::absolute(env!("CARGO_BIN_EXE_nq-par")).unwrap().display())
+}
 
 /// Makes a program of these lines, which must mean the same to `sh` and to cmd.exe.
 fn script(path: &Path, lines: &str) {
@@ -38,7 +41,7 @@ fn a_path_in_a_command_is_written_as_the_system_writes_it() {
         "./queens {n}".to_owned(),
         format!(".{MAIN_SEPARATOR}queens {{n}}"),
         format!("mine=\"O'Brien & co{MAIN_SEPARATOR}queens\" {{n}}"),
-        format!("\"{NQ_PAR}\" {{n}} -q"),
+        nq_par() + " {n} -q",
     ] {
         output(&mut with_solver(folder.path(), "check 4", &solver)).out(0);
     }
@@ -114,7 +117,7 @@ mod windows {
     fn the_children_of_a_solver_end_with_it_even_if_we_are_killed() {
         let folder = tempdir().unwrap();
         let held = folder.path().join("held.nq");
-        script(&folder.path().join("queens"), &format!("\"{NQ_PAR}\" {LONG_COUNT}"));
+        script(&folder.path().join("queens"), &format!("{} {LONG_COUNT}", nq_par()));
         let mut push = with_solver(folder.path(), "push", "./queens {n}").spawn().unwrap();
         wait_until(|| held.exists());
         push.kill().unwrap();
@@ -126,7 +129,8 @@ mod windows {
     fn a_child_that_holds_the_output_is_ended_and_not_waited_for() {
         let folder = tempdir().unwrap();
         let lines = format!(
-            "start \"\" /b \"{NQ_PAR}\" {LONG_COUNT}\n:wait\nif not exist held.nq goto wait\necho 2"
+            "start \"\" /b {} {LONG_COUNT}\n:wait\nif not exist held.nq goto wait\necho 2",
+            nq_par()
         );
         script(&folder.path().join("queens"), &lines);
         output(&mut with_solver(folder.path(), "check 4", "./queens")).out(0);

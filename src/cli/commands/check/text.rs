@@ -11,7 +11,7 @@ use crate::cli::args::usage;
 use crate::cli::layout::{Format, Layout};
 use crate::cli::text::{counted, grouped};
 use crate::cli::trial::Demand;
-use crate::cli::{Status, output, verdict};
+use crate::cli::{Status, input, output, verdict};
 
 /// The report on a text, which messages call by its `name`.
 pub fn read(
@@ -53,7 +53,10 @@ pub fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> anyhow::
         })
         .to_string()
     } else {
-        let verdict = failure.map_or("Passed.".to_owned(), |failure| format!("Failed: {failure}."));
+        let remark =
+            input::encoding_remark(report.not_utf8.filter(|_| verdict::of_fault(report).is_none()));
+        let verdict =
+            failure.map_or("Passed.".to_owned(), |failure| format!("Failed: {failure}.{remark}"));
         let is_a_list = demand.is_complete || report.read() > 1 && !report.passes();
         [solutions(report, is_a_list).join("\n"), stated_total(report), verdict].join("\n")
     };
