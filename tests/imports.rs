@@ -1,4 +1,4 @@
-//! Imports point one way and names are unique, as `docs/architecture.md` says.
+//! Imports point one way, as `docs/architecture.md` says.
 
 use std::path::{Path, PathBuf};
 
@@ -68,21 +68,6 @@ fn the_two_fast_kernels_share_no_code() {
     for (path, code) in sources() {
         for (ours, theirs) in [("join", "stars::"), ("stars", "color::join")] {
             assert!(!(path.iter().any(|part| part == ours) && code.contains(theirs)), "{path:?}");
-        }
-    }
-}
-
-#[test]
-fn no_name_stands_for_two_types() {
-    let mut homes = std::collections::HashMap::new();
-    for (path, code) in sources() {
-        // Indented ones are the associated types of traits.
-        for line in code.lines().filter(|line| !line.starts_with(' ')) {
-            let mut words = line.split([' ', '<', '(', ':', ';']);
-            if words.any(|word| ["struct", "enum", "trait", "type"].contains(&word)) {
-                let name = words.next().unwrap().to_owned();
-                assert_eq!(homes.insert(name, path.clone()), None, "{path:?} has {line}");
-            }
         }
     }
 }

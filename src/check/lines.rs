@@ -5,7 +5,7 @@ use std::io::BufRead;
 use memchr::{memchr2, memrchr2};
 
 use super::error::{CheckError, Result, unclear};
-use crate::text::{LOST, narrow};
+use crate::text::{is_garbled, narrow};
 
 /// It stands in a line where a solution was taken out.
 pub const CUT: char = '\0';
@@ -34,7 +34,7 @@ pub struct Garbled {
 
 impl Garbled {
     pub fn note(&mut self, line: &Line) {
-        if LOST.iter().any(|&lost| line.text.contains(lost)) {
+        if is_garbled(&line.text) {
             (self.first, self.last) = (self.first.or(Some(line.number)), line.number);
         }
     }

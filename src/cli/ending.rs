@@ -39,6 +39,11 @@ impl Status {
         match library {
             Some(error) if error.is_usage() => return Self::Usage,
             Some(Error::NoCheckpoint) => return Self::Incomplete,
+            Some(Error::Checkpoint { path, .. })
+                if path.to_string_lossy().contains(['*', '?']) && !path.exists() =>
+            {
+                note!("No file fits that pattern.")
+            }
             Some(Error::Checkpoint { fault: Fault::DamagedRecord { .. }, .. }) => {
                 note!(
                     "Repeat the command that made that file, and add --repair. That keeps what is intact, and counts the rest again."

@@ -41,16 +41,11 @@ pub fn reword<Cli: Parser>(mut error: clap::Error, words: &[OsString]) -> clap::
     Cli::command().error(ErrorKind::InvalidSubcommand, message)
 }
 
-/// cmd.exe cuts `'./queens {n}'` into two words, and leaves the quotes on them.
-pub fn refuse_single_quotes(words: &[OsString]) -> Result<(), clap::Error> {
-    let mut words = words.iter().map(|word| word.to_string_lossy());
-    let is_opened = words.any(|word| word.starts_with('\'') && !word.ends_with('\''));
-    if cfg!(windows) && is_opened && words.any(|word| word.ends_with('\'')) {
-        let message =
-            "single quotes are no quotes in cmd.exe: write double quotes in their place\n";
-        return Err(clap::Error::raw(ErrorKind::InvalidValue, message));
-    }
-    Ok(())
+/// Whether a quotation begins with a single quote that is still there. On Windows it was meant as a
+/// quote, but neither cmd.exe nor the rule by which a command is cut into words takes it for one.
+pub fn has_single_quotes(words: &[OsString]) -> bool {
+    let line = words.iter().map(|word| word.display()).join(" ");
+    line.contains(" '") || line.contains("='")
 }
 
 /// What was given as N, if that is the error.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use itertools::Itertools;
 use nq_par::grid::{self, GridError, Symbols};
-use nq_par::text::LOST;
+use nq_par::text::is_garbled;
 use nq_par::{Constraints, MAX_N, Square};
 
 use super::args::{Limits, usage};
@@ -172,12 +172,13 @@ impl ConstraintArgs {
             text.chars().map(nq_par::text::narrow).collect()
         };
         grid::read(&text, &symbols).map_err(|error| {
+let garbled = (1..).zip(text.lines()).find(|(_, line)| is_garbled(line)).unzip().0;
             let complaint = match error {
                 GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => format!(
                     "line {line}: '*' is a blocked square, a free one or a queen, depending on the source. \
                      Give the characters for queen, free and blocked: --symbols=\"Q.*\", \"Q*#\" or \"*.#\""
                 ),
-                GridError::UnknownSymbol { symbol, .. } if !LOST.contains(&symbol) => format!(
+                GridError::UnknownSymbol { .. } if garbled.is_none() => format!(
                     "{error}. Name the characters for those three, as in --symbols=\"Q.#\""
                 ),
                 GridError::TooManyOnes { .. } => format!(
@@ -186,8 +187,7 @@ impl ConstraintArgs {
                 ),
                 _ => error.to_string(),
             };
-            let garbled = (1..).zip(text.lines()).find(|(_, line)| line.contains(LOST));
-            usage(format!("{name}: {complaint}.{}", input::encoding_remark(garbled.unzip().0)))
+            usage(format!("{name}: {complaint}\n{}", input::encoding_remark(garbled).trim()).trim())
         })
     }
 }

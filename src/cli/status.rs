@@ -6,7 +6,6 @@ pub enum Status {
     Failure = 1,
     Usage = 2,
     Incomplete = 3,
-    #[cfg(unix)]
     HungUp = 129,
     Interrupted = 130,
     Terminated = 143,

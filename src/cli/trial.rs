@@ -137,7 +137,7 @@ impl Demand {
             _ if *left_size_unread => Some(
                 "It did not read the size from standard input. If it takes the size as an argument, add {n} to its command.",
             ),
-            _ if report.as_ref().is_ok_and(shows_size) => None,
+            _ if report.as_ref().is_ok_and(shows_size) || why.contains(input::USE_UTF8) => None,
             _ if solver.has("{n}") && !has_been_right => Some(
                 "It got the size as an argument. If it reads the size from standard input, leave {n} out of its command.",
             ),

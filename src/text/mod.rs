@@ -6,6 +6,9 @@ pub mod grid;
 
 pub use full_width::narrow;
 
-/// What is left of the characters of another encoding when they are read as UTF-8. The second is
-/// half of most letters in UTF-16.
-pub const LOST: [char; 2] = [char::REPLACEMENT_CHARACTER, '\0'];
+/// Whether a line was in another encoding before it was read as UTF-8. That leaves replacement
+/// characters, or from UTF-16 a zero byte between the letters.
+pub fn is_garbled(line: &str) -> bool {
+    let is_utf16 = || line.as_bytes().windows(3).any(|bytes| matches!(bytes, [0, 1..=255, 0]));
+    line.contains(char::REPLACEMENT_CHARACTER) || line.contains('\0') && is_utf16()
+}

@@ -194,7 +194,7 @@ impl<'a> Comparison<'a> {
         for name in olds.filter_map(|side| side.series.counter.solver()).unique() {
             ensure!(
                 judged.clone().any(|pair| pair.old.series.counter.solver() == Some(name)),
-                "there is nothing to judge for {name}: both sweeps need a solver of that name, with four runs of one board. Name it as in --solver 'mine=COMMAND'"
+                "there is nothing to judge for {name}: both sweeps need a solver of that name, with four runs of one board. Name it as in --solver \"mine=COMMAND\""
             );
         }
         ensure!(

@@ -39,13 +39,27 @@ impl Group {
     pub fn start(mut command: Command) -> io::Result<(Child, Self)> {
         use std::os::windows::{io::AsRawHandle, process::CommandExt};
 
+        const CREATE_SUSPENDED: u32 = 0x4;
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        // The standard library cannot resume a process.
+        #[expect(unsafe_code)]
+        #[link(name = "ntdll", kind = "raw-dylib")]
+        unsafe extern "system" {
+            // SAFETY: It touches none of our memory, and refuses a handle that is not a process's.
+            safe fn NtResumeProcess(process: isize) -> i32;
+        }
+
         let mut limits = win32job::ExtendedLimitInfo::new();
         let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?;
-        let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
-        // It joins while it is still being loaded. That fails only if it has ended already.
-        let _ = job.assign_process(child.as_raw_handle() as isize);
-        Ok((child, Self(job)))
+        // It is held until it is in the job, so that no child of it can begin outside.
+        let mut child =
+            command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
+        let process = child.as_raw_handle() as isize;
+        job.assign_process(process).inspect_err(|_| _ = child.kill())?;
+        match NtResumeProcess(process) {
+            0.. => Ok((child, Self(job))),
+            status => Err(io::Error::other(format!("it could not be resumed ({status:#x})"))),
+        }
     }
 
     /// The `first` process may be a mere launcher, as `py.exe` is. Wine keeps no times for a job.

@@ -170,6 +170,8 @@ impl Machine {
         };
         let usage = first_in(&text).map(|usage: Usage| (usage.cpu_seconds, usage.peak_memory));
         let (cpu_seconds, peak_memory) = usage.unzip();
+        // It is 0 where the system does not say.
+        let peak_memory = peak_memory.filter(|&bytes| bytes > 0);
         Ok(Some(RunRow { cpu_seconds, peak_memory, ..row }))
     }
 }

@@ -1,12 +1,8 @@
 //! What a user's command means on this system: its words, and the file that runs.
 
-use std::ffi::OsStr;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-
-/// How a command begins that is to run in a shell.
-pub const SHELL: &str = if cfg!(windows) { "cmd /c" } else { "sh -c" };
 
 /// On Windows a backslash parts folders, and only double quotes are quotes.
 pub fn words(command: &str) -> anyhow::Result<Vec<String>> {
@@ -24,14 +20,20 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
-/// The file that runs under this name. It may be on the PATH, or end in `.exe` or `.bat`.
-pub fn file(name: impl AsRef<OsStr>) -> io::Result<PathBuf> {
-    which::which(name).map_err(|_| io::Error::other("there is no such program"))
+/// The file that runs under this name, which may be on the PATH. On Windows it may also end in
+/// `.exe` or `.bat`, and the current folder comes first, as in cmd.exe.
+pub fn file(name: impl AsRef<Path>) -> Option<PathBuf> {
+    let here = cfg!(windows).then(|| Path::new(".").join(&name));
+    here.into_iter().chain([name.as_ref().to_owned()]).find_map(|name| which::which(name).ok())
 }
 
 /// A command that runs the [`file`] of this name, and no other.
-pub fn command(name: impl AsRef<OsStr>) -> io::Result<Command> {
-    let mut command = Command::new(file(name)?);
+pub fn command(name: impl AsRef<Path>) -> io::Result<Command> {
+    // Left to itself, the standard library would look elsewhere on Windows, and only for `.exe`.
+    let mut command = Command::new(match cfg!(windows) {
+        true => file(name).ok_or(io::Error::other("no program has that name"))?,
+        false => name.as_ref().to_owned(),
+    });
     // On Windows Python would write to a pipe in the local code page, which lacks most characters.
     command.env("PYTHONIOENCODING", "utf-8");
     Ok(command)

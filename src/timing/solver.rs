@@ -15,7 +15,7 @@ use nq_par::{MAX_N, Options};
 
 use super::child::{self, Ended};
 use super::csv::cell;
-use super::program::{self, SHELL};
+use super::program;
 use super::row::{Counter, Setting, Variant};
 
 /// A larger file is data, and is left out of a solver's checksum.
@@ -72,8 +72,8 @@ impl Ended<Printed> {
 }
 
 /// The files that a word of a command may stand for. Java and Python leave out a file's ending.
-fn files_named(word: &str) -> impl Iterator<Item = PathBuf> + use<'_> {
-    let program = program::file(word).ok().filter(|file| !is_same_file(file, word.as_ref()));
+fn files_named(word: String) -> impl Iterator<Item = PathBuf> {
+    let program = program::file(&word).filter(|file| !is_same_file(file, word.as_ref()));
     ["", ".class", ".py"]
         .into_iter()
         .map(move |ending| format!("{word}{ending}").into())
@@ -82,22 +82,24 @@ fn files_named(word: &str) -> impl Iterator<Item = PathBuf> + use<'_> {
 
 /// Why a program may not have started.
 fn advice(name: &str) -> String {
-    let here = format!("./{name}");
-    match (program::file(name).is_ok(), Path::new(name).is_file()) {
-        (false, _) if program::file(&here).is_ok() => {
-            format!(" (a program in this folder is {here})")
-        }
-        (_, true) => " (a script needs its language before it, as in python3)".to_owned(),
-        _ if name.contains(['=', '~']) => " (no shell runs the command)".to_owned(),
-        _ => String::new(),
+    let python = if cfg!(windows) { "py" } else { "python3" };
+    if program::file(name).is_none() && program::file(format!("./{name}")).is_some() {
+        format!(" (a program in this folder is ./{name})")
+    } else if Path::new(name).is_file() {
+        format!(" (a script needs its language before it, as in {python})")
+    } else if name.contains(['=', '~']) {
+        " (no shell runs the command)".to_owned()
+    } else {
+        String::new()
     }
 }
 
 /// Whether what stands before an equals sign is a name, and not the beginning of the command, as in
 /// `queens --size=8`, `python3 queens.py mode=fast` or `env THREADS={threads} queens`.
 fn is_a_name(before: &str, after: &str) -> bool {
-    let is_of_a_command =
-        |word: &str| word.starts_with('-') || word == "env" || Path::new(word).is_file();
+    let is_a_file =
+        |word: &str| Path::new(word).is_file() || program::file(format!("./{word}")).is_some();
+    let is_of_a_command = |word: &str| word.starts_with('-') || word == "env" || is_a_file(word);
     let is_value = after.starts_with(|c: char| c == '{' || c.is_ascii_digit());
     let is_quoted = before.starts_with(['"', '\'']);
     !is_value && !is_quoted && (!before.contains(' ') || !before.split(' ').any(is_of_a_command))
@@ -128,9 +130,9 @@ impl FromStr for Solver {
             .iter()
             .find(|word| ["|", "<", ">", "&&", "||", ";", "2>&1"].contains(&word.as_str()))
         {
-            bail!(
-                "no shell runs the command, so {word} would do nothing; write it as {SHELL} \"...\""
-            );
+            let way =
+                if cfg!(windows) { "put it in a .bat file" } else { "write it as sh -c '...'" };
+            bail!("no shell runs the command, so {word} would do nothing; {way}");
         }
         Ok(Self { name, words })
     }
@@ -152,11 +154,11 @@ impl Solver {
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(self.words.join("\0").as_bytes());
         // `sh -c` has its command in one word, and a program may be built for each size.
+        let gaps = [' ', '=', '<', '|', '&', ';'];
+        let names = self.words.iter().flat_map(|word| word.split(gaps).chain([word.as_str()]));
         let names =
-            self.words.iter().flat_map(|word| word.split([' ', '=']).chain([word.as_str()]));
-        let sized = (0..=MAX_N).map(|n| self.words[0].replace("{n}", &n.to_string()));
-        let sized = sized.filter(|name| *name != self.words[0]).collect_vec();
-        for file in names.chain(sized.iter().map(String::as_str)).flat_map(files_named) {
+            names.flat_map(|name| (0..=MAX_N).map(|n| name.replace("{n}", &n.to_string())).dedup());
+        for file in names.flat_map(files_named) {
             let is_small =
                 file.metadata().is_ok_and(|found| found.is_file() && found.len() < LARGEST_PROGRAM);
             checksum.update(&is_small.then(|| fs::read(&file).ok()).flatten().unwrap_or_default());

@@ -31,6 +31,7 @@ fn output_that_gets_no_verdict_has_its_encoding_named() {
 fn an_encoding_that_does_not_matter_is_not_blamed() {
     let titled = |text: &str| encoded(WINDOWS_1252, &format!("Lösungen für n=4\n{text}\n"));
     fed("check 4", titled("1 3 0 2\nTotal: 2")).out(0);
+    fed("check 4", "1 3 0 2\0").out(0);
     fed("check 4 --no-total", titled("1 3 0 2")).out(0);
     assert!(!fed("check 4", titled("1 3 0 2\nTotal: 3")).out(1).contains("UTF-8"));
     assert_eq!(fed("--board - -q", titled(".Q..\n....\n....\n....")).out(0), "1\n");

@@ -226,9 +226,12 @@ fn a_mended_solver_is_timed_anew_and_a_wrong_one_leaves_no_row() {
 
 #[test]
 fn a_sweep_notices_a_change_to_any_file_that_the_command_names() {
-    for (file, words) in
-        [("Queens.class", "Queens"), ("queens.py", "-m queens"), ("code", "--file=code")]
-    {
+    for (file, words) in [
+        ("Queens.class", "Queens"),
+        ("queens.py", "-m queens"),
+        ("code", "--file=code"),
+        ("code6", "code{n}"),
+    ] {
         let folder = with_solver("echo 4");
         let sweep =
             format!("sweep --sizes 6 --repeats 1 --methods none --solver './solver 1 {words}'");

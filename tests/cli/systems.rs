@@ -38,15 +38,19 @@ fn a_path_in_a_command_is_written_as_the_system_writes_it() {
     script(&folder.path().join("queens"), "echo 2");
     script(&folder.path().join("O'Brien & co/queens"), "echo 2");
     for solver in [
-        "./queens {n}".to_owned(),
+        "./queens mode=fast {n}".to_owned(),
         format!(".{MAIN_SEPARATOR}queens {{n}}"),
         format!("mine=\"O'Brien & co{MAIN_SEPARATOR}queens\" {{n}}"),
         nq_par() + " {n} -q",
     ] {
         output(&mut with_solver(folder.path(), "check 4", &solver)).out(0);
     }
-    let here = output(&mut with_solver(folder.path(), "push", "queens {n}"));
-    here.says(1, &["cannot start queens", "a program in this folder is ./queens"]);
+    // Only Windows looks in the current folder.
+    let here = output(&mut with_solver(folder.path(), "check 4", "queens {n}")).out;
+    assert!(
+        here.contains(if cfg!(windows) { "1 of 1" } else { "this folder is ./queens" }),
+        "{here}"
+    );
 }
 
 #[test]
@@ -90,13 +94,13 @@ mod windows {
         run_in(folder.path(), "12 --shard 2/2 --checkpoint 2.NQ").out(0);
         assert_eq!(run_in(folder.path(), "merge *.nq -q").out(0), "14200\n");
         run_in(folder.path(), "audit ?.nq --all").out(0);
-        run_in(folder.path(), "merge *.typo").says(1, &["*.typo"]);
+        run_in(folder.path(), "merge *.typo").says(1, &["*.typo", "No file fits"]);
     }
 
     #[test]
     fn single_quotes_are_named_as_the_cause() {
-        for arguments in ["push --solver './queens {n}'", "check 8 --total 'kosuu = {}'"] {
-            run(arguments).says(2, &["single quotes", "double quotes"]);
+        for arguments in ["push --solver './queens {n}'", "check --solver='./queens'"] {
+            assert!(run(arguments).err.contains("double quotes in place of single"), "{arguments}");
         }
     }
 

@@ -18,10 +18,12 @@ mod squares;
 mod sweep;
 mod tree;
 
+use std::ffi::OsString;
+
 use clap::{CommandFactory, Parser, Subcommand};
 use itertools::Itertools;
 
-use crate::cli::misuse::{self, reword};
+use crate::cli::misuse::reword;
 use crate::cli::{Status, signals};
 
 const ABOUT: &str = "Counts the solutions of the n-queens problem";
@@ -130,11 +132,8 @@ pub fn dispatch(command: Command) -> anyhow::Result<Status> {
 }
 
 impl Cli {
-    pub fn from_arguments() -> Result<Command, clap::Error> {
-        // On Windows no shell expands a pattern such as `*.nq`, so this does.
-        let words = wild::args_os().collect_vec();
-        misuse::refuse_single_quotes(&words)?;
-        let cli = Self::try_parse_from(&words).map_err(|error| reword::<Self>(error, &words))?;
+    pub fn from_arguments(words: &[OsString]) -> Result<Command, clap::Error> {
+        let cli = Self::try_parse_from(words).map_err(|error| reword::<Self>(error, words))?;
         Ok(cli.command.unwrap_or(Command::Count(cli.count)))
     }
 }

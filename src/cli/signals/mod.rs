@@ -1,7 +1,10 @@
 //! Signals and the time limit. The command is asked to stop, and a thread that watches for both
-//! ends the program if the command takes too long over that. After a signal it dies by the signal.
-//!
-//! A shell ends its loop only if the program died by the signal, and not if it exited with 130.
+//! ends the program if the command takes too long over that.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::io;
 use std::sync::atomic::Ordering::SeqCst;
@@ -11,18 +14,14 @@ use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
 use nq_par::Cancel;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
+pub use self::system::{exit, survive_file_size_limit};
+#[cfg(unix)]
+use self::unix as system;
+#[cfg(windows)]
+use self::windows as system;
 use super::Status;
 use super::output::note;
-
-const SIGNALS: &[(i32, Status)] = &[
-    (SIGINT, Status::Interrupted),
-    (SIGTERM, Status::Terminated),
-    #[cfg(unix)]
-    (signal_hook::consts::SIGHUP, Status::HungUp),
-];
 
 /// The time that a command gets to wind up. It may be stuck in a pipe or on a dead file server.
 const GRACE: Duration = Duration::from_millis(1800);
@@ -49,17 +48,7 @@ fn install() -> io::Result<()> {
     if IS_INSTALLED.swap(true, SeqCst) {
         return Ok(());
     }
-    for &(signal, status) in SIGNALS {
-        #[cfg(unix)]
-        if signal != SIGTERM && is_ignored(signal) {
-            continue;
-        }
-        flag::register_usize(signal, Arc::clone(&FLAGS.received), status as usize)?;
-        flag::register(signal, Arc::clone(&FLAGS.cancel))?;
-        if signal == SIGINT {
-            flag::register(signal, Arc::clone(&FLAGS.ctrl_c))?;
-        }
-    }
+    system::listen(&FLAGS)?;
     thread::Builder::new().stack_size(1 << 16).spawn(enforce).map(drop)
 }
 
@@ -82,45 +71,15 @@ pub fn time_left() -> Option<Duration> {
 
 pub fn received() -> Option<Status> {
     let received = FLAGS.received.load(SeqCst);
-    SIGNALS.iter().map(|&(_, status)| status).find(|&status| status as usize == received)
+    [Status::Interrupted, Status::Terminated, Status::HungUp]
+        .into_iter()
+        .find(|&status| status as usize == received)
 }
 
 /// Makes the signals and the time limit end the program at once, for a command that has nothing to wind up.
 pub fn exit_at_once() -> io::Result<()> {
     WINDS_UP.store(false, SeqCst);
     install()
-}
-
-/// Makes a write past `ulimit -f` fail like one to a full disk, instead of killing the program.
-pub fn survive_file_size_limit() -> io::Result<()> {
-    #[cfg(unix)]
-    flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
-    Ok(())
-}
-
-/// Ends the program with this status, or by the signal that it stands for.
-pub fn exit(status: Status) -> ! {
-    // Windows has no death by a signal, and the first process of a container is immune to one.
-    if let Some(&(signal, _)) = SIGNALS.iter().find(|(_, its)| *its == status)
-        && cfg!(unix)
-        && std::process::id() != 1
-    {
-        let _ = signal_hook::low_level::emulate_default_handler(signal);
-    }
-    std::process::exit(status as i32)
-}
-
-/// Whether the program was started to ignore a signal, as under `nohup` or in the background of a
-/// script. A handler would undo that.
-#[cfg(unix)]
-#[expect(unsafe_code)]
-fn is_ignored(signal: i32) -> bool {
-    // SAFETY: Zeros are a valid `sigaction`. Given no new action, the call only fills in the old one.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
-            && action.sa_sigaction == libc::SIG_IGN
-    }
 }
 
 /// Waits for a signal or the time limit, and ends the program if the command has nothing to wind

@@ -1,0 +1,24 @@
+//! Windows has no signals. Its console reports Ctrl-C and Ctrl-Break, which are taken alike.
+
+use std::io;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::{Flags, Status};
+
+pub(super) fn listen(flags: &'static Flags) -> io::Result<()> {
+    let interrupt = || {
+        flags.received.store(Status::Interrupted as usize, SeqCst);
+        flags.cancel.store(true, SeqCst);
+        flags.ctrl_c.store(true, SeqCst);
+    };
+    ctrlc::set_handler(interrupt).map_err(io::Error::other)
+}
+
+/// There is no such limit.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn exit(status: Status) -> ! {
+    std::process::exit(status as i32)
+}
