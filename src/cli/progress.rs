@@ -2,9 +2,10 @@
 //!
 //! Nothing here has color, so `NO_COLOR` is respected.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use nq_par::{Options, Progress};
 
@@ -18,6 +19,15 @@ const BAR_AFTER: Duration = Duration::from_millis(400);
 const LOG_GAPS: (Duration, Duration) = (Duration::from_secs(3), Duration::from_secs(600));
 
 const BAR_STEPS: f64 = 1000.0;
+const FRAMES_PER_SECOND: u8 = 20;
+
+/// Asking for colors makes a console of Windows act as other terminals do. Otherwise it would begin
+/// a new line whenever the bar has filled one.
+static TERMINAL: LazyLock<Term> = LazyLock::new(|| {
+    let terminal = Term::buffered_stderr();
+    terminal.features().colors_supported();
+    terminal
+});
 
 /// A count that is to take longer than this is worth a checkpoint.
 const LONG: Duration = Duration::from_secs(600);
@@ -68,10 +78,11 @@ impl Shown {
             return;
         }
         let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}")
+            // On Windows the last column is never cleared, so it stays blank.
+            let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg} ")
                 .expect("a valid template");
-            let bar =
-                ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::stderr());
+            let target = ProgressDrawTarget::term(TERMINAL.clone(), FRAMES_PER_SECOND);
+            let bar = ProgressBar::with_draw_target(Some(BAR_STEPS as u64), target);
             bar.with_style(style).with_prefix(self.display.label.clone())
         });
 
