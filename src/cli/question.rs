@@ -172,7 +172,7 @@ impl ConstraintArgs {
             text.chars().map(nq_par::text::narrow).collect()
         };
         grid::read(&text, &symbols).map_err(|error| {
-let garbled = (1..).zip(text.lines()).find(|(_, line)| is_garbled(line)).unzip().0;
+            let garbled = (1..).zip(text.lines()).find(|(_, line)| is_garbled(line)).unzip().0;
             let complaint = match error {
                 GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => format!(
                     "line {line}: '*' is a blocked square, a free one or a queen, depending on the source. \

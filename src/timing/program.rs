@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// On Windows a backslash parts folders, and only double quotes are quotes.
+/// On Windows a backslash belongs to a path, and only double quotes are quotes.
 pub fn words(command: &str) -> anyhow::Result<Vec<String>> {
     #[cfg(windows)]
     return Ok(winsplit::split(command));
