@@ -62,7 +62,7 @@ impl Group {
         }
     }
 
-    /// The `first` process may be a mere launcher, as `py.exe` is. Wine keeps no times for a job.
+    /// The `first` process may be a mere launcher, as `py.exe` is.
     pub fn cpu_time(&self, first: Duration) -> Duration {
         let account = self.0.query_basic_and_io_accounting_info();
         account.map_or(first, |all| first.max(all.total_user_time + all.total_kernel_time))

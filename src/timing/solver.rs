@@ -156,6 +156,8 @@ impl Solver {
         // `sh -c` has its command in one word, and a program may be built for each size.
         let gaps = [' ', '=', '<', '|', '&', ';'];
         let names = self.words.iter().flat_map(|word| word.split(gaps).chain([word.as_str()]));
+        // The size alone is no file, and a search of the PATH for each is slow on Windows.
+        let names = names.filter(|&name| name != "{n}");
         let names =
             names.flat_map(|name| (0..=MAX_N).map(|n| name.replace("{n}", &n.to_string())).dedup());
         for file in names.flat_map(files_named) {
