@@ -5,6 +5,7 @@
 # the same counts on both. It prints each ratio of new to old with its 99% confidence interval.
 #
 #   --threshold PERCENT  a slowdown fails if its whole interval is above this (default 10)
+#   --budget TIME        the most time to take, after the builds (default 1m)
 #   --report-only        print the timing, but let no slowdown fail
 #   --count ARGUMENTS    a count to time in place of the usual six; may be repeated
 #   --json               print one JSON object in place of the table
@@ -20,17 +21,17 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/common.sh"
 
-base='HEAD^' is_named=false threshold=10 json='' report_only='' counts=()
+base='HEAD^' is_named=false threshold=10 json='' report_only='' passed_on=()
 target=${CARGO_TARGET_DIR:-$root/target}
 work=$target/regress out=''
 while (($#)); do
   case $1 in
-    --threshold | --out | --count)
+    --threshold | --out | --count | --budget)
       (($# > 1)) || fail 2 "$1 needs a value"
       case $1 in
         --threshold) threshold=${2%\%} ;;
         --out) out=$2 ;;
-        --count) counts+=("$1" "$2") ;;
+        *) passed_on+=("$1" "$2") ;;
       esac
       shift
       ;;
@@ -49,7 +50,7 @@ done
 [[ $threshold =~ ^([0-9]{1,3}(\.[0-9]*)?|\.[0-9]+|1000)$ ]] ||
   fail 2 "invalid value '$threshold' for --threshold: expected a percentage from 0 to 1000, such as 10 or 2.5"
 # What any release writes as the table, or in place of it.
-table_lines='^(Timing against |Working tree against |Seconds are medians |No timing comparison: |\|.*(verdict|[-:]|ok|unclear|SLOWER|run it) *\|$)'
+table_lines='^(Timing against |Working tree against |Seconds are medians |No timing comparison: |\|.*(verdict|[-:]|ok|unclear|slower|skipped|SLOWER|run it) *\|$)'
 if [[ -z $out ]]; then
   out=$work/report.md
   require_ours "$out" "$table_lines"
@@ -119,4 +120,4 @@ fi
 
 # `exec` lets the program get SIGTERM itself, and end the count that it is timing.
 exec "$program" regress "$work/old" --label "${commit:0:12}" --threshold "$threshold" --out "$out" \
-  ${counts[@]+"${counts[@]}"} ${report_only:+"$report_only"} ${json:+"$json"}
+  ${passed_on[@]+"${passed_on[@]}"} ${report_only:+"$report_only"} ${json:+"$json"}

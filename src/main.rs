@@ -1,6 +1,8 @@
 //! The `nq-par` program.
 
 mod cli;
+mod numbers;
+mod runner;
 mod timing;
 
 fn main() {

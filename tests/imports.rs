@@ -7,7 +7,7 @@ const LIBRARY: [&str; 10] =
     ["disk", "simd", "board", "text", "method", "run", "check", "checkpoint", "error", "lib"];
 
 /// The same for the program, which sees only what the library exports.
-const PROGRAM: [&str; 3] = ["timing", "cli", "main"];
+const PROGRAM: [&str; 5] = ["numbers", "timing", "runner", "cli", "main"];
 
 /// Each source file's path within `src/`, without its ending, and its code without comments.
 fn sources() -> Vec<(Vec<String>, String)> {

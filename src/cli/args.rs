@@ -7,7 +7,7 @@ use itertools::Itertools;
 use nq_par::{Method, Options, Simd};
 
 use super::{parse, signals};
-use crate::timing::solver::Solver;
+use crate::runner::solver::Solver;
 
 pub const TUNING: &str = "Tuning";
 

@@ -5,7 +5,7 @@ use nq_par::{Error, Stop, StopCause};
 
 use super::output::{OutputError, note};
 use super::{Status, signals};
-use crate::timing::program;
+use crate::runner::program;
 
 impl Status {
     /// Ends the program. A Ctrl-C that came too late to stop the work still ends a shell's loop.

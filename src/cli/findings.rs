@@ -9,7 +9,7 @@ use nq_par::checkpoint::{Audit, Shard, WrongUnit};
 use serde::{Deserialize, Serialize};
 
 use super::input;
-use super::text::{counted, date, grouped};
+use crate::numbers::{counted, date, grouped};
 
 /// The chance that a sample finds nothing although its bound is false.
 const DOUBT: f64 = 0.05;

@@ -65,10 +65,10 @@ fn misplaced<Cli: Parser>(words: &[OsString], at: usize) -> String {
 }
 
 fn unknown(cli: &clap::Command, word: &str) -> String {
-    let commands = cli.get_subcommands().filter(|command| !command.is_hide_set()).collect_vec();
-    let names = commands.iter().map(|command| command.get_name()).join(", ");
+    let commands = cli.get_subcommands();
+    let names = cli.get_subcommands().map(|command| command.get_name()).join(", ");
     // Where no N could be meant, clap finds the similar commands, and puts the likeliest last.
-    let bare = clap::Command::new("nq-par").subcommands(commands.into_iter().cloned());
+    let bare = clap::Command::new("nq-par").subcommands(commands.cloned());
     let error = bare.try_get_matches_from(["nq-par", &word.to_lowercase()]).err();
     let similar = match error.as_ref().and_then(|error| error.get(ContextKind::SuggestedSubcommand))
     {

@@ -17,7 +17,7 @@ mod save;
 mod saved;
 mod signals;
 mod status;
-mod text;
+mod stopwatch;
 mod trial;
 mod verdict;
 

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use nq_par::{Options, Progress};
 
 use super::output::note;
-use super::text::rough_time;
+use crate::numbers::rough_time;
 
 /// A run shows no bar until it has lasted this long.
 const BAR_AFTER: Duration = Duration::from_millis(400);
@@ -72,6 +72,11 @@ pub struct Shown {
 }
 
 impl Shown {
+    /// Prints a line above the bar.
+    pub fn note(&self, line: &str) {
+        self.bar.as_ref().unwrap_or(&ProgressBar::hidden()).suspend(|| note!("{line}"));
+    }
+
     pub fn show(&mut self, fraction: f64, elapsed: Duration, remaining: Option<Duration>) {
         let running = self.start.elapsed();
         if running < BAR_AFTER {

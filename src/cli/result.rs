@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use nq_par::{Check, Count, Error, Families, Setup, Solution, first_solution};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::args::Style;
 use super::output::{note, say};
-use super::text::{counted, grouped};
+use crate::numbers::{counted, grouped};
 use crate::timing::row::Setting;
 
 /// Prints the total and the distinct solutions, unless the style is JSON.
@@ -60,6 +61,8 @@ pub struct CountJson {
     first: Option<Vec<u32>>,
     #[serde(flatten)]
     run: RunJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    peak_memory_bytes: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -110,8 +113,37 @@ impl CountJson {
 
     pub fn unfinished(n: u32, run: RunJson, first: Option<&Solution>) -> Self {
         let first = first.map(|solution| solution.rows().to_vec());
-        Self { n, solutions: None, complete: false, distinct: None, families: None, first, run }
+        Self {
+            n,
+            solutions: None,
+            complete: false,
+            distinct: None,
+            families: None,
+            first,
+            run,
+            peak_memory_bytes: None,
+        }
     }
+
+    /// Only Linux has this file. There a sweep cannot find the figure out for itself.
+    pub fn with_peak_memory(self) -> Self {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        let peak_memory_bytes = peak.and_then(|peak| Some(peak.trim().parse::<u64>().ok()? << 10));
+        Self { peak_memory_bytes, ..self }
+    }
+}
+
+/// What a count gave that has turned out wrong, so that a sweep can tell that from other failures.
+pub fn miscount_json(n: u32, outcome: &Result<Count, Error>) -> Option<Value> {
+    let miscounted = match *outcome {
+        Err(Error::Mismatch { counted, .. }) => counted,
+        Err(Error::Indivisible { sum, divisor, .. }) => sum / u128::from(divisor),
+        _ => return None,
+    };
+    Some(
+        json!({ "n": n, "solutions": null, "complete": false, "miscounted": miscounted.to_string() }),
+    )
 }
 
 /// A time as JSON gives it, in whole microseconds.

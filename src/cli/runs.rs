@@ -3,19 +3,27 @@
 use std::path::Path;
 use std::slice;
 
-use itertools::Itertools;
-
 use crate::cli::output::{self, note};
 use crate::cli::save::Destination;
 use crate::timing::csv::{Appender, Runs};
 use crate::timing::page::Page;
-use crate::timing::summary::summarize;
+use crate::timing::progress::Progress;
+use crate::timing::summary::{Series, summarize};
 use crate::timing::{plot, report};
 
 pub fn open_to_append(folder: &Path) -> anyhow::Result<Appender> {
     let file = Appender::open(folder)?;
     file.runs.warnings.iter().for_each(|warning| note!("warning: {warning}"));
     Ok(file)
+}
+
+/// The file is there only while it has something to say.
+pub fn save_progress(Runs { path, progress, .. }: &Runs) -> anyhow::Result<()> {
+    if progress.unfinished.is_none() && progress.pushes.is_empty() {
+        return Progress::forget(path);
+    }
+    Destination::named(&Progress::path(path), &[])?
+        .write(&(serde_json::to_string(progress)? + "\n"))
 }
 
 /// The text of a page, for a terminal of this width or as Markdown.
@@ -25,7 +33,7 @@ pub fn render(width: Option<u16>, write: impl Fn(&mut Page)) -> String {
     page.into_text()
 }
 
-/// The report of a sweep and its two plots.
+/// The report of a sweep and its plots.
 pub struct ReportFiles {
     page: Destination,
     time: Destination,
@@ -48,24 +56,30 @@ impl ReportFiles {
     pub fn publish(&self, runs: &Runs, as_json: bool) -> anyhow::Result<()> {
         report::repeated_runs(runs).iter().for_each(|warning| note!("warning: {warning}"));
         let series = summarize(&runs.rows);
-        let write = |page: &mut Page| report::write(page, &runs.rows, &series);
+        let write = |page: &mut Page| report::write(page, runs, &series);
+        let varies_threads = series.iter().any(Series::varies_threads);
         let with_plots = |page: &mut Page| {
             write(page);
             page.image("Time against n", "time.svg");
-            if series.iter().any(|it| !it.points.iter().map(|point| point.threads).all_equal()) {
+            if varies_threads {
                 page.image("Speed-up against threads", "speedup.svg");
             }
         };
         self.page.write(&render(None, with_plots))?;
         self.time.write(&plot::time(&series)?)?;
-        self.speed_up.write(&plot::speed_up(&series)?)?;
+        if varies_threads {
+            self.speed_up.write(&plot::speed_up(&series)?)?;
+        } else {
+            self.speed_up.delete()?;
+        }
         let text = if as_json {
-            format!("{}\n", report::json(&series))
+            format!("{}\n", report::json(&runs.progress, &series))
         } else {
             render(output::terminal_width(), write)
         };
         output::even_if_unread(output::write(text))?;
-        note!("\nSaved {}, with time.svg and speedup.svg", self.page.path().display());
+        let other_plot = if varies_threads { " and speedup.svg" } else { "" };
+        note!("\nSaved {}, with time.svg{other_plot}", self.page.path().display());
         Ok(())
     }
 }

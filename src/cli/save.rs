@@ -82,6 +82,15 @@ impl Destination {
         write().with_context(|| self.failure())
     }
 
+    /// Deletes what would be replaced, for a result that there no longer is.
+    pub fn delete(&self) -> anyhow::Result<()> {
+        let delete = || match self.target()? {
+            Target::File(path) if path.exists() => Ok(fs::remove_file(path)?),
+            _ => anyhow::Ok(()),
+        };
+        delete().with_context(|| format!("cannot delete {}", self.path.display()))
+    }
+
     fn failure(&self) -> String {
         format!("cannot write to {}", self.path.display())
     }

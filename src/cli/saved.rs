@@ -10,8 +10,8 @@ use super::args::{Style, TUNING};
 use super::output::{self, note, say};
 use super::progress::Display;
 use super::result::{CountJson, RunJson, timing};
-use super::text::{counted, grouped, rough_time};
 use super::{Status, parse};
+use crate::numbers::{counted, grouped, rough_time};
 
 const LONG_COUNTS: &str = "Long counts";
 

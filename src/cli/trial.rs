@@ -1,4 +1,4 @@
-//! What one run of somebody's solver shows. `check --solver`, `push` and `sweep` all judge it here.
+//! What one run of somebody's solver shows. Every command that runs one judges it here.
 
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
@@ -9,8 +9,8 @@ use nq_par::check::{Report, Total};
 use super::args::usage;
 use super::progress::Display;
 use super::{input, signals, verdict};
-use crate::timing::child::Ended;
-use crate::timing::solver::{Printed, Solver};
+use crate::runner::child::Ended;
+use crate::runner::solver::{Printed, Solver};
 
 /// How a run can fall short, from the least grave to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -26,6 +26,13 @@ pub enum Shortfall {
     Wrong,
 }
 
+impl Shortfall {
+    /// The error that ends a command. Where there is no verdict, its status is that of bad usage.
+    pub fn error(self, message: String) -> anyhow::Error {
+        if self == Self::Unclear { usage(message) } else { anyhow!(message) }
+    }
+}
+
 pub struct Failure {
     pub kind: Shortfall,
     /// Whole sentences.
@@ -39,14 +46,14 @@ impl Failure {
         self.why.clone() + &self.hint.map_or(String::new(), |hint| format!(" {hint}"))
     }
 
-    /// The error that ends a push or a sweep. Where there is no verdict, its status is that of bad usage.
-    pub fn error(&self, name: &str, n: u32) -> anyhow::Error {
-        let why = self.explanation();
-        match self.kind {
-            Shortfall::Unclear => usage(format!("{name} gets no verdict at n={n}. {why}")),
-            Shortfall::Wrong => anyhow!("{name} is wrong at n={n}. {why}"),
-            kind => anyhow!("{name} {kind} at n={n}. {why}"),
-        }
+    /// The same, with the solver and the board.
+    pub fn told(&self, name: &str, n: u32) -> String {
+        let what = match self.kind {
+            Shortfall::Unclear => "gets no verdict".to_owned(),
+            Shortfall::Wrong => "is wrong".to_owned(),
+            kind => kind.to_string(),
+        };
+        format!("{name} {what} at n={n}. {}", self.explanation())
     }
 }
 
@@ -64,7 +71,7 @@ fn is_crash(status: ExitStatus) -> bool {
 }
 
 impl Demand {
-    /// That of `push` and `sweep`: the right count.
+    /// That of a timed run: the right count.
     pub fn count(total: Total) -> Self {
         Self { total, offers_no_total: false, is_complete: false }
     }
@@ -153,18 +160,18 @@ pub fn remark(run: &Ended<Printed>) -> Option<String> {
         .then(|| format!("The answer is right, but it ended with {}.", run.status))
 }
 
-/// Shows how much of its time `limit` a run has used, and tells whether to wait on for it.
+/// Shows how much of its `time` a run has used, and tells whether to wait on for it.
 pub fn watch(
     label: String,
-    limit: Duration,
+    time: Duration,
     is_hidden: bool,
 ) -> std::io::Result<impl FnMut() -> bool> {
     let (start, cancel) = (Instant::now(), signals::cancel()?);
     let mut shown = (!is_hidden).then(|| Display::new(label, false).start());
     Ok(move || {
-        let (elapsed, left) = (start.elapsed(), limit.saturating_sub(start.elapsed()));
+        let elapsed = start.elapsed();
         if let Some(shown) = &mut shown {
-            shown.show(elapsed.div_duration_f64(limit), elapsed, Some(left));
+            shown.show(elapsed.div_duration_f64(time), elapsed, time.checked_sub(elapsed));
         }
         !cancel.is_triggered()
     })

@@ -3,7 +3,7 @@
 use nq_par::check::{CheckError, Doubt, Report, Stated};
 
 use super::input::USE_UTF8;
-use super::text::{counted, grouped};
+use crate::numbers::{counted, grouped};
 
 fn signed(value: i128) -> String {
     format!("{}{}", if value < 0 { "-" } else { "" }, grouped(value.unsigned_abs()))

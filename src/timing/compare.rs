@@ -6,11 +6,12 @@ use anyhow::{bail, ensure};
 use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 
-use super::page::{Page, fixed};
+use super::page::Page;
 use super::report::{median_cell, series_json};
 use super::row::threads;
-use super::statistics::Interval;
-use super::summary::{Point, Series};
+use super::statistics::{Interval, Verdict};
+use super::summary::{Point, Series, points};
+use crate::numbers::fixed;
 
 const LEGEND: &str = "The ratio is the new median divided by the old one, so above 1 is slower. A verdict \
 needs the whole interval on one side of 1. It also needs 95% confidence, which takes four runs on \
@@ -58,11 +59,11 @@ impl Pair<'_> {
         self.bounds().0 > 1.0 + percent / 100.0
     }
 
-    fn verdict(&self) -> &'static str {
+    fn verdict(&self) -> Verdict {
         match self.interval {
-            Some(interval) if interval.low > 1.0 => "slower",
-            Some(interval) if interval.high < 1.0 => "faster",
-            _ => "undecided",
+            Some(interval) if interval.low > 1.0 => Verdict::Slower,
+            Some(interval) if interval.high < 1.0 => Verdict::Faster,
+            _ => Verdict::Unclear,
         }
     }
 
@@ -86,7 +87,7 @@ impl Pair<'_> {
             self.new.point.threads.to_string(),
             fixed(self.ratio(), 2),
             interval,
-            self.verdict().to_owned(),
+            self.verdict().to_string(),
             self.interval.map(confidence).unwrap_or_default(),
             median_cell(self.old.point),
             median_cell(self.new.point),
@@ -103,10 +104,7 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn of(old: &'a [Series], new: &'a [Series]) -> Self {
-        let sides = |all: &'a [Series]| {
-            all.iter()
-                .flat_map(|series| series.points.iter().map(move |point| Side { series, point }))
-        };
+        let sides = |all| points(all).map(|(series, point)| Side { series, point });
         let key = |side: &Side| (side.series.counter.order(), side.point.n, side.point.threads);
         let olds = sides(old).into_group_map_by(key);
         let mut pairs = vec![];
@@ -150,7 +148,7 @@ impl<'a> Comparison<'a> {
         page.paragraph(LEGEND);
         for section in self.sections() {
             page.heading(2, &section[0].label());
-            page.table(HEADER, section.iter().map(Pair::cells));
+            page.table(&HEADER, section.iter().map(Pair::cells));
         }
         for (name, sides) in [("old", &self.only_old), ("new", &self.only_new)] {
             if !sides.is_empty() {
@@ -165,8 +163,8 @@ impl<'a> Comparison<'a> {
             }
         }
         let count = |verdict| self.pairs.iter().filter(|pair| pair.verdict() == verdict).count();
-        let totals =
-            ["faster", "slower", "undecided"].map(|name| format!("{} {name}", count(name)));
+        let totals = [Verdict::Faster, Verdict::Slower, Verdict::Unclear]
+            .map(|name| format!("{} {name}", count(name)));
         page.paragraph(&format!("In all: {}.", totals.join(", ")));
     }
 
@@ -176,6 +174,10 @@ impl<'a> Comparison<'a> {
         let place = |Side { series, point }: Side| {
             format!("{} at n={} on {}", series.label, point.n, threads(point.threads))
         };
+        let mut news = self.pairs.iter().map(|pair| &pair.new).chain(&self.only_new);
+        if let Some(&wrong) = news.find(|side| side.point.wrong > 0) {
+            bail!("{} is wrong in the new sweep", place(wrong));
+        }
         let crashes = |side: Side| side.point.failures > 0;
         if let Some(pair) = self.pairs.iter().find(|pair| crashes(pair.new) && !crashes(pair.old)) {
             bail!("{} failed in the new sweep", place(pair.new));
@@ -219,7 +221,8 @@ impl<'a> Comparison<'a> {
                 "threads": pair.new.point.threads,
                 "ratio": pair.ratio(),
                 "interval": pair.interval,
-                "verdict": pair.verdict(),
+                // Scripts that read this field know an unclear verdict by this word.
+                "verdict": pair.verdict().to_string().replace("unclear", "undecided"),
                 "old": side(&pair.old),
                 "new": side(&pair.new),
             })

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
@@ -22,19 +22,46 @@ const COLORS: [RGBColor; 7] = [
     BLACK,
 ];
 
+const GRAY: RGBAColor = RGBAColor(180, 180, 180, 1.0);
+
 /// Each color once strong and once pale. The legend says how many more lines there are.
 const MOST_LINES: usize = 2 * COLORS.len();
 
 /// Values are drawn within these bounds, so that no number in a file can overflow an axis.
 const DRAWN: (f64, f64) = (1e-6, 1e12);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Dot,
+    /// It has more threads than cores.
+    Ring,
+    /// A run was ended at this time. No line leads to it.
+    Triangle,
+}
+
 #[derive(Clone, Copy)]
 pub struct Mark {
     pub x: u32,
     /// The bottom of its bar, its value, and the top of its bar.
     pub ys: [f64; 3],
-    /// Whether it has more threads than cores, and is drawn hollow.
-    pub is_hollow: bool,
+    pub shape: Shape,
+}
+
+impl Shape {
+    fn draw(
+        self,
+        area: &Area,
+        place: (i32, i32),
+        size: i32,
+        color: RGBAColor,
+    ) -> anyhow::Result<()> {
+        if self == Self::Triangle {
+            return Ok(area.draw(&TriangleMarker::new(place, size + 3, color.filled()))?);
+        }
+        let fill = if self == Self::Ring { WHITE.filled() } else { color.filled() };
+        area.draw(&Circle::new(place, size, fill))?;
+        Ok(area.draw(&Circle::new(place, size, color.stroke_width(2)))?)
+    }
 }
 
 impl Mark {
@@ -60,7 +87,7 @@ pub struct Figure<'a> {
 }
 
 /// A gray line to measure the others by: its name, and its height at each x.
-type Guide<'a> = (&'a str, fn(f64) -> f64);
+type Guide<'a> = (&'a str, &'a dyn Fn(u32) -> f64);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -77,7 +104,7 @@ impl Figure<'_> {
         let (first, last) =
             self.marks().map(|mark| mark.x).minmax().into_option().unwrap_or((0, 1));
         let xs = f64::from(first) - 0.5..f64::from(last) + 0.5;
-        let guide = self.guide.iter().flat_map(|guide| [first, last].map(|x| guide.1(x.into())));
+        let guide = self.guide.iter().flat_map(|guide| [first, last].map(|x| guide.1(x)));
         let ys = self.marks().flat_map(Mark::ys).chain(guide);
         let (least, most) = ys.minmax().into_option().unwrap_or((1.0, 1.0));
 
@@ -91,8 +118,10 @@ impl Figure<'_> {
             let area = SVGBackend::with_string(&mut svg, (WIDTH, top + height)).into_drawing_area();
             area.fill(&WHITE)?;
             area.draw(&Text::new(self.title, (20, 14), (FONT, 24)))?;
-            for ((text, style), y) in legend.into_iter().zip((54..).step_by(LEGEND_ROW as usize)) {
-                area.draw(&Circle::new((26, y), 5, style))?;
+            for ((text, shape, color), y) in
+                legend.into_iter().zip((54..).step_by(LEGEND_ROW as usize))
+            {
+                shape.draw(&area, (26, y), 4, color)?;
                 area.draw(&Text::new(text, (40, y - 6), (FONT, 16)))?;
             }
             let areas = area.margin(top, 0, 0, 0).split_evenly((rows, columns));
@@ -111,21 +140,26 @@ impl Figure<'_> {
         Ok(svg)
     }
 
-    fn legend(&self) -> Vec<(String, ShapeStyle)> {
+    fn legend(&self) -> Vec<(String, Shape, RGBAColor)> {
         let lines = self.labels.iter().take(MOST_LINES).enumerate();
-        let mut legend =
-            lines.map(|(line, label)| (label.clone(), color(line).filled())).collect_vec();
-        if self.labels.len() > MOST_LINES {
-            legend.push((
-                format!("{} more are not drawn", self.labels.len() - MOST_LINES),
-                WHITE.filled(),
-            ));
-        }
-        legend.extend(self.guide.map(|(name, _)| (name.to_owned(), BLACK.mix(0.3).filled())));
-        if self.marks().any(|mark| mark.is_hollow) {
-            legend.push(("more threads than cores".to_owned(), BLACK.stroke_width(2)));
-        }
-        legend
+        let lines = lines.map(|(line, label)| (label.clone(), Shape::Dot, color(line)));
+        let more = self.labels.len().checked_sub(MOST_LINES).filter(|&more| more > 0);
+        let more =
+            more.map(|more| (format!("{more} more are not drawn"), Shape::Dot, WHITE.into()));
+        let guide = self.guide.map(|(name, _)| (name.to_owned(), Shape::Dot, GRAY));
+        let shapes = [
+            (Shape::Ring, "more threads than cores"),
+            (Shape::Triangle, "timed out after so long"),
+        ];
+        let shapes =
+            shapes.into_iter().filter(|(shape, _)| self.marks().any(|mark| mark.shape == *shape));
+        chain!(
+            lines,
+            more,
+            guide,
+            shapes.map(|(shape, name)| (name.to_owned(), shape, BLACK.into()))
+        )
+        .collect()
     }
 
     fn draw<Y>(&self, panel: &Panel, area: &Area, xs: Range<f64>, ys: Y) -> anyhow::Result<()>
@@ -151,22 +185,22 @@ impl Figure<'_> {
             .label_style((FONT, 16))
             .draw()?;
         if let Some((_, height)) = self.guide {
-            let ends = [xs.start + 0.5, xs.end - 0.5].map(|x| (x, height(x)));
-            axes.draw_series(LineSeries::new(ends, BLACK.mix(0.3).stroke_width(2)))?;
+            let places = (xs.start.ceil() as u32..=xs.end as u32).map(|x| (x.into(), height(x)));
+            axes.draw_series(LineSeries::new(places, GRAY.stroke_width(2)))?;
         }
         for (line, marks) in panel.lines.iter().take(MOST_LINES).enumerate() {
             // Lines stand a little apart, so that their bars do not hide each other.
             let lines = panel.lines.len().min(MOST_LINES) as f64;
             let shift = 0.2 * ((line as f64 + 0.5) / lines - 0.5);
             let place = |mark: &Mark| (f64::from(mark.x) + shift, mark.ys()[1]);
-            let stroke = color(line).stroke_width(2);
-            axes.draw_series(LineSeries::new(marks.iter().map(place), stroke))?;
+            let joined = marks.iter().filter(|mark| mark.shape != Shape::Triangle).map(place);
+            axes.draw_series(LineSeries::new(joined, color(line).stroke_width(2)))?;
             for mark in marks {
                 let [low, y, high] = mark.ys();
                 let bar = ErrorBar::new_vertical(place(mark).0, low, y, high, color(line), 7);
-                let fill = if mark.is_hollow { WHITE.filled() } else { color(line).filled() };
-                axes.draw_series([bar])?;
-                axes.draw_series([fill, stroke].map(|style| Circle::new(place(mark), 3, style)))?;
+                axes.draw_series((low < high).then_some(bar))?;
+                let ((x, y), corner) = (axes.backend_coord(&place(mark)), area.get_base_pixel());
+                mark.shape.draw(area, (x - corner.0, y - corner.1), 3, color(line))?;
             }
         }
         Ok(())

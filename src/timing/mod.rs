@@ -2,20 +2,17 @@
 //!
 //! This belongs to the program, and uses only the library's public interface. It prints nothing.
 
-pub mod child;
 pub mod compare;
 pub mod csv;
 mod figure;
-mod group;
-pub mod measure;
+pub mod machine;
 pub mod ours;
 pub mod page;
 pub mod plot;
-pub mod program;
+pub mod progress;
 pub mod regress;
 pub mod report;
 pub mod row;
 pub mod schedule;
-pub mod solver;
 pub mod statistics;
 pub mod summary;

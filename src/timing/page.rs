@@ -1,7 +1,7 @@
 //! A page of headings, paragraphs and tables: Markdown for a file or a pipe, and fitted to the
 //! width of a terminal. Every text that it is given stays text.
 
-use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Row, Table, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 use itertools::Itertools;
 
 /// A longer table is cut into several, since laying one out takes a kilobyte or two for each row.
@@ -32,7 +32,9 @@ impl Page {
     }
 
     pub fn paragraph(&mut self, text: &str) {
-        self.prose("", text);
+        if !text.is_empty() {
+            self.prose("", text);
+        }
     }
 
     fn prose(&mut self, markup: &str, text: &str) {
@@ -59,16 +61,23 @@ impl Page {
         if self.width.is_some() { text.to_owned() } else { escaped(text) }
     }
 
-    /// The cells must be the program's own words and numbers, or [`escaped`]. A table that is too
-    /// wide loses its rules, and then columns from the right.
-    pub fn table(&mut self, header: impl Into<Row>, rows: impl Iterator<Item: Into<Row>>) {
-        let header = header.into();
-        rows.chunks(MOST_ROWS).into_iter().for_each(|rows| self.short_table(header.clone(), rows));
+    /// The cells must be the program's own words and numbers, or come from [`Self::cell`]. An empty
+    /// column is left out. A table that is too wide loses its rules, and then columns from the right.
+    pub fn table(&mut self, header: &[&str], rows: impl IntoIterator<Item: AsRef<[String]>>) {
+        for rows in &rows.into_iter().chunks(MOST_ROWS) {
+            let rows = rows.collect_vec();
+            let is_filled = |&place: &usize| rows.iter().any(|row| !row.as_ref()[place].is_empty());
+            let filled = (0..header.len()).filter(is_filled).collect_vec();
+            let mut table = Table::new();
+            table
+                .load_style(presets::ASCII_MARKDOWN)
+                .set_header(filled.iter().map(|&place| header[place]));
+            table.add_rows(rows.iter().map(|row| filled.iter().map(|&place| &row.as_ref()[place])));
+            self.fit(table);
+        }
     }
 
-    fn short_table(&mut self, header: Row, rows: impl Iterator<Item: Into<Row>>) {
-        let mut table = Table::new();
-        table.load_style(presets::ASCII_MARKDOWN).set_header(header).add_rows(rows);
+    fn fit(&mut self, mut table: Table) {
         table.column_iter_mut().for_each(|column| column.set_cell_alignment(CellAlignment::Right));
         let widths = table.column_max_content_widths().into_iter().map(usize::from);
         let ruled = widths.clone().map(|width| width + 3).sum::<usize>() + 1;
@@ -86,16 +95,6 @@ impl Page {
         }
         self.push(&table.trim_fmt());
     }
-}
-
-/// A number to so many decimals, or nothing.
-pub fn fixed(number: Option<f64>, decimals: usize) -> String {
-    number.map_or(String::new(), |number| format!("{number:.decimals$}"))
-}
-
-/// A share as whole percent, or nothing.
-pub fn percent(share: Option<f64>) -> String {
-    share.map_or(String::new(), |share| format!("{:.0}%", 100.0 * share))
 }
 
 /// Text that Markdown shows as it is, and makes no link of.
@@ -120,8 +119,8 @@ mod tests {
         let mut page = Page::new(width);
         page.paragraph("one two three four five");
         page.table(
-            ["n", "median s", "memory"],
-            [["8", "0.5", "5 MiB"].map(String::from)].into_iter(),
+            &["n", "spread", "median s", "memory"],
+            [["8", "", "0.5", "5 MiB"].map(String::from)],
         );
         page.into_text()
     }

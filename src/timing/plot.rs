@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::compare::{Comparison, Pair};
-use super::figure::{Figure, Mark, Panel};
+use super::figure::{Figure, Mark, Panel, Shape};
 use super::row::threads;
 use super::statistics::Times;
-use super::summary::{Point, Series};
+use super::summary::{Point, Series, points};
 
 /// Beyond so many thread counts, an even choice of them gets panels.
 const MOST_PANELS: usize = 16;
@@ -31,14 +31,18 @@ fn times(point: &Point) -> Option<[f64; 3]> {
     Some([*most.first()?, point.median()?, *least.last()?])
 }
 
+fn shape(point: &Point) -> Shape {
+    if point.is_oversubscribed() { Shape::Ring } else { Shape::Dot }
+}
+
 pub fn time(all: &[Series]) -> anyhow::Result<String> {
-    let mark = |point: &Point| {
-        Some((
-            point.threads,
-            Mark { x: point.n, ys: times(point)?, is_hollow: point.is_oversubscribed },
-        ))
+    let marks = |point: &Point| {
+        let (x, threads) = (point.n, point.threads);
+        let median = times(point).map(|ys| Mark { x, ys, shape: shape(point) });
+        let timeout = point.longest_timeout.map(|y| Mark { x, ys: [y; 3], shape: Shape::Triangle });
+        median.into_iter().chain(timeout).map(move |mark| (threads, mark))
     };
-    let lines = all.iter().map(|series| series.points.iter().filter_map(mark).collect());
+    let lines = all.iter().map(|series| series.points.iter().flat_map(marks).collect());
     let figure = Figure {
         title: "Median time, with bars from the fastest run to the slowest",
         x_name: "n",
@@ -56,7 +60,7 @@ pub fn speed_up(all: &[Series]) -> anyhow::Result<String> {
     let mark = |point: &Point| {
         let ([fastest, median, slowest], speed_up) = (times(point)?, point.speed_up?);
         let ys = [slowest, median, fastest].map(|seconds| speed_up * (median / seconds));
-        Some(Mark { x: point.threads, ys, is_hollow: point.is_oversubscribed })
+        Some(Mark { x: point.threads, ys, shape: shape(point) })
     };
     let line = |series: &Series| {
         let sizes =
@@ -64,7 +68,9 @@ pub fn speed_up(all: &[Series]) -> anyhow::Result<String> {
         let (n, marks) = sizes.max_by_key(|(_, marks)| marks.len())?;
         (!marks.is_empty()).then(|| (format!("{}, n={n}", series.label), marks))
     };
-    let (labels, lines) = all.iter().filter_map(line).unzip();
+    let (labels, lines) =
+        all.iter().filter(|series| series.varies_threads()).filter_map(line).unzip();
+    let cores = points(all).filter_map(|(_, point)| point.cores).max().unwrap_or(u32::MAX);
     let figure = Figure {
         title: "Speed-up, with bars from the slowest run to the fastest",
         x_name: "threads",
@@ -72,7 +78,7 @@ pub fn speed_up(all: &[Series]) -> anyhow::Result<String> {
         is_logarithmic: false,
         labels,
         panels: vec![Panel { title: String::new(), lines }],
-        guide: Some(("ideal", |threads| threads)),
+        guide: Some(("ideal", &|threads| threads.min(cores).into())),
     };
     figure.svg()
 }
@@ -82,7 +88,7 @@ pub fn ratios(comparison: &Comparison) -> anyhow::Result<String> {
         let (point, ratio) = (pair.new.point, pair.ratio()?);
         let interval = pair.interval.filter(|interval| interval.high.is_finite());
         let ys = interval.map_or([ratio; 3], |interval| [interval.low, ratio, interval.high]);
-        Some((point.threads, Mark { x: point.n, ys, is_hollow: point.is_oversubscribed }))
+        Some((point.threads, Mark { x: point.n, ys, shape: shape(point) }))
     };
     let line = |pairs: &[Pair]| (pairs[0].label(), pairs.iter().filter_map(mark).collect());
     let (labels, lines): (_, Vec<_>) = comparison.sections().map(line).unzip();
@@ -93,7 +99,7 @@ pub fn ratios(comparison: &Comparison) -> anyhow::Result<String> {
         is_logarithmic: false,
         labels,
         panels: by_threads(&lines),
-        guide: Some(("no change", |_| 1.0)),
+        guide: Some(("no change", &|_| 1.0)),
     };
     figure.svg()
 }

@@ -1,39 +1,108 @@
 //! The report of one sweep, as a page and as JSON.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::fmt::Display;
 
-use bytesize::ByteSize;
 use itertools::{Itertools, chain};
 
-use super::csv::Runs;
-use super::page::{Page, fixed, percent};
+use super::csv::{Runs, cell};
+use super::page::Page;
+use super::progress::{Progress, Push, Unfinished};
 use super::row::{Outcome, RunRow, threads};
-use super::summary::{Point, Series};
-
-const LEGEND: &str = "In the tables below, spread is the slowest run minus the fastest, divided by \
-the median. Speed-up compares a row with the same board on the fewest threads, which are taken as \
-100% efficient. Growth is how many times as long each further queen takes. Memory is measured only \
-for the methods of nq-par. A star marks more threads than cores, and a run that timed out counts as \
-the slowest.";
+use super::summary::{Point, Series, points};
+use crate::numbers::{fixed, grouped, memory, percent};
 
 /// The series beyond so many are left out of the table that sets them side by side.
 const MOST_COLUMNS: usize = 100;
 
-const HEADER: [&str; 9] =
-    ["n", "threads", "runs", "median s", "spread", "speed-up", "efficiency", "memory", "growth"];
+const HEADER: [&str; 10] = [
+    "n",
+    "threads",
+    "runs",
+    "median s",
+    "CPU s",
+    "spread",
+    "speed-up",
+    "efficiency",
+    "memory",
+    "growth",
+];
 
-pub fn write(page: &mut Page, rows: &[RunRow], all: &[Series]) {
-    page.heading(1, "nq-par sweep");
+/// Each sentence of the legend, with the test of whether a point needs it.
+type Explanation = (fn(&Series, &Point) -> bool, &'static str);
+
+#[rustfmt::skip]
+const LEGEND: [Explanation; 6] = [
+    (|_, point| point.cpu_seconds.is_some(), "CPU s is the median time that all threads together spent on a core."),
+    (|_, point| point.spread().is_some(), "Spread is the slowest run minus the fastest, divided by the median."),
+    (|series, _| series.varies_threads(), "Speed-up compares a row with the same board on the fewest threads, which are taken as 100% efficient."),
+    (|_, point| point.growth.is_some(), "Growth is how many times as long each further queen takes."),
+    (|_, point| point.is_oversubscribed(), "A star marks more threads than cores."),
+    (|_, point| point.timeouts > 0, "A run that timed out counts as the slowest."),
+];
+
+pub fn write(page: &mut Page, runs: &Runs, all: &[Series]) {
+    page.heading(1, "nq-par timing");
+    pushes(page, &runs.progress, all);
+    caveats(page, "", &runs.progress, all);
     side_by_side(page, all);
-    page.paragraph(&machines(rows));
-    page.paragraph(LEGEND);
+    page.paragraph(&machines(&runs.rows));
+    let legend =
+        LEGEND.iter().filter(|(needs, _)| points(all).any(|(series, point)| needs(series, point)));
+    page.paragraph(&legend.map(|(_, sentence)| sentence).join(" "));
     for series in all {
         page.heading(2, &series.label);
-        page.table(HEADER, series.points.iter().map(cells));
+        let varies_threads = series.varies_threads();
+        page.table(&HEADER, series.points.iter().map(|point| cells(point, varies_threads)));
         if let Some((n, fraction)) = series.serial_fraction() {
             let share = 100.0 * fraction;
             page.paragraph(&format!("Serial fraction at n={n}, by Amdahl's law: {share:.1}%."));
         }
+    }
+}
+
+/// The largest board of each push, unless its row has been deleted since.
+fn pushes(page: &mut Page, progress: &Progress, all: &[Series]) {
+    let row = |push: &Push| {
+        let mut own = points(all).filter(|(series, point)| {
+            (series.counter.to_string(), point.threads) == (push.method.clone(), push.threads)
+                && series.provenance.may_be(&push.provenance)
+        });
+        let (name, [largest, solutions, seconds]) = match push.largest {
+            None => (&push.method, ["none", "", ""].map(String::from)),
+            Some(n) => {
+                let (series, point) = own.find(|(_, point)| point.n == n)?;
+                (&series.label, [n.to_string(), count_cell(point), median_cell(point)])
+            }
+        };
+        let [name, budget] = [name, &push.budget].map(|text| page.cell(&cell::text(text)));
+        let largest = largest + if push.complete { "" } else { ", then stopped" };
+        Some([name, budget, largest, solutions, seconds, push.threads.to_string()])
+    };
+    let rows = progress.pushes.iter().filter_map(row).collect_vec();
+    page.table(&["solver", "budget", "largest n", "solutions", "seconds", "threads"], rows);
+}
+
+/// What the reader must know before trusting the figures. Each paragraph gets this `start`.
+pub fn caveats(page: &mut Page, start: &str, progress: &Progress, all: &[Series]) {
+    let mut say = |text: String| page.paragraph(&format!("{start}{text}"));
+    if let Some(Unfinished { done, planned }) = progress.unfinished {
+        say(format!("The sweep is unfinished, at {done} of {planned} runs."));
+    }
+    let wrong = points(all).filter(|(_, point)| point.wrong > 0);
+    for (series, point) in wrong.unique_by(|(series, _)| &series.label) {
+        say(format!(
+            "{} gave a wrong answer at n={}, so do not trust its times.",
+            series.label, point.n
+        ));
+    }
+    if let Some(least) = points(all).filter_map(|(_, point)| point.short_share()).reduce(f64::min) {
+        say(format!(
+            "The runs marked with ! did not get their cores: they had as little as {} of the CPU time \
+             that their threads could use. If the machine was busy, their times, speed-up and efficiency \
+             say little about the code. On a quiet machine it means that threads were waiting.",
+            percent(Some(least))
+        ));
     }
 }
 
@@ -47,7 +116,11 @@ fn side_by_side(page: &mut Page, all: &[Series]) {
             series.points.iter().find(|point| (point.n, point.threads) == (n, threads))
         });
         let slowest = points.clone().filter_map(|point| point?.median()).fold(0.0, f64::max);
-        let cell = |point: &Point| match point.median().map(|median| slowest / median) {
+        let cell = |point: &Point| match point
+            .median()
+            .map(|median| slowest / median)
+            .filter(|_| all.len() > 1)
+        {
             Some(factor) => format!(
                 "{} ({}x)",
                 median_cell(point),
@@ -55,8 +128,9 @@ fn side_by_side(page: &mut Page, all: &[Series]) {
             ),
             None => median_cell(point),
         };
-        chain([n.to_string()], points.map(|point| point.map(cell).unwrap_or_default()))
-            .collect_vec()
+        let solutions = points.clone().flatten().map(count_cell).max().unwrap_or_default();
+        let times = points.map(|point| point.map(cell).unwrap_or_default());
+        chain!([n.to_string()], times, [solutions]).collect_vec()
     };
     let common = fewest.iter().all_equal_value().ok();
     let title = |(series, &count): (&Series, &u32)| {
@@ -65,36 +139,32 @@ fn side_by_side(page: &mut Page, all: &[Series]) {
                 .map_or(format!("{}, {}", series.label, threads(count)), |_| series.label.clone()),
         )
     };
-    let header = chain(["n".to_owned()], all.iter().zip(&fewest).map(title)).collect_vec();
-    let sizes = all.iter().flat_map(|series| &series.points).map(|point| point.n).sorted().dedup();
+    let titles = all.iter().zip(&fewest).map(title).collect_vec();
+    let header = chain!(["n"], titles.iter().map(String::as_str), ["solutions"]).collect_vec();
+    let sizes = points(all).map(|(_, point)| point.n).sorted().dedup();
     let on = common.map_or(String::new(), |&count| format!(" on {}", threads(count)));
-    page.paragraph(&format!(
-        "Median seconds{on}. In brackets is how many times as fast as the slowest in the row."
-    ));
-    page.table(header, sizes.map(row));
+    let brackets = " In brackets is how many times as fast as the slowest in the row.";
+    page.paragraph(&format!("Median seconds{on}.{}", if all.len() > 1 { brackets } else { "" }));
+    page.table(&header, sizes.map(row));
 }
 
-/// `CPU: …. Cores: …. Version: ….`
+/// `CPU: …. Cores: …. Version: ….`, as far as they are known.
 pub fn machines(rows: &[RunRow]) -> String {
-    fn listed<T: Ord + std::hash::Hash + Clone + ToString>(
-        values: impl Iterator<Item = T>,
-    ) -> String {
-        let values = values.unique().sorted().map(|value| value.to_string()).join(", ");
-        if values.is_empty() { "unknown".to_owned() } else { values }
+    fn listed<T: Ord + Display>(name: &str, values: impl Iterator<Item = T>) -> Option<String> {
+        let values = BTreeSet::from_iter(values);
+        (!values.is_empty()).then(|| format!("{name}: {}.", values.iter().format(", ")))
     }
     let ours = rows.iter().filter(|row| row.run.setting.counter.solver().is_none());
-    format!(
-        "CPU: {}. Cores: {}. Version: {}.",
-        listed(rows.iter().filter_map(|row| row.provenance.cpu.as_ref())),
-        listed(rows.iter().filter_map(|row| row.cores)),
-        listed(ours.filter_map(|row| row.provenance.version.as_ref()))
-    )
+    let cpus = listed("CPU", rows.iter().filter_map(|row| row.provenance.cpu.as_ref()));
+    let cores = listed("Cores", rows.iter().filter_map(|row| row.cores));
+    let versions = listed("Version", ours.filter_map(|row| row.provenance.version.as_ref()));
+    chain!(cpus, cores, versions).join(" ")
 }
 
 /// A warning if a run is in the file more than once, as after pasting two files together.
 pub fn repeated_runs(runs: &Runs) -> Option<String> {
     let mut seen = HashSet::new();
-    let finished = runs.rows.iter().filter(|row| row.outcome == Outcome::Ok);
+    let finished = runs.rows.iter().filter(|row| row.measured.outcome == Outcome::Ok);
     let mut repeated = finished.filter(|row| !seen.insert((&row.run, &row.provenance)));
     let RunRow { line, run, .. } = repeated.next()?;
     let more = Some(repeated.count()).filter(|&more| more > 0);
@@ -108,26 +178,31 @@ pub fn repeated_runs(runs: &Runs) -> Option<String> {
 /// The median, or the reason why there is none.
 pub fn median_cell(point: &Point) -> String {
     match point.median() {
+        None if point.wrong > 0 => "wrong".to_owned(),
         None => (if point.timeouts > 0 { "timeout" } else { "failed" }).to_owned(),
-        median => fixed(median, 4),
+        median => fixed(median, 4) + point.short_share().map_or("", |_| "!"),
     }
 }
 
-fn cells(point: &Point) -> [String; 9] {
-    let unfinished = [(point.timeouts, "timeout"), (point.failures, "failed")];
+fn count_cell(point: &Point) -> String {
+    point.solutions.map(grouped).unwrap_or_default()
+}
+
+fn cells(point: &Point, varies_threads: bool) -> [String; 10] {
+    let unfinished =
+        [(point.timeouts, "timeout"), (point.failures, "failed"), (point.wrong, "wrong")];
     let unfinished = unfinished.iter().filter(|(count, _)| *count > 0);
     let others = unfinished.map(|(count, name)| format!(" + {count} {name}")).join("");
     [
         point.n.to_string(),
-        format!("{}{}", point.threads, if point.is_oversubscribed { "*" } else { "" }),
+        format!("{}{}", point.threads, if point.is_oversubscribed() { "*" } else { "" }),
         format!("{}{others}", point.finished()),
         median_cell(point),
+        fixed(point.cpu_seconds, 4),
         percent(point.spread()),
-        fixed(point.speed_up, 2),
-        percent(point.efficiency()),
-        point
-            .peak_memory
-            .map_or(String::new(), |bytes| ByteSize(bytes).display().iec().to_string()),
+        fixed(point.speed_up.filter(|_| varies_threads), 2),
+        percent(point.efficiency().filter(|_| varies_threads)),
+        point.peak_memory.map(memory).unwrap_or_default(),
         point.growth.map_or(String::new(), |growth| format!("{growth:.1}x")),
     ]
 }
@@ -142,7 +217,7 @@ pub fn series_json(series: &Series) -> serde_json::Value {
     })
 }
 
-pub fn json(all: &[Series]) -> serde_json::Value {
+pub fn json(progress: &Progress, all: &[Series]) -> serde_json::Value {
     let point = |point: &Point| {
         serde_json::json!({
             "n": point.n,
@@ -150,7 +225,11 @@ pub fn json(all: &[Series]) -> serde_json::Value {
             "runs": point.finished(),
             "timeouts": point.timeouts,
             "failures": point.failures,
+            "wrong": point.wrong,
+            "solutions": point.solutions.map(|count| count.to_string()),
             "seconds": point.median(),
+            "cpu_seconds": point.cpu_seconds,
+            "cpu_share": point.cpu_share,
             "spread": point.spread(),
             "speed_up": point.speed_up,
             "efficiency": point.efficiency(),
@@ -164,5 +243,7 @@ pub fn json(all: &[Series]) -> serde_json::Value {
         json["points"] = series.points.iter().map(point).collect();
         json
     };
-    serde_json::json!({ "series": all.iter().map(series).collect_vec() })
+    let (series, Progress { unfinished, pushes }) =
+        (all.iter().map(series).collect_vec(), progress);
+    serde_json::json!({ "series": series, "unfinished": unfinished, "pushes": pushes })
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 use std::str::FromStr;
+use std::time::Duration;
 
 use nq_par::{Method, Options, Setup, Simd};
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,11 @@ impl Variant {
     fn new(method: Method, mirror: Option<bool>) -> Self {
         let by_default = method != Method::Array;
         Self { method, mirror: mirror.filter(|&mirror| mirror != by_default) }
+    }
+
+    /// The arguments of a count that choose it.
+    pub fn arguments(self) -> String {
+        format!("--method {}", self.to_string().replace(':', " --"))
     }
 
     pub fn apply(self, options: Options) -> Options {
@@ -127,14 +133,12 @@ impl fmt::Display for SweepRun {
     }
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
 pub enum Outcome {
     Ok,
     Timeout,
-    /// The count contradicts the published one.
+    /// The count contradicts the published one, or a solver printed a wrong solution.
     Wrong,
     /// The run ended without a result, as when memory runs out.
     Failed,
@@ -142,8 +146,9 @@ pub enum Outcome {
 
 /// The CPU, and the release or the solver's build, that made a run.
 /// Times from different provenances are never mixed.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Provenance {
+    #[serde(rename = "cpu_model")]
     pub cpu: Option<String>,
     pub version: Option<String>,
 }
@@ -156,16 +161,29 @@ impl Provenance {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct RunRow {
-    /// Its line in the file, counted from 1.
-    pub line: u32,
-    pub run: SweepRun,
+/// What came of a run.
+#[derive(Clone, Copy, Debug)]
+pub struct Measured {
     pub outcome: Outcome,
     pub solutions: Option<u128>,
     pub seconds: f64,
     pub cpu_seconds: Option<f64>,
     pub peak_memory: Option<u64>,
+}
+
+impl Measured {
+    pub fn new(outcome: Outcome, elapsed: Duration) -> Self {
+        let seconds = elapsed.as_secs_f64();
+        Self { outcome, solutions: None, seconds, cpu_seconds: None, peak_memory: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct RunRow {
+    /// Its line in the file, counted from 1.
+    pub line: u32,
+    pub run: SweepRun,
+    pub measured: Measured,
     pub cores: Option<u32>,
     /// Shared, because a file has many rows and few provenances.
     pub provenance: Rc<Provenance>,

@@ -3,128 +3,161 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use anyhow::ensure;
 use itertools::{Itertools, iproduct};
-use nq_par::{Cancel, MAX_THREADS, Options, Simd, cpus};
+use nq_par::{Cancel, Options, Simd, cpus};
 
-use super::measure::OVERHEAD;
-use super::row::{Counter, MOST_REPEATS, Outcome, RunRow, Setting, SweepRun, Variant};
-use super::solver::Solver;
-
-/// About as many rows as the largest `runs.csv` that can be read back.
-const MOST_RUNS: usize = 500_000;
+use super::row::{Counter, Outcome, RunRow, Setting, SweepRun, Variant};
 
 /// The time to sample one board and method, when telling how long the sweep will be.
 const FORECAST_TIME: Duration = Duration::from_millis(500);
 
-/// About how much longer each larger board takes, where no sample could be had.
-const GROWTH: f64 = 8.0;
+/// About how much longer each larger board takes, where there is neither a run nor a sample of it.
+const GROWTH: f64 = 6.0;
 
-/// The powers of two, the CPUs, and twice the CPUs.
-pub fn usual_threads() -> Vec<u32> {
-    let cpus = cpus().min(MAX_THREADS / 2) as u32;
-    let powers = (0..).map(|power| 1 << power).take_while(|&threads| threads < cpus);
-    powers.chain([cpus, 2 * cpus]).collect()
-}
+/// About the seconds to start a run, notice its end and save its row.
+const OVERHEAD: f64 = 0.01;
 
-/// Every run of a sweep, with each automatic choice made. They come round after round, so that a
-/// drift of the machine's speed touches every setting alike.
-pub fn all_runs(
+/// Each of our methods on each board, with every automatic choice made.
+pub fn our_settings(
     sizes: &[u32],
     variants: &[Variant],
-    solvers: &[Solver],
     threads: &[u32],
     simd: Simd,
-    repeats: u32,
-) -> anyhow::Result<Vec<SweepRun>> {
-    let count = sizes.len() * (variants.len() + solvers.len()) * threads.len() * repeats as usize;
-    ensure!(count <= MOST_RUNS, "that is {count} runs, and one file holds at most {MOST_RUNS}");
-    let asked = threads.iter().map(|&count| if count == 0 { cpus() } else { count as usize });
-    let theirs = iproduct!(sizes, solvers, asked.clone());
-    let mut round = theirs.map(|(&n, it, threads)| (n, it.setting(threads as u32))).collect_vec();
+) -> anyhow::Result<Vec<(u32, Setting)>> {
+    let (mut settings, wanted) = (vec![], threads.iter().max().map_or(1, |&most| most as usize));
     for (&n, variant) in iproduct!(sizes, variants) {
         let options = variant.apply(Options::new()).simd(simd);
         // Rows have the threads that ran, so a sweep that resumes must look for those. A count that
         // does not fit at all is still started, and gets a row that says it failed.
-        let wanted = asked.clone().max().unwrap_or(1);
         let most = options.clone().threads(wanted).threads_for(n).unwrap_or(wanted);
-        for threads in asked.clone().map(|count| count.min(most)) {
-            round.push((n, Setting::new(options.clone().threads(threads).setup(n)?)));
+        for &count in threads {
+            settings.push((
+                n,
+                Setting::new(options.clone().threads(most.min(count as usize)).setup(n)?),
+            ));
         }
     }
-    let round = round.into_iter().unique().collect_vec();
-    Ok(iproduct!(1..=repeats, round)
-        .map(|(repeat, (n, setting))| SweepRun { n, setting, repeat })
-        .collect())
+    Ok(settings)
 }
 
-/// The repeat after the last that the rows have of this board and setting.
-pub fn next_run(rows: &[RunRow], n: u32, setting: Setting) -> SweepRun {
-    let earlier = rows.iter().filter(|row| row.run.n == n && row.run.setting == setting);
-    let last = earlier.map(|row| row.run.repeat).max().unwrap_or(0);
-    SweepRun { n, setting, repeat: (last + 1).min(MOST_REPEATS) }
+/// One setting on one board.
+struct Task {
+    n: u32,
+    setting: Setting,
+    /// The repeats that are still to do, with the next one last.
+    due: Vec<u32>,
+    /// What a run took, or else what a sample predicts.
+    seconds: Option<f64>,
 }
 
-/// What the rows so far leave to be done.
 pub struct Schedule {
-    limit: Duration,
-    finished: HashSet<SweepRun>,
-    /// The smallest board on which each setting has run out of time.
-    timed_out: HashMap<Setting, u32>,
+    limit: f64,
+    /// The boards of a setting ascend.
+    tasks: Vec<Task>,
+    /// All runs, with those that are done or skipped.
+    pub planned: usize,
 }
 
 impl Schedule {
-    pub fn new<'a>(limit: Duration, rows: impl Iterator<Item = &'a RunRow>) -> Self {
-        let mut schedule = Self { limit, finished: HashSet::new(), timed_out: HashMap::new() };
-        rows.for_each(|row| schedule.note(&row.run, row));
+    /// What the `rows` so far leave to be done.
+    pub fn new(
+        round: Vec<(u32, Setting)>,
+        repeats: u32,
+        limit: Duration,
+        rows: &[&RunRow],
+    ) -> Self {
+        let is_ok = |row: &&RunRow| row.measured.outcome == Outcome::Ok;
+        let finished =
+            rows.iter().copied().filter(is_ok).map(|row| (&row.run, row.measured.seconds));
+        let finished: HashMap<_, _> = finished.collect();
+        let task = |(n, setting): (u32, Setting)| {
+            let seconds_of =
+                |repeat| finished.get(&SweepRun { n, setting: setting.clone(), repeat });
+            let due = (1..=repeats).rev().filter(|&repeat| seconds_of(repeat).is_none()).collect();
+            Task { n, due, seconds: seconds_of(1).copied(), setting }
+        };
+        let tasks = round.into_iter().unique().map(task).collect_vec();
+        let planned = tasks.len() * repeats as usize;
+        let mut schedule = Self { limit: limit.as_secs_f64(), tasks, planned };
+        rows.iter().filter(|row| !is_ok(row)).for_each(|row| schedule.note(row));
         schedule
     }
 
-    /// Takes in the `row` that a `run` gave.
-    pub fn note(&mut self, run: &SweepRun, row: &RunRow) {
-        match row.outcome {
-            Outcome::Ok => _ = self.finished.insert(run.clone()),
-            // A timeout under a shorter limit than today's does not count.
-            Outcome::Timeout if row.seconds >= 0.99 * self.limit.as_secs_f64() => {
-                let smallest = self.timed_out.entry(run.setting.clone()).or_insert(run.n);
-                *smallest = run.n.min(*smallest);
+    /// The runs come round after round, so that a drift of the machine's speed touches all alike.
+    pub fn take_next(&mut self) -> Option<SweepRun> {
+        let tasks = self.tasks.iter_mut().filter(|task| !task.due.is_empty());
+        let task = tasks.min_by_key(|task| task.due.last().copied())?;
+        Some(SweepRun { n: task.n, setting: task.setting.clone(), repeat: task.due.pop()? })
+    }
+
+    /// Learns from a row how long its task takes, and which runs it makes pointless.
+    pub fn note(&mut self, RunRow { run, measured, .. }: &RunRow) {
+        // A timeout under a shorter limit than today's does not count.
+        let is_too_long =
+            measured.outcome == Outcome::Timeout && measured.seconds >= 0.99 * self.limit;
+        for task in self.tasks.iter_mut().filter(|task| task.setting == run.setting) {
+            if is_too_long && task.n >= run.n {
+                task.due.clear();
+            } else if measured.outcome == Outcome::Ok && task.n == run.n {
+                task.seconds = Some(measured.seconds);
             }
-            Outcome::Timeout | Outcome::Wrong | Outcome::Failed => {}
+        }
+        if measured.outcome == Outcome::Wrong {
+            self.give_up(&run.setting.counter);
         }
     }
 
-    /// Whether a run has no result yet, and no board of its size or less has timed out.
-    pub fn is_due(&self, run: &SweepRun) -> bool {
-        !self.finished.contains(run) && self.timed_out.get(&run.setting).is_none_or(|&n| run.n < n)
+    pub fn give_up(&mut self, counter: &Counter) {
+        self.tasks.retain(|task| task.setting.counter != *counter);
     }
 
-    /// About the seconds that our own among these runs will take. `None` if it is cancelled.
-    pub fn forecast(&self, runs: &[SweepRun], cancel: &Cancel) -> Option<f64> {
-        let (limit, cpus) = (self.limit.as_secs_f64(), cpus() as u32);
-        let mut core_seconds: HashMap<(Variant, u32), f64> = HashMap::new();
-        let mut timed_out: HashMap<&Setting, u32> = HashMap::new();
-        let mut total = 0.0;
-        for &SweepRun { n, ref setting, .. } in runs {
+    pub fn runs_left(&self) -> usize {
+        self.tasks.iter().map(|task| task.due.len()).sum()
+    }
+
+    /// Samples the work of our own methods, wherever no run shows how long it takes.
+    pub fn forecast(&mut self, cancel: &Cancel) {
+        let (mut core_seconds, mut too_long) = (HashMap::new(), HashSet::new());
+        for Task { n, setting, due, seconds } in &mut self.tasks {
             let Counter::Ours(variant, simd) = setting.counter else { continue };
-            if timed_out.get(&setting).is_some_and(|&size| size <= n) {
+            if due.is_empty() || seconds.is_some() || too_long.contains(setting) {
                 continue;
             }
-            let smaller = core_seconds.get(&(variant, n.wrapping_sub(1))).copied();
-            let cost = *core_seconds.entry((variant, n)).or_insert_with(|| {
-                let options = variant.apply(Options::new()).simd(simd);
-                let options = options.cancel(cancel.clone()).time_limit(FORECAST_TIME);
-                let sampled = nq_par::estimate(n, &options).map(|estimate| estimate.core_seconds);
-                sampled.unwrap_or(smaller.map_or(f64::INFINITY, |smaller| smaller * GROWTH))
+            let cost = core_seconds.entry((variant, *n)).or_insert_with(|| {
+                let options = variant.apply(Options::new()).simd(simd).cancel(cancel.clone());
+                Some(nq_par::estimate(*n, &options.time_limit(FORECAST_TIME)).ok()?.core_seconds)
             });
-            if cancel.is_triggered() {
-                return None;
-            }
-            let seconds = cost / f64::from(setting.threads.min(cpus));
-            if seconds > limit {
-                timed_out.insert(setting, n);
-            }
-            total += seconds.min(limit) + OVERHEAD.as_secs_f64();
+            *seconds = cost.map(|cost| cost / f64::from(setting.threads.min(cpus() as u32)));
+            too_long
+                .extend(seconds.filter(|&seconds| seconds > self.limit).map(|_| setting.clone()));
         }
-        Some(total)
+    }
+
+    /// Each task that will be begun, with about the seconds of one run, which may be over the limit.
+    fn outlook(&self) -> impl Iterator<Item = (&Task, Option<f64>)> {
+        let mut smaller: HashMap<&Setting, (u32, f64)> = HashMap::new();
+        self.tasks.iter().filter_map(move |task| {
+            let before = smaller.get(&task.setting).copied();
+            before.is_none_or(|(_, seconds)| seconds <= self.limit).then_some(())?;
+            let grown = before.map(|(n, seconds)| seconds * GROWTH.powi((task.n - n) as i32));
+            let seconds = task.seconds.or(grown);
+            smaller.extend(seconds.map(|seconds| (&task.setting, (task.n, seconds))));
+            Some((task, seconds))
+        })
+    }
+
+    /// About how long this run will take. Where nothing is known, that is the limit.
+    pub fn seconds_of(&self, run: &SweepRun) -> f64 {
+        let own = self.outlook().find(|(task, _)| task.n == run.n && task.setting == run.setting);
+        own.and_then(|(_, seconds)| seconds).map_or(self.limit, |seconds| seconds.min(self.limit))
+    }
+
+    /// It leaves out a solver that has not run yet. A timeout is not repeated.
+    pub fn seconds_left(&self) -> f64 {
+        let of_task = |(task, seconds): (&Task, Option<f64>)| match seconds? {
+            seconds if seconds > self.limit => task.due.first().map(|_| self.limit),
+            seconds => Some((seconds + OVERHEAD) * task.due.len() as f64),
+        };
+        self.outlook().filter_map(of_task).sum::<f64>() + 0.0
     }
 }

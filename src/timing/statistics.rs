@@ -3,6 +3,8 @@
 //! The intervals rest on the order of the times alone. They assume no bell curve, and a few
 //! disturbed runs among many cannot move them.
 
+use std::f64::consts::LN_2;
+
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -11,6 +13,9 @@ const CONFIDENCE: f64 = 0.99;
 
 /// Below this there is no interval. Four runs against four reach it, and so do three against five.
 const LEAST_CONFIDENCE: f64 = 0.95;
+
+/// The fewest pairs of runs that give an interval.
+pub const FEWEST_PAIRS: usize = 11;
 
 /// Amdahl's law goes through any two times, so it takes a third to bear it out.
 pub const FEWEST_TIMES_FOR_A_FIT: usize = 3;
@@ -47,6 +52,20 @@ impl Times {
     }
 }
 
+/// What an interval says of the new program.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Verdict {
+    Faster,
+    /// It is no slower than a threshold allows.
+    Ok,
+    Unclear,
+    Slower,
+    /// The old program cannot do the count.
+    Skipped,
+}
+
 /// Where the true ratio of new time to old lies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Interval {
@@ -56,16 +75,19 @@ pub struct Interval {
 }
 
 impl Interval {
-    /// For the median of the sorted ratios of runs that were made in pairs: the sign test.
+    /// For the median of the sorted ratios of runs that were made in pairs. With its confidence, it
+    /// holds after every pair at once, so the timing may stop as soon as it is clear.
+    ///
+    /// Each ratio falls below the true median as a fair coin falls heads. Bet on that coin, with every
+    /// bias taken as equally likely. After `count` throws with `cut` heads, the stake has grown by
+    /// 2^count / ((count + 1) × C(count, cut)). A fair bet ever reaches 100 times its stake with a
+    /// chance of at most 1%, which is Ville's inequality.
     pub fn of_pairs(ratios: &[f64]) -> Option<Self> {
         let (count, choose) = (ratios.len(), LogChoose::up_to(ratios.len()));
-        Self::narrowest((0..count.div_ceil(2)).rev().map(|cut| {
-            // Each ratio falls below the true median as a coin falls heads. The interval lies
-            // above that median if no more than `cut` do.
-            let chance = |heads| (choose.of(count, heads) - count as f64 * 2f64.ln()).exp();
-            let miss: f64 = (0..=cut).map(chance).sum();
-            Self { low: ratios[cut], high: ratios[count - 1 - cut], confidence: 1.0 - 2.0 * miss }
-        }))
+        let log_growth = |cut| count as f64 * LN_2 - (count as f64).ln_1p() - choose.of(count, cut);
+        let cut =
+            (0..count / 2).take_while(|&cut| log_growth(cut) >= -(1.0 - CONFIDENCE).ln()).last()?;
+        Some(Self { low: ratios[cut], high: ratios[count - 1 - cut], confidence: CONFIDENCE })
     }
 
     /// For the ratio of the medians of two samples. It runs from a fast new time over a
@@ -81,7 +103,7 @@ impl Interval {
                 .saturating_sub((f64::from(step) / 20.0 * (size as f64).sqrt() / 2.0) as usize)
         };
         let cuts = (0..=160).map(|step| (cut(olds, step), cut(news, step))).dedup();
-        Self::narrowest(cuts.map(|(old_cut, new_cut)| {
+        let ever_wider = cuts.map(|(old_cut, new_cut)| {
             // Divide the new times by the true ratio, and every order of all the times is equally
             // likely. The interval lies above that ratio if at most `new_cut` of the fastest
             // `drawn` are new, which is a tail of the hypergeometric distribution.
@@ -96,17 +118,9 @@ impl Interval {
                 high: new.most[news - 1 - new_cut] / old.least[old_cut],
                 confidence: 1.0 - 2.0 * miss,
             }
-        }))
-    }
-
-    fn narrowest(ever_wider: impl Iterator<Item = Self>) -> Option<Self> {
+        });
         let found = ever_wider.find_or_last(|interval| interval.confidence >= CONFIDENCE);
         found.filter(|interval| interval.confidence >= LEAST_CONFIDENCE)
-    }
-
-    /// Whether all of it is more than so many percent slower.
-    pub fn is_above(self, percent: f64) -> bool {
-        self.low > 1.0 + percent / 100.0
     }
 }
 
@@ -157,12 +171,20 @@ mod tests {
     }
 
     #[test]
-    fn the_sign_test_cuts_three_of_twenty_pairs_off_each_end() {
-        let interval = Interval::of_pairs(&ramp(20)).unwrap();
-        assert_eq!((interval.low, interval.high), (4.0, 17.0));
-        let miss = (1.0 + 20.0 + 190.0 + 1140.0) / 2f64.powi(20);
-        assert!((interval.confidence - (1.0 - 2.0 * miss)).abs() < 1e-12);
-        assert_eq!([0, 5].map(|count| Interval::of_pairs(&ramp(count))), [None, None]);
+    fn an_interval_of_pairs_that_is_looked_at_after_each_misses_less_than_once_in_a_hundred() {
+        // The chance of each number of ratios below the truth, with no miss so far.
+        let mut chances = vec![1.0_f64];
+        for count in 1..=1000 {
+            let padded = [&[0.0], &chances[..], &[0.0]].concat();
+            chances = padded.windows(2).map(|two| two[0].midpoint(two[1])).collect();
+            let interval = Interval::of_pairs(&ramp(count));
+            assert_eq!(interval.is_some(), count as usize >= FEWEST_PAIRS);
+            if let Some(Interval { low, high, .. }) = interval {
+                chances[..low as usize].fill(0.0);
+                chances[high as usize..].fill(0.0);
+            }
+        }
+        assert!((0.99..0.997).contains(&chances.iter().sum::<f64>()));
     }
 
     #[test]

@@ -7,10 +7,16 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::row::{Counter, Outcome, Provenance, RunRow};
-use super::statistics::{self, FEWEST_TIMES_FOR_A_FIT, Times};
+use super::statistics::{self, FEWEST_TIMES_FOR_A_FIT, Times, median, sorted};
 
 /// A report shows four decimals. No growth is told from a time that it shows as zero.
 const LEAST_SHOWN_SECONDS: f64 = 0.000_05;
+
+/// Runs did not get their cores if they had less than this share of them.
+const FAIR_CPU_SHARE: f64 = 0.8;
+
+/// The CPU time of a shorter run says little: Windows counts it in steps of 16 ms.
+const LEAST_SECONDS_FOR_A_SHARE: f64 = 0.1;
 
 pub struct Series {
     pub counter: Counter,
@@ -27,10 +33,17 @@ pub struct Point {
     /// The times of the runs that finished or timed out.
     pub seconds: Times,
     pub timeouts: u32,
+    pub longest_timeout: Option<f64>,
     pub failures: u32,
+    pub wrong: u32,
+    pub solutions: Option<u128>,
+    /// The median, of the runs that finished.
+    pub cpu_seconds: Option<f64>,
+    /// The same as a share of what their threads could have had.
+    pub cpu_share: Option<f64>,
     pub peak_memory: Option<u64>,
-    /// Whether it has more threads than its machine had cores.
-    pub is_oversubscribed: bool,
+    /// The fewest that the machine of any run had.
+    pub cores: Option<u32>,
     /// Against the fewest threads that finished this size, which count as fully efficient.
     pub speed_up: Option<f64>,
     /// The factor for each further queen, from the next smaller size with these threads.
@@ -40,22 +53,32 @@ pub struct Point {
 impl Point {
     fn of(rows: &[&RunRow]) -> Self {
         let (n, threads) = (rows[0].run.n, rows[0].run.setting.threads);
-        let with = |outcome| rows.iter().filter(move |row| row.outcome == outcome);
+        let with = |outcome| rows.iter().filter(move |row| row.measured.outcome == outcome);
         // A run that timed out is done again once the limit is raised, and then only that counts.
         let timed = with(Outcome::Ok).chain(with(Outcome::Timeout));
-        let longest = timed.map(|row| (row.run.repeat, row.seconds)).into_grouping_map();
+        let longest = timed.map(|row| (row.run.repeat, row.measured.seconds)).into_grouping_map();
         let longest = longest.max_by(|_, a, b| a.total_cmp(b));
-        let finished = with(Outcome::Ok).map(|row| row.seconds).collect_vec();
-        let timeouts = with(Outcome::Timeout).filter(|row| row.seconds == longest[&row.run.repeat]);
-        let timeouts = timeouts.map(|row| row.seconds).collect_vec();
+        let finished = with(Outcome::Ok).map(|row| row.measured.seconds).collect_vec();
+        let timeouts =
+            with(Outcome::Timeout).filter(|row| row.measured.seconds == longest[&row.run.repeat]);
+        let timeouts = timeouts.map(|row| row.measured.seconds).collect_vec();
+        let cores = rows.iter().filter_map(|row| row.cores).min();
+        let usable = f64::from(cores.unwrap_or(threads).min(threads));
+        let cpu = with(Outcome::Ok)
+            .filter_map(|row| Some((row.measured.cpu_seconds?, row.measured.seconds)));
         Self {
             n,
             threads,
             seconds: Times::new(&finished, &timeouts),
             timeouts: timeouts.len() as u32,
+            longest_timeout: timeouts.iter().copied().reduce(f64::max),
             failures: with(Outcome::Failed).count() as u32,
-            peak_memory: rows.iter().filter_map(|row| row.peak_memory).max(),
-            is_oversubscribed: rows.iter().filter_map(|row| row.cores).any(|cores| threads > cores),
+            wrong: with(Outcome::Wrong).count() as u32,
+            solutions: with(Outcome::Ok).find_map(|row| row.measured.solutions),
+            cpu_seconds: median(&sorted(cpu.clone().map(|(cpu, _)| cpu))),
+            cpu_share: median(&sorted(cpu.map(|(cpu, wall)| cpu / (wall * usable)))),
+            peak_memory: rows.iter().filter_map(|row| row.measured.peak_memory).max(),
+            cores,
             speed_up: None,
             growth: None,
         }
@@ -66,8 +89,19 @@ impl Point {
         self.seconds.most.len() as u32 - self.timeouts
     }
 
+    /// `None` also if a run was wrong, since the time of a wrong answer means nothing.
     pub fn median(&self) -> Option<f64> {
-        self.seconds.median()
+        self.seconds.median().filter(|_| self.wrong == 0)
+    }
+
+    pub fn is_oversubscribed(&self) -> bool {
+        self.cores.is_some_and(|cores| self.threads > cores)
+    }
+
+    /// The share of their cores that the runs got, if that is clearly too little.
+    pub fn short_share(&self) -> Option<f64> {
+        self.median().filter(|&seconds| seconds >= LEAST_SECONDS_FOR_A_SHARE)?;
+        self.cpu_share.filter(|&share| share < FAIR_CPU_SHARE)
     }
 
     /// The slowest run minus the fastest, as a share of the median. A timeout leaves it unknown.
@@ -82,6 +116,11 @@ impl Point {
 }
 
 impl Series {
+    /// Whether it has more than one thread count, so that there is a speed-up to show.
+    pub fn varies_threads(&self) -> bool {
+        !self.points.iter().map(|point| point.threads).all_equal()
+    }
+
     /// The points of each size in turn.
     pub fn sizes(&self) -> impl DoubleEndedIterator<Item = &[Point]> {
         self.points.chunk_by(|a, b| a.n == b.n)
@@ -91,13 +130,18 @@ impl Series {
     /// one. Threads beyond the cores would pass for serial work, so they are left out.
     pub fn serial_fraction(&self) -> Option<(u32, f64)> {
         let mut sizes = self.sizes().map(|size| {
-            let own_cores = size.iter().filter(|point| !point.is_oversubscribed);
+            let own_cores = size.iter().filter(|point| !point.is_oversubscribed());
             let times = own_cores.filter_map(|point| Some((point.threads, point.median()?)));
             (size[0].n, times.collect_vec())
         });
         let (n, times) = sizes.rfind(|(_, times)| times.len() >= FEWEST_TIMES_FOR_A_FIT)?;
         Some((n, statistics::serial_fraction(&times)?))
     }
+}
+
+/// Every point, with the series that it is in.
+pub fn points(all: &[Series]) -> impl Iterator<Item = (&Series, &Point)> + Clone {
+    all.iter().flat_map(|series| series.points.iter().map(move |point| (series, point)))
 }
 
 /// The series, in the order of the methods.

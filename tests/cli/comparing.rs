@@ -39,10 +39,10 @@ fn two_sweeps_are_compared_point_by_point() {
     for text in [
         "|8|1|2.00|1.73-2.33|slower|97%|10.0000|20.0000|",
         "|8|2|0.50|0.36-0.67|faster|",
-        "|8|3|1.10|0.91-1.33|undecided|",
+        "|8|3|1.10|0.91-1.33|unclear|",
         "oldsweep\n\narray(portable):n=8on4threads",
         "newsweep\n\narray(portable):n=8on5threads",
-        "Inall:1faster,1slower,1undecided",
+        "Inall:1faster,1slower,1unclear",
     ] {
         assert!(out.contains(text), "{text} in {out}");
     }
@@ -58,7 +58,7 @@ fn two_sweeps_are_compared_point_by_point() {
 fn a_back_end_is_compared_with_itself_where_both_sweeps_have_it() {
     let avx2 = |seconds| rows(1, &[seconds; 4]).replace("portable", "avx2");
     let out = compare(&(rows(1, &[10; 4]) + &avx2(4)), &avx2(2), "").out(0).replace(' ', "");
-    assert!(out.contains("|8|1|0.50|") && out.contains("1faster,0slower,0undecided"), "{out}");
+    assert!(out.contains("|8|1|0.50|") && out.contains("1faster,0slower,0unclear"), "{out}");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_timeout_counts_as_the_slowest_run() {
     // A sweep does not repeat a timeout. One is too few for a verdict, but must not pass the check.
     let out =
         compare(&rows(1, &[10; 5]), &rows(1, &[-900]), "--fail-above 10").says(1, &["slower"]);
-    assert!(out.replace(' ', "").contains("|over90.00|undecided|"), "{out}");
+    assert!(out.replace(' ', "").contains("|over90.00|unclear|"), "{out}");
     let json =
         compare(&rows(1, &[10; 5]), &rows(1, &[100, -900]), "--fail-above 10 --json").json(1);
     assert_eq!(json["comparisons"][0]["new"]["timeouts"], 1);

@@ -45,6 +45,8 @@ fn quiet_and_json_print_only_the_result() {
     assert_eq!(run("8 -q --distinct").out(0), "12\n");
     let mut json = run("4 --json --distinct --method color-join --simd portable -t 3").json(0);
     assert!(json["seconds"].take().is_f64());
+    let memory = json.as_object_mut().unwrap().remove("peak_memory_bytes");
+    assert_eq!(memory.is_some_and(|bytes| bytes.is_u64()), cfg!(target_os = "linux"));
     let expected = json!({
         "n": 4, "solutions": "2", "complete": true, "distinct": "1", "first": [1, 3, 0, 2],
         "families": {"asymmetric": "0", "half_turn": "0", "quarter_turn": "1"},

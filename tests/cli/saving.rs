@@ -11,7 +11,7 @@ use super::*;
 
 /// Each is completed by the name of the file for its result.
 const NAMING: [&str; 3] =
-    ["audit q.nq --out", "merge q.nq --report", "regress ./old ./old --budget 1ns --count 8 --out"];
+    ["audit q.nq --out", "merge q.nq --report", "regress ./old ./old --count 8 --out"];
 
 /// A folder with a checkpoint, a program, some notes, and the sweeps of two releases.
 fn folder() -> TempDir {

@@ -202,13 +202,13 @@ fn a_sweep_gives_each_solver_the_size_and_the_threads_as_it_asks_for_them() {
     let report = nq_par(&folder, sweep).out(0);
     assert_eq!(rows(&folder), ["a 1 ok", "a 2 ok", "b 1 ok", "array 1 ok", "array 2 ok"]);
     let table = Vec::from_iter(report.lines().skip(4).take(3).map(|line| line.replace(' ', "")));
-    assert_eq!(table[0], "|n|a|b|array(portable)|");
+    assert_eq!(table[0], "|n|a|b|array(portable)|solutions|");
     assert!(table[2].starts_with("|6|0.") && table[2].contains("(1.0x)"), "{report}");
     nq_par(&folder, sweep).says(0, &["Up to 0 runs"]);
 }
 
 #[test]
-fn a_mended_solver_is_timed_anew_and_a_wrong_one_leaves_no_row() {
+fn a_mended_solver_is_timed_anew() {
     let (folder, sweep) = (
         with_solver("echo 5"),
         "sweep --sizes 6 -t 1 --repeats 1 --methods array --solver 'mine=/bin/sh solver {n}'",
@@ -218,10 +218,39 @@ fn a_mended_solver_is_timed_anew_and_a_wrong_one_leaves_no_row() {
         executable(&folder.path().join("solver"), script);
         nq_par(&folder, sweep).out(status);
     }
-    assert_eq!(rows(&folder), ["mine 1 failed", "array 1 ok", "mine 1 ok", "mine 1 ok"]);
-    assert!(
-        nq_par(&folder, sweep).says(0, &["keeps its earlier times"]).contains("## mine (build 3)")
+    assert_eq!(
+        rows(&folder),
+        ["mine 1 wrong", "array 1 ok", "mine 1 failed", "mine 1 ok", "mine 1 ok"]
     );
+    assert!(
+        nq_par(&folder, sweep).says(0, &["keeps its earlier times"]).contains("## mine (build 4)")
+    );
+}
+
+#[test]
+fn a_sweep_carries_on_without_a_solver_that_is_wrong_or_gets_no_verdict() {
+    let folder =
+        with_solver(r#"case $2$1 in bad5) echo 11;; vague*) echo done;; *) echo $total;; esac"#);
+    let sweep = |names: &[&str]| {
+        let solvers = names.iter().map(|name| format!(" --solver '{name}=./solver {{n}} {name}'"));
+        nq_par(
+            &folder,
+            &format!("sweep --sizes 4-6 --repeats 2 --methods none{}", String::from_iter(solvers)),
+        )
+    };
+    let report =
+        sweep(&["bad", "vague", "good"]).says(1, &["error: vague got no verdict; bad is wrong"]);
+    assert_eq!(rows(&folder)[..4], ["bad 1 ok", "vague 1 failed", "good 1 ok", "bad 1 wrong"]);
+    assert_eq!(rows(&folder)[4..], ["good 1 ok"; 5]);
+    assert!(
+        report.contains("bad gave a wrong answer at n=5") && report.contains(" wrong |"),
+        "{report}"
+    );
+    sweep(&["bad", "good"]).says(1, &["Up to 0 runs", "bad was wrong at n=5"]);
+    sweep(&["vague"]).out(2);
+    sweep(&["good"]).out(0);
+    nq_par(&folder, "report --against results --fail-above 10")
+        .says(1, &["bad at n=5 on 1 thread is wrong"]);
 }
 
 #[test]

@@ -44,8 +44,8 @@ fn a_sweep_prints_the_json_of_its_report() {
 fn a_report_has_medians_spread_speed_up_and_plots() {
     let folder = folder_with(RUNS);
     let table = run_in(folder.path(), "report .").out(0).replace(' ', "");
-    assert!(table.contains("|12|1|3|4.0000|38%|1.00|100%|5.0MiB|"), "{table}");
-    assert!(table.contains("|12|4*|1|2.5000||1.60|40%|5.0MiB|"), "{table}");
+    assert!(table.contains("|12|1|3|4.0000|4.0000|38%|1.00|100%|5.0MiB|"), "{table}");
+    assert!(table.contains("|12|4*|1|2.5000|5.0000||1.60|40%|5.0MiB|"), "{table}");
     for (name, text) in
         [("report.md", "time.svg"), ("time.svg", "log scale"), ("speedup.svg", "ideal")]
     {
@@ -229,7 +229,7 @@ fn a_report_has_the_growth_and_a_serial_fraction_from_three_thread_counts() {
 fn a_timeout_moves_the_median() {
     let runs = format!("{RUNS}12,color-search,portable,1,4,timeout,,900,,,0.1.0,2,Test CPU\n");
     let out = report(runs).out(0).replace(' ', "");
-    assert!(out.contains("|12|1|3+1timeout|4.5000||"), "{out}");
+    assert!(out.contains("|12|1|3+1timeout|4.5000|4.0000|1.00|"), "{out}");
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! `push` and `estimate`. Only what holds on a machine of any speed is asserted.
 
 #[cfg(unix)]
+mod regress;
+mod reports;
+#[cfg(unix)]
 mod scripts;
 
 #[cfg(unix)]

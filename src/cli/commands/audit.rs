@@ -12,8 +12,8 @@ use crate::cli::output::{self, note, say};
 use crate::cli::progress::Display;
 use crate::cli::save::Destination;
 use crate::cli::saved::FileArgs;
-use crate::cli::text::{counted, grouped};
 use crate::cli::{Status, parse};
+use crate::numbers::{counted, grouped};
 
 const METHODS: &[Method] =
     &[Method::Auto, Method::ColorStars, Method::ColorJoin, Method::ColorSearch];

@@ -10,7 +10,7 @@ use crate::cli::layout::{Layout, no_solution};
 use crate::cli::output::{self, OutputError, note, say};
 use crate::cli::progress::Display;
 use crate::cli::question::Question;
-use crate::cli::result::{CountJson, print_total, timing};
+use crate::cli::result::{CountJson, miscount_json, print_total, timing};
 use crate::cli::saved::{CheckpointArgs, run_shard};
 use crate::cli::{Status, signals};
 
@@ -68,10 +68,12 @@ pub fn run(args: &CountArgs) -> anyhow::Result<Status> {
         let options = signals::time_left().into_iter().fold(options, Options::time_limit);
         search = nq_par::solve_first(n, &options).map(|found| first = found);
     }
-    if style.json
-        && let Some(json) = CountJson::with_first(n, &outcome, first.as_ref())
-    {
-        output::even_if_unread(output::json(&json))?;
+    if style.json {
+        if let Some(json) = CountJson::with_first(n, &outcome, first.as_ref()) {
+            output::even_if_unread(output::json(&json.with_peak_memory()))?;
+        } else if let Some(json) = miscount_json(n, &outcome) {
+            output::even_if_unread(output::json(&json))?;
+        }
     }
     let count = outcome?;
     if style.is_text() && search.is_ok() && !drawn.is_completed() {

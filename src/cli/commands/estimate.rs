@@ -12,8 +12,8 @@ use crate::cli::findings::sample_for;
 use crate::cli::output::{self, say};
 use crate::cli::question::Question;
 use crate::cli::result::RunJson;
-use crate::cli::text::{counted, grouped, memory, rough_time};
 use crate::cli::{Status, parse};
+use crate::numbers::{counted, grouped, memory, rough_time};
 
 /// The audit that is costed shows that fewer than one unit in so many is wrong.
 const AUDIT_ONE_IN: u32 = 20;

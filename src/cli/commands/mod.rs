@@ -1,13 +1,11 @@
 //! The list of commands, and the help that introduces them.
 
-mod account;
 mod audit;
 mod check;
 mod count;
 mod estimate;
 mod list;
 mod manual;
-mod measure;
 mod merge;
 mod push;
 mod regress;
@@ -90,14 +88,8 @@ pub enum Command {
     Sweep(sweep::SweepArgs),
     /// Write the report of a sweep again, or compare two sweeps
     Report(report::ReportArgs),
-    /// Time this build against another, and fail if it is clearly slower
+    /// Time a new build or solver against an old one, and fail if it is clearly slower
     Regress(regress::RegressArgs),
-    /// One run of a sweep. Internal
-    #[command(hide = true)]
-    Measure(measure::MeasureArgs),
-    /// The parent of such a run. Internal
-    #[command(hide = true)]
-    Account(account::AccountArgs),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -124,8 +116,6 @@ pub fn dispatch(command: Command) -> anyhow::Result<Status> {
         Command::Sweep(args) => sweep::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Regress(args) => regress::run(&args),
-        Command::Measure(args) => measure::run(&args),
-        Command::Account(args) => account::run(&args),
         Command::Completions { shell } => manual::completions(Cli::command(), shell),
         Command::Man => manual::man_page(Cli::command(), &EXAMPLES, EXIT_STATUS),
     }

@@ -55,12 +55,12 @@ fn compare(args: &ReportArgs, old: &Runs, new: &Runs) -> anyhow::Result<()> {
     let comparison = Comparison::of(&series[0], &series[1]);
     let write = |page: &mut Page| {
         page.heading(1, "nq-par sweeps compared");
-        for (name, runs) in [("Old", old), ("New", new)] {
-            page.paragraph(&format!(
-                "{name}: {}. {}",
-                runs.path.display(),
-                report::machines(&runs.rows)
-            ));
+        for (name, runs, series) in [("Old: ", old, &series[0]), ("New: ", new, &series[1])] {
+            page.paragraph(
+                format!("{name}{}. {}", runs.path.display(), report::machines(&runs.rows))
+                    .trim_end(),
+            );
+            report::caveats(page, name, &runs.progress, series);
         }
         comparison.write(page);
     };

@@ -9,7 +9,7 @@ use crate::cli::output::{self, say};
 use crate::cli::parse::{self, Values};
 use crate::cli::progress::Display;
 use crate::cli::result::{RunJson, timing};
-use crate::cli::text::grouped;
+use crate::numbers::grouped;
 
 #[derive(clap::Args)]
 pub struct SliceArgs {

@@ -1,24 +1,31 @@
 //! `nq-par sweep`: times sizes × methods × thread counts, again and again.
 
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::ensure;
-use itertools::Itertools;
-use nq_par::check::TotalPattern;
-use nq_par::{Cancel, MAX_N, MAX_THREADS, Simd};
+use anyhow::{Context, ensure};
+use itertools::{Itertools, iproduct};
+use nq_par::check::{Total, TotalPattern};
+use nq_par::{MAX_N, MAX_THREADS, Simd, cpus};
 
 use crate::cli::args::{TOTAL_HELP, TUNING, distinct_names, solver_help, usage};
 use crate::cli::output::note;
 use crate::cli::parse::{self, Values};
 use crate::cli::runs::{self, ReportFiles};
-use crate::cli::text::{counted, rough_time};
-use crate::cli::trial::{self, Demand, Shortfall};
+use crate::cli::stopwatch::{Contender, Timed};
+use crate::cli::trial::{self, Shortfall};
 use crate::cli::{Status, signals};
-use crate::timing::measure::Machine;
-use crate::timing::row::{MOST_REPEATS, Outcome, RunRow, SweepRun, Variant};
-use crate::timing::schedule::{Schedule, all_runs, usual_threads};
-use crate::timing::solver::{Assignment, Solver};
+use crate::numbers::{counted, rough_time};
+use crate::runner::solver::Solver;
+use crate::timing::csv::{Appender, Runs};
+use crate::timing::machine::Machine;
+use crate::timing::progress::Unfinished;
+use crate::timing::row::{Counter, MOST_REPEATS, Outcome, RunRow, Setting, SweepRun, Variant};
+use crate::timing::schedule::{Schedule, our_settings};
+
+/// About as many rows as the largest `runs.csv` that can be read back.
+const MOST_RUNS: usize = 500_000;
 
 #[derive(clap::Args)]
 pub struct SweepArgs {
@@ -65,61 +72,67 @@ fn variants(text: &str) -> Result<Values<Variant>, nq_par::Error> {
 }
 
 pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
-    let threads = args.threads.clone().map_or_else(usual_threads, |threads| threads.0);
-    distinct_names(&args.solver)?;
-    if args.methods.0.is_empty() && args.solver.is_empty() {
-        return Err(usage("--methods none leaves nothing to time: add your program with --solver"));
-    }
-    let all =
-        all_runs(&args.sizes.0, &args.methods.0, &args.solver, &threads, args.simd, args.repeats)?;
-    let (machine, mut file) = (Machine::detect(&args.solver)?, runs::open_to_append(&args.out)?);
+    let round = args.round()?;
+    let machine = Machine::detect(args.solver.iter().map(Solver::name_and_version));
+    // It is looked up once: after a rebuild, Linux names the running file as a deleted one.
+    let program = std::env::current_exe().context("cannot find this program's own file")?;
+    let mut file = runs::open_to_append(&args.out)?;
     let report = ReportFiles::beside(&file.runs)?;
     // Until here there was nothing to wind up, so a signal ended the program at once.
     let cancel = signals::cancel()?;
-    let path = file.runs.path.display().to_string();
-    let (own, foreign): (Vec<&RunRow>, Vec<&RunRow>) = file.runs.rows.iter().partition(|row| {
-        machine.provenance(&row.run.setting.counter).is_none_or(|now| row.provenance.may_be(now))
-    });
-    if !foreign.is_empty() {
-        note!(
-            "{path} has {} from another CPU, release or build. Those are kept, and reported apart.",
-            counted(foreign.len() as u64, "run")
-        );
-    }
-
-    let mut schedule = Schedule::new(args.time_limit, own.into_iter());
-    let to_do = all.iter().filter(|run| schedule.is_due(run)).cloned().collect_vec();
-    note!(
-        "Up to {} to do, of {}. Results go to {path}",
-        counted(to_do.len() as u64, "run"),
-        all.len()
-    );
-    let kept = all.iter().filter(|run| !schedule.is_due(run));
-    for name in kept.filter_map(|run| run.setting.counter.solver()).unique() {
-        note!(
-            "{name} keeps its earlier times, as the files in its command are unchanged. To time it anew, give it another NAME=."
-        );
-    }
-    if let Some(seconds) = schedule.forecast(&to_do, &cancel).filter(|&seconds| seconds > 0.0) {
+    let own = own_rows(&file.runs, &machine);
+    let mut schedule = Schedule::new(round, args.repeats, args.time_limit, &own);
+    let (path, to_do) =
+        (file.runs.path.display().to_string(), counted(schedule.runs_left() as u64, "run"));
+    note!("Up to {to_do} to do, of {}. Results go to {path}", schedule.planned);
+    let mut faults = earlier_faults(args, &own);
+    schedule.forecast(&cancel);
+    if schedule.seconds_left() > 0.0 && !cancel.is_triggered() {
         let ours = if args.solver.is_empty() { "That" } else { "Our methods" };
-        note!("{ours} will take about {}.", rough_time(seconds));
+        note!("{ours} will take about {}.", rough_time(schedule.seconds_left()));
     }
 
-    let mut failures = 0;
-    for run in to_do {
-        if !schedule.is_due(&run) {
-            continue;
-        }
-        let name = run.setting.counter.solver();
-        let row = match args.solver.iter().find(|it| name.is_some_and(|name| **name == it.name)) {
-            Some(solver) => measure(solver, &machine, run.clone(), args, &file.runs.rows, &cancel)?,
-            None => machine.measure(run.clone(), args.time_limit, &cancel)?,
+    save_progress(&mut file, &schedule)?;
+    while let Some(mut run) = schedule.take_next() {
+        let number =
+            format!("run {} of {}", schedule.planned - schedule.runs_left(), schedule.planned);
+        let (expected, start) = (schedule.seconds_of(&run), Instant::now());
+        let label = format!(
+            "{number}, {} left; n={}",
+            rough_time(expected + schedule.seconds_left()),
+            run.n
+        );
+        let keep_waiting = trial::watch(
+            label,
+            Duration::try_from_secs_f64(expected).unwrap_or(args.time_limit),
+            !io::stderr().is_terminal(),
+        )?;
+        let timed = args.time(&program, &run, &file.runs.rows, keep_waiting)?;
+        let Timed { measured, threads, shortfall, remark } = match timed {
+            // The signal may have reached the run too, as it does under Slurm.
+            Some(timed) if timed.shortfall.is_none() => timed,
+            _ if cancel.is_triggered() => break,
+            timed => timed.unwrap_or(Timed::timeout(start.elapsed())),
         };
-        let Some(row) = row else { break };
-        note!("{}: {} in {:.3} s", row.run, row.outcome, row.seconds);
-        failures += u64::from(row.outcome == Outcome::Failed);
-        schedule.note(&run, &row);
+        remark
+            .filter(|_| shortfall.is_some() || run.repeat == 1)
+            .inspect(|remark| note!("{remark}"));
+        if shortfall == Some(Shortfall::Unclear) {
+            schedule.give_up(&run.setting.counter);
+        }
+        faults.extend(shortfall.map(|kind| (kind, run.setting.counter.to_string())));
+        run.setting.threads = threads.unwrap_or(run.setting.threads);
+        let row = machine.row(run, measured);
+        schedule.note(&row);
+        let left = rough_time(schedule.seconds_left());
+        note!(
+            "{number}, {left} left: {}: {} in {:.3} s",
+            row.run,
+            measured.outcome,
+            measured.seconds
+        );
         file.append(row)?;
+        save_progress(&mut file, &schedule)?;
     }
     file.check()?;
     if cancel.is_triggered() {
@@ -128,42 +141,120 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     }
     signals::exit_at_once()?;
     report.publish(&file.runs, args.json)?;
-    ensure!(failures == 0, "{} failed; the same command tries again", counted(failures, "run"));
-    Ok(Status::Done)
+    ending(&faults)
 }
 
-/// Runs somebody's solver. A wrong answer ends the sweep and gets no row, so that the same command
-/// carries on once the solver is mended. `None` if the sweep was cancelled.
-fn measure(
-    solver: &Solver,
-    machine: &Machine,
-    run: SweepRun,
-    args: &SweepArgs,
-    earlier: &[RunRow],
-    cancel: &Cancel,
-) -> anyhow::Result<Option<RunRow>> {
-    let (start, demand) = (Instant::now(), Demand::count(args.total.clone().into()));
-    let assignment = Assignment::new(run.n, run.setting.threads, &demand.total);
-    let Some(ended) = solver.run(assignment, args.time_limit, || !cancel.is_triggered())? else {
-        let timeout = machine.row(run, Outcome::Timeout, None, start.elapsed().as_secs_f64());
-        return Ok((!cancel.is_triggered()).then_some(timeout));
-    };
-    let is_right =
-        |row: &RunRow| row.run.setting.counter == run.setting.counter && row.outcome == Outcome::Ok;
-    let has_been_right = earlier.iter().any(is_right);
-    let (outcome, solutions) = match demand.judge(solver, &ended, has_been_right) {
-        Ok(report) => {
-            if let Some(remark) = trial::remark(&ended).filter(|_| run.repeat == 1) {
-                note!("{} at n={}: {remark}", solver.name, run.n);
+impl SweepArgs {
+    /// What is timed in each repeat.
+    fn round(&self) -> anyhow::Result<Vec<(u32, Setting)>> {
+        let (sizes, methods) = (&self.sizes.0, &self.methods.0);
+        distinct_names(&self.solver)?;
+        if methods.is_empty() && self.solver.is_empty() {
+            return Err(usage(
+                "--methods none leaves nothing to time: add your program with --solver",
+            ));
+        }
+        let threads = self.threads.clone().map_or_else(usual_threads, |threads| threads.0);
+        let threads = threads
+            .iter()
+            .map(|&count| if count == 0 { cpus() as u32 } else { count })
+            .collect_vec();
+        let runs = sizes.len()
+            * (methods.len() + self.solver.len())
+            * threads.len()
+            * self.repeats as usize;
+        ensure!(runs <= MOST_RUNS, "that is {runs} runs, and one file holds at most {MOST_RUNS}");
+        let theirs = iproduct!(sizes, &self.solver, &threads);
+        let theirs = theirs.map(|(&n, solver, &threads)| (n, solver.setting(threads)));
+        Ok(theirs.chain(our_settings(sizes, methods, &threads, self.simd)?).collect())
+    }
+
+    fn time(
+        &self,
+        program: &Path,
+        &SweepRun { n, setting: Setting { ref counter, threads }, .. }: &SweepRun,
+        earlier: &[RunRow],
+        keep_waiting: impl FnMut() -> bool,
+    ) -> anyhow::Result<Option<Timed>> {
+        let total = &Total::from(self.total.clone());
+        let contender = match counter {
+            Counter::Ours(variant, simd) => Contender::Build(
+                program,
+                format!("{n} {} --simd {simd} --threads {threads}", variant.arguments()),
+            ),
+            Counter::Theirs(name) => {
+                let solver = self.solver.iter().find(|solver| solver.name == **name);
+                Contender::Solver { solver: solver.expect("it is in the round"), n, threads, total }
             }
-            (Outcome::Ok, report.total)
-        }
-        Err(failure) if matches!(failure.kind, Shortfall::Failed | Shortfall::Crashed) => {
-            note!("{}", failure.error(&solver.name, run.n));
-            (Outcome::Failed, None)
-        }
-        Err(failure) => return Err(failure.error(&solver.name, run.n)),
+        };
+        let is_right = |row: &RunRow| {
+            row.run.setting.counter == *counter && row.measured.outcome == Outcome::Ok
+        };
+        contender.time(self.time_limit, earlier.iter().any(is_right), keep_waiting)
+    }
+}
+
+/// The powers of two, the CPUs, and twice the CPUs.
+fn usual_threads() -> Vec<u32> {
+    let cpus = cpus().min(MAX_THREADS / 2) as u32;
+    let powers = (0..).map(|power| 1 << power).take_while(|&threads| threads < cpus);
+    powers.chain([cpus, 2 * cpus]).collect()
+}
+
+/// The rows that need not be timed again on this machine.
+fn own_rows<'a>(runs: &'a Runs, machine: &Machine) -> Vec<&'a RunRow> {
+    let is_own = |row: &&RunRow| {
+        machine.provenance(&row.run.setting.counter).is_none_or(|now| row.provenance.may_be(now))
     };
-    let row = machine.row(run, outcome, solutions, ended.elapsed.as_secs_f64());
-    Ok(Some(RunRow { cpu_seconds: Some(ended.cpu_time.as_secs_f64()), ..row }))
+    let own = runs.rows.iter().filter(is_own).collect_vec();
+    if own.len() < runs.rows.len() {
+        let (path, foreign) =
+            (runs.path.display(), counted((runs.rows.len() - own.len()) as u64, "run"));
+        note!(
+            "{path} has {foreign} from another CPU, release or build. Those are kept, and reported apart."
+        );
+    }
+    own
+}
+
+/// Says which solvers keep their earlier runs, and gives those that were wrong in one.
+fn earlier_faults(args: &SweepArgs, own: &[&RunRow]) -> Vec<(Shortfall, String)> {
+    let mut faults = vec![];
+    for Solver { name, .. } in &args.solver {
+        let mut rows = own
+            .iter()
+            .filter(|row| row.run.setting.counter.solver().is_some_and(|own| **own == *name));
+        let kept = match rows.clone().find(|row| row.measured.outcome == Outcome::Wrong) {
+            Some(row) => {
+                faults.push((Shortfall::Wrong, name.clone()));
+                format!("was wrong at n={}, and is left out", row.run.n)
+            }
+            None if rows.any(|row| row.measured.outcome != Outcome::Failed) => {
+                "keeps its earlier times".to_owned()
+            }
+            None => continue,
+        };
+        note!(
+            "{name} {kept}, as the files in its command are unchanged. To time it anew, give it another NAME=."
+        );
+    }
+    faults
+}
+
+fn save_progress(file: &mut Appender, schedule: &Schedule) -> anyhow::Result<()> {
+    let (planned, left) = (schedule.planned, schedule.runs_left());
+    file.runs.progress.unfinished =
+        (left > 0).then_some(Unfinished { done: planned - left, planned });
+    runs::save_progress(&file.runs)
+}
+
+/// Names who fell short, and ends with the status of the gravest fault.
+fn ending(faults: &[(Shortfall, String)]) -> anyhow::Result<Status> {
+    let Some(gravest) = faults.iter().map(|&(kind, _)| kind).max() else { return Ok(Status::Done) };
+    let told = |(kind, name): &(Shortfall, String)| match kind {
+        Shortfall::Wrong => format!("{name} is wrong"),
+        Shortfall::Unclear => format!("{name} got no verdict"),
+        _ => format!("{name} failed, and the same command tries it again"),
+    };
+    Err(gravest.error(faults.iter().map(told).unique().join("; ")))
 }

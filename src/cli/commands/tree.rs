@@ -6,8 +6,8 @@ use serde_json::json;
 use crate::cli::args::{BoardSize, Limits, Style};
 use crate::cli::output::{self, say};
 use crate::cli::progress::Display;
-use crate::cli::text::grouped;
 use crate::cli::{Status, result};
+use crate::numbers::grouped;
 
 #[derive(clap::Args)]
 pub struct TreeArgs {

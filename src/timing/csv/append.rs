@@ -13,7 +13,8 @@ use super::columns::COLUMNS;
 use super::plain::PlainForm;
 use super::read::{self, Runs, SavedForm};
 use super::{NAME, refuse_special_file};
-use crate::timing::row::RunRow;
+use crate::timing::progress::Progress;
+use crate::timing::row::{MOST_REPEATS, RunRow, Setting, SweepRun};
 
 pub struct Appender {
     pub runs: Runs,
@@ -37,6 +38,8 @@ impl Appender {
         let (text, _, is_lossy) = UTF_8.decode(&bytes);
         let mut text = text.into_owned();
         if read::is_unbegun(&text) {
+            // What an earlier file of runs has left beside it does not hold for a new one.
+            Progress::beside(&path).and_then(|_| Progress::forget(&path))?;
             text = COLUMNS.join(",") + "\n";
             journal.begin(&text).context(name.clone())?;
             bytes = text.clone().into();
@@ -79,13 +82,14 @@ impl Appender {
     }
 
     /// Saves a row, and then fails if its count is wrong.
-    pub fn append(&mut self, row: RunRow) -> anyhow::Result<()> {
+    pub fn append(&mut self, mut row: RunRow) -> anyhow::Result<()> {
         // What is kept must be what is read back, or a later report would differ from the sweep's.
         // New rows have six decimals, and a zero would be refused.
         let rounded = |seconds: f64| (seconds * 1e6).round() / 1e6;
-        let (seconds, cpu_seconds) = (rounded(row.seconds).max(1e-6), row.cpu_seconds.map(rounded));
+        row.measured.seconds = rounded(row.measured.seconds).max(1e-6);
+        row.measured.cpu_seconds = row.measured.cpu_seconds.map(rounded);
         self.lines += 1;
-        let row = RunRow { line: self.lines, seconds, cpu_seconds, ..row };
+        row.line = self.lines;
         let line = self.form.line(&row, &csv::StringRecord::new())?;
         let name = self.runs.path.display().to_string();
         self.journal.append(&line).and_then(|()| self.journal.sync()).context(name.clone())?;
@@ -93,6 +97,14 @@ impl Appender {
         read::refuse_wrong_count(&row).with_context(|| format!("{name}: line {}", row.line))?;
         self.runs.rows.push(row);
         Ok(())
+    }
+
+    /// The repeat after the last that the file has of this board and setting.
+    pub fn next_run(&self, n: u32, setting: Setting) -> SweepRun {
+        let earlier =
+            self.runs.rows.iter().filter(|row| row.run.n == n && row.run.setting == setting);
+        let last = earlier.map(|row| row.run.repeat).max().unwrap_or(0);
+        SweepRun { n, setting, repeat: (last + 1).min(MOST_REPEATS) }
     }
 
     /// Fails unless the path still names our file, with no more and no less than we know of.
@@ -104,21 +116,21 @@ impl Appender {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::timing::measure::Machine;
-    use crate::timing::row::{Outcome, Setting, SweepRun};
+    use crate::timing::machine::Machine;
+    use crate::timing::row::{Measured, Outcome};
 
     #[test]
     fn a_time_is_kept_as_it_reads_back() {
         let folder = tempfile::tempdir().unwrap();
-        let (machine, mut file) =
-            (Machine::detect(&[]).unwrap(), Appender::open(folder.path()).unwrap());
-        let setting = Setting::new(nq_par::Options::new().setup(8).unwrap());
-        for (repeat, seconds) in (1..).zip([0.004_149_9, 1e-9]) {
-            let run = SweepRun { n: 8, setting: setting.clone(), repeat };
-            file.append(machine.row(run, Outcome::Ok, Some(92), seconds)).unwrap();
+        let mut file = Appender::open(folder.path()).unwrap();
+        for nanoseconds in [4_149_900, 1] {
+            let run = file.next_run(8, Setting::new(nq_par::Options::new().setup(8).unwrap()));
+            let measured =
+                Measured::new(Outcome::Failed, std::time::Duration::from_nanos(nanoseconds));
+            file.append(Machine::detect([]).row(run, measured)).unwrap();
         }
         for runs in [&file.runs, &Runs::open(folder.path()).unwrap()] {
-            assert_eq!([runs.rows[0].seconds, runs.rows[1].seconds], [0.004_15, 1e-6]);
+            assert_eq!([0, 1].map(|row| runs.rows[row].measured.seconds), [0.004_15, 1e-6]);
         }
     }
 }

@@ -10,7 +10,7 @@ use strum::VariantNames;
 
 use super::cell::{self, DecimalMark, STRAY_BYTE};
 use crate::timing::row::{
-    Counter, EXTERNAL, MOST_REPEATS, Outcome, Provenance, RunRow, Setting, SweepRun,
+    Counter, EXTERNAL, MOST_REPEATS, Measured, Outcome, Provenance, RunRow, Setting, SweepRun,
 };
 
 /// In the order of a new file.
@@ -72,17 +72,21 @@ pub fn read<'a>(
         seconds > 0.0,
         "seconds is zero, so a spreadsheet has rounded it away; restore it or delete the row"
     );
-    let solutions = matches!(outcome, Outcome::Ok | Outcome::Wrong)
+    // A solver can be wrong without a wrong total.
+    let is_ours = setting.counter.solver().is_none();
+    let solutions = (outcome == Outcome::Ok || outcome == Outcome::Wrong && is_ours)
         .then(|| whole("solutions", 0..=u128::MAX, nq_par::published_count(n)));
     let bytes = filled("peak_memory_bytes").map(|column| whole(column, 0..=u64::MAX.into(), None));
     Ok(RunRow {
         line,
         run: SweepRun { n, setting, repeat: small("repeat", 1, MOST_REPEATS)? },
-        outcome,
-        solutions: solutions.transpose()?,
-        seconds,
-        cpu_seconds: filled("cpu_seconds").map(decimal).transpose()?,
-        peak_memory: bytes.transpose()?.map(|bytes| bytes as u64),
+        measured: Measured {
+            outcome,
+            solutions: solutions.transpose()?,
+            seconds,
+            cpu_seconds: filled("cpu_seconds").map(decimal).transpose()?,
+            peak_memory: bytes.transpose()?.map(|bytes| bytes as u64),
+        },
         cores: filled("cores").map(|column| small(column, 1, 999_999)).transpose()?,
         provenance: Rc::new(Provenance { cpu: text("cpu_model"), version: text("version") }),
     })

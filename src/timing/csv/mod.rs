@@ -17,7 +17,7 @@ pub use read::Runs;
 const NAME: &str = "runs.csv";
 
 /// Opening a FIFO or a device can wait for ever, so every path is checked before it is opened.
-fn refuse_special_file(path: &Path) -> anyhow::Result<()> {
+pub fn refuse_special_file(path: &Path) -> anyhow::Result<()> {
     let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
     ensure!(!is_special, "{} is not a regular file", path.display());
     Ok(())

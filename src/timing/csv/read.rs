@@ -13,6 +13,7 @@ use super::cell::{DecimalMark, STRAY_BYTE};
 use super::columns::{self, COLUMNS, DECIMAL};
 use super::dialect::{CsvRecord, Dialect};
 use super::{NAME, refuse_special_file};
+use crate::timing::progress::Progress;
 use crate::timing::row::{Outcome, RunRow};
 
 /// The largest file that is read: some half a million rows.
@@ -21,6 +22,8 @@ const MOST_BYTES: u64 = 64 << 20;
 pub struct Runs {
     pub path: PathBuf,
     pub rows: Vec<RunRow>,
+    /// It is kept in a file of its own.
+    pub progress: Progress,
     /// What the user should know about the file.
     pub warnings: Vec<String>,
 }
@@ -79,7 +82,12 @@ impl Runs {
             times.flat_map(|record| DECIMAL.map(|name| dialect.cell(&record, name).to_owned()));
         let mark = DecimalMark::of(times, dialect.delimiter);
 
-        let mut runs = Self { path: path.to_owned(), rows: vec![], warnings: vec![] };
+        let mut runs = Self {
+            path: path.to_owned(),
+            rows: vec![],
+            progress: Progress::beside(path)?,
+            warnings: vec![],
+        };
         let (mut provenances, mut was_torn) = (HashSet::new(), false);
         for record in dialect.records(text) {
             let place = || format!("{}: line {}", path.display(), record.line);
@@ -139,11 +147,11 @@ fn row(
     Ok(row)
 }
 
-/// The time of a wrong count means nothing, so no sweep or report goes on past one.
+/// A wrong count of ours casts doubt on the machine, so no sweep or report goes on past one.
 pub(super) fn refuse_wrong_count(row: &RunRow) -> anyhow::Result<()> {
     let (n, published) = (row.run.n, nq_par::published_count(row.run.n));
-    let Some(counted) = row.solutions else { return Ok(()) };
-    let cause = match row.outcome {
+    let Some(counted) = row.measured.solutions else { return Ok(()) };
+    let cause = match row.measured.outcome {
         Outcome::Wrong => "the run gave a wrong count",
         _ if published.is_none_or(|published| published == counted) => return Ok(()),
         _ => "the count was altered, as by a spreadsheet's rounding",

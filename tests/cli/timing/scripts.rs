@@ -1,59 +1,10 @@
-//! `nq-par regress` and the scripts, with small shell programs standing in for cargo and its builds.
+//! The scripts, with small shell programs standing in for cargo and its builds.
 
 use std::fs;
 
 use tempfile::{TempDir, tempdir};
 
 use super::*;
-
-fn answer(solutions: u32, seconds: f64) -> String {
-    format!(r#"echo '{{"solutions":"{solutions}","seconds":{seconds}}}'"#)
-}
-
-#[test]
-fn regress_fails_for_a_clear_slowdown_or_another_count_but_not_for_a_missing_method() {
-    let folder = tempdir().unwrap();
-    let lacking = format!("case $* in *color-stars*) exit 2; esac; {}", answer(92, 1.0));
-    for (name, body) in [("old", lacking), ("slow", answer(92, 1.03)), ("wrong", answer(93, 1.0))] {
-        executable(&folder.path().join(name), &body);
-    }
-    let regress = |arguments: &str| -> Ended {
-        let mut command = command(folder.path(), &format!("regress {arguments} --budget 1ns"));
-        command.env("GITHUB_STEP_SUMMARY", "summary.md").output().unwrap().into()
-    };
-    let table = regress("./old ./slow --threshold 2.5 --out table.md").says(1, &["5 of 6", "2.5%"]);
-    assert!(table.contains("1.03 to 1.03") && table.contains("the base cannot run it"), "{table}");
-    for name in ["table.md", "summary.md"] {
-        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap().trim(), table.trim());
-    }
-    let json = regress("./old ./slow --count 8 --threshold 3.5 --json").json(0);
-    assert!(json["counts"][0]["verdict"] == "ok" && json["counts"][0]["ratio"] == 1.03, "{json}");
-    assert!(
-        regress("./old ./slow --count 8 --threshold 1 --report-only").out(0).contains("SLOWER")
-    );
-    regress("./old ./wrong --report-only").says(1, &["93", "92"]);
-    executable(&folder.path().join("garbled"), r"printf 'no caf\351' >&2; exit 1");
-    regress("./old ./garbled").says(1, &["no caf"]);
-    regress("./missing ./slow").says(1, &["cannot start ./missing"]);
-    for options in ["", "--report-only"] {
-        regress(&format!("true ./slow --count 12 {options}")).says(1, &["nothing was compared"]);
-    }
-}
-
-#[test]
-fn regress_shows_what_it_is_timing_and_takes_it_along_when_it_is_stopped() {
-    let folder = tempdir().unwrap();
-    // The pipe stays open for as long as the wrapper or its child lives.
-    executable(&folder.path().join("wrapper"), "exec 3>alive; sleep 600 & echo begun >&3; wait");
-    in_shell(folder.path(), "mkfifo alive").out(0);
-    let child = command(folder.path(), "regress true ./wrapper --count 8").spawn().unwrap();
-    let mut alive = BufReader::new(fs::File::open(folder.path().join("alive")).unwrap());
-    alive.read_line(&mut String::new()).unwrap();
-    signal(&child, rustix::process::Signal::TERM);
-    ended(child).says(143, &["Timing count 1 of 1: 8", "stopped: interrupted before"]);
-    let end = std::thread::spawn(|| std::io::read_to_string(alive));
-    wait_until(|| end.is_finished());
-}
 
 /// A repository with the scripts, and a cargo whose "build" is a copy of the file `program`.
 struct Checkout(TempDir);
@@ -97,9 +48,12 @@ fn the_regress_script_refuses_a_missing_base_before_any_build_and_builds_both_si
     assert!(!checkout.0.path().join("target/release").exists());
 
     checkout.commit(r#"echo "$1 against $("$2") $*"; exit 1"#);
-    let out = checkout.shell("scripts/regress.sh --threshold 2.5% --json --count '9 -t 1'").out(1);
+    let out = checkout
+        .shell("scripts/regress.sh --threshold 2.5% --json --count '9 -t 1' --budget 5s")
+        .out(1);
     assert!(
-        out.starts_with("regress against base") && out.ends_with(" --count 9 -t 1 --json\n"),
+        out.starts_with("regress against base")
+            && out.ends_with(" --count 9 -t 1 --budget 5s --json\n"),
         "{out}"
     );
     assert!(out.contains("--threshold 2.5 "), "{out}");

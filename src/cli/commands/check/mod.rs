@@ -17,7 +17,7 @@ use crate::cli::parse::Values;
 use crate::cli::question::ConstraintArgs;
 use crate::cli::trial::Demand;
 use crate::cli::{Status, input, parse, signals};
-use crate::timing::solver::Solver;
+use crate::runner::solver::Solver;
 
 const PROGRAMS: &str = "Whole programs";
 const READING: &str = "Reading";

@@ -7,10 +7,10 @@ use nq_par::check::{Checker, Total, TotalPattern};
 use serde_json::json;
 
 use crate::cli::output::{self, note, say};
-use crate::cli::text::ranges;
 use crate::cli::trial::{self, Demand, Failure, Shortfall};
 use crate::cli::{Status, signals};
-use crate::timing::solver::{Assignment, Solver};
+use crate::numbers::ranges;
+use crate::runner::solver::{Assignment, Solver};
 
 /// The same boards and rules for every program.
 pub struct Exam<'a> {

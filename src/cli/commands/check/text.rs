@@ -9,9 +9,9 @@ use serde_json::json;
 
 use crate::cli::args::usage;
 use crate::cli::layout::{Format, Layout};
-use crate::cli::text::{counted, grouped};
 use crate::cli::trial::Demand;
 use crate::cli::{Status, input, output, verdict};
+use crate::numbers::{counted, grouped};
 
 /// The report on a text, which messages call by its `name`.
 pub fn read(

@@ -17,7 +17,7 @@ use crate::cli::output::{self, say};
 use crate::cli::progress::Display;
 use crate::cli::result::print_total;
 use crate::cli::save::Destination;
-use crate::cli::text::{counted, grouped, rough_time};
+use crate::numbers::{counted, grouped, rough_time};
 
 /// The most shards, or ranges of them, in a list. It is also the most jobs that Slurm holds by
 /// default.

@@ -9,7 +9,7 @@ use nq_par::checkpoint::{Merged, Run};
 use super::audits::Audits;
 use super::{MergeArgs, summary};
 use crate::cli::findings::sample_for;
-use crate::cli::text::{counted, date, grouped, rough_time};
+use crate::numbers::{counted, date, grouped, rough_time};
 use crate::timing::page::escaped;
 
 pub fn page(

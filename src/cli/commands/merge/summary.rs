@@ -9,7 +9,7 @@ use nq_par::checkpoint::Merged;
 use serde::Serialize;
 
 use super::LONGEST_LIST;
-use crate::cli::text::{counted, grouped, ranges};
+use crate::numbers::{counted, grouped, ranges};
 
 /// The total, or how far the count has come.
 pub fn headline(merged: &Merged) -> String {

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use nq_par::check::Total;
 use nq_par::{Check, Error, Options, StopCause};
 
 use crate::cli::output::note;
 use crate::cli::progress::Display;
-use crate::cli::trial::{self, Demand};
-use crate::cli::{Status, result, signals};
-use crate::timing::row::Setting;
-use crate::timing::solver::{Assignment, Solver};
+use crate::cli::stopwatch::Contender;
+use crate::cli::{Status, result, signals, trial};
+use crate::runner::solver::Solver;
+use crate::timing::row::{Measured, Outcome, Setting};
 
 /// No method takes this many times longer for the next board, odd or even. If even that would fit
 /// the budget, there is no need for a forecast.
@@ -27,16 +28,26 @@ pub struct Counted {
     pub distinct: Option<u128>,
     pub check: Check,
     pub elapsed: Duration,
+    pub cpu_seconds: Option<f64>,
     pub setting: Setting,
     pub json: Option<result::CountJson>,
     /// Whether it is a solver that ended with a status other than 0.
     pub has_remark: bool,
 }
 
+impl Counted {
+    pub fn measured(&self) -> Measured {
+        let (solutions, cpu_seconds) = (Some(self.solutions), self.cpu_seconds);
+        Measured { solutions, cpu_seconds, ..Measured::new(Outcome::Ok, self.elapsed) }
+    }
+}
+
 pub enum BoardOutcome {
     Counted(Box<Counted>),
     /// It does not fit, and would take about so many seconds.
     TooLong(Option<f64>),
+    /// A solver gave no right count, and the push ends with this error.
+    Failed(Setting, Measured, anyhow::Error),
     /// The push ends with this status, and the reason has been printed.
     Stopped(Status),
 }
@@ -77,6 +88,7 @@ pub fn ours(
         }
     }
     let (limit, display) = (time_left(), Display::new(format!("n={n}"), quiet));
+    let cpu_start = cpu_time::ProcessTime::try_now();
     match display.during(&options.clone().time_limit(limit), |options| nq_par::count(n, options)) {
         Ok(count) if count.elapsed > limit => {
             Ok(BoardOutcome::TooLong(Some(count.elapsed.as_secs_f64())))
@@ -91,6 +103,10 @@ pub fn ours(
                 distinct,
                 check,
                 elapsed,
+                cpu_seconds: cpu_start
+                    .and_then(|start| start.try_elapsed())
+                    .ok()
+                    .map(|time| time.as_secs_f64()),
                 setting,
                 json,
                 has_remark: false,
@@ -115,8 +131,9 @@ fn forecast(times: &[f64]) -> Option<(f64, f64)> {
 
 /// Runs a solver on a board, unless its growth shows that it clearly cannot finish.
 pub fn theirs(
-    assignment: Assignment,
     solver: &Solver,
+    (n, threads): (u32, u32),
+    total: &Total,
     limit: Duration,
     earlier: &[Counted],
     quiet: bool,
@@ -126,10 +143,9 @@ pub fn theirs(
     if least.is_some_and(|seconds| seconds > GROWTH_ERROR * allowed) {
         return Ok(BoardOutcome::TooLong(likely));
     }
-    let (n, threads, demand) =
-        (assignment.n, assignment.threads, Demand::count(assignment.total.clone()));
     let keep_waiting = trial::watch(format!("n={n}, budget"), limit, quiet)?;
-    let Some(ended) = solver.run(assignment, limit, keep_waiting)? else {
+    let contender = Contender::Solver { solver, n, threads, total };
+    let Some(timed) = contender.time(limit, !earlier.is_empty(), keep_waiting)? else {
         if let Some(status) = signals::received() {
             note!("stopped: n={n} was interrupted");
             return Ok(BoardOutcome::Stopped(status));
@@ -143,26 +159,25 @@ pub fn theirs(
         let likely = likely.filter(|seconds| GROWTH_ERROR * seconds > allowed);
         return Ok(BoardOutcome::TooLong(likely.map(|seconds| seconds.max(allowed))));
     };
-    let report = demand
-        .judge(solver, &ended, !earlier.is_empty())
-        .map_err(|failure| failure.error(&solver.name, n))?;
-    let solutions = report.total.unwrap_or_default();
-    if let Some(remark) =
-        trial::remark(&ended).filter(|_| !quiet && earlier.iter().all(|count| !count.has_remark))
-    {
-        note!("{} at n={n}: {remark}", solver.name);
+    let (measured, setting) = (timed.measured, solver.setting(threads));
+    if let Some(error) = timed.error() {
+        return Ok(BoardOutcome::Failed(setting, measured, error));
     }
-    let (elapsed, setting, check) = (ended.elapsed, solver.setting(threads), Check::Matches);
+    let is_news = !quiet && earlier.iter().all(|count| !count.has_remark);
+    timed.remark.iter().filter(|_| is_news).for_each(|remark| note!("{remark}"));
+    let (solutions, elapsed) =
+        (measured.solutions.unwrap_or_default(), Duration::from_secs_f64(measured.seconds));
     let json = Some(result::CountJson::of_solver(n, solutions, elapsed, &setting));
     Ok(BoardOutcome::Counted(Box::new(Counted {
         n,
         solutions,
         distinct: None,
-        check,
+        check: Check::Matches,
         elapsed,
+        cpu_seconds: measured.cpu_seconds,
         setting,
         json,
-        has_remark: !ended.status.success(),
+        has_remark: timed.remark.is_some(),
     })))
 }
 

@@ -14,13 +14,13 @@ use self::attempt::{BoardOutcome, Counted, FORECAST_TIME};
 use self::table::PushTable;
 use crate::cli::args::{Engine, Style, solver_help, usage};
 use crate::cli::output::{self, note, say};
-use crate::cli::runs::open_to_append;
-use crate::cli::text::rough_time;
+use crate::cli::runs::{open_to_append, save_progress};
 use crate::cli::{Status, parse, result, signals};
-use crate::timing::measure::Machine;
-use crate::timing::row::{Counter, Outcome, threads};
-use crate::timing::schedule::next_run;
-use crate::timing::solver::{Assignment, Solver};
+use crate::numbers::rough_time;
+use crate::runner::solver::Solver;
+use crate::timing::machine::Machine;
+use crate::timing::progress::Push;
+use crate::timing::row::{Counter, Outcome, Setting, threads};
 
 #[derive(clap::Args)]
 pub struct PushArgs {
@@ -71,8 +71,9 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
     }
     let total = Total::from(pattern);
     let options = args.engine.options()?.distinct(args.distinct);
-    let threads = options.setup(args.from)?.threads as u32;
-    let (machine, mut counts) = (Machine::detect(args.solver.as_slice())?, Vec::<Counted>::new());
+    let ours = Setting::new(options.setup(args.from)?);
+    let machine = Machine::detect(args.solver.iter().map(Solver::name_and_version));
+    let mut counts = Vec::<Counted>::new();
     let mut file = args.out.as_deref().map(open_to_append).transpose()?;
     let table = PushTable::new(args.distinct, output::terminal_width());
     // Without a reader, the boards are worth counting only if their times are saved.
@@ -89,22 +90,19 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
         let budget_left = || args.budget_left(start, begun);
         let time_left = || signals::time_left().into_iter().fold(budget_left(), Duration::min);
         let attempt = match &args.solver {
-            Some(solver) => attempt::theirs(
-                Assignment::new(n, threads, &total),
-                solver,
-                time_left(),
-                &counts,
-                quiet,
-            )?,
+            Some(solver) => {
+                attempt::theirs(solver, (n, ours.threads), &total, time_left(), &counts, quiet)?
+            }
             None => attempt::ours(n, &options, time_left, &counts, quiet)?,
+        };
+        let mut save = |setting: Setting, measured| {
+            file.iter_mut().try_for_each(|file| {
+                file.append(machine.row(file.next_run(n, setting.clone()), measured))
+            })
         };
         match attempt {
             BoardOutcome::Counted(count) => {
-                if let Some(file) = &mut file {
-                    let run = next_run(&file.runs.rows, n, count.setting.clone());
-                    let seconds = count.elapsed.as_secs_f64();
-                    file.append(machine.row(run, Outcome::Ok, Some(count.solutions), seconds))?;
-                }
+                save(count.setting.clone(), count.measured())?;
                 if args.style.is_text() {
                     show(&table.row(&count, counts.last().map(|last| last.elapsed)))?;
                 }
@@ -118,18 +116,41 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
                     status = Status::Incomplete;
                 }
             }
+            BoardOutcome::Failed(setting, measured, error) => {
+                if measured.outcome == Outcome::Wrong {
+                    save(setting, measured)?;
+                }
+                return Err(error);
+            }
             BoardOutcome::Stopped(its) => status = its,
         }
         break;
     }
 
-    file.iter().try_for_each(|file| file.check())?;
+    let largest = counts.last().map(|count| count.n);
+    if let Some(file) = &mut file {
+        file.check()?;
+        let first = args.solver.as_ref().map(|solver| solver.setting(ours.threads)).unwrap_or(ours);
+        let Setting { counter, threads } = counts.last().map_or(&first, |count| &count.setting);
+        file.runs.progress.add(Push {
+            method: counter.to_string(),
+            provenance: machine.provenance(counter).expect("it has been detected").as_ref().clone(),
+            threads: *threads,
+            budget: args.budget(),
+            largest,
+            complete: status == Status::Done,
+        });
+        save_progress(&file.runs)?;
+    }
     let runs = counts.iter().flat_map(|count| &count.json).collect();
-    let answer = PushJson { largest: counts.last().map(|count| count.n), next_seconds, runs };
+    let answer = PushJson { largest, next_seconds, runs };
     let text = if args.style.json {
         serde_json::to_string(&answer)? + "\n"
     } else if args.style.quiet {
-        answer.largest.map_or(String::new(), |largest| format!("{largest}\n"))
+        if largest.is_none() {
+            note!("{}", conclusion(args, &answer, status));
+        }
+        largest.map_or(String::new(), |largest| format!("{largest}\n"))
     } else {
         format!("\n{}{}\n", methods(&counts), conclusion(args, &answer, status))
     };
@@ -140,6 +161,12 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
 impl PushArgs {
     fn is_one_budget(&self) -> bool {
         self.total.contains(&None)
+    }
+
+    /// `5m`, or `5m in total`.
+    fn budget(&self) -> String {
+        let total = if self.is_one_budget() { " in total" } else { "" };
+        format!("{}{total}", humantime::format_duration(self.budget))
     }
 
     /// The budget left for a board that was `begun` after the `start` of them all. Its forecast
@@ -178,12 +205,11 @@ fn methods(counts: &[Counted]) -> String {
 }
 
 fn conclusion(args: &PushArgs, answer: &PushJson, status: Status) -> String {
-    let budget = humantime::format_duration(args.budget);
+    let budget = args.budget();
     let within = match (status, args.engine.limits.time_limit) {
         (Status::Incomplete, Some(limit)) => {
             format!("within {budget} and a limit of {}", humantime::format_duration(limit))
         }
-        (Status::Done, _) if args.is_one_budget() => format!("within {budget} in total"),
         (Status::Done, _) => format!("within {budget}"),
         _ => "before the interruption".to_owned(),
     };

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use nq_par::Check;
 
 use super::attempt::Counted;
-use crate::cli::text::grouped;
+use crate::numbers::grouped;
 
 /// A row shows three decimals. No growth is told from a time that it shows as zero.
 const LEAST_SHOWN: Duration = Duration::from_micros(500);

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::heat_map::{HeatMap, Look, MapSquare, TITLE};
-use crate::cli::text::grouped;
+use crate::numbers::grouped;
 
 /// The most pixels that the board takes, and the room to its left, above it and below it.
 const SIDE: i32 = 760;

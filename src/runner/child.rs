@@ -3,7 +3,7 @@
 use std::io::{self, PipeReader, PipeWriter, Read, Take};
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use wait4::Wait4;
 
@@ -18,6 +18,8 @@ pub struct Ended<T> {
     pub status: ExitStatus,
     pub elapsed: Duration,
     pub cpu_time: Duration,
+    /// In bytes. `None` on Linux, where the figure would start from the peak of the parent.
+    pub peak_memory: Option<u64>,
     /// What was made of its standard output.
     pub output: T,
     /// The end of its standard error, if that was kept and not passed on.
@@ -36,8 +38,7 @@ pub fn run<T: Send + 'static>(
     let (ending, running) = io::pipe()?;
     let output = Pipe::new(&ending, |writer| _ = command.stdout(writer))?;
     let errors = Pipe::new(&ending, |writer| _ = keeps_errors.then(|| command.stderr(writer)))?;
-    let start = Instant::now();
-    let (mut child, group) = Group::start(command)?;
+    let (mut child, start, group) = Group::start(command)?;
     let exit = in_background(move || (child.wait4(), start.elapsed()))?;
     let (output, errors) = (in_background(move || read(output))?, in_background(|| tail(errors))?);
     let ended = wait(&exit, || start.elapsed() < limit && keep_waiting())?;
@@ -47,9 +48,17 @@ pub fn run<T: Send + 'static>(
     };
     let wait4::ResUse { status, rusage } = usage?;
     let cpu_time = group.cpu_time(rusage.utime + rusage.stime);
+    let peak_memory = Some(rusage.maxrss).filter(|&bytes| bytes > 0 && !cfg!(target_os = "linux"));
     drop((group, running));
     let printed = wait(&output, &mut keep_waiting)?.zip(wait(&errors, keep_waiting)?);
-    Ok(printed.map(|(output, errors)| Ended { status, elapsed, cpu_time, output, errors }))
+    Ok(printed.map(|(output, errors)| Ended {
+        status,
+        elapsed,
+        cpu_time,
+        peak_memory,
+        output,
+        errors,
+    }))
 }
 
 /// What a program writes, up to its own end. On Unix a child of it may leave the group, and hold the

@@ -32,6 +32,16 @@ pub fn rough_time(seconds: f64) -> String {
     }
 }
 
+/// A number to so many decimals, or nothing.
+pub fn fixed(number: Option<f64>, decimals: usize) -> String {
+    number.map_or(String::new(), |number| format!("{number:.decimals$}"))
+}
+
+/// A share as whole percent, or nothing.
+pub fn percent(share: Option<f64>) -> String {
+    share.map_or(String::new(), |share| format!("{:.0}%", 100.0 * share))
+}
+
 /// `2026-03-01T12:00:00Z`
 pub fn date(time: SystemTime) -> String {
     humantime::format_rfc3339_seconds(time.max(SystemTime::UNIX_EPOCH)).to_string()

@@ -14,9 +14,9 @@ use nq_par::disk::is_same_file;
 use nq_par::{MAX_N, Options};
 
 use super::child::{self, Ended};
-use super::csv::cell;
 use super::program;
-use super::row::{Counter, Setting, Variant};
+use crate::timing::csv::cell;
+use crate::timing::row::{Counter, Setting, Variant};
 
 /// A larger file is data, and is left out of a solver's checksum.
 const LARGEST_PROGRAM: u64 = 256 << 20;
@@ -149,23 +149,28 @@ impl Solver {
         Setting { counter: Counter::Theirs(Rc::from(&*self.name)), threads }
     }
 
-    /// A checksum of the command and of the files that it names, so that a change is timed anew.
-    pub fn version(&self) -> String {
-        let mut checksum = crc32fast::Hasher::new();
-        checksum.update(self.words.join("\0").as_bytes());
+    /// The files that the command may name. Most of them do not exist.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         // `sh -c` has its command in one word, and a program may be built for each size.
         let gaps = [' ', '=', '<', '|', '&', ';'];
-        let names = self.words.iter().flat_map(|word| word.split(gaps).chain([word.as_str()]));
+        let names = self.words.iter().flat_map(move |word| word.split(gaps).chain([word.as_str()]));
         // The size alone is no file, and a search of the PATH for each is slow on Windows.
         let names = names.filter(|&name| name != "{n}");
         let names =
             names.flat_map(|name| (0..=MAX_N).map(|n| name.replace("{n}", &n.to_string())).dedup());
-        for file in names.flat_map(files_named) {
+        names.flat_map(files_named)
+    }
+
+    /// Its name, and a checksum of its command and files, so that a change is timed anew.
+    pub fn name_and_version(&self) -> (String, String) {
+        let mut checksum = crc32fast::Hasher::new();
+        checksum.update(self.words.join("\0").as_bytes());
+        for file in self.files() {
             let is_small =
                 file.metadata().is_ok_and(|found| found.is_file() && found.len() < LARGEST_PROGRAM);
             checksum.update(&is_small.then(|| fs::read(&file).ok()).flatten().unwrap_or_default());
         }
-        format!("build {:08x}", checksum.finalize())
+        (self.name.clone(), format!("build {:08x}", checksum.finalize()))
     }
 
     /// The check of what it prints for a board. `None` if the `limit` or `keep_waiting` ends it first.
