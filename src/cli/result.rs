@@ -125,9 +125,11 @@ impl CountJson {
         }
     }
 
-    /// Only Linux has this file. There a sweep cannot find the figure out for itself.
+    /// Only on Linux, where a sweep cannot find the figure out for itself.
     pub fn with_peak_memory(self) -> Self {
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let status =
+            cfg!(target_os = "linux").then(|| std::fs::read_to_string("/proc/self/status"));
+        let status = status.and_then(Result::ok).unwrap_or_default();
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
         let peak_memory_bytes = peak.and_then(|peak| Some(peak.trim().parse::<u64>().ok()? << 10));
         Self { peak_memory_bytes, ..self }

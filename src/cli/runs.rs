@@ -26,13 +26,6 @@ pub fn save_progress(Runs { path, progress, .. }: &Runs) -> anyhow::Result<()> {
         .write(&(serde_json::to_string(progress)? + "\n"))
 }
 
-/// The text of a page, for a terminal of this width or as Markdown.
-pub fn render(width: Option<u16>, write: impl Fn(&mut Page)) -> String {
-    let mut page = Page::new(width);
-    write(&mut page);
-    page.into_text()
-}
-
 /// The report of a sweep and its plots.
 pub struct ReportFiles {
     page: Destination,
@@ -65,7 +58,7 @@ impl ReportFiles {
                 page.image("Speed-up against threads", "speedup.svg");
             }
         };
-        self.page.write(&render(None, with_plots))?;
+        self.page.write(&Page::render(None, with_plots))?;
         self.time.write(&plot::time(&series)?)?;
         if varies_threads {
             self.speed_up.write(&plot::speed_up(&series)?)?;
@@ -75,7 +68,7 @@ impl ReportFiles {
         let text = if as_json {
             format!("{}\n", report::json(&runs.progress, &series))
         } else {
-            render(output::terminal_width(), write)
+            Page::render(output::terminal_width(), write)
         };
         output::even_if_unread(output::write(text))?;
         let other_plot = if varies_threads { " and speedup.svg" } else { "" };

@@ -8,39 +8,34 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 #[cfg(unix)]
-pub struct Group(rustix::process::Pid);
+use rustix::process::{Pid, Signal, kill_process_group};
 
-/// Tells a shell which group is running, or that none is. The shell kills that group when its input
-/// ends, as it does if we are killed. Without a shell there is no such guard, and nothing else is lost.
 #[cfg(unix)]
-fn tell_guard(group: &str) {
-    use std::io::Write;
-    use std::os::unix::process::CommandExt;
-    use std::process::Stdio;
-
-    const SCRIPT: &str =
-        r#"while read -r line; do group=$line; done; ${group:+kill -s KILL -- -$group}"#;
-    static GUARD: std::sync::LazyLock<io::Result<Child>> = std::sync::LazyLock::new(|| {
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", SCRIPT]).current_dir("/").process_group(0);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
-    });
-    if let Ok(Child { stdin: Some(input), .. }) = &*GUARD {
-        let _ = (&*input).write_all(format!("{group}\n").as_bytes());
-    }
+pub struct Group {
+    /// A shell that leads the group, and kills it when its input ends, as that does if we are killed.
+    /// A system without a shell has no such guard.
+    guard: Option<Child>,
+    first: Pid,
 }
 
 #[cfg(unix)]
 impl Group {
     /// The first process, and when it was started.
     pub fn start(mut command: Command) -> io::Result<(Child, Instant, Self)> {
+        use std::io::Read;
+        use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
+
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", "echo; read -r line; kill -s KILL 0"]).env_clear().process_group(0);
+        let mut guard = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok();
         // The guard's own start must not be timed.
-        tell_guard("");
+        let is_ready = |guard: &mut Child| guard.stdout.take()?.read_exact(&mut [0]).ok();
+        let leader = guard.as_mut().and_then(|guard| is_ready(guard).map(|()| guard.id()));
         let start = Instant::now();
-        let child = std::os::unix::process::CommandExt::process_group(&mut command, 0).spawn()?;
-        tell_guard(&child.id().to_string());
-        let group = Self(rustix::process::Pid::from_child(&child));
-        Ok((child, start, group))
+        let child = command.process_group(leader.unwrap_or(0) as i32).spawn()?;
+        let first = Pid::from_child(&child);
+        Ok((child, start, Self { guard, first }))
     }
 
     /// The time of the `first` process includes that of the children which it has waited for.
@@ -52,8 +47,11 @@ impl Group {
 #[cfg(unix)]
 impl Drop for Group {
     fn drop(&mut self) {
-        let _ = rustix::process::kill_process_group(self.0, rustix::process::Signal::KILL);
-        tell_guard("");
+        // The first process may have begun a group of its own, as `timeout` does.
+        for leader in self.guard.iter().map(Pid::from_child).chain([self.first]) {
+            let _ = kill_process_group(leader, Signal::KILL);
+        }
+        let _ = self.guard.as_mut().map(Child::wait);
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
-use nq_par::check::{CheckError, Checker, Report, Total};
+use nq_par::check::{CheckError, Checker, Report, Total, TotalPattern};
 use nq_par::disk::is_same_file;
 use nq_par::{MAX_N, Options};
 
@@ -161,10 +161,12 @@ impl Solver {
         names.flat_map(files_named)
     }
 
-    /// Its name, and a checksum of its command and files, so that a change is timed anew.
-    pub fn name_and_version(&self) -> (String, String) {
+    /// Its name, and a checksum of its command, its files and the text around its `total`, so that a
+    /// change to any of them is timed anew.
+    pub fn name_and_version(&self, total: &Option<TotalPattern>) -> (String, String) {
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(self.words.join("\0").as_bytes());
+        total.iter().for_each(|total| checksum.update(total.to_string().as_bytes()));
         for file in self.files() {
             let is_small =
                 file.metadata().is_ok_and(|found| found.is_file() && found.len() < LARGEST_PROGRAM);

@@ -10,7 +10,7 @@ use super::page::Page;
 use super::report::{median_cell, series_json};
 use super::row::threads;
 use super::statistics::{Interval, Verdict};
-use super::summary::{Point, Series, points};
+use super::summary::{Point, Series};
 use crate::numbers::fixed;
 
 const LEGEND: &str = "The ratio is the new median divided by the old one, so above 1 is slower. A verdict \
@@ -104,7 +104,12 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn of(old: &'a [Series], new: &'a [Series]) -> Self {
-        let sides = |all| points(all).map(|(series, point)| Side { series, point });
+        // No time of a solver that has been wrong is compared.
+        let sides = |all: &'a [Series]| {
+            let right =
+                all.iter().filter(|series| series.points.iter().all(|point| point.wrong == 0));
+            right.flat_map(|series| series.points.iter().map(move |point| Side { series, point }))
+        };
         let key = |side: &Side| (side.series.counter.order(), side.point.n, side.point.threads);
         let olds = sides(old).into_group_map_by(key);
         let mut pairs = vec![];
@@ -174,10 +179,6 @@ impl<'a> Comparison<'a> {
         let place = |Side { series, point }: Side| {
             format!("{} at n={} on {}", series.label, point.n, threads(point.threads))
         };
-        let mut news = self.pairs.iter().map(|pair| &pair.new).chain(&self.only_new);
-        if let Some(&wrong) = news.find(|side| side.point.wrong > 0) {
-            bail!("{} is wrong in the new sweep", place(wrong));
-        }
         let crashes = |side: Side| side.point.failures > 0;
         if let Some(pair) = self.pairs.iter().find(|pair| crashes(pair.new) && !crashes(pair.old)) {
             bail!("{} failed in the new sweep", place(pair.new));
@@ -196,7 +197,7 @@ impl<'a> Comparison<'a> {
         for name in olds.filter_map(|side| side.series.counter.solver()).unique() {
             ensure!(
                 judged.clone().any(|pair| pair.old.series.counter.solver() == Some(name)),
-                "there is nothing to judge for {name}: both sweeps need a solver of that name, with four runs of one board. Name it as in --solver \"mine=COMMAND\""
+                "there is nothing to judge for {name}: both sweeps need a solver of that name that is right, with four runs of one board. Name it as in --solver \"mine=COMMAND\""
             );
         }
         ensure!(

@@ -14,12 +14,11 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(width: Option<u16>) -> Self {
-        Self { width, text: String::new() }
-    }
-
-    pub fn into_text(self) -> String {
-        self.text
+    /// The text of a page, for a terminal of this width or as Markdown.
+    pub fn render(width: Option<u16>, write: impl Fn(&mut Self)) -> String {
+        let mut page = Self { width, text: String::new() };
+        write(&mut page);
+        page.text
     }
 
     fn push(&mut self, block: &str) {
@@ -103,7 +102,7 @@ pub fn escaped(text: &str) -> String {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),
         '&' => "&amp;".to_owned(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '!' => {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => {
             format!("\\{character}")
         }
         _ => character.to_string(),
@@ -116,13 +115,11 @@ mod tests {
     use super::*;
 
     fn page(width: Option<u16>) -> String {
-        let mut page = Page::new(width);
-        page.paragraph("one two three four five");
-        page.table(
-            &["n", "spread", "median s", "memory"],
-            [["8", "", "0.5", "5 MiB"].map(String::from)],
-        );
-        page.into_text()
+        let row = ["8", "", "0.5", "5 MiB"].map(String::from);
+        Page::render(width, |page| {
+            page.paragraph("one two three four five");
+            page.table(&["n", "spread", "median s", "memory"], [&row]);
+        })
     }
 
     #[test]

@@ -1,12 +1,14 @@
 //! What the rows of `runs.csv` cannot tell: how far a sweep has come, and what a push found.
 
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::csv::refuse_special_file;
-use super::row::Provenance;
+use super::row::{Counter, Provenance};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Progress {
@@ -17,8 +19,8 @@ pub struct Progress {
 
 #[derive(Serialize, Deserialize)]
 pub struct Unfinished {
-    /// The runs that are done or skipped.
     pub done: usize,
+    /// This leaves out the runs that a timeout or a wrong answer has made pointless.
     pub planned: usize,
 }
 
@@ -26,6 +28,7 @@ pub struct Unfinished {
 pub struct Push {
     /// The solver, or the method that counted the largest board.
     pub method: String,
+    pub simd: String,
     #[serde(flatten)]
     pub provenance: Provenance,
     pub threads: u32,
@@ -34,6 +37,12 @@ pub struct Push {
     pub largest: Option<u32>,
     /// Whether it went on until a board did not fit the budget.
     pub complete: bool,
+}
+
+impl Push {
+    pub fn is_of(&self, counter: &Counter, threads: u32) -> bool {
+        self.method == counter.to_string() && self.simd == counter.simd() && self.threads == threads
+    }
 }
 
 impl Progress {
@@ -46,8 +55,10 @@ impl Progress {
     pub fn beside(runs: &Path) -> anyhow::Result<Self> {
         let path = Self::path(runs);
         refuse_special_file(&path)?;
-        let read = || anyhow::Ok(serde_json::from_slice(&std::fs::read(&path)?)?);
-        let progress = if path.exists() { read() } else { Ok(Self::default()) };
+        let progress = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
+            bytes => bytes.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
+        };
         progress.with_context(|| {
             format!("cannot read {} (no run is lost if you delete it)", path.display())
         })
@@ -55,18 +66,19 @@ impl Progress {
 
     pub fn forget(runs: &Path) -> anyhow::Result<()> {
         let path = Self::path(runs);
-        let deleted = if path.exists() { std::fs::remove_file(&path) } else { Ok(()) };
+        let deleted = if path.exists() { fs::remove_file(&path) } else { Ok(()) };
         deleted.with_context(|| format!("cannot delete {}", path.display()))
     }
 
-    /// A push takes the place of an earlier one of the same kind, unless it has less to say.
-    pub fn add(&mut self, push: Push) {
-        let kind = |push: &Push| (push.method.clone(), push.threads, push.budget.clone());
-        let is_alike =
-            |old: &&mut Push| kind(old) == kind(&push) && old.provenance == push.provenance;
+    /// Of the pushes with one counter and budget, the one that came furthest is kept.
+    pub fn add(&mut self, counter: &Counter, push: Push) {
+        let is_alike = |old: &&mut Push| {
+            old.is_of(counter, push.threads)
+                && (&old.budget, &old.provenance) == (&push.budget, &push.provenance)
+        };
         match self.pushes.iter_mut().find(is_alike) {
-            Some(old) if push.complete || push.largest > old.largest => *old = push,
-            Some(_) => {}
+            Some(old) if (old.largest, old.complete) > (push.largest, push.complete) => {}
+            Some(old) => *old = push,
             None => self.pushes.push(push),
         }
     }

@@ -11,8 +11,8 @@ use crate::numbers::fixed;
 pub struct Timing {
     pub count: String,
     pairs: usize,
-    old_seconds: Option<f64>,
-    new_seconds: Option<f64>,
+    pub old_seconds: Option<f64>,
+    pub new_seconds: Option<f64>,
     ratio: Option<f64>,
     /// `None` with too few pairs.
     pub interval: Option<Interval>,

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt::Display;
 
 use itertools::{Itertools, chain};
+use serde_json::{Value, json};
 
 use super::csv::{Runs, cell};
 use super::page::Page;
@@ -15,18 +16,9 @@ use crate::numbers::{fixed, grouped, memory, percent};
 /// The series beyond so many are left out of the table that sets them side by side.
 const MOST_COLUMNS: usize = 100;
 
-const HEADER: [&str; 10] = [
-    "n",
-    "threads",
-    "runs",
-    "median s",
-    "CPU s",
-    "spread",
-    "speed-up",
-    "efficiency",
-    "memory",
-    "growth",
-];
+#[rustfmt::skip]
+const HEADER: [&str; 10] =
+    ["n", "threads", "runs", "median s", "CPU s", "spread", "speed-up", "efficiency", "memory", "growth"];
 
 /// Each sentence of the legend, with the test of whether a point needs it.
 type Explanation = (fn(&Series, &Point) -> bool, &'static str);
@@ -65,8 +57,7 @@ pub fn write(page: &mut Page, runs: &Runs, all: &[Series]) {
 fn pushes(page: &mut Page, progress: &Progress, all: &[Series]) {
     let row = |push: &Push| {
         let mut own = points(all).filter(|(series, point)| {
-            (series.counter.to_string(), point.threads) == (push.method.clone(), push.threads)
-                && series.provenance.may_be(&push.provenance)
+            push.is_of(&series.counter, point.threads) && series.provenance.may_be(&push.provenance)
         });
         let (name, [largest, solutions, seconds]) = match push.largest {
             None => (&push.method, ["none", "", ""].map(String::from)),
@@ -87,7 +78,7 @@ fn pushes(page: &mut Page, progress: &Progress, all: &[Series]) {
 pub fn caveats(page: &mut Page, start: &str, progress: &Progress, all: &[Series]) {
     let mut say = |text: String| page.paragraph(&format!("{start}{text}"));
     if let Some(Unfinished { done, planned }) = progress.unfinished {
-        say(format!("The sweep is unfinished, at {done} of {planned} runs."));
+        say(format!("The last sweep is unfinished, at {done} of {planned} runs."));
     }
     let wrong = points(all).filter(|(_, point)| point.wrong > 0);
     for (series, point) in wrong.unique_by(|(series, _)| &series.label) {
@@ -99,8 +90,8 @@ pub fn caveats(page: &mut Page, start: &str, progress: &Progress, all: &[Series]
     if let Some(least) = points(all).filter_map(|(_, point)| point.short_share()).reduce(f64::min) {
         say(format!(
             "The runs marked with ! did not get their cores: they had as little as {} of the CPU time \
-             that their threads could use. If the machine was busy, their times, speed-up and efficiency \
-             say little about the code. On a quiet machine it means that threads were waiting.",
+             that their threads could use. If the machine was busy, their figures say little about the \
+             code. If it was quiet, the program was waiting or left threads idle.",
             percent(Some(least))
         ));
     }
@@ -115,33 +106,28 @@ fn side_by_side(page: &mut Page, all: &[Series]) {
         let points = all.iter().zip(&fewest).map(|(series, &threads)| {
             series.points.iter().find(|point| (point.n, point.threads) == (n, threads))
         });
-        let slowest = points.clone().filter_map(|point| point?.median()).fold(0.0, f64::max);
-        let cell = |point: &Point| match point
-            .median()
-            .map(|median| slowest / median)
-            .filter(|_| all.len() > 1)
-        {
-            Some(factor) => format!(
-                "{} ({}x)",
-                median_cell(point),
-                fixed(Some(factor), usize::from(factor < 99.95))
-            ),
-            None => median_cell(point),
+        let medians = points.clone().filter_map(|point| point?.median()).collect_vec();
+        let slowest = medians.iter().copied().reduce(f64::max).filter(|_| medians.len() > 1);
+        let cell = |point: &Point| {
+            let factor = slowest.zip(point.median()).map(|(slowest, median)| slowest / median);
+            let bracket = |factor: f64| format!(" ({factor:.0$}x)", usize::from(factor < 99.95));
+            median_cell(point) + &factor.map(bracket).unwrap_or_default()
         };
         let solutions = points.clone().flatten().map(count_cell).max().unwrap_or_default();
         let times = points.map(|point| point.map(cell).unwrap_or_default());
         chain!([n.to_string()], times, [solutions]).collect_vec()
     };
     let common = fewest.iter().all_equal_value().ok();
-    let title = |(series, &count): (&Series, &u32)| {
-        page.cell(
-            &common
-                .map_or(format!("{}, {}", series.label, threads(count)), |_| series.label.clone()),
-        )
+    let title = |(series, &count): (&Series, &u32)| match common {
+        Some(_) => page.cell(&series.label),
+        None => page.cell(&format!("{}, {}", series.label, threads(count))),
     };
     let titles = all.iter().zip(&fewest).map(title).collect_vec();
     let header = chain!(["n"], titles.iter().map(String::as_str), ["solutions"]).collect_vec();
-    let sizes = points(all).map(|(_, point)| point.n).sorted().dedup();
+    let shown = all.iter().zip(&fewest).flat_map(|(series, &threads)| {
+        series.points.iter().filter(move |point| point.threads == threads)
+    });
+    let sizes = shown.map(|point| point.n).sorted().dedup();
     let on = common.map_or(String::new(), |&count| format!(" on {}", threads(count)));
     let brackets = " In brackets is how many times as fast as the slowest in the row.";
     page.paragraph(&format!("Median seconds{on}.{}", if all.len() > 1 { brackets } else { "" }));
@@ -208,8 +194,8 @@ fn cells(point: &Point, varies_threads: bool) -> [String; 10] {
 }
 
 /// What tells a series from the others, in JSON.
-pub fn series_json(series: &Series) -> serde_json::Value {
-    serde_json::json!({
+pub fn series_json(series: &Series) -> Value {
+    json!({
         "method": series.counter.to_string(),
         "simd": series.counter.simd(),
         "cpu_model": series.provenance.cpu,
@@ -217,9 +203,9 @@ pub fn series_json(series: &Series) -> serde_json::Value {
     })
 }
 
-pub fn json(progress: &Progress, all: &[Series]) -> serde_json::Value {
+pub fn json(progress: &Progress, all: &[Series]) -> Value {
     let point = |point: &Point| {
-        serde_json::json!({
+        json!({
             "n": point.n,
             "threads": point.threads,
             "runs": point.finished(),
@@ -243,7 +229,7 @@ pub fn json(progress: &Progress, all: &[Series]) -> serde_json::Value {
         json["points"] = series.points.iter().map(point).collect();
         json
     };
-    let (series, Progress { unfinished, pushes }) =
-        (all.iter().map(series).collect_vec(), progress);
-    serde_json::json!({ "series": series, "unfinished": unfinished, "pushes": pushes })
+    let mut json = json!(progress);
+    json["series"] = all.iter().map(series).collect();
+    json
 }

@@ -9,6 +9,8 @@ use nq_par::{Method, Options, Setup, Simd};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
+use crate::numbers::counted;
+
 /// A method, with or without the mirror symmetry: `bitmask`, `bitmask:no-mirror`, `array:mirror`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
@@ -113,7 +115,7 @@ impl Setting {
 
 /// `1 thread`, `2 threads`
 pub fn threads(count: u32) -> String {
-    format!("{count} thread{}", if count == 1 { "" } else { "s" })
+    counted(count, "thread")
 }
 
 pub const MOST_REPEATS: u32 = 1000;

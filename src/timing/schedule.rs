@@ -7,12 +7,16 @@ use itertools::{Itertools, iproduct};
 use nq_par::{Cancel, Options, Simd, cpus};
 
 use super::row::{Counter, Outcome, RunRow, Setting, SweepRun, Variant};
+use crate::numbers::rough_time;
 
 /// The time to sample one board and method, when telling how long the sweep will be.
 const FORECAST_TIME: Duration = Duration::from_millis(500);
 
 /// About how much longer each larger board takes, where there is neither a run nor a sample of it.
 const GROWTH: f64 = 6.0;
+
+/// A shorter run may be little more than the start of Python or Java, and does not grow so.
+const LEAST_SECONDS_THAT_GROW: f64 = 0.1;
 
 /// About the seconds to start a run, notice its end and save its row.
 const OVERHEAD: f64 = 0.01;
@@ -54,8 +58,8 @@ pub struct Schedule {
     limit: f64,
     /// The boards of a setting ascend.
     tasks: Vec<Task>,
-    /// All runs, with those that are done or skipped.
-    pub planned: usize,
+    /// The runs that are done or begun. Those that are skipped are not among them.
+    pub done: usize,
 }
 
 impl Schedule {
@@ -77,8 +81,8 @@ impl Schedule {
             Task { n, due, seconds: seconds_of(1).copied(), setting }
         };
         let tasks = round.into_iter().unique().map(task).collect_vec();
-        let planned = tasks.len() * repeats as usize;
-        let mut schedule = Self { limit: limit.as_secs_f64(), tasks, planned };
+        let done = tasks.iter().map(|task| repeats as usize - task.due.len()).sum();
+        let mut schedule = Self { limit: limit.as_secs_f64(), tasks, done };
         rows.iter().filter(|row| !is_ok(row)).for_each(|row| schedule.note(row));
         schedule
     }
@@ -87,6 +91,7 @@ impl Schedule {
     pub fn take_next(&mut self) -> Option<SweepRun> {
         let tasks = self.tasks.iter_mut().filter(|task| !task.due.is_empty());
         let task = tasks.min_by_key(|task| task.due.last().copied())?;
+        self.done += 1;
         Some(SweepRun { n: task.n, setting: task.setting.clone(), repeat: task.due.pop()? })
     }
 
@@ -115,6 +120,10 @@ impl Schedule {
         self.tasks.iter().map(|task| task.due.len()).sum()
     }
 
+    pub fn planned(&self) -> usize {
+        self.done + self.runs_left()
+    }
+
     /// Samples the work of our own methods, wherever no run shows how long it takes.
     pub fn forecast(&mut self, cancel: &Cancel) {
         let (mut core_seconds, mut too_long) = (HashMap::new(), HashSet::new());
@@ -139,6 +148,7 @@ impl Schedule {
         self.tasks.iter().filter_map(move |task| {
             let before = smaller.get(&task.setting).copied();
             before.is_none_or(|(_, seconds)| seconds <= self.limit).then_some(())?;
+            let before = before.filter(|&(_, seconds)| seconds >= LEAST_SECONDS_THAT_GROW);
             let grown = before.map(|(n, seconds)| seconds * GROWTH.powi((task.n - n) as i32));
             let seconds = task.seconds.or(grown);
             smaller.extend(seconds.map(|seconds| (&task.setting, (task.n, seconds))));
@@ -146,18 +156,26 @@ impl Schedule {
         })
     }
 
-    /// About how long this run will take. Where nothing is known, that is the limit.
-    pub fn seconds_of(&self, run: &SweepRun) -> f64 {
+    /// About how long this run will take, if anything shows that.
+    pub fn time_of(&self, run: &SweepRun) -> Option<Duration> {
         let own = self.outlook().find(|(task, _)| task.n == run.n && task.setting == run.setting);
-        own.and_then(|(_, seconds)| seconds).map_or(self.limit, |seconds| seconds.min(self.limit))
+        Duration::try_from_secs_f64(own?.1?.min(self.limit)).ok()
     }
 
-    /// It leaves out a solver that has not run yet. A timeout is not repeated.
-    pub fn seconds_left(&self) -> f64 {
+    /// `about 3.2 h`, or `over 3.2 h` while some runs cannot be foreseen. `None` if none can.
+    pub fn time_left(&self) -> Option<String> {
         let of_task = |(task, seconds): (&Task, Option<f64>)| match seconds? {
-            seconds if seconds > self.limit => task.due.first().map(|_| self.limit),
+            // A timeout is not repeated.
+            seconds if seconds > self.limit => Some(self.limit),
             seconds => Some((seconds + OVERHEAD) * task.due.len() as f64),
         };
-        self.outlook().filter_map(of_task).sum::<f64>() + 0.0
+        let each =
+            self.outlook().filter(|(task, _)| !task.due.is_empty()).map(of_task).collect_vec();
+        let seconds = each.iter().flatten().copied().sum1()?;
+        Some(format!(
+            "{} {}",
+            if each.contains(&None) { "over" } else { "about" },
+            rough_time(seconds)
+        ))
     }
 }

@@ -83,8 +83,8 @@ impl Interval {
     /// 2^count / ((count + 1) × C(count, cut)). A fair bet ever reaches 100 times its stake with a
     /// chance of at most 1%, which is Ville's inequality.
     pub fn of_pairs(ratios: &[f64]) -> Option<Self> {
-        let (count, choose) = (ratios.len(), LogChoose::up_to(ratios.len()));
-        let log_growth = |cut| count as f64 * LN_2 - (count as f64).ln_1p() - choose.of(count, cut);
+        let (count, choose) = (ratios.len(), log_choose(ratios.len()));
+        let log_growth = |cut| count as f64 * LN_2 - (count as f64).ln_1p() - choose(count, cut);
         let cut =
             (0..count / 2).take_while(|&cut| log_growth(cut) >= -(1.0 - CONFIDENCE).ln()).last()?;
         Some(Self { low: ratios[cut], high: ratios[count - 1 - cut], confidence: CONFIDENCE })
@@ -95,7 +95,7 @@ impl Interval {
     pub fn of_samples(old: &Times, new: &Times) -> Option<Self> {
         let (olds, news) = (old.most.len(), new.most.len());
         (olds > 0 && news > 0).then_some(())?;
-        let choose = LogChoose::up_to(olds + news);
+        let choose = log_choose(olds + news);
         // The place of a sample's median varies by half the root of its size, so both samples are
         // cut at the same multiple of that from their middles, from 0 up to 8.
         let cut = |size: usize, step: u32| {
@@ -108,10 +108,8 @@ impl Interval {
             // likely. The interval lies above that ratio if at most `new_cut` of the fastest
             // `drawn` are new, which is a tail of the hypergeometric distribution.
             let drawn = olds - old_cut + new_cut;
-            let chance = |k| {
-                (choose.of(news, k) + choose.of(olds, drawn - k) - choose.of(olds + news, drawn))
-                    .exp()
-            };
+            let chance =
+                |k| (choose(news, k) + choose(olds, drawn - k) - choose(olds + news, drawn)).exp();
             let miss: f64 = (drawn.saturating_sub(olds)..=new_cut).map(chance).sum();
             Self {
                 low: new.least[new_cut] / old.most[olds - 1 - old_cut],
@@ -124,21 +122,11 @@ impl Interval {
     }
 }
 
-/// Logarithms of binomial coefficients, from a table of those of the factorials.
-struct LogChoose(Vec<f64>);
-
-impl LogChoose {
-    fn up_to(most: usize) -> Self {
-        let factorials = (0..=most).scan(0.0, |sum, factor| {
-            *sum += (factor.max(1) as f64).ln();
-            Some(*sum)
-        });
-        Self(factorials.collect())
-    }
-
-    fn of(&self, all: usize, chosen: usize) -> f64 {
-        self.0[all] - self.0[chosen] - self.0[all - chosen]
-    }
+/// The logarithm of a binomial coefficient, from a table of those of the factorials up to `most`.
+fn log_choose(most: usize) -> impl Fn(usize, usize) -> f64 {
+    let mut table = vec![0.0];
+    (1..=most).for_each(|factor| table.push(table[factor - 1] + (factor as f64).ln()));
+    move |all, chosen| table[all] - table[chosen] - table[all - chosen]
 }
 
 /// The share of one thread's time that more threads do not shorten, from pairs of threads and

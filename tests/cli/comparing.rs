@@ -103,6 +103,8 @@ fn a_solver_that_crashes_or_was_not_compared_does_not_pass_the_check() {
         )
     };
     check(named("mine")).out(0);
+    let with_a_wrong_run = named("mine") + "9,mine,external,1,1,wrong,,1\n";
+    check(with_a_wrong_run).says(1, &["nothing to judge for mine"]);
     check(named("other")).says(1, &["nothing to judge for mine"]);
     check(named("mine").replace("ok,92", "failed,")).says(1, &["mine at n=8 on 1 thread failed"]);
 }

@@ -14,7 +14,7 @@ use super::{Ended, in_shell};
 
 const UNITS: [&str; 9] = ["s", "min", "h", "days", "KiB", "MiB", "GiB", "thread", "threads"];
 const BACK_ENDS: [&str; 4] = ["avx512", "avx2", "neon", "portable"];
-const VERDICTS: [&str; 3] = ["faster", "slower", "undecided"];
+const VERDICTS: [&str; 3] = ["faster", "slower", "unclear"];
 
 fn is_among(word: &str, words: &[&str]) -> bool {
     words.contains(&word.trim_matches(['(', ')', ',', '.']))

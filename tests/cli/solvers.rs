@@ -249,8 +249,27 @@ fn a_sweep_carries_on_without_a_solver_that_is_wrong_or_gets_no_verdict() {
     sweep(&["bad", "good"]).says(1, &["Up to 0 runs", "bad was wrong at n=5"]);
     sweep(&["vague"]).out(2);
     sweep(&["good"]).out(0);
-    nq_par(&folder, "report --against results --fail-above 10")
-        .says(1, &["bad at n=5 on 1 thread is wrong"]);
+}
+
+#[test]
+fn a_solver_that_was_read_wrongly_is_timed_anew_with_another_total() {
+    let folder = with_solver("echo steps: 7; echo found: 4");
+    for (label, status) in [("steps", 1), ("found", 0)] {
+        let sweep = "sweep --sizes 6 --repeats 1 --methods none --solver ./solver";
+        nq_par(&folder, &format!("{sweep} --total '{label}: {{}}'")).out(status);
+    }
+}
+
+#[test]
+fn a_solver_that_begins_a_group_of_its_own_is_ended_too() {
+    let folder = with_solver(HANGS);
+    let script = "import os, sys; os.setpgid(0, 0); os.execv('./solver', ['solver', '6'])";
+    let mut check = command(folder.path(), "check 6 --solver");
+    let child = check.arg(format!("python3 -c \"{script}\"")).spawn().unwrap();
+    wait_until(|| folder.path().join("child").exists());
+    signal(&child, Signal::TERM);
+    ended(child).out(143);
+    wait_until_the_child_is_gone(&folder);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::output::{self, note};
-use crate::cli::runs::{ReportFiles, render};
+use crate::cli::runs::ReportFiles;
 use crate::cli::save::Destination;
 use crate::cli::{Status, parse, signals};
 use crate::timing::compare::Comparison;
@@ -68,12 +68,12 @@ fn compare(args: &ReportArgs, old: &Runs, new: &Runs) -> anyhow::Result<()> {
         write(page);
         page.image("New time over old", "compare.svg");
     };
-    page_file.write(&render(None, with_plot))?;
+    page_file.write(&Page::render(None, with_plot))?;
     plot_file.write(&plot::ratios(&comparison)?)?;
     let text = if args.json {
         format!("{}\n", comparison.json())
     } else {
-        render(output::terminal_width(), write)
+        Page::render(output::terminal_width(), write)
     };
     output::even_if_unread(output::write(text))?;
     note!("\nSaved {}, with compare.svg", page_file.path().display());

@@ -16,12 +16,14 @@ use crate::cli::runs::{self, ReportFiles};
 use crate::cli::stopwatch::{Contender, Timed};
 use crate::cli::trial::{self, Shortfall};
 use crate::cli::{Status, signals};
-use crate::numbers::{counted, rough_time};
+use crate::numbers::counted;
 use crate::runner::solver::Solver;
 use crate::timing::csv::{Appender, Runs};
 use crate::timing::machine::Machine;
 use crate::timing::progress::Unfinished;
-use crate::timing::row::{Counter, MOST_REPEATS, Outcome, RunRow, Setting, SweepRun, Variant};
+use crate::timing::row::{
+    Counter, MOST_REPEATS, Measured, Outcome, RunRow, Setting, SweepRun, Variant,
+};
 use crate::timing::schedule::{Schedule, our_settings};
 
 /// About as many rows as the largest `runs.csv` that can be read back.
@@ -73,7 +75,8 @@ fn variants(text: &str) -> Result<Values<Variant>, nq_par::Error> {
 
 pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     let round = args.round()?;
-    let machine = Machine::detect(args.solver.iter().map(Solver::name_and_version));
+    let machine =
+        Machine::detect(args.solver.iter().map(|solver| solver.name_and_version(&args.total)));
     // It is looked up once: after a rebuild, Linux names the running file as a deleted one.
     let program = std::env::current_exe().context("cannot find this program's own file")?;
     let mut file = runs::open_to_append(&args.out)?;
@@ -82,31 +85,23 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     let cancel = signals::cancel()?;
     let own = own_rows(&file.runs, &machine);
     let mut schedule = Schedule::new(round, args.repeats, args.time_limit, &own);
-    let (path, to_do) =
-        (file.runs.path.display().to_string(), counted(schedule.runs_left() as u64, "run"));
-    note!("Up to {to_do} to do, of {}. Results go to {path}", schedule.planned);
+    let (path, to_do) = (file.runs.path.display().to_string(), schedule.runs_left() as u64);
+    note!("Up to {} to do, of {}. Results go to {path}", counted(to_do, "run"), schedule.planned());
     let mut faults = earlier_faults(args, &own);
     schedule.forecast(&cancel);
-    if schedule.seconds_left() > 0.0 && !cancel.is_triggered() {
-        let ours = if args.solver.is_empty() { "That" } else { "Our methods" };
-        note!("{ours} will take about {}.", rough_time(schedule.seconds_left()));
+    if let Some(time) = schedule.time_left().filter(|_| !cancel.is_triggered()) {
+        note!("That will take {time}.");
     }
 
-    save_progress(&mut file, &schedule)?;
-    while let Some(mut run) = schedule.take_next() {
-        let number =
-            format!("run {} of {}", schedule.planned - schedule.runs_left(), schedule.planned);
-        let (expected, start) = (schedule.seconds_of(&run), Instant::now());
-        let label = format!(
-            "{number}, {} left; n={}",
-            rough_time(expected + schedule.seconds_left()),
-            run.n
-        );
-        let keep_waiting = trial::watch(
-            label,
-            Duration::try_from_secs_f64(expected).unwrap_or(args.time_limit),
-            !io::stderr().is_terminal(),
-        )?;
+    save_progress(&mut file, &schedule);
+    while let (left, Some(mut run)) = (schedule.time_left(), schedule.take_next()) {
+        let left = left.map_or(String::new(), |time| format!(", {time} left"));
+        let (place, start) =
+            (format!("run {} of {}{left}", schedule.done, schedule.planned()), Instant::now());
+        let (of, time) =
+            schedule.time_of(&run).map_or((", time limit", args.time_limit), |time| ("", time));
+        let keep_waiting =
+            trial::watch(format!("{place}; n={}{of}", run.n), time, !io::stderr().is_terminal())?;
         let timed = args.time(&program, &run, &file.runs.rows, keep_waiting)?;
         let Timed { measured, threads, shortfall, remark } = match timed {
             // The signal may have reached the run too, as it does under Slurm.
@@ -124,15 +119,10 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
         run.setting.threads = threads.unwrap_or(run.setting.threads);
         let row = machine.row(run, measured);
         schedule.note(&row);
-        let left = rough_time(schedule.seconds_left());
-        note!(
-            "{number}, {left} left: {}: {} in {:.3} s",
-            row.run,
-            measured.outcome,
-            measured.seconds
-        );
+        let Measured { outcome, seconds, .. } = measured;
+        note!("{place}: {}: {outcome} in {seconds:.3} s", row.run);
         file.append(row)?;
-        save_progress(&mut file, &schedule)?;
+        save_progress(&mut file, &schedule);
     }
     file.check()?;
     if cancel.is_triggered() {
@@ -241,11 +231,11 @@ fn earlier_faults(args: &SweepArgs, own: &[&RunRow]) -> Vec<(Shortfall, String)>
     faults
 }
 
-fn save_progress(file: &mut Appender, schedule: &Schedule) -> anyhow::Result<()> {
-    let (planned, left) = (schedule.planned, schedule.runs_left());
-    file.runs.progress.unfinished =
-        (left > 0).then_some(Unfinished { done: planned - left, planned });
-    runs::save_progress(&file.runs)
+/// The night's work goes on even if this cannot be saved.
+fn save_progress(file: &mut Appender, schedule: &Schedule) {
+    let (done, planned) = (schedule.done, schedule.planned());
+    file.runs.progress.unfinished = (done < planned).then_some(Unfinished { done, planned });
+    runs::save_progress(&file.runs).unwrap_or_else(|error| note!("warning: {error:#}"));
 }
 
 /// Names who fell short, and ends with the status of the gravest fault.

@@ -68,19 +68,39 @@ fn a_count_that_is_unclear_gets_more_pairs_than_one_that_is_clear() {
 fn the_budget_ends_a_program_that_hangs_and_that_does_not_pass() {
     let folder = with_programs(&[("old", "echo 92"), ("hangs", "sleep 600")]);
     let arguments = "--solver ./old --solver ./hangs --sizes 8 --budget 0.2 --json";
-    let json = regress(&folder, arguments).says(1, &["too short", "./hangs at n=8"]);
+    let json =
+        regress(&folder, arguments).says(1, &["had not ended", "too short for './hangs at n=8'"]);
     assert!(json.contains(r#""interval":null,"verdict":"unclear""#), "{json}");
 }
 
 #[test]
-fn the_largest_board_that_fits_the_budget_is_timed() {
-    // A fortieth of the budget is less than the two runs of n=10 take.
-    let solver = "case $1 in 8) echo 92;; 9) echo 352;; 10) sleep 0.5; echo 724;; esac";
-    let folder = with_programs(&[("solver", solver)]);
-    let arguments =
-        "--solver 'a=./solver {n}' --solver 'b=./solver {n}' --budget 39s --threshold 1000";
-    let json = regress(&folder, &format!("{arguments} --json")).json(0);
-    assert!(json["base"] == "a" && json["counts"][0]["count"] == "b at n=9", "{json}");
+fn the_board_is_the_largest_on_which_the_base_fits_the_budget() {
+    // A run may take an eightieth of the budget.
+    let base = "case $1 in 8) echo 92;; 9) echo 352;; *) sleep 600;; esac";
+    let folder = with_programs(&[("base", base), ("new", "[ $1 = 9 ] && sleep 0.6; echo 1")]);
+    let arguments = "--solver './base {n}' --solver './new {n}' --budget 40s";
+    regress(&folder, arguments).says(1, &["./new is wrong at n=9"]);
+}
+
+#[test]
+fn a_program_that_fails_or_hangs_after_some_pairs_does_not_pass() {
+    let after = |runs: u32, then: &str| {
+        format!("echo >>$0.runs; [ $(wc -l <$0.runs) -le {runs} ] || {then}; {}", answer(92, 1.0))
+    };
+    // Every other run is slow, so that the count stays unclear.
+    let noisy = format!(
+        "[ -e slow ] && rm slow && {} || {{ : >slow; {}; }}",
+        answer(92, 2.0),
+        answer(92, 0.5)
+    );
+    let folder = with_programs(&[
+        ("noisy", &noisy),
+        ("fails", &after(4, "exit 9")),
+        ("hangs", &after(13, "sleep 600")),
+    ]);
+    regress(&folder, "./fails ./noisy --count 8").says(1, &["error: ./fails 8 failed"]);
+    // On a very slow machine the pairs are too few, which fails too.
+    regress(&folder, "./noisy ./hangs --count 8 --budget 5s").says(1, &["'8'"]);
 }
 
 #[test]
@@ -114,10 +134,8 @@ fn it_shows_what_it_is_timing_and_takes_it_along_however_it_is_stopped() {
 
     for (sent, words) in [(Signal::TERM, "stopped: interrupted before"), (Signal::KILL, "")] {
         // The pipe stays open for as long as the wrapper or its child lives.
-        let folder = with_programs(&[(
-            "wrapper",
-            "exec 3>alive; sleep 600 & sleep 0.2; echo begun >&3; wait",
-        )]);
+        let folder =
+            with_programs(&[("wrapper", "exec 3>alive; sleep 600 & echo begun >&3; wait")]);
         in_shell(folder.path(), "mkfifo alive").out(0);
         let child = command(folder.path(), "regress true ./wrapper --count 8").spawn().unwrap();
         let mut alive = BufReader::new(fs::File::open(folder.path().join("alive")).unwrap());

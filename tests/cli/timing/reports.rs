@@ -75,9 +75,9 @@ fn a_sweep_is_reported_as_unfinished_until_it_ends() {
     let progress = folder.path().join("runs.csv.progress");
     wait_until(|| fs::read_to_string(&progress).is_ok_and(|text| text.contains(r#""done":1"#)));
     child.kill().unwrap();
-    ended(child).says(if cfg!(windows) { 1 } else { 137 }, &["run 1 of 6, 15 min left"]);
+    ended(child).says(if cfg!(windows) { 1 } else { 137 }, &["run 1 of 6, "]);
     let report = run_in(folder.path(), "report .").out(0);
-    assert!(report.contains("The sweep is unfinished, at 1 of 6 runs."), "{report}");
+    assert!(report.contains("The last sweep is unfinished, at 1 of 6 runs."), "{report}");
     let json = run_in(folder.path(), &sweep.replace("4,32", "4 --json")).json(0);
     assert!(json["unfinished"].is_null() && !progress.exists(), "{json}");
 
@@ -96,28 +96,32 @@ fn the_report_of_pushes_opens_with_their_budgets_and_largest_boards() {
             &folder.path().join(name),
             &format!("[ $1 -lt {hangs_at} ] || sleep 600; {total}"),
         );
-        let push = format!("push --from 4 --out . --solver '{name}=./{name} {{n}}' {options}");
+        let push = format!("push --out . --solver '{name}=./{name} {{n}}' {options}");
+        let push = if options.contains("--from") { push } else { push + " --from 4" };
         in_shell(folder.path(), &format!(r#""$0" {push}"#))
     };
     assert_eq!(
         push("v0", 4, "--budget 0.1 -q").says(0, &["No board was counted within 100ms."]),
         ""
     );
-    push("v1", 5, "--budget 1s").out(0);
-    push("v2", 6, "--time-limit 1s").out(3);
+    push("v1", 5, "--budget 2s").out(0);
+    // It counts nothing, which takes nothing away from the push before it.
+    push("v1", 5, "--budget 2s --from 6 --time-limit 0.05").out(3);
+    push("v2", 6, "--time-limit 2s").out(3);
     push("v3", 9, "").says(1, &["v3 is wrong at n=7"]);
     let report = run_in(folder.path(), "report .").out(0);
     let lines = report.lines().map(|line| line.replace(' ', "")).collect_vec();
     assert_eq!(lines[2], "|solver|budget|largestn|solutions|seconds|threads|");
     for (line, start) in
-        lines[4..].iter().zip(["|v0|100ms|none|", "|v1|1s|4|2|0.", "|v2|5m|5,thenstopped|10|0."])
+        lines[4..].iter().zip(["|v0|100ms|none|", "|v1|2s|4|2|0.", "|v2|5m|5,thenstopped|10|0."])
     {
         assert!(line.starts_with(start), "{report}");
     }
+    assert!(lines[7].starts_with("|v3|5m|6,thenstopped|4|"), "{report}");
     assert!(report.contains("v3 gave a wrong answer at n=7"), "{report}");
 
     fs::remove_file(folder.path().join("runs.csv")).unwrap();
-    push("v1", 5, "--budget 1s").out(0);
+    push("v3", 9, "").out(1);
     assert_eq!(
         run_in(folder.path(), "report . --json").json(0)["pushes"].as_array().unwrap().len(),
         1

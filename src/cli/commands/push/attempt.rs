@@ -97,16 +97,14 @@ pub fn ours(
             let nq_par::Count { solutions, distinct, check, elapsed, .. } = count;
             let (setting, json) =
                 (Setting::new(count.setup), result::CountJson::of(n, &Ok(count))?);
+            let cpu_time = cpu_start.and_then(|start| start.try_elapsed()).ok();
             Ok(BoardOutcome::Counted(Box::new(Counted {
                 n,
                 solutions,
                 distinct,
                 check,
                 elapsed,
-                cpu_seconds: cpu_start
-                    .and_then(|start| start.try_elapsed())
-                    .ok()
-                    .map(|time| time.as_secs_f64()),
+                cpu_seconds: cpu_time.map(|time| time.as_secs_f64()),
                 setting,
                 json,
                 has_remark: false,

@@ -20,7 +20,7 @@ use crate::numbers::rough_time;
 use crate::runner::solver::Solver;
 use crate::timing::machine::Machine;
 use crate::timing::progress::Push;
-use crate::timing::row::{Counter, Outcome, Setting, threads};
+use crate::timing::row::{Counter, Setting, threads};
 
 #[derive(clap::Args)]
 pub struct PushArgs {
@@ -69,11 +69,11 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
             "--total with a text is about the output of a --solver, and there is none",
         ));
     }
-    let total = Total::from(pattern);
     let options = args.engine.options()?.distinct(args.distinct);
     let ours = Setting::new(options.setup(args.from)?);
-    let machine = Machine::detect(args.solver.iter().map(Solver::name_and_version));
-    let mut counts = Vec::<Counted>::new();
+    let machine =
+        Machine::detect(args.solver.iter().map(|solver| solver.name_and_version(&pattern)));
+    let (total, mut counts) = (Total::from(pattern), Vec::<Counted>::new());
     let mut file = args.out.as_deref().map(open_to_append).transpose()?;
     let table = PushTable::new(args.distinct, output::terminal_width());
     // Without a reader, the boards are worth counting only if their times are saved.
@@ -84,7 +84,7 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
     if args.style.is_text() {
         show(table.header())?;
     }
-    let (start, mut next_seconds, mut status) = (Instant::now(), None, Status::Done);
+    let (start, mut next_seconds, mut ending) = (Instant::now(), None, Ok(Status::Done));
     for n in args.from..=MAX_N {
         let (begun, quiet) = (Instant::now(), args.style.quiet);
         let budget_left = || args.budget_left(start, begun);
@@ -113,16 +113,16 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
                 next_seconds = seconds;
                 if is_ended_by_the_limit(budget_left(), seconds) {
                     note!("stopped: the time limit leaves no time for n={n}");
-                    status = Status::Incomplete;
+                    ending = Ok(Status::Incomplete);
                 }
             }
+            // A first try that comes to nothing should leave no mark on the report.
+            BoardOutcome::Failed(.., error) if counts.is_empty() => return Err(error),
             BoardOutcome::Failed(setting, measured, error) => {
-                if measured.outcome == Outcome::Wrong {
-                    save(setting, measured)?;
-                }
-                return Err(error);
+                save(setting, measured)?;
+                ending = Err(error);
             }
-            BoardOutcome::Stopped(its) => status = its,
+            BoardOutcome::Stopped(status) => ending = Ok(status),
         }
         break;
     }
@@ -132,17 +132,19 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
         file.check()?;
         let first = args.solver.as_ref().map(|solver| solver.setting(ours.threads)).unwrap_or(ours);
         let Setting { counter, threads } = counts.last().map_or(&first, |count| &count.setting);
-        file.runs.progress.add(Push {
+        let push = Push {
             method: counter.to_string(),
+            simd: counter.simd().to_owned(),
             provenance: machine.provenance(counter).expect("it has been detected").as_ref().clone(),
             threads: *threads,
             budget: args.budget(),
             largest,
-            complete: status == Status::Done,
-        });
+            complete: matches!(ending, Ok(Status::Done)),
+        };
+        file.runs.progress.add(counter, push);
         save_progress(&file.runs)?;
     }
-    let runs = counts.iter().flat_map(|count| &count.json).collect();
+    let (status, runs) = (ending?, counts.iter().flat_map(|count| &count.json).collect());
     let answer = PushJson { largest, next_seconds, runs };
     let text = if args.style.json {
         serde_json::to_string(&answer)? + "\n"

@@ -15,12 +15,13 @@ use self::pairs::{Duel, Referee};
 use crate::cli::args::{TOTAL_HELP, solver_help, usage};
 use crate::cli::output::{self, note};
 use crate::cli::parse::{self, Values};
-use crate::cli::runs::render;
 use crate::cli::save::Destination;
 use crate::cli::stopwatch::Contender;
 use crate::cli::{Status, signals};
+use crate::numbers::rough_time;
 use crate::runner::program;
 use crate::runner::solver::Solver;
+use crate::timing::page::Page;
 use crate::timing::regress::{self, Timing};
 use crate::timing::statistics::{FEWEST_PAIRS, Verdict};
 
@@ -39,13 +40,16 @@ const COUNTS: [(u32, &str); 6] = [
 const FIRST_BOARD: u32 = 8;
 
 #[derive(clap::Args)]
+#[command(
+    override_usage = "nq-par regress [OPTIONS] <OLD> [NEW]\n       nq-par regress [OPTIONS] --solver <OLD> --solver <NEW>"
+)]
 pub struct RegressArgs {
     /// The build of nq-par to compare with, of any release
     #[arg(required_unless_present = "solver")]
     old: Option<PathBuf>,
     /// The build to judge [default: this one]
     new: Option<PathBuf>,
-    #[arg(help = solver_help("Time programs of your own instead, as in \"old=old/queens {n}\". Give it once for the old one, and then for the new"))]
+    #[arg(help = solver_help("Time programs of your own instead, as in \"old=old/queens {n}\". Give it once for the old one, and then for each new one"))]
     #[arg(long, value_name = "[NAME=]COMMAND", allow_hyphen_values = true, conflicts_with_all = ["old", "counts"])]
     solver: Vec<Solver>,
     /// The boards for the solvers, such as 11-12 [default: the largest that fits the budget]
@@ -104,7 +108,8 @@ pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
     );
 
     let base = args.label.clone().unwrap_or(base);
-    let table = |width| render(width, |page| regress::write(page, &base, threshold, &timings));
+    let table =
+        |width| Page::render(width, |page| regress::write(page, &base, threshold, &timings));
     let json = serde_json::json!({ "base": base, "threshold": threshold, "counts": timings });
     let text = if args.json { format!("{json}\n") } else { table(output::terminal_width()) };
     output::even_if_unread(output::write(text))?;
@@ -156,18 +161,23 @@ fn inputs(args: &RegressArgs, new: &Path) -> Vec<PathBuf> {
     chain!(builds, words.map_into(), args.solver.iter().flat_map(Solver::files)).collect()
 }
 
-/// A count with too few pairs fails too. A program that hangs, or is far slower, has no more.
+/// A count with too few pairs fails too. That is all that one sees of a program that is far slower.
 fn judge(args: &RegressArgs, timings: &[Timing]) -> anyhow::Result<Status> {
     let slower = timings.iter().filter(|timing| timing.verdict == Verdict::Slower).count();
     let (all, threshold) = (timings.len(), args.threshold);
     ensure!(slower == 0, "{slower} of {all} counts are clearly more than {threshold}% slower");
     let lacks_pairs =
         |timing: &&Timing| timing.verdict == Verdict::Unclear && timing.interval.is_none();
-    if let Some(Timing { count, .. }) = timings.iter().find(lacks_pairs) {
-        let budget = humantime::format_duration(args.budget);
-        bail!(
-            "a verdict takes {FEWEST_PAIRS} pairs of runs, and {budget} is too short for those of '{count}'. Give a larger --budget, or a smaller board"
-        );
-    }
-    Ok(Status::Done)
+    let Some(Timing { count, old_seconds, new_seconds, .. }) = timings.iter().find(lacks_pairs)
+    else {
+        return Ok(Status::Done);
+    };
+    let pair = old_seconds
+        .zip(*new_seconds)
+        .map(|(old, new)| format!(", each of about {}", rough_time(old + new)));
+    bail!(
+        "{} is too short for '{count}': a verdict takes {FEWEST_PAIRS} pairs of runs{}. Give a larger --budget, or a smaller board",
+        humantime::format_duration(args.budget),
+        pair.unwrap_or_default()
+    )
 }

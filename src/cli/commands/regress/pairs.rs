@@ -20,6 +20,9 @@ use crate::timing::statistics::{FEWEST_PAIRS, Verdict};
 /// pair in five is disturbed. More would mean smaller boards, which show less of the kernels.
 const USUAL_PAIRS: u32 = 40;
 
+/// A pause that is shorter than this may be the machine's.
+const LEAST_HANG: Duration = Duration::from_secs(3);
+
 /// One count, for both programs.
 pub struct Duel<'a> {
     pub name: String,
@@ -28,8 +31,8 @@ pub struct Duel<'a> {
 }
 
 enum Pair {
-    /// The old and the new seconds, and how long it took to get them.
-    Timed((f64, f64), Duration),
+    /// The old and the new seconds.
+    Timed((f64, f64)),
     /// The old program cannot do this count, for this reason.
     Refused(String),
     OutOfTime,
@@ -50,29 +53,25 @@ pub struct Referee {
     threshold: f64,
     cancel: Cancel,
     shown: Shown,
+    has_timed_a_pair: bool,
 }
 
 impl Referee {
     pub fn new(start: Instant, budget: Duration, threshold: f64) -> io::Result<Self> {
         let (cancel, shown) = (signals::cancel()?, Display::new("budget", false).start());
-        Ok(Self { start, budget, threshold, cancel, shown })
+        Ok(Self { start, budget, threshold, cancel, shown, has_timed_a_pair: false })
     }
 
     /// Each of the `choices` is one count on ever larger boards. The largest that fits is timed.
     pub fn time_all(mut self, choices: &[Vec<Duel>]) -> anyhow::Result<Vec<Timing>> {
-        let mut rows = vec![];
+        let (mut rows, all) = (vec![], choices.len());
         for (index, boards) in choices.iter().enumerate() {
-            let share = self.time_left() / (choices.len() - index) as u32;
-            let duel = self.largest_within(boards, share / USUAL_PAIRS)?;
+            let share = self.time_left() / (all - index) as u32;
+            let duel = self.largest_within(boards, share / (2 * USUAL_PAIRS))?;
             if self.cancel.is_triggered() {
                 break;
             }
-            self.shown.note(&format!(
-                "Timing count {} of {}: {}",
-                index + 1,
-                choices.len(),
-                duel.name
-            ));
+            self.shown.note(&format!("Timing count {} of {all}: {}", index + 1, duel.name));
             let timing = Timing::of(&duel.name, &[], self.threshold);
             let mut row = Row { duel, pairs: vec![], spent: Duration::ZERO, timing };
             // This pair brings both programs into memory, so its times are not used.
@@ -100,22 +99,24 @@ impl Referee {
         !self.cancel.is_triggered()
     }
 
-    /// The largest board on which a pair takes no longer than this, or else the smallest.
+    /// The largest board on which a run of the old program takes no longer than this, or else the
+    /// smallest. The new one has no say, or it would escape the very boards on which it is slow.
     fn largest_within<'a>(
         &mut self,
         boards: &'a [Duel<'a>],
         most: Duration,
     ) -> anyhow::Result<&'a Duel<'a>> {
-        for (index, step) in boards.windows(2).enumerate() {
-            // The very first start of a program may be slow for reasons of its own.
-            if index == 0 {
-                self.pair(&step[0], 1)?;
-            }
-            if !matches!(self.pair(&step[1], 1)?, Pair::Timed(_, took) if took <= most) {
-                return Ok(&step[0]);
+        let mut largest = &boards[0];
+        for duel in &boards[1..] {
+            // One run may be slow for reasons of its own, so a board gets two chances.
+            let mut runs = (0..2).map(|_| duel.old.time(most, true, || self.keep_waiting()));
+            let Some(timed) = runs.find_map(Result::transpose).transpose()? else { break };
+            largest = duel;
+            if timed.shortfall.is_some() {
+                break;
             }
         }
-        Ok(&boards[boards.len() - 1])
+        Ok(largest)
     }
 
     /// Whether a row is unclear, and there is time for the pairs that might change that.
@@ -128,34 +129,45 @@ impl Referee {
     }
 
     fn add_pair(&mut self, row: &mut Row) -> anyhow::Result<()> {
+        let begun = Instant::now();
         match self.pair(row.duel, row.pairs.len() + 1)? {
-            Pair::Timed(seconds, took) => {
+            Pair::Timed(seconds) => {
                 row.pairs.push(seconds);
-                row.spent += took;
+                row.spent += begun.elapsed();
                 row.timing = Timing::of(&row.duel.name, &row.pairs, self.threshold);
             }
             Pair::Refused(reason) => {
                 self.shown.note(&format!("The base cannot run it: {reason}"));
                 row.timing.verdict = Verdict::Skipped;
             }
-            Pair::OutOfTime => {}
+            Pair::OutOfTime => ensure!(
+                row.pairs.is_empty() || begun.elapsed() < row.spent.max(LEAST_HANG),
+                "a run of '{}' seems to hang: it took longer than all before it together",
+                row.duel.name
+            ),
         }
         Ok(())
     }
 
-    /// Each program goes first in turn, since the second of a pair finds the machine warmer. Pair
-    /// `number` 0 passes on what is odd about a run.
+    /// Each program goes first in turn, since the second of a pair finds the machine warmer. The
+    /// `number` of the pair that warms up is 0.
     fn pair(&mut self, duel: &Duel, number: usize) -> anyhow::Result<Pair> {
-        let (begun, mut runs) = (Instant::now(), [None; 2]);
+        let mut runs = [None; 2];
         for side in if number.is_multiple_of(2) { [1, 0] } else { [0, 1] } {
             let (contender, is_base) = ([&duel.old, &duel.new][side], side == 0);
             let Some(timed) =
-                contender.time(self.time_left(), number > 1, || self.keep_waiting())?
+                contender.time(self.time_left(), self.has_timed_a_pair, || self.keep_waiting())?
             else {
+                if number == 0 && !self.cancel.is_triggered() {
+                    let who = if is_base { "base" } else { "new program" };
+                    self.shown.note(&format!("The {who} had not ended when the time was up."));
+                }
                 return Ok(Pair::OutOfTime);
             };
             match (timed.shortfall, timed.error()) {
-                (Some(Shortfall::Failed | Shortfall::Crashed), Some(error)) if is_base => {
+                (Some(Shortfall::Failed | Shortfall::Crashed), Some(error))
+                    if is_base && number <= 1 =>
+                {
                     return Ok(Pair::Refused(error.to_string()));
                 }
                 (_, Some(error)) => return Err(error),
@@ -170,6 +182,7 @@ impl Referee {
             "{} gave {new_count}, but the base gave {old_count}",
             duel.name
         );
-        Ok(Pair::Timed((old, new), begun.elapsed()))
+        self.has_timed_a_pair = true;
+        Ok(Pair::Timed((old, new)))
     }
 }
