@@ -71,11 +71,13 @@ fn one_thread_gets_no_speed_up_and_nothing_unknown_is_shown() {
 fn a_sweep_is_reported_as_unfinished_until_it_ends() {
     let folder = tempdir().unwrap();
     let sweep = "sweep --sizes 4,32 -t 1 --methods array --repeats 3 --out .";
+    run_in(folder.path(), "sweep --sizes 4 -t 1 --methods array --repeats 1 --out .")
+        .says(0, &["run 1 of 1"]);
     let mut child = command(folder.path(), sweep).spawn().unwrap();
     let progress = folder.path().join("runs.csv.progress");
-    wait_until(|| fs::read_to_string(&progress).is_ok_and(|text| text.contains(r#""done":1"#)));
+    wait_until(|| progress.exists());
     child.kill().unwrap();
-    ended(child).says(if cfg!(windows) { 1 } else { 137 }, &["run 1 of 6, "]);
+    ended(child).says(if cfg!(windows) { 1 } else { 137 }, &["Up to 5 runs to do, of 6"]);
     let report = run_in(folder.path(), "report .").out(0);
     assert!(report.contains("The last sweep is unfinished, at 1 of 6 runs."), "{report}");
     let json = run_in(folder.path(), &sweep.replace("4,32", "4 --json")).json(0);
