@@ -28,7 +28,7 @@ save() (
 
 # What a merge of any release prints, and what Slurm adds when it ends a job.
 merge_lines='^(Q\([0-9]+\) = [0-9,]+$|n=[0-9]+ (is incomplete|with [0-9,]+ closed)|[0-9,]+ units? from |Unfinished shards, '
-merge_lines=$merge_lines'|  [0-9,]+ records? |Core time: |Confirmed by a |The total (matches|differs) |There is no published '
+merge_lines=$merge_lines'|  [0-9,]+ records? |Core time: |Confirmed by a |Not confirmed, |The total (matches|differs) |There is no published '
 merge_lines=$merge_lines'|(error|warning|stopped): |Run that file|They were begun |Delete those two |slurmstepd|\[[-0-9T:.]+\] error: )'
 
 # merge_into_result: merges the checkpoints in this folder, and prints and saves what that says.
@@ -36,5 +36,7 @@ merge_into_result() (
   status=0
   text=$(./nq-par merge -- *.nq 2>&1) || status=$?
   printf '%s\n' "$text"
+  # A merge that was stopped, or lacks some work, does not replace a total.
+  [ "$status" -lt 3 ] || ! grep -q -s -E '^(Q\(|n=.* has )' result.txt || exit "$status"
   require_ours result.txt "$merge_lines" && save result.txt "$text" && exit "$status"
 )

@@ -138,6 +138,11 @@ pub enum Error {
     #[error("conflict over unit {unit}: {first}, but {second}")]
     #[non_exhaustive]
     Conflict { unit: u64, first: Box<Origin>, second: Box<Origin> },
+
+    /// An audit `found` another subtotal for a unit than is `recorded`.
+    #[error("unit {unit} is recorded as {recorded}, but the audit found {found}")]
+    #[non_exhaustive]
+    Contradicted { unit: u64, recorded: u128, found: u128 },
 }
 
 fn memory(bytes: u64) -> String {

@@ -55,14 +55,14 @@ pub mod text;
 
 pub use board::{
     Check, Constraints, Construction, MAX_N, Solution, Solutions, Square, construct,
-    first_solution, published_count, solutions, solutions_with,
+    first_solution, published_count, published_source, solutions, solutions_with,
 };
 pub use error::Error;
 pub use method::Method;
 pub use run::{
-    Cancel, Count, Estimate, Families, MAX_THREADS, MoreMemory, Options, Progress, Setup, Squares,
-    Stop, StopCause, Tree, count, count_slice, cpu_model, cpus, estimate, solve, solve_first,
-    squares, squares_in_row, tree,
+    Cancel, Count, Estimate, Families, MAX_THREADS, MoreMemory, Options, Progress, SavedUnits,
+    Setup, Squares, Stop, StopCause, Tree, count, count_slice, cpu_model, cpus, estimate, solve,
+    solve_first, squares, squares_in_row, tree,
 };
 pub use simd::Simd;
 #[doc(inline)]

@@ -42,6 +42,14 @@ pub fn percent(share: Option<f64>) -> String {
     share.map_or(String::new(), |share| format!("{:.0}%", 100.0 * share))
 }
 
+/// A share as percent, rounded down so that only all is 100%, with two digits of however little.
+pub fn percent_at_least(share: f64) -> String {
+    let percent = 100.0 * share;
+    let scale = 10f64.powi((1.0 - percent.log10().floor()).clamp(1.0, 12.0) as i32);
+    let shown = (percent * scale).floor() / scale;
+    format!("{}%", if share < 1.0 { shown.min(99.9) } else { shown })
+}
+
 /// `2026-03-01T12:00:00Z`
 pub fn date(time: SystemTime) -> String {
     humantime::format_rfc3339_seconds(time.max(SystemTime::UNIX_EPOCH)).to_string()
@@ -72,6 +80,8 @@ mod tests {
         assert_eq!([0u32, 999, 1000, 14_772_512].map(grouped), ["0", "999", "1,000", "14,772,512"]);
         let times = [0.0314, 5.0, 570.0, 9000.0, 1e6, 1e11].map(rough_time);
         assert_eq!(times, ["0.031 s", "5.0 s", "9.5 min", "2.5 h", "12 days", "3,169 years"]);
+        let shares = [0.0, 0.000_012_9, 0.8139, 1f64.next_down(), 1.0].map(percent_at_least);
+        assert_eq!(shares, ["0%", "0.0012%", "81.3%", "99.9%", "100%"]);
         assert_eq!(ranges([1, 2, 3, 7, 9, 10].into_iter()), "1-3,7,9-10");
     }
 }

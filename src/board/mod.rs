@@ -13,7 +13,7 @@ mod squares;
 pub use constraints::{Constraints, Square};
 pub use construction::{Construction, construct};
 pub(crate) use partial::PartialBoard;
-pub use published::{Check, published_count};
+pub use published::{Check, published_count, published_source};
 pub(crate) use published::{published_distinct, verify, verify_distinct};
 pub(crate) use search::Search;
 pub use solution::Solution;

@@ -3,8 +3,7 @@
 use super::Board;
 use crate::error::Error;
 
-/// Q(n): OEIS A000170 up to n=27. Q(28) is reported by both SergeyChere/colorsplit-nqueens and
-/// peterallenwebb/pnqueens, and Q(29) by pnqueens alone.
+/// Q(n), from the sources in [`published_source`].
 const SOLUTIONS: [u128; 30] = [
     1,
     1,
@@ -99,6 +98,16 @@ pub fn published_count(n: u32) -> Option<u128> {
     SOLUTIONS.get(n as usize).copied()
 }
 
+/// Where the [`published_count`] of a board comes from.
+pub fn published_source(n: u32) -> Option<&'static str> {
+    match n {
+        ..=27 => Some("OEIS A000170"),
+        28 => Some("SergeyChere/colorsplit-nqueens and peterallenwebb/pnqueens on GitHub"),
+        SINGLE_SOURCE => Some("peterallenwebb/pnqueens on GitHub"),
+        _ => None,
+    }
+}
+
 pub(crate) fn verify(board: &Board, counted: u128) -> Result<Check, Error> {
     let n = board.size().get();
     match published_count(n) {
@@ -141,6 +150,7 @@ mod tests {
     #[test]
     fn a_count_with_one_source_is_only_disputed() {
         assert_eq!(verify(&free(29), 1).unwrap(), Check::Disputes(SOLUTIONS[29]));
+        assert!((0..=32).all(|n| published_source(n).is_some() == published_count(n).is_some()));
         assert_eq!(verify(&free(30), 1).unwrap(), Check::Unpublished);
     }
 }

@@ -5,15 +5,16 @@ use std::path::Path;
 use itertools::{Either, Itertools};
 
 use super::combined::Combined;
+use super::evidence::MethodSet;
 use super::header::Plans;
-use super::ledger::{Ledger, MethodSet};
+use super::ledger::Ledger;
 use super::reader::origins;
 use super::saved::{Expected, Saved};
-use super::{Change, Checkpoint, Fault, Origin, Shard, plan_text, writer};
+use super::{Change, Checkpoint, Fault, Origin, Shard, Support, plan_text, writer};
 use crate::disk;
 use crate::error::Error;
 use crate::method::Method;
-use crate::run::{Finished, Job, Options, Scope, Stop, Supervisor};
+use crate::run::{Finished, Job, Options, SavedUnits, Scope, Stop, Supervisor};
 
 /// The recorded units that an audit recomputes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,6 +80,8 @@ pub struct Audit {
     pub recomputed: Vec<Recomputed>,
     /// Those of them whose record is wrong.
     pub wrong: Vec<WrongUnit>,
+    /// How well the others are now borne out.
+    pub support: Support,
     /// Why the audit ended before it had recomputed its whole sample, if it did.
     pub stopped: Option<Stop>,
 }
@@ -150,7 +153,8 @@ impl Checkpoint {
     /// confirms its units. It may be among the `paths`, and is passed over there.
     ///
     /// # Errors
-    /// As for [`audit_units`] and [`count`](Self::count).
+    /// As for [`audit_units`] and [`count`](Self::count). A count's own file is refused with
+    /// [`Fault::AuditOfItself`] or [`Fault::NotThisAudit`].
     pub fn audit(
         &self,
         paths: &[impl AsRef<Path>],
@@ -181,7 +185,7 @@ fn recompute(
     options: &Options,
 ) -> Result<Audit, Error> {
     let mut supervisor = Supervisor::new(options, options.color_setup("an audit")?);
-    let Combined { header, ledger, .. } = Combined::read(paths, &|| supervisor.check())?;
+    let Combined { header, mut ledger, .. } = Combined::read(paths, &|| supervisor.check())?;
     let (plan, source) = (&header.plan, paths[0].as_ref());
     let no_record = |unit| Fault::NoRecord { unit, units: plan.units() }.at(source);
     let mut chosen = selection.among(&ledger).map_err(no_record)?;
@@ -190,7 +194,7 @@ fn recompute(
         chosen.retain(|&unit| shard.owner(unit) == shard);
         let (given, plans) = (Some((plan.clone(), source)), &mut Plans::new());
         let (journal, saved) =
-            checkpoint.open((plan.board, shard), given, plans, &mut supervisor)?;
+            checkpoint.open((plan.board, shard), given, Some(&ledger), plans, &mut supervisor)?;
         file = Some((checkpoint.path.as_path(), journal, saved));
     }
 
@@ -211,6 +215,8 @@ fn recompute(
         }
     });
 
+    let saved = SavedUnits { done: recomputed.len() as u64, all: chosen.len() as u64 };
+    supervisor.saved.set(file.is_some().then_some(saved));
     let mut stopped = None;
     for method in left.iter().map(method_for).unique() {
         supervisor.setup = options.setup_with(method)?;
@@ -242,22 +248,30 @@ fn recompute(
         }
     }
 
-    let wrong = recomputed.iter().filter(|found| found.thirds != record(found.unit).0.into());
-    let units = wrong.clone().map(|found| found.unit).collect_vec();
+    let covered = recomputed.iter().map(|found| u128::from(record(found.unit).0)).sum();
+    let (right, wrong): (Vec<_>, Vec<_>) = recomputed.iter().partition(|found| {
+        ledger.add_finding(found.unit, found.thirds, Some(found.method)).is_ok()
+    });
+    let units = wrong.iter().map(|found| found.unit).collect_vec();
     // A wrong unit is named even after a stop, so this reading has no limits.
     let origins =
         if units.is_empty() { vec![] } else { origins(paths, &header.plan, &units, &|| Ok(()))? };
-    let wrong = wrong.zip(origins).map(|(&Recomputed { unit, method, thirds, .. }, recorded)| {
-        WrongUnit { unit, recorded, thirds, method }
-    });
-    let covered: u128 = recomputed.iter().map(|found| u128::from(record(found.unit).0)).sum();
+    let wrong = wrong.into_iter().zip(origins).map(
+        |(&Recomputed { unit, method, thirds, .. }, recorded)| WrongUnit {
+            unit,
+            recorded,
+            thirds,
+            method,
+        },
+    );
     Ok(Audit {
         n: header.plan.size().get(),
         plan: plan_text::write(&header.plan),
         units: header.plan.units(),
         recorded: ledger.filled(),
         checked: recomputed.iter().map(|found| found.unit).collect(),
-        share: (ledger.sum() > 0).then(|| covered as f64 / ledger.sum() as f64),
+        share: ledger.share(covered),
+        support: ledger.support(right.iter().map(|found| found.unit)),
         wrong: wrong.collect(),
         recomputed,
         stopped,

@@ -5,7 +5,7 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use super::audit::second_opinion;
-use super::ledger::MethodSet;
+use super::evidence::MethodSet;
 use crate::error::Error;
 use crate::method::color::Plan;
 use crate::method::{BUNDLED_AT_ONCE, Scatter};

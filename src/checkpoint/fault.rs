@@ -94,6 +94,14 @@ pub enum Fault {
     #[error("this is the file that is being audited: save the audit to another one")]
     AuditOfItself,
 
+    /// An audit is to be saved to it, but it has a record of a `unit` that the audited files lack.
+    #[error(
+        "this is a count's own file, or an audit of other files: it has unit {unit}, which the \
+         files to audit lack. Save the audit to another file"
+    )]
+    #[non_exhaustive]
+    NotThisAudit { unit: u64 },
+
     /// Its units are not those of the `other` file.
     #[error("its plan differs from that of {}: the two cut the count into different units, so they cannot be added up", other.display())]
     #[non_exhaustive]

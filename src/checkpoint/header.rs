@@ -27,6 +27,11 @@ pub fn version_in(line: &str) -> Result<u32, Fault> {
     }
 }
 
+/// Whether a checkpoint of any format begins with this line.
+pub fn is_first_line(line: &str) -> bool {
+    !matches!(version_in(line.trim()), Err(Fault::NotACheckpoint))
+}
+
 fn checksum(text: &str) -> String {
     format!("{:08x}", crc32fast::hash(text.as_bytes()))
 }

@@ -1,36 +1,15 @@
 //! The subtotals seen so far, and the methods that gave them, at ten bytes each.
 
+use std::fmt;
+
+use super::evidence::MethodSet;
 use crate::method::Method;
 
 /// Slots in a page. A page holds only those that are filled, since a plan may have a hundred
 /// million units and a file only one in a thousand.
 const PAGE: u64 = 1 << u8::BITS;
 
-/// The methods that are known to have given a subtotal. Format 1 names none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct MethodSet(u8);
-
-impl MethodSet {
-    pub fn with(self, method: Option<Method>) -> Self {
-        Self(self.0 | method.map_or(0, |method| 1 << method as u8))
-    }
-
-    pub fn contains(self, method: Method) -> bool {
-        self.with(Some(method)) == self
-    }
-
-    pub fn len(self) -> u32 {
-        self.0.count_ones()
-    }
-
-    pub fn to_vec(self) -> Vec<Method> {
-        Method::ALL.iter().copied().filter(|&method| self.contains(method)).collect()
-    }
-}
-
-const _: () = assert!(Method::ALL.len() <= u8::BITS as usize);
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot {
     place: u8,
     methods: MethodSet,
@@ -39,6 +18,7 @@ struct Slot {
 }
 
 /// Numbered slots, each of which takes one subtotal.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Ledger {
     /// Each is sorted by place.
     pages: Vec<Vec<Slot>>,
@@ -60,7 +40,9 @@ impl Ledger {
             index
         });
         let slot = &mut page[index];
-        slot.methods = slot.methods.with(method.filter(|_| slot.thirds == thirds));
+        if slot.thirds == thirds {
+            slot.methods = slot.methods.with(method);
+        }
         slot.thirds == thirds
     }
 
@@ -90,6 +72,12 @@ impl Ledger {
     /// Fewer than 2⁶⁴ subtotals, each below 2⁶⁴, so the sum cannot wrap.
     pub fn sum(&self) -> u128 {
         self.entries().map(|(_, thirds, _)| u128::from(thirds)).sum()
+    }
+}
+
+impl fmt::Debug for Ledger {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} subtotals", self.filled)
     }
 }
 

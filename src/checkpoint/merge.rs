@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Shard;
 use super::combined::Combined;
 use super::ledger::Ledger;
-use super::{Run, plan_text};
+use super::{Run, Support, plan_text};
 use crate::error::Error;
 use crate::method::Method;
 use crate::method::color::THIRDS;
@@ -28,7 +28,7 @@ pub struct Merged {
     pub units: u64,
     /// Those that have a record.
     pub units_done: u64,
-    /// Those that have records by two different methods.
+    /// Those for which two different methods gave the same subtotal.
     pub units_confirmed: u64,
     /// The number of shards, if all files have the same.
     pub shards: Option<u32>,
@@ -38,6 +38,42 @@ pub struct Merged {
     pub time_spent: Duration,
     /// The runs that made the records.
     pub runs: Vec<Run>,
+    ledger: Ledger,
+}
+
+impl Merged {
+    /// Takes in the subtotal that an audit of the same plan found for a unit, just as if a saved
+    /// audit had been among the files. If the unit has no record, it is passed over.
+    ///
+    /// # Errors
+    /// [`Error::Contradicted`] if the record differs.
+    pub fn add_finding(
+        &mut self,
+        unit: u64,
+        thirds: u128,
+        method: Option<Method>,
+    ) -> Result<(), Error> {
+        let confirmed = |ledger: &Ledger| ledger.get(unit).is_some_and(|(_, by)| by.confirms());
+        let was_confirmed = confirmed(&self.ledger);
+        self.ledger.add_finding(unit, thirds, method)?;
+        self.units_confirmed += u64::from(confirmed(&self.ledger) && !was_confirmed);
+        Ok(())
+    }
+
+    /// Whether the files have a record of this unit.
+    pub fn has_record(&self, unit: u64) -> bool {
+        self.ledger.get(unit).is_some()
+    }
+
+    /// How well the whole count is borne out.
+    pub fn support(&self) -> Support {
+        self.support_of(self.ledger.entries().map(|(unit, ..)| unit))
+    }
+
+    /// The same for these units. None may be given twice.
+    pub fn support_of(&self, units: impl IntoIterator<Item = u64>) -> Support {
+        self.ledger.support(units)
+    }
 }
 
 /// What the files say of one unit.
@@ -62,7 +98,7 @@ pub fn merge(paths: &[impl AsRef<Path>], options: &Options) -> Result<Merged, Er
     merge_showing(paths, &[], options).map(|(merged, _)| merged)
 }
 
-/// A [`merge`] that also shows the records of these units, to compare with earlier audits.
+/// A [`merge`] that also shows the records of these units.
 ///
 /// # Errors
 /// As for a merge.
@@ -79,7 +115,11 @@ pub fn merge_showing(
         return Err(Error::DistinctWithConstraints);
     }
     let total = || Count::checked(&board, exact_quotient(ledger.sum(), THIRDS)?, &supervisor);
-    let n = board.size().get();
+    let show = |&unit| {
+        let (thirds, methods) = ledger.get(unit)?;
+        Some(Recorded { thirds: thirds.into(), methods: methods.to_vec() })
+    };
+    let (n, records) = (board.size().get(), shown.iter().map(show).collect());
     let squares = itertools::iproduct!(0..n, 0..n);
     let merged = Merged {
         n,
@@ -88,7 +128,7 @@ pub fn merge_showing(
         count: (ledger.filled() == units).then(total).transpose()?,
         units,
         units_done: ledger.filled(),
-        units_confirmed: ledger.entries().filter(|(.., methods)| methods.len() > 1).count() as u64,
+        units_confirmed: ledger.entries().filter(|(.., methods)| methods.confirms()).count() as u64,
         shards: has_one_shard_count.then_some(header.shard.count()),
         unfinished: if has_one_shard_count {
             unfinished(&ledger, header.shard, units)
@@ -97,12 +137,9 @@ pub fn merge_showing(
         },
         time_spent: runs.wall_time(),
         runs: runs.sorted(),
+        ledger,
     };
-    let show = |&unit| {
-        let (thirds, methods) = ledger.get(unit)?;
-        Some(Recorded { thirds: thirds.into(), methods: methods.to_vec() })
-    };
-    Ok((merged, shown.iter().map(show).collect()))
+    Ok((merged, records))
 }
 
 /// The shards that lack a unit, among as many as `any` is one of.

@@ -21,6 +21,7 @@ mod audit;
 mod audit_cost;
 mod combined;
 mod estimate;
+mod evidence;
 mod fault;
 mod header;
 mod ledger;
@@ -38,7 +39,10 @@ mod writer;
 
 pub use audit::{Audit, Recomputed, Selection, WrongUnit, audit, audit_units};
 pub use estimate::{Attempt, attempt, estimate};
+pub use evidence::Support;
 pub use fault::Fault;
+#[doc(hidden)]
+pub use header::is_first_line;
 pub use merge::{Merged, Recorded, merge, merge_showing};
 pub use reader::Origin;
 pub use record::Note;

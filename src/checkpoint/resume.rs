@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::fault::InFile;
 use super::header::{Header, Plans};
+use super::ledger::Ledger;
 use super::reader::Reader;
 use super::saved::{Expected, Saved};
 use super::{Fault, Shard, writer};
@@ -12,7 +13,9 @@ use crate::board::Board;
 use crate::disk::{Change, Journal};
 use crate::error::Error;
 use crate::method::color::{Plan, THIRDS};
-use crate::run::{Callback, Count, Options, Setup, StopCheck, Supervisor, exact_quotient};
+use crate::run::{
+    Callback, Count, Options, SavedUnits, Setup, StopCheck, Supervisor, exact_quotient,
+};
 
 /// A file that a count is saved to and resumed from.
 ///
@@ -138,10 +141,12 @@ impl Checkpoint {
         let other = self.plan_from.as_deref().filter(|other| !is_begun || other.exists());
         let plan_in = |other| plan_in(other, &board, &mut plans, &|| supervisor.check());
         let given = other.map(plan_in).transpose()?.zip(other);
-        let (mut journal, saved) = self.open((board, shard), given, &mut plans, supervisor)?;
+        let (mut journal, saved) =
+            self.open((board, shard), given, None, &mut plans, supervisor)?;
         supervisor.setup = supervisor.options().refined(supervisor.setup, &saved.header.plan);
 
         let (mut thirds, units) = (saved.ledger.sum(), saved.units());
+        supervisor.saved.set(Some(SavedUnits { done: saved.ledger.filled(), all: units }));
         if saved.is_finished() {
             // No thread has to start. The time is that of the earlier runs, so the threads are too.
             supervisor.setup.threads = saved.threads.unwrap_or(1) as usize;
@@ -159,11 +164,12 @@ impl Checkpoint {
     }
 
     /// Begins, repairs or migrates the file as needed, so that records can follow. A `given` plan
-    /// comes with the file that it is from.
+    /// comes with the file that it is from. An audit gives the records that are `audited`.
     pub(super) fn open(
         &self,
         (board, shard): (Board, Shard),
         given: Option<(Plan, &Path)>,
+        audited: Option<&Ledger>,
         plans: &mut Plans,
         supervisor: &mut Supervisor,
     ) -> Result<(Journal, Saved), Error> {
@@ -181,6 +187,11 @@ impl Checkpoint {
         let mut saved = Saved::read(&journal, expected, plans, stop)?;
         if let Some((_, other)) = given.filter(|(plan, _)| *plan != saved.header.plan) {
             return Err(Fault::OtherPlan { other: other.to_owned() }.at(path));
+        }
+        if let Some(audited) = audited
+            && let Some(unit) = saved.recorded().find(|&unit| audited.get(unit).is_none())
+        {
+            return Err(Fault::NotThisAudit { unit }.at(path));
         }
 
         let (loses_lines, mut damaged_copy) = (saved.is_damaged || saved.has_doubted, None);

@@ -6,9 +6,10 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
+use super::evidence::MethodSet;
 use super::fault::InFile;
 use super::header::{Header, Plans};
-use super::ledger::{Ledger, MethodSet};
+use super::ledger::Ledger;
 use super::reader::{Entry, Reader};
 use super::source::Source;
 use super::{Fault, Shard};
@@ -131,6 +132,12 @@ impl Saved {
     /// The subtotal of a unit of its shard, and the methods that gave it.
     pub fn get(&self, unit: u64) -> Option<(u64, MethodSet)> {
         self.ledger.get(self.header.shard.round_of(unit))
+    }
+
+    /// The units that have a record.
+    pub fn recorded(&self) -> impl Iterator<Item = u64> {
+        let Header { shard, plan, .. } = &self.header;
+        self.ledger.entries().filter_map(|(round, ..)| shard.unit(round, plan.units()))
     }
 
     pub fn is_finished(&self) -> bool {

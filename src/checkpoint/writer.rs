@@ -12,7 +12,7 @@ use super::saved::Saved;
 use crate::disk::Journal;
 use crate::error::Error;
 use crate::method::{Method, Scatter, Work};
-use crate::run::{Finished, Job, Recorder, Scope, Supervisor};
+use crate::run::{Finished, Job, Recorder, SavedUnits, Scope, Supervisor};
 
 /// Progress is measured against the costs of at most so many units, which stand for the rest.
 const COSTED_UNITS: usize = 1 << 16;
@@ -44,7 +44,7 @@ pub fn append(
     supervisor: &Supervisor,
     job: &Job,
     scope: Scope<impl Iterator<Item = u64> + Send>,
-    written: impl FnMut(Finished),
+    mut written: impl FnMut(Finished),
 ) -> Result<(), Error> {
     let (header, started) = (&saved.header, ProcessTime::now());
     if !saved.ends_as_ours {
@@ -53,6 +53,10 @@ pub fn append(
     let (note, method) = (Note::new(supervisor.setup), supervisor.setup.method);
     journal.append(&note.text(header)).in_file(path)?;
 
+    let written = |finished| {
+        supervisor.saved.update(|saved| saved.map(SavedUnits::and_one_more));
+        written(finished);
+    };
     let mut writer = Writer { path, journal, header, method, run: note.run, started, written };
     let outcome = supervisor.run(job, scope, &mut writer);
     writer.journal.sync().in_file(path)?;

@@ -1,10 +1,11 @@
 //! How a signal, and each kind of error, ends the program.
 
 use nq_par::checkpoint::Fault;
-use nq_par::{Error, Stop, StopCause};
+use nq_par::{Error, SavedUnits, Stop, StopCause};
 
 use super::output::{OutputError, note};
 use super::{Status, signals};
+use crate::numbers::{counted, grouped};
 use crate::runner::program;
 
 impl Status {
@@ -27,12 +28,7 @@ impl Status {
         }
         let library = error.downcast_ref::<Error>();
         if let Some(Error::Stopped(stop)) = library {
-            let saved = if stop.is_saved {
-                "the checkpoint is saved, and the same command resumes"
-            } else {
-                "no checkpoint was written"
-            };
-            note!("stopped: {stop}; {saved}");
+            note!("stopped: {stop}; {}", what_is_saved(stop));
             return Self::of_stop(stop);
         }
         note!("error: {error:#}");
@@ -56,6 +52,9 @@ impl Status {
                 "The two files were begun with different constraints, --grid or releases. Count the first one again into a new file, and add --plan-from {}",
                 program::quoted(&other.to_string_lossy())
             ),
+            Some(Error::Contradicted { unit, .. }) => note!(
+                "To count that unit again, repeat the command that made its record with --redo {unit}"
+            ),
             Some(Error::Conflict { unit, .. }) => note!(
                 "To count that unit again, repeat the command that made each of those files with --redo {unit}"
             ),
@@ -71,5 +70,22 @@ impl Status {
             Ok(()) => Self::Done,
             Err(failure) => Self::report(&OutputError(failure).into()),
         }
+    }
+}
+
+/// The share that is done includes units in progress, so it can be far more than is saved.
+fn what_is_saved(stop: &Stop) -> String {
+    match stop.saved {
+        Some(SavedUnits { done: 0, all, .. }) => format!(
+            "the checkpoint holds 0 of {}, since none was finished, so the same command starts from the beginning",
+            counted(all, "unit")
+        ),
+        Some(SavedUnits { done, all, .. }) => format!(
+            "the checkpoint holds {} of {}, and the same command resumes from there",
+            grouped(done),
+            counted(all, "unit")
+        ),
+        None if stop.is_saved => "the checkpoint holds what it held before".to_owned(),
+        None => "no checkpoint was written".to_owned(),
     }
 }

@@ -1,11 +1,12 @@
 //! What an audit found: the JSON that `audit` writes and `merge` reads, and what it shows.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
-use itertools::Itertools;
-use nq_par::checkpoint::{Audit, Shard, WrongUnit};
+use itertools::{Itertools, chain};
+use nq_par::checkpoint::{Audit, Merged, Shard, Support, WrongUnit};
 use serde::{Deserialize, Serialize};
 
 use super::input;
@@ -27,50 +28,40 @@ fn one_in(sample: u64) -> u64 {
 
 #[derive(Serialize, Deserialize)]
 pub struct Findings {
-    pub n: u32,
+    n: u32,
     /// `None` if the units were chosen by hand, or were all.
-    pub seed: Option<String>,
+    seed: Option<String>,
     /// `None` for an audit that was not cut into shards.
     shard: Option<String>,
     complete: bool,
-    pub checked: Vec<u64>,
-    wrong: Vec<Wrong>,
+    checked: Vec<u64>,
+    pub wrong: Vec<Wrong>,
+    /// The units that had a record, and so could be drawn.
     recorded: u64,
     /// The checked units' share of the recorded solutions. nq-par 0.2 did not write it.
     share: Option<f64>,
-    pub recomputed: Vec<RecomputedJson>,
-    pub plan: String,
+    recomputed: Vec<RecomputedJson>,
+    plan: String,
     pub release: String,
     pub cpu: String,
     pub ended: String,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Wrong {
-    unit: u64,
+pub struct Wrong {
+    pub unit: u64,
     file: String,
     line: u64,
     recorded_thirds: String,
     recomputed_thirds: String,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct RecomputedJson {
-    pub unit: u64,
-    pub thirds: String,
-    pub method: String,
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct RecomputedJson {
+    unit: u64,
+    thirds: String,
+    method: String,
     made_by: Vec<String>,
-}
-
-impl RecomputedJson {
-    /// Whether its method was not the one that made the record. Format 1 names none, but is never
-    /// counted by the star search unless that is asked for.
-    pub fn is_second_to(&self, makers: &[impl AsRef<str>]) -> bool {
-        match makers {
-            [] => self.method == "color-stars",
-            makers => makers.iter().any(|maker| maker.as_ref() != self.method),
-        }
-    }
 }
 
 impl Findings {
@@ -118,71 +109,95 @@ impl Findings {
         self.recomputed.iter().map(|found| &found.method).sorted().dedup().join(" and ")
     }
 
-    /// How much of the total its units hold.
-    pub fn coverage(&self) -> Option<String> {
-        // Rounded down, so that only all is 100%, and with two digits of however small a share.
-        let percent = 100.0 * self.share?;
-        let decimals = (1.0 - percent.log10().floor()).clamp(1.0, 12.0) as usize;
-        let scale = 10f64.powi(decimals as i32);
-        let shown = (percent * scale).floor() / scale;
-        Some(format!("The recomputed units hold {shown}% of the recorded solutions."))
+    /// The units that it recomputed, in order.
+    pub fn units(&self) -> impl Iterator<Item = u64> {
+        self.recomputed.iter().map(|found| found.unit).sorted().dedup()
     }
 
-    /// How far the audit was a second opinion, and what it shows.
-    pub fn conclusions(&self) -> Vec<String> {
-        let (checked, wrong) = (self.recomputed.len() as u64, self.wrong.len() as u64);
-        let how_many = |holds: fn(&RecomputedJson) -> bool| {
-            Some(self.recomputed.iter().filter(|found| holds(found)).count() as u64)
-                .filter(|&units| units > 0)
-                .map(|units| counted(units, "unit"))
-        };
-        let same = how_many(|found| found.made_by == [found.method.as_str()]).map(|units| {
+    /// Whether it knows all that an `earlier` audit does. One that is complete may also have a bound.
+    pub fn carries_on(&self, earlier: &Self) -> bool {
+        let own: HashSet<&RecomputedJson> = self.recomputed.iter().collect();
+        let has_all = earlier.recomputed.iter().all(|found| own.contains(found));
+        earlier.recomputed.is_empty() || has_all && !earlier.complete && earlier.plan == self.plan
+    }
+
+    /// Fails if it contradicts a record.
+    pub fn add_to(&self, merged: &mut Merged) -> anyhow::Result<()> {
+        ensure!(self.plan == merged.plan, "it is the audit of another plan");
+        for RecomputedJson { unit, thirds, method, .. } in &self.recomputed {
+            let thirds = thirds.parse().with_context(|| format!("unit {unit} has no subtotal"))?;
+            merged.add_finding(*unit, thirds, method.parse().ok())?;
+        }
+        Ok(())
+    }
+
+    /// What it shows of a count of so many `units`, given the `support` that its own have there.
+    pub fn conclusions(&self, units: u64, support: Support) -> Vec<String> {
+        let Support { recorded, confirmed, method_unknown, .. } = support;
+        let same =
+            Some(recorded - confirmed - method_unknown).filter(|&same| same > 0).map(|same| {
+                format!(
+                    "For {} this was the method that made the record, which checks the machine and \
+                 the file but not the method.",
+                    counted(same, "unit")
+                )
+            });
+        chain!(same, unknown_method(support), [self.reach(units, support)]).collect()
+    }
+
+    fn reach(&self, units: u64, Support { recorded: sample, confirmed, .. }: Support) -> String {
+        let lacking = self.units().count() as u64 - sample;
+        let unseen = counted(units.saturating_sub(self.recorded), "unit");
+        if !self.wrong.is_empty() {
+            "An audit that found a wrong unit gives no bound for the others.".to_owned()
+        } else if lacking > 0 {
+            let lacking = grouped(lacking);
             format!(
-                "For {units} this was the method that made the record, which checks the machine \
-                 and the file but not the method."
+                "The merged files lack {lacking} of its units, so it gives no bound for the others."
             )
-        });
-        let maybe_same =
-            how_many(|found| found.made_by.is_empty() && found.method != "color-stars");
-        let maybe_same = maybe_same.map(|units| {
-            format!("For {units} the file does not name the method, which may have been this one.")
-        });
-        let assumed = how_many(|found| found.made_by.is_empty() && found.method == "color-stars");
-        let assumed = assumed.map(|units| {
-            format!("For {units} the file does not name the method. The audit used a different one, unless they were counted with --method color-stars.")
-        });
-        let shown = if wrong > 0 {
-            format!("The total cannot be trusted: {} had a wrong record.", counted(wrong, "unit"))
-        } else if checked == self.recorded {
-            let is_second = self.recomputed.iter().all(|found| found.is_second_to(&found.made_by));
-            match (is_second, &assumed) {
-                (true, None) => "Every recorded unit is confirmed.",
-                (true, Some(_)) => "Every recorded unit is confirmed, on that assumption.",
-                (false, _) => "Every recorded unit gave the same subtotal again.",
-            }
-            .to_owned()
+        } else if confirmed == units {
+            "Every unit of the count is confirmed.".to_owned()
+        } else if sample == units {
+            "Every unit of the count gave the same subtotal again.".to_owned()
+        } else if sample == self.recorded {
+            format!("It shows nothing of the other {unseen} of the count, which it was not given.")
         } else if !self.complete {
             "An audit that was cut short shows nothing of the other units.".to_owned()
         } else if let Some(shard) = &self.shard {
-            format!(
-                "This is shard {shard} of the audit. Merge the checkpoints of the count and of all \
-                 shards to see how many units are confirmed."
-            )
+            format!("This is shard {shard} of the audit, and shows nothing of the other units.")
         } else if self.seed.is_none() {
             "Units that were chosen by hand show nothing of the others.".to_owned()
-        } else if one_in(checked) < 2 {
+        } else if one_in(sample) < 2 {
+            let enough = sample_for(20);
             format!(
-                "That is too few to show anything about the other units: try --sample {}.",
-                sample_for(20)
+                "That is too few to show anything about the other units: try --sample {enough}."
             )
         } else {
+            let unless = if confirmed < sample { ", unless the method is at fault" } else { "" };
+            let bound =
+                format!("fewer than 1 unit in {} is wrong{unless}", grouped(one_in(sample)));
+            if self.recorded == units {
+                return format!("With 95% confidence {bound}.");
+            }
             format!(
-                "With 95% confidence fewer than 1 unit in {} is wrong.",
-                grouped(one_in(checked))
+                "It could draw from only {} of the {} units. Among those, with 95% confidence \
+                 {bound}. It shows nothing of the other {unseen}.",
+                grouped(self.recorded),
+                grouped(units)
             )
-        };
-        same.into_iter().chain(maybe_same).chain(assumed).chain([shown]).collect()
+        }
     }
+}
+
+/// Why some units that were counted twice are not confirmed, if there are any.
+pub fn unknown_method(Support { method_unknown, .. }: Support) -> Option<String> {
+    (method_unknown > 0).then(|| {
+        format!(
+            "Not confirmed, since a method is not known and may have been the same both times: {}. \
+             Audits by two methods, merged with the count, would confirm them.",
+            counted(method_unknown, "unit")
+        )
+    })
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use nq_par::checkpoint::Shard;
 use nq_par::text::narrow;
 use nq_par::{MAX_N, MAX_THREADS};
@@ -55,14 +55,23 @@ pub fn positive(text: &str) -> Result<u32, String> {
 }
 
 /// A bare number is seconds. Units may be in either case, so that `5M` is not five months.
-/// Slurm's `12:00:00` and `2-00:00:00` are read too.
+/// Slurm's forms are read too, if they can mean only one thing: `12:00:00`, and with days in front
+/// `2-12`, `2-12:30` and `2-12:30:00`.
 pub fn duration(text: &str) -> Result<Duration, String> {
     let text = plain(text).to_lowercase();
-    let text = match text.split(':').collect_tuple() {
-        Some((hours, minutes, seconds)) => {
-            format!("{}h{minutes}m{seconds}s", hours.replace('-', "d"))
+    let (days, clock) = text.split_once('-').unwrap_or(("0", &text));
+    let fields = chain([days], clock.split(':')).collect_vec();
+    let is_slurm = fields.iter().all(|field| field.parse::<u32>().is_ok());
+    let text = match (is_slurm, text.contains('-'), &fields[1..]) {
+        (true, false, [first, second]) => {
+            return Err(format!(
+                "that could be hours or minutes: write {first}h{second}m or {first}m{second}s"
+            ));
         }
-        None => text,
+        (true, true, [_] | [_, _]) | (true, _, [_, _, _]) => {
+            fields.iter().zip("dhms".chars()).map(|(field, unit)| format!("{field}{unit}")).join("")
+        }
+        _ => text.clone(),
     };
     let duration = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
@@ -71,7 +80,18 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         Err(_) => humantime::parse_duration(&text).ok(),
     };
     let duration = duration.filter(|duration| !duration.is_zero());
-    duration.ok_or_else(|| "expected a time above zero, such as 300, 90s, 5m or 1h30m".to_owned())
+    duration.ok_or_else(|| "expected a time above zero, such as 90s, 5m or 1h30m".to_owned())
+}
+
+/// A [`duration`] that may have been copied from a job script, where a bare number is minutes.
+pub fn job_time(text: &str) -> Result<Duration, String> {
+    let (time, number) = (duration(text)?, plain(text));
+    if number.parse::<f64>().is_ok() {
+        return Err(format!(
+            "Slurm reads a bare number as minutes, and nq-par as seconds: write {number}m or {number}s"
+        ));
+    }
+    Ok(time)
 }
 
 pub fn bytes(text: &str) -> Result<u64, String> {
@@ -157,6 +177,10 @@ mod tests {
             ("1.5h", 5400.0),
             ("12:00:30", 43_230.0),
             ("2-01:00:00", 176_400.0),
+            ("2-12", 216_000.0),
+            ("2-12:30", 217_800.0),
+            ("0-0:30", 1800.0),
+            ("1e-3", 0.001),
         ] {
             assert_eq!(duration(text), Ok(Duration::from_secs_f64(seconds)), "{text}");
         }
@@ -164,6 +188,16 @@ mod tests {
             ["", "0", "0s", "-5", "soon", "nan", "inf", "1e99", "5 parsecs", "1:30", "-1:00:00"]
         {
             assert!(duration(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_time_with_two_meanings_is_refused_with_both() {
+        assert!(duration("12:30").unwrap_err().ends_with("12h30m or 12m30s"));
+        assert!(job_time("90").unwrap_err().ends_with("90m or 90s"));
+        assert_eq!(job_time("2-12"), duration("60h"));
+        for text in ["2-", "2-12:", "1-2-3", "1:2:3:4", "1-2:3:4:5", "0-0"] {
+            assert!(job_time(text).is_err(), "{text}");
         }
     }
 

@@ -9,7 +9,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use nq_par::disk;
+use nq_par::{checkpoint, disk};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
@@ -82,6 +82,13 @@ impl Destination {
         write().with_context(|| self.failure())
     }
 
+    /// The file that would be replaced, unless there is nothing in it. Work that did not finish must
+    /// look at it first.
+    pub fn earlier(&self) -> Option<&Path> {
+        let is_replaced = matches!(Target::of(&self.path), Ok(Target::File(_)));
+        (is_replaced && self.path.metadata().is_ok_and(|file| file.len() > 0)).then_some(&self.path)
+    }
+
     /// Deletes what would be replaced, for a result that there no longer is.
     pub fn delete(&self) -> anyhow::Result<()> {
         let delete = || match self.target()? {
@@ -120,9 +127,7 @@ impl Destination {
         let length = if is_chosen { LARGEST_RESULT } else { BEGINNING };
         File::open(path)?.take(length).read_to_end(&mut bytes)?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let mut versions =
-            text.lines().filter_map(|line| line.trim().strip_prefix("nq-par checkpoint "));
-        let loss = if versions.any(|version| version.starts_with(char::is_numeric)) {
+        let loss = if text.lines().any(checkpoint::is_first_line) {
             "it is a checkpoint"
         } else if is_input {
             "it is an input of this command"

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use same_file::Handle;
 use tempfile::TempPath;
 
-use super::{Change, JournalError, draft_beside, exclusive, folder, put_in_place};
+use super::{Change, JournalError, draft_beside, exclusive, folder, free_name, put_in_place};
 
 /// Records are written at once, which is safe from a kill. They are also forced to the disk this
 /// often, against a power cut.
@@ -169,17 +169,12 @@ impl Journal {
         Ok((Self::open(&path)?, copy))
     }
 
-    /// Copies the file to the first free name of `FILE.ending`, `FILE.ending-2` and so on.
+    /// Copies the file to a [`free_name`].
     fn copy(&self, ending: &str) -> Result<PathBuf, JournalError> {
         let draft = self.draft(|draft| {
             io::copy(&mut self.content()?, draft).map(drop).map_err(JournalError::Write)
         })?;
-        let mut names = (1..).map(|copy: u64| {
-            let mut name = self.target.clone().into_os_string();
-            name.push(if copy == 1 { format!(".{ending}") } else { format!(".{ending}-{copy}") });
-            PathBuf::from(name)
-        });
-        let free = names.find(|path| !path.exists()).expect("the names never end");
+        let free = free_name(&self.target, ending);
         put_in_place(draft, &free).map_err(JournalError::Write)?;
         Ok(free)
     }

@@ -7,7 +7,7 @@ mod journal;
 
 use std::fs::{File, Metadata};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use error::{Change, JournalError};
 pub use journal::Journal;
@@ -21,6 +21,16 @@ pub fn folder(path: &Path) -> &Path {
 /// Whether both paths lead to one regular file. A pipe is not opened, since that could wait forever.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
     one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+/// The first free name of `FILE.ending`, `FILE.ending-2` and so on.
+pub fn free_name(file: &Path, ending: &str) -> PathBuf {
+    let mut names = (1..).map(|copy: u64| {
+        let mut name = file.as_os_str().to_owned();
+        name.push(if copy == 1 { format!(".{ending}") } else { format!(".{ending}-{copy}") });
+        PathBuf::from(name)
+    });
+    names.find(|path| !path.exists()).expect("the names never end")
 }
 
 /// An empty file beside `path`, to take its place once it is complete. It gets the owner and the

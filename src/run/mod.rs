@@ -35,6 +35,6 @@ pub use setup::{MAX_THREADS, Setup};
 pub use solve::{solve, solve_first};
 pub use squares::{Squares, squares, squares_in_row};
 pub(crate) use stop::StopCheck;
-pub use stop::{Cancel, Stop, StopCause};
+pub use stop::{Cancel, SavedUnits, Stop, StopCause};
 pub(crate) use supervisor::{Finished, Recorder, Scope, Supervisor};
 pub use tree::{Tree, tree};

@@ -23,6 +23,24 @@ pub struct Stop {
     pub setup: Setup,
     /// Whether a checkpoint holds every unit that was finished.
     pub is_saved: bool,
+    /// How many those are. `None` without a checkpoint, or if it had not been read yet.
+    pub saved: Option<SavedUnits>,
+}
+
+/// What a checkpoint holds of a count, a shard or an audit. A unit that was only begun is lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SavedUnits {
+    /// The units that need not be done again.
+    pub done: u64,
+    /// The units that it has when it is finished.
+    pub all: u64,
+}
+
+impl SavedUnits {
+    pub(crate) fn and_one_more(self) -> Self {
+        Self { done: self.done + 1, ..self }
+    }
 }
 
 /// What ended a count early.

@@ -1,6 +1,7 @@
 //! Runs units on a pool of threads, while the calling thread watches the clock, reports progress
 //! and takes in the subtotals.
 
+use std::cell::Cell;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -11,7 +12,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::memory::Allotment;
 use super::progress::Pace;
 use super::{Job, Options, cpus};
-use super::{Progress, Setup, Stop, StopCause};
+use super::{Progress, SavedUnits, Setup, Stop, StopCause};
 use crate::error::Error;
 use crate::method::{BUNDLED_AT_ONCE, Scatter, Stoppable, Stopped, Tracker, TrackerState, Work};
 
@@ -66,6 +67,7 @@ pub struct Supervisor<'a> {
     pub earlier: Duration,
     /// Whether a checkpoint has the finished units.
     pub is_saving: bool,
+    pub saved: Cell<Option<SavedUnits>>,
 }
 
 /// Stops the other threads if the one that holds it panics.
@@ -88,7 +90,8 @@ pub fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
 
 impl<'a> Supervisor<'a> {
     pub fn new(options: &'a Options, setup: Setup) -> Self {
-        Self { options, setup, start: Instant::now(), earlier: Duration::ZERO, is_saving: false }
+        let (start, saved) = (Instant::now(), Cell::new(None));
+        Self { options, setup, start, earlier: Duration::ZERO, is_saving: false, saved }
     }
 
     pub fn options(&self) -> &'a Options {
@@ -215,7 +218,8 @@ impl<'a> Supervisor<'a> {
     }
 
     fn stop(&self, cause: StopCause, progress: Progress) -> Error {
-        Error::Stopped(Stop { cause, progress, setup: self.setup, is_saved: self.is_saving })
+        let (is_saved, saved) = (self.is_saving, self.saved.get());
+        Error::Stopped(Stop { cause, progress, setup: self.setup, is_saved, saved })
     }
 
     fn stop_cause(&self) -> Option<StopCause> {

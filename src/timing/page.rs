@@ -30,6 +30,18 @@ impl Page {
         self.prose(&("#".repeat(level) + " "), text);
     }
 
+    /// An item of a list.
+    pub fn item(&mut self, text: &str) {
+        self.prose("- ", text);
+    }
+
+    /// Lines as they are. They are indented, so that none of them can end the block.
+    pub fn code(&mut self, text: &str) {
+        let indent =
+            |line: &str| if line.is_empty() { String::new() } else { format!("    {line}") };
+        self.push(&text.trim_end().split(['\n', '\r']).map(indent).join("\n"));
+    }
+
     pub fn paragraph(&mut self, text: &str) {
         if !text.is_empty() {
             self.prose("", text);
@@ -96,8 +108,8 @@ impl Page {
     }
 }
 
-/// Text that Markdown shows as it is, and makes no link of.
-pub fn escaped(text: &str) -> String {
+/// Text that Markdown shows as it is, on one line, and makes no link of.
+fn escaped(text: &str) -> String {
     let escape = |character| match character {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),
@@ -105,6 +117,7 @@ pub fn escaped(text: &str) -> String {
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => {
             format!("\\{character}")
         }
+        _ if character.is_control() => character.escape_default().to_string(),
         _ => character.to_string(),
     };
     text.chars().map(escape).collect::<String>().replace("://", "\\://").replace("www.", "www\\.")

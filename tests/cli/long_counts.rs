@@ -161,3 +161,17 @@ fn work_that_is_saved_is_finished_even_if_nobody_reads() {
     run_unread(folder.path(), "push --budget 0.2 --total --from 4 --out a").out(0);
     assert_eq!(run_in(folder.path(), "report a --json").json(0)["series"][0]["points"][0]["n"], 4);
 }
+
+#[test]
+fn a_stop_says_how_many_units_are_saved() {
+    let folder = tempdir().unwrap();
+    let run = |arguments| run_in(folder.path(), arguments);
+    run("24 --shard 2/4 --checkpoint a.nq --method color-search --time-limit 1ms")
+        .says(3, &["holds 0 of 253 units", "starts from the beginning"]);
+    for _ in 0..2 {
+        let stopped = run("24 --checkpoint b.nq --grid 30 --time-limit 0.5");
+        let merged = run("merge b.nq").out(3);
+        let (_, rest) = merged.split_once("incomplete: ").unwrap();
+        stopped.says(3, &[&format!("holds {}", rest.split_once(" (").unwrap().0)]);
+    }
+}

@@ -70,6 +70,9 @@ fn the_result_replaces_an_earlier_one_but_no_file_of_the_users() {
     assert_ne!(slurm(&folder, "ulimit -f 0", 2).status, Some(0));
     assert!(read(&folder, "q/result.txt") == finished && finished.starts_with("Q(8) = 92\n"));
     assert_eq!(slurm(&folder, "", 2).out(0), finished);
+    // With the checkpoints gone, only the first shard runs before the merge.
+    slurm(&folder, "rm q/*.nq", 2).out(0);
+    assert_eq!(read(&folder, "q/result.txt"), finished);
 }
 
 #[test]

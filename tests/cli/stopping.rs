@@ -21,7 +21,8 @@ fn a_count_saves_and_then_dies_by_the_signal() {
         signal(&child, which);
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.signal(), Some(which.as_raw()));
-        Ended::from(output).says(128 + which.as_raw(), &["the checkpoint is saved"]);
+        Ended::from(output)
+            .says(128 + which.as_raw(), &["the checkpoint holds ", " of 1,012 units"]);
     }
     run("24 --time-limit 0.01 -t 1").says(3, &["no checkpoint was written"]);
 }

@@ -1,10 +1,10 @@
 //! `nq-par audit FILE...`: recomputes recorded units by another kernel.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use nq_par::checkpoint::{Audit, Selection, WrongUnit};
-use nq_par::{Error, Method};
+use nq_par::{Error, Method, disk};
 
 use crate::cli::args::{Limits, Style};
 use crate::cli::findings::Findings;
@@ -13,7 +13,7 @@ use crate::cli::progress::Display;
 use crate::cli::save::Destination;
 use crate::cli::saved::FileArgs;
 use crate::cli::{Status, parse};
-use crate::numbers::{counted, grouped};
+use crate::numbers::{counted, grouped, percent_at_least};
 
 const METHODS: &[Method] =
     &[Method::Auto, Method::ColorStars, Method::ColorJoin, Method::ColorSearch];
@@ -90,19 +90,47 @@ pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
             );
         }
     }
+    let is_too_early = audit.checked.is_empty()
+        && audit.recorded < audit.units
+        && (args.all || audit.recorded == 0);
     if let Some(out) = out {
-        out.write(&(serde_json::to_string(&findings)? + "\n"))?;
+        let is_finished = audit.stopped.is_none() && !is_too_early;
+        save(&out, &findings, is_finished, checkpoint.is_some())?;
     }
     printed?;
     match audit.stopped {
         _ if !audit.wrong.is_empty() => Ok(Status::Failure),
         Some(stop) => Err(Error::Stopped(stop).into()),
-        None if audit.recorded == 0 && audit.units > 0 => {
-            note!("There is nothing to audit yet: no unit has a record.");
+        None if is_too_early => {
+            let of_shard = shard.map_or(String::new(), |shard| format!(" of shard {shard}"));
+            note!("There is nothing to audit yet: no unit{of_shard} has a record in these files.");
             Ok(Status::Incomplete)
         }
         None => Ok(Status::Done),
     }
+}
+
+/// An audit that did not finish replaces only one that it carries on. Otherwise its findings go
+/// beside that file, unless a checkpoint has them.
+fn save(
+    out: &Destination,
+    findings: &Findings,
+    is_finished: bool,
+    has_checkpoint: bool,
+) -> anyhow::Result<()> {
+    let text = serde_json::to_string(findings)? + "\n";
+    let loses_nothing =
+        |path: &&Path| Findings::read(path).is_ok_and(|old| findings.carries_on(&old));
+    let Some(kept) = out.earlier().filter(|path| !is_finished && !loses_nothing(path)) else {
+        return out.write(&text);
+    };
+    note!("{} is left as it was, since this audit did not finish.", kept.display());
+    if !has_checkpoint && findings.units().next().is_some() {
+        let beside = Destination::named(&disk::free_name(kept, "stopped"), &[])?;
+        beside.write(&text)?;
+        note!("What it found is in {}", beside.path().display());
+    }
+    Ok(())
 }
 
 fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()> {
@@ -116,10 +144,46 @@ fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()>
         let [checked, wrong] = [audit.checked.len(), audit.wrong.len()].map(|n| grouped(n as u64));
         let recorded = counted(audit.recorded, "recorded unit");
         say!("Recomputed {checked} of {recorded} of n={}: {wrong} wrong", audit.n)?;
-        if !audit.checked.is_empty() {
-            findings.coverage().iter().try_for_each(|coverage| say!("{coverage}"))?;
-            say!("By {}. {}", findings.methods(), findings.conclusions().join("\n"))?;
+        if let Some(share) = audit.share.filter(|_| !audit.checked.is_empty()) {
+            say!(
+                "The recomputed units hold {} of the recorded solutions.",
+                percent_at_least(share)
+            )?;
+        }
+        if !audit.wrong.is_empty() {
+            say!("By {}. The total cannot be trusted.", findings.methods())?;
+        } else if !audit.checked.is_empty() {
+            let conclusions = findings.conclusions(audit.units, audit.support);
+            say!("By {}. {}", findings.methods(), conclusions.join("\n"))?;
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_stopped_audit_loses_neither_its_own_units_nor_those_of_an_earlier_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let [count, out, beside] = ["q.nq", "a", "a.stopped"].map(|name| folder.path().join(name));
+        let options = nq_par::Options::new();
+        nq_par::checkpoint::Checkpoint::new(&count).count(10, &options).unwrap();
+        let stop_after = |units: &[u64]| {
+            let audit = nq_par::checkpoint::audit_units(&[&count], units, &options).unwrap();
+            let mut json = serde_json::json!(Findings::new(&audit, None, None));
+            json["complete"] = false.into();
+            let findings = serde_json::from_value(json).unwrap();
+            save(&Destination::named(&out, &[]).unwrap(), &findings, false, false).unwrap();
+        };
+        for units in [&[1][..], &[1, 2], &[], &[2, 3, 4]] {
+            stop_after(units);
+        }
+        let units_in = |path| Findings::read(path).unwrap().units().collect_vec();
+        assert_eq!([units_in(&out), units_in(&beside)], [vec![1, 2], vec![2, 3, 4]]);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+    }
 }

@@ -26,8 +26,8 @@ pub struct EstimateArgs {
     /// Predict a count that is saved with --checkpoint, and the cost of auditing it
     #[arg(long)]
     checkpointed: bool,
-    /// Say how many shards are needed if each job may run this long, such as 12h, on --threads threads
-    #[arg(long, value_name = "TIME", value_parser = parse::duration, allow_hyphen_values = true, requires = "checkpointed")]
+    /// Say how many shards are needed if each job may run this long, such as 12h or 2-12:00:00, on --threads threads
+    #[arg(long, value_name = "TIME", value_parser = parse::job_time, allow_hyphen_values = true, requires = "checkpointed")]
     job_time: Option<Duration>,
     #[command(flatten)]
     style: Style,

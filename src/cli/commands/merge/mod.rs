@@ -1,19 +1,24 @@
 //! `nq-par merge FILE...`: the total of some checkpoints, or what they still lack.
 
-mod audits;
+mod digest;
 mod page;
 mod summary;
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
+use anyhow::Context;
+use itertools::{Itertools, chain};
 use nq_par::checkpoint::{self, Merged};
 use serde_json::json;
 
-use self::audits::Audits;
+use self::digest::Input;
+use self::page::Report;
 use crate::cli::Status;
 use crate::cli::args::{Limits, Style};
-use crate::cli::output::{self, say};
+use crate::cli::findings::{Findings, unknown_method};
+use crate::cli::output::{self, note, say};
 use crate::cli::progress::Display;
 use crate::cli::result::print_total;
 use crate::cli::save::Destination;
@@ -34,7 +39,7 @@ pub struct MergeArgs {
     /// Write a Markdown page for a referee: the total, who counted what, and what was checked
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Files written by audit --out. They are compared with the checkpoints, and go into the report
+    /// Files written by audit. They are compared with the checkpoints, and go into the report
     #[arg(long = "audit", value_name = "FILE", num_args = 1..)]
     audits: Vec<PathBuf>,
     #[command(flatten)]
@@ -48,29 +53,50 @@ pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
     let inputs = [&args.files[..], &args.audits].concat();
     let report =
         args.report.as_deref().map(|path| Destination::named(path, &inputs)).transpose()?;
-    let audits = Audits::read(&args.audits)?;
-    let (merged, records) = Display::new("distinct", args.style.quiet)
-        .during(&options, |options| {
-            checkpoint::merge_showing(&args.files, &audits.units(), options)
-        })?;
-    let confirmed = merged.units_confirmed + audits.confirm(&merged, &records)?;
+    let inputs = inputs.iter().unique().map(|path| Input::new(path)).collect_vec();
+    let (saved, others): (Vec<_>, Vec<_>) =
+        args.audits.iter().unique().partition(|path| begins_with(path, checkpoint::is_first_line));
+    let files = chain(&args.files, saved).unique().map(PathBuf::as_path).collect_vec();
+    let audits: Vec<_> = others
+        .into_iter()
+        .map(|path| anyhow::Ok((&**path, Findings::read(path)?)))
+        .try_collect()?;
 
-    if let Some(report) = report {
-        report.write(&page::page(args, &merged, &audits, confirmed)?)?;
+    let mut merged = Display::new("distinct", args.style.quiet)
+        .during(&options, |options| checkpoint::merge(&files, options))?;
+    for (path, audit) in &audits {
+        audit.add_to(&mut merged).with_context(|| path.display().to_string())?;
     }
-    output::even_if_unread(print(args, &merged, confirmed))?;
+    if let Some(report) = report {
+        let loses_a_total =
+            |path: &&Path| merged.count.is_none() && begins_with(path, page::has_total);
+        match report.earlier().filter(loses_a_total) {
+            Some(path) => note!("{} is left as it was, since it has a total.", path.display()),
+            None => report.write(
+                &Report { merged: &merged, files: &files, audits: &audits }.page(&inputs)?,
+            )?,
+        }
+    }
+    output::even_if_unread(print(&merged, files.len(), args.style))?;
     Ok(if merged.count.is_some() { Status::Done } else { Status::Incomplete })
 }
 
-fn print(args: &MergeArgs, merged: &Merged, confirmed: u64) -> anyhow::Result<()> {
-    let (style, is_free) = (args.style, merged.closed_squares.is_empty());
+/// Whether it is a regular file whose first line is such.
+fn begins_with(path: &Path, is_such: fn(&str) -> bool) -> bool {
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    let line = file.and_then(|file| BufReader::new(file.take(256)).lines().next()?.ok());
+    line.is_some_and(|line| is_such(line.trim_start_matches('\u{feff}')))
+}
+
+fn print(merged: &Merged, files: usize, style: Style) -> anyhow::Result<()> {
+    let is_free = merged.closed_squares.is_empty();
     match merged.count {
         Some(_) if !is_free && style.is_text() => say!("{}", summary::headline(merged))?,
         Some(count) => print_total(merged.n, &count, style)?,
         None => {}
     }
     if style.json {
-        output::json(&json(merged, confirmed))?;
+        output::json(&json(merged))?;
     }
     if !style.is_text() {
         return Ok(());
@@ -79,21 +105,22 @@ fn print(args: &MergeArgs, merged: &Merged, confirmed: u64) -> anyhow::Result<()
         Some(_) => counted(merged.units, "unit"),
         None => summary::headline(merged),
     };
-    let files = counted(args.files.iter().unique().count() as u64, "file");
+    let files = counted(files as u64, "file");
     say!("{start} from {files}, counted in {}", rough_time(merged.time_spent.as_secs_f64()))?;
     summary::unfinished(merged).iter().try_for_each(|line| say!("{line}"))?;
     summary::groups(merged).iter().try_for_each(|group| say!("  {group}"))?;
     if let Some(seconds) = summary::core_seconds(merged) {
         say!("Core time: {}", rough_time(seconds))?;
     }
-    if confirmed > 0 {
-        say!("Confirmed by a second method: {} of the units", grouped(confirmed))?;
+    if merged.units_confirmed > 0 {
+        say!("Confirmed by a second method: {} of the units", grouped(merged.units_confirmed))?;
     }
+    unknown_method(merged.support()).iter().try_for_each(|line| say!("{line}"))?;
     Ok(summary::verdict(merged).iter().try_for_each(|(_, line)| say!("{line}"))?)
 }
 
-fn json(merged: &Merged, units_confirmed: u64) -> serde_json::Value {
-    let Merged { n, count, units, units_done, shards, .. } = *merged;
+fn json(merged: &Merged) -> serde_json::Value {
+    let Merged { n, count, units, units_done, units_confirmed, shards, .. } = *merged;
     let unfinished = merged.unfinished.iter().map(|shard| shard.index()).take(LONGEST_LIST);
     let mut json = json!({
         "n": n,

@@ -1,161 +1,211 @@
-//! The report: one Markdown page for someone who did not run the count.
+//! The report: one Markdown page for someone who did not run the count. Each claim is about the
+//! merged files as they are now, whatever an audit saw.
 
-use std::fmt::{self, Write};
 use std::path::Path;
 
-use itertools::Itertools;
+use anyhow::Context;
+use itertools::{Itertools, chain};
 use nq_par::checkpoint::{Merged, Run};
 
-use super::audits::Audits;
-use super::{MergeArgs, summary};
-use crate::cli::findings::sample_for;
-use crate::numbers::{counted, date, grouped, rough_time};
-use crate::timing::page::escaped;
+use super::digest::Input;
+use super::summary;
+use crate::cli::findings::{Findings, sample_for, unknown_method};
+use crate::numbers::{counted, date, grouped, percent_at_least, rough_time};
+use crate::timing::page::Page;
 
-pub fn page(
-    args: &MergeArgs,
-    merged: &Merged,
-    audits: &Audits,
-    confirmed: u64,
-) -> Result<String, fmt::Error> {
-    let mut page = String::new();
-    total(&mut page, merged)?;
-    makers(&mut page, merged)?;
-    confirmation(&mut page, merged, audits, confirmed)?;
-    commands(&mut page, args, merged, audits)?;
-    runs(&mut page, merged)?;
-    Ok(page)
+/// The most units in one command. A system limits the length of an argument, and Linux to 128 KiB.
+const UNITS_IN_A_COMMAND: usize = 1000;
+
+const WHAT_IS_SHARED: &str = "A unit is confirmed if two methods gave it the same subtotal. Each \
+    searches for solutions with code of its own. But they share the board, the lists of work that \
+    make up a unit, and the weights by which a solution stands for its mirror images and rotations. \
+    So an audit cannot find a fault in those. They are checked by counting smaller boards whose \
+    counts are published.";
+
+/// Whether a report that begins with this line has a total.
+pub fn has_total(heading: &str) -> bool {
+    heading.starts_with("# Q(") || heading.starts_with("# n=") && heading.contains(" has ")
 }
 
-fn total(page: &mut String, merged: &Merged) -> fmt::Result {
-    writeln!(page, "# {}\n", summary::headline(merged))?;
-    if let Some(distinct) = merged.count.and_then(|count| count.distinct) {
-        writeln!(page, "{} are distinct under rotation and reflection.", grouped(distinct))?;
-    }
-    let verdict = summary::verdict(merged).map(|(_, line)| line);
-    let unfinished = summary::unfinished(merged).map(|line| line + ".");
-    verdict.into_iter().chain(unfinished).try_for_each(|line| writeln!(page, "{line}"))?;
-    writeln!(page, "Merged by nq-par {}.\n\n## The plan\n", env!("CARGO_PKG_VERSION"))?;
-    writeln!(
-        page,
-        "The total is a third of the sum over {}, which these lines define.\n\n```text\n{}```\n",
-        counted(merged.units, "unit"),
-        merged.plan
-    )
+pub struct Report<'a> {
+    pub merged: &'a Merged,
+    /// The checkpoints, with those of saved audits.
+    pub files: &'a [&'a Path],
+    pub audits: &'a [(&'a Path, Findings)],
 }
 
-fn makers(page: &mut String, merged: &Merged) -> fmt::Result {
-    writeln!(page, "## Who computed what\n")?;
-    for group in summary::groups(merged) {
-        writeln!(page, "- {}", text(&group.to_string()))?;
+impl Report<'_> {
+    pub fn page(&self, inputs: &[Input]) -> anyhow::Result<String> {
+        let sum = |input: &Input| {
+            input.sha256().with_context(|| format!("cannot read {}", input.path.display()))
+        };
+        let sums: Vec<String> = inputs.iter().map(sum).try_collect()?;
+        Ok(Page::render(None, |page| {
+            self.opening(page);
+            self.checks(page);
+            page.heading(2, "The files");
+            let rows = inputs.iter().zip(&sums);
+            let rows =
+                rows.map(|(input, sum)| [page.cell(&input.path.to_string_lossy()), sum.clone()]);
+            page.table(&["file", "SHA-256"], rows.collect_vec());
+            self.makers(page);
+            page.heading(2, "To repeat any part");
+            page.code(&self.script());
+            self.runs(page);
+            page.heading(2, "The plan");
+            page.paragraph(
+                "These lines define the units, as nq-par's manual explains under \"Plans and units\". \
+                 A subtotal is in thirds of a solution, so the total is a third of their sum.",
+            );
+            page.code(&self.merged.plan);
+        }))
     }
-    let wall = rough_time(merged.time_spent.as_secs_f64());
-    write!(page, "\nThe wall times of the runs add up to {wall}. ")?;
-    match summary::core_seconds(merged) {
-        Some(seconds) => {
-            let hours = seconds / 3600.0;
-            writeln!(page, "Their CPU time is {hours:.2} core-hours ({}).\n", rough_time(seconds))
+
+    fn opening(&self, page: &mut Page) {
+        let merged = self.merged;
+        page.heading(1, &summary::headline(merged));
+        let distinct = merged.count.and_then(|count| count.distinct).map(|distinct| {
+            format!("{} are distinct under rotation and reflection.", grouped(distinct))
+        });
+        let closed = (!merged.closed_squares.is_empty()).then(|| {
+            "No queen may stand on a closed square, and the plan at the end draws them. nq-par \
+             compares the count of such a board with no published value."
+                .to_owned()
+        });
+        let verdict = summary::verdict(merged).map(|(_, line)| line);
+        let unfinished = summary::unfinished(merged).map(|line| line + ".");
+        page.paragraph(&chain!(distinct, closed, verdict, unfinished).join(" "));
+
+        let (support, units) = (merged.support(), counted(merged.units, "unit"));
+        let confirmed = match support.confirmed {
+            0 => "None of them is confirmed by a second method.".to_owned(),
+            all if all == merged.units => {
+                "All of them are confirmed by a second method.".to_owned()
+            }
+            some => {
+                let share = support.confirmed_share.map_or(String::new(), |share| {
+                    format!(
+                        " The confirmed ones hold {} of the recorded solutions.",
+                        percent_at_least(share)
+                    )
+                });
+                let (some, others) = (grouped(some), grouped(merged.units - some));
+                format!(
+                    "A second method has confirmed {some} of them, but not the other {others}.{share}"
+                )
+            }
+        };
+        page.paragraph(&format!("The count is cut into {units} of work. {confirmed}"));
+    }
+
+    fn checks(&self, page: &mut Page) {
+        let merged = self.merged;
+        page.heading(2, "What was checked");
+        page.paragraph(WHAT_IS_SHARED);
+        page.paragraph(&unknown_method(merged.support()).unwrap_or_default());
+        for (path, audit) in self.audits {
+            let Findings { release, cpu, ended, wrong, .. } = audit;
+            let (path, units) = (path.display(), counted(audit.units().count() as u64, "unit"));
+            let by = Some(audit.methods()).filter(|methods| !methods.is_empty());
+            let by = by.map_or(String::new(), |methods| format!(" by {methods}"));
+            let made = format!(
+                "The audit {path} recomputed {units}{by}, with nq-par {release} on {cpu}, at {ended}."
+            );
+            // A record that is still wrong would have failed the merge.
+            let mended = wrong.iter().filter(|wrong| merged.has_record(wrong.unit)).count();
+            let wrong = (!wrong.is_empty()).then(|| {
+                format!(
+                    "It found {}. The merged files have the audit's subtotal for {mended}, and no \
+                     record for {}.",
+                    counted(wrong.len() as u64, "wrong unit"),
+                    wrong.len() - mended
+                )
+            });
+            let conclusions = audit.conclusions(merged.units, merged.support_of(audit.units()));
+            page.item(&chain!([made], wrong, conclusions).join(" "));
         }
-        None => writeln!(page, "Their core-hours are not all on record.\n"),
     }
-}
 
-fn confirmation(page: &mut String, merged: &Merged, audits: &Audits, all: u64) -> fmt::Result {
-    writeln!(
-        page,
-        "## What was confirmed twice\n\n{} of {} got the same subtotal from two methods: {} in the \
-         checkpoints, and {} more by audits.\n",
-        grouped(all),
-        counted(merged.units, "unit"),
-        grouped(merged.units_confirmed),
-        grouped(all - merged.units_confirmed)
-    )?;
-    for (path, audit) in &audits.0 {
-        let line = format!(
-            "{}: {} by {}, with nq-par {} on {}, at {}. It found then: {}",
-            path.display(),
-            counted(audit.recomputed.len() as u64, "unit"),
-            audit.methods(),
-            audit.release,
-            audit.cpu,
-            audit.ended,
-            audit.conclusions().into_iter().chain(audit.coverage()).join(" ")
-        );
-        writeln!(page, "- {}", text(&line))?;
+    fn makers(&self, page: &mut Page) {
+        page.heading(2, "Who computed what");
+        summary::groups(self.merged).iter().for_each(|group| page.item(&group.to_string()));
+        let core_time = match summary::core_seconds(self.merged) {
+            Some(seconds) => {
+                let (hours, time) = (seconds / 3600.0, rough_time(seconds));
+                format!("Their CPU time is {hours:.2} core-hours ({time}).")
+            }
+            None => "Their core-hours are not all on record.".to_owned(),
+        };
+        page.paragraph(&format!(
+            "The wall times of the runs add up to {}. {core_time} They were merged by nq-par {}.",
+            rough_time(self.merged.time_spent.as_secs_f64()),
+            env!("CARGO_PKG_VERSION")
+        ));
     }
-    match audits.0[..] {
-        [] => writeln!(page, "No audit was given.\n"),
-        _ => writeln!(
-            page,
-            "\nAll merged records agree with what these audits computed. If an audit found a wrong unit, that unit has since been counted again.\n"
-        ),
-    }
-}
 
-fn commands(page: &mut String, args: &MergeArgs, merged: &Merged, audits: &Audits) -> fmt::Result {
-    let (n, files) = (merged.n, args.files.iter().unique().map(|path| word(path)).join(" "));
-    let mut script = format!(
-        "set -- {files}\nagain=$(mktemp -d)\n\n# The total\nnq-par merge \"$@\"\n\n# A new random sample\n\
-         nq-par audit \"$@\" --sample {}\n",
-        sample_for(20)
-    );
-    for (_, audit) in audits.0.iter().filter(|(_, audit)| !audit.checked.is_empty()) {
-        let units = audit.checked.iter().join(",");
-        write!(script, "\n# The units of an audit above\nnq-par audit \"$@\" --unit {units}\n")?;
+    fn script(&self) -> String {
+        let Merged { n, units_done, ref closed_squares, ref runs, .. } = *self.merged;
+        let audit = |choice: String| format!("nq-par audit \"$@\" {choice}");
+        let mut steps = vec![
+            format!(
+                "set -- {}\nagain=$(mktemp -d)",
+                self.files.iter().map(|path| word(path)).join(" ")
+            ),
+            "# The total\nnq-par merge \"$@\"".to_owned(),
+            format!("# A new random sample\n{}", audit(format!("--sample {}", sample_for(20)))),
+        ];
+        for (_, findings) in self.audits {
+            let units = findings.units().filter(|&unit| self.merged.has_record(unit)).collect_vec();
+            let list = |units: &[u64]| audit(format!("--unit {}", units.iter().format(",")));
+            let commands = match units.len() as u64 {
+                0 => continue,
+                all if all == units_done => audit("--all".to_owned()),
+                _ => units.chunks(UNITS_IN_A_COMMAND).map(list).join("\n"),
+            };
+            steps.push(format!("# The units of an audit above\n{commands}"));
+        }
+        let mut board = "";
+        if !closed_squares.is_empty() {
+            let square = |at| if closed_squares.contains(&at) { '#' } else { '.' };
+            let rows =
+                (0..n).map(|row| (0..n).map(|column| square((row, column))).join("")).join("\n");
+            steps.push(format!("# The board\ncat >\"$again/board.txt\" <<'END'\n{rows}\nEND"));
+            board = r#" --board "$again/board.txt""#;
+        }
+        if let Some(Run { path, shard, .. }) = runs.first() {
+            steps.push(format!(
+                "# A whole shard again, and likewise any other\n\
+                 nq-par {n}{board} --shard {shard} --checkpoint \"$again/shard.nq\" --plan-from {}\n\
+                 nq-par merge \"$@\" \"$again/shard.nq\"",
+                word(path)
+            ));
+        }
+        steps.join("\n\n")
     }
-    let mut board = "";
-    if !merged.closed_squares.is_empty() {
-        let square = |at| if merged.closed_squares.contains(&at) { '#' } else { '.' };
-        let rows = (0..n).map(|row| (0..n).map(|column| square((row, column))).join(""));
-        write!(
-            script,
-            "\n# The board\ncat >\"$again/board.txt\" <<'END'\n{}\nEND\n",
-            rows.format("\n")
-        )?;
-        board = r#" --board "$again/board.txt""#;
-    }
-    if let Some(Run { path, shard, .. }) = merged.runs.first() {
-        let path = word(path);
-        write!(
-            script,
-            "\n# A whole shard again, and likewise any other\n\
-             nq-par {n}{board} --shard {shard} --checkpoint \"$again/shard.nq\" --plan-from {path}\n\
-             nq-par merge \"$@\" \"$again/shard.nq\"\n"
-        )?;
-    }
-    // Indented, so that no file name can end the block.
-    let indent = |line: &str| if line.is_empty() { String::new() } else { format!("    {line}") };
-    let script = script.split(['\n', '\r']).map(indent).join("\n");
-    writeln!(page, "## To repeat any part\n\n{script}")
-}
 
-fn runs(page: &mut String, merged: &Merged) -> fmt::Result {
-    writeln!(page, "## The runs\n")?;
-    writeln!(page, "| file | shard | records | core time | run | began | release | setup | CPU |")?;
-    writeln!(page, "|---|---|---|--:|---|---|---|---|---|")?;
-    for Run { path, shard, note, records, core_time, .. } in &merged.runs {
-        let records = records.iter().map(|&(method, units)| match method {
-            Some(method) => format!("{} by {method}", grouped(units)),
-            None => grouped(units),
-        });
-        let core_time = core_time.map_or(String::new(), |time| rough_time(time.as_secs_f64()));
-        let noted = note.as_ref().map_or_else(Default::default, |note| {
-            let threads = counted(note.threads, "thread");
-            let setup = format!("{}, {}, {threads}", note.method, note.simd);
-            let run = format!("{:08x}", note.run);
-            [run, date(note.started), note.release.clone(), setup, note.cpu.clone()]
-        });
-        let records = records.format(", ").to_string();
-        let cells = [path.display().to_string(), shard.to_string(), records, core_time];
-        writeln!(page, "| {} |", cells.iter().chain(&noted).map(|cell| text(cell)).join(" | "))?;
+    fn runs(&self, page: &mut Page) {
+        let row = |Run { path, shard, note, records, core_time, .. }: &Run| {
+            let records = records.iter().map(|&(method, units)| match method {
+                Some(method) => format!("{} by {method}", grouped(units)),
+                None => grouped(units),
+            });
+            let core_time = core_time.map_or(String::new(), |time| rough_time(time.as_secs_f64()));
+            let noted = note.as_ref().map_or_else(Default::default, |note| {
+                let threads = counted(note.threads, "thread");
+                let setup = format!("{}, {}, {threads}", note.method, note.simd);
+                let run = format!("{:08x}", note.run);
+                [run, date(note.started), note.release.clone(), setup, note.cpu.clone()]
+            });
+            let records = records.format(", ").to_string();
+            let cells = [path.display().to_string(), shard.to_string(), records, core_time];
+            chain(cells, noted).map(|cell| page.cell(&cell)).collect_vec()
+        };
+        let rows = self.merged.runs.iter().map(row).collect_vec();
+        let header =
+            ["file", "shard", "records", "core time", "run", "began", "release", "setup", "CPU"];
+        page.heading(2, "The runs");
+        page.table(&header, rows);
     }
-    Ok(())
-}
-
-/// Text that Markdown shows as it is, on one line.
-fn text(text: &str) -> String {
-    let shown = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    escaped(&text.chars().map(shown).join(""))
 }
 
 /// A path as one word of a shell, which no program takes for an option.
@@ -163,31 +213,4 @@ fn word(path: &Path) -> String {
     let name = path.to_string_lossy();
     let folder = if name.starts_with('-') { "./" } else { "" };
     shell_words::quote(&format!("{folder}{name}")).into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use clap::{Args as _, FromArgMatches};
-
-    use super::*;
-
-    #[test]
-    fn a_board_with_closed_squares_is_repeated_and_never_called_q() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, options) = (folder.path().join("4.nq"), nq_par::Options::new());
-        nq_par::checkpoint::Checkpoint::new(&path).count(4, &options).unwrap();
-        let mut merged = nq_par::checkpoint::merge(&[path], &options).unwrap();
-        merged.closed_squares = vec![(0, 0), (1, 2)];
-
-        let matches =
-            MergeArgs::augment_args(clap::Command::new("merge")).get_matches_from(["", "f"]);
-        let args = MergeArgs::from_arg_matches(&matches).unwrap();
-        let page = page(&args, &merged, &Audits(vec![]), 0).unwrap();
-        assert!(page.starts_with("# n=4 with 2 closed squares has 2 solutions\n"), "{page}");
-        assert!(
-            page.contains("    #...\n    ..#.\n")
-                && page.contains(r#"4 --board "$again/board.txt""#)
-        );
-        assert!(!page.contains("Q(") && !page.contains("published"), "{page}");
-    }
 }

@@ -36,10 +36,14 @@ pub fn headline(merged: &Merged) -> String {
 
 /// How the total of a free board compares with the published one, in a word and in a sentence.
 pub fn verdict(merged: &Merged) -> Option<(&'static str, String)> {
-    Some(match merged.count.filter(|_| merged.closed_squares.is_empty())?.check {
-        Check::Matches => ("matches", "The total matches the published value.".to_owned()),
-        Check::Disputes(published) => {
-            ("differs", format!("The total differs from the published {}.", grouped(published)))
+    let check = merged.count.filter(|_| merged.closed_squares.is_empty())?.check;
+    Some(match (check, nq_par::published_source(merged.n)) {
+        (Check::Matches, Some(source)) => {
+            ("matches", format!("The total matches the published value, from {source}."))
+        }
+        (Check::Disputes(published), Some(source)) => {
+            let published = grouped(published);
+            ("differs", format!("The total differs from the published {published}, from {source}."))
         }
         _ => ("none", "There is no published value to compare the total with.".to_owned()),
     })

@@ -1,0 +1,126 @@
+//! When a subtotal counts as confirmed.
+//!
+//! There is one form of evidence: a method gave a unit some subtotal. Each record of a count or of a
+//! saved audit is such evidence, and so is each finding of any other audit. All go into one
+//! [`Ledger`], which takes only equal subtotals for a unit, and notes who gave them.
+
+use super::ledger::Ledger;
+use crate::error::Error;
+use crate::method::Method;
+use crate::method::color::Kernel;
+
+/// The methods that gave a subtotal, with a bit for each, and one for all that are not known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MethodSet(u8);
+
+const UNKNOWN: u8 = 1 << Method::ALL.len();
+
+impl MethodSet {
+    /// A name such as `auto` says no more than none.
+    pub fn with(self, method: Option<Method>) -> Self {
+        let known = method.filter(|&method| Kernel::of(method).is_some());
+        Self(self.0 | known.map_or(UNKNOWN, |method| 1 << method as u8))
+    }
+
+    pub fn contains(self, method: Method) -> bool {
+        self.0 & 1 << method as u8 != 0
+    }
+
+    /// The rule: two methods gave the subtotal, and both are known. One that is not known may be
+    /// the other one again.
+    pub fn confirms(self) -> bool {
+        (self.0 & !UNKNOWN).count_ones() > 1
+    }
+
+    /// Whether it falls short only since a method is not known.
+    fn is_in_doubt(self) -> bool {
+        self.0 & UNKNOWN != 0 && self.0.count_ones() == 2
+    }
+
+    /// The known ones.
+    pub fn to_vec(self) -> Vec<Method> {
+        Method::ALL.iter().copied().filter(|&method| self.contains(method)).collect()
+    }
+}
+
+/// How well the subtotals of some units are borne out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Support {
+    /// Those of the units that have a record.
+    pub recorded: u64,
+    /// Those for which two different methods gave the same subtotal.
+    pub confirmed: u64,
+    /// Those that got the same subtotal twice, but once from a method that is not known, as in a
+    /// file of format 1. They are not confirmed.
+    pub method_unknown: u64,
+    /// The confirmed units' share of all recorded solutions, from 0 to 1. `None` if there are none.
+    pub confirmed_share: Option<f64>,
+}
+
+impl Ledger {
+    /// Takes in what an audit found. It bears out a record, and never stands in for one.
+    pub fn add_finding(
+        &mut self,
+        unit: u64,
+        found: u128,
+        method: Option<Method>,
+    ) -> Result<(), Error> {
+        let Some((recorded, _)) = self.get(unit) else { return Ok(()) };
+        if found != recorded.into() {
+            return Err(Error::Contradicted { unit, recorded: recorded.into(), found });
+        }
+        self.enter(unit, recorded, method);
+        Ok(())
+    }
+
+    /// No unit may be given twice.
+    pub fn support(&self, units: impl IntoIterator<Item = u64>) -> Support {
+        let (mut support, mut confirmed_thirds) = (Support::default(), 0);
+        for (thirds, methods) in units.into_iter().filter_map(|unit| self.get(unit)) {
+            support.recorded += 1;
+            support.method_unknown += u64::from(methods.is_in_doubt());
+            if methods.confirms() {
+                support.confirmed += 1;
+                confirmed_thirds += u128::from(thirds);
+            }
+        }
+        Support { confirmed_share: self.share(confirmed_thirds), ..support }
+    }
+
+    /// What so many thirds are of all. It is 1 only if they are all.
+    pub fn share(&self, thirds: u128) -> Option<f64> {
+        let all = self.sum();
+        let most = if thirds < all { 1f64.next_down() } else { 1.0 };
+        (all > 0).then(|| (thirds as f64 / all as f64).min(most))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_two_known_methods_confirm_a_subtotal() {
+        let (stars, join) = (Some(Method::ColorStars), Some(Method::ColorJoin));
+        for (methods, confirmed, method_unknown) in [
+            (&[stars, stars][..], 0, 0),
+            (&[None, None], 0, 0),
+            (&[None, stars], 0, 1),
+            (&[Some(Method::Auto), stars], 0, 1),
+            (&[stars, join], 1, 0),
+            (&[None, stars, join], 1, 0),
+        ] {
+            let mut ledger = Ledger::new(2);
+            ledger.enter(0, 6, methods[0]);
+            for &method in &methods[1..] {
+                ledger.add_finding(0, 6, method).unwrap();
+                ledger.add_finding(1, 6, method).unwrap();
+            }
+            assert!(ledger.add_finding(0, 9, Some(Method::ColorSearch)).is_err());
+            let confirmed_share = Some(confirmed as f64);
+            let expected = Support { recorded: 1, confirmed, method_unknown, confirmed_share };
+            assert_eq!(ledger.support(0..2), expected, "{methods:?}");
+        }
+    }
+}

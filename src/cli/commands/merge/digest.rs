@@ -1,0 +1,58 @@
+//! The SHA-256 of each file, by which a referee knows that they have the same one.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
+
+/// A file that is about to be merged.
+pub struct Input<'a> {
+    pub path: &'a Path,
+    /// `None` for a pipe, which can be read only once.
+    length: Option<u64>,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(path: &'a Path) -> Self {
+        Self {
+            path,
+            length: path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len()),
+        }
+    }
+
+    /// That of what was merged, or why there is none. A count that runs only adds to its file.
+    pub fn sha256(&self) -> io::Result<String> {
+        let Some(length) = self.length else { return Ok("none, since it is a pipe".to_owned()) };
+        let (mut file, mut hash, mut read) =
+            (BufReader::new(File::open(self.path)?), Sha256::new(), 0);
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            hash.update(bytes);
+            let taken = bytes.len();
+            file.consume(taken);
+            read += taken as u64;
+        }
+        if read != length {
+            return Ok("none, since it changed during the merge".to_owned());
+        }
+        Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).join(""))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_has_its_sum_unless_it_grows() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "abc").unwrap();
+        let input = Input::new(file.path());
+        // The first example of FIPS 180.
+        let sum = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+        assert_eq!(input.sha256().unwrap(), sum);
+        std::fs::write(&file, "abcd").unwrap();
+        assert!(input.sha256().unwrap().contains("changed"));
+    }
+}
