@@ -80,7 +80,7 @@ pub struct Audit {
     pub recomputed: Vec<Recomputed>,
     /// Those of them whose record is wrong.
     pub wrong: Vec<WrongUnit>,
-    /// How well the others are now borne out.
+    /// How well the recomputed units that were right are now borne out.
     pub support: Support,
     /// Why the audit ended before it had recomputed its whole sample, if it did.
     pub stopped: Option<Stop>,
@@ -189,18 +189,28 @@ fn recompute(
     let (plan, source) = (&header.plan, paths[0].as_ref());
     let no_record = |unit| Fault::NoRecord { unit, units: plan.units() }.at(source);
     let mut chosen = selection.among(&ledger).map_err(no_record)?;
+    let record = |unit| ledger.get(unit).expect("only recorded units are chosen");
+    let named = Some(options.method).filter(|&method| method != Method::Auto);
+    let method_for = |&unit: &u64| named.unwrap_or_else(|| second_opinion(record(unit).1));
+    // A count's own file has units that the other files lack, or is a copy of them. A copy has their
+    // methods, which an audit repeats only if it is told to.
+    let refuse = |saved: &Saved| {
+        let is_copied = |(unit, own): (u64, MethodSet)| {
+            own == record(unit).1 && !own.contains(method_for(&unit))
+        };
+        let lacking = saved.recorded().find(|&(unit, _)| ledger.get(unit).is_none());
+        let copied = || saved.recorded().next().filter(|_| saved.recorded().all(is_copied));
+        lacking.or_else(copied).map_or(Ok(()), |(unit, _)| Err(Fault::NotThisAudit { unit }))
+    };
     let mut file = None;
     if let Some((checkpoint, shard)) = saving {
         chosen.retain(|&unit| shard.owner(unit) == shard);
         let (given, plans) = (Some((plan.clone(), source)), &mut Plans::new());
         let (journal, saved) =
-            checkpoint.open((plan.board, shard), given, Some(&ledger), plans, &mut supervisor)?;
+            checkpoint.open((plan.board, shard), given, &refuse, plans, &mut supervisor)?;
         file = Some((checkpoint.path.as_path(), journal, saved));
     }
 
-    let record = |unit| ledger.get(unit).expect("only recorded units are chosen");
-    let named = Some(options.method).filter(|&method| method != Method::Auto);
-    let method_for = |&unit: &u64| named.unwrap_or_else(|| second_opinion(record(unit).1));
     let found = |unit, thirds| Recomputed {
         unit,
         method: method_for(&unit),

@@ -74,7 +74,7 @@ impl Ledger {
         Ok(())
     }
 
-    /// No unit may be given twice.
+    /// How well these units are borne out. None may be given twice.
     pub fn support(&self, units: impl IntoIterator<Item = u64>) -> Support {
         let (mut support, mut confirmed_thirds) = (Support::default(), 0);
         for (thirds, methods) in units.into_iter().filter_map(|unit| self.get(unit)) {
@@ -88,7 +88,7 @@ impl Ledger {
         Support { confirmed_share: self.share(confirmed_thirds), ..support }
     }
 
-    /// What so many thirds are of all. It is 1 only if they are all.
+    /// The share of the sum that these thirds make. It is 1 only if they are all of it.
     pub fn share(&self, thirds: u128) -> Option<f64> {
         let all = self.sum();
         let most = if thirds < all { 1f64.next_down() } else { 1.0 };

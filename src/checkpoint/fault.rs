@@ -94,10 +94,10 @@ pub enum Fault {
     #[error("this is the file that is being audited: save the audit to another one")]
     AuditOfItself,
 
-    /// An audit is to be saved to it, but it has a record of a `unit` that the audited files lack.
+    /// An audit is to be saved to it, but it has a record of a `unit` that is not this audit's.
     #[error(
-        "this is a count's own file, or an audit of other files: it has unit {unit}, which the \
-         files to audit lack. Save the audit to another file"
+        "this is a count's own file, or that of another audit, as its record of unit {unit} shows: \
+         save the audit to a new file"
     )]
     #[non_exhaustive]
     NotThisAudit { unit: u64 },

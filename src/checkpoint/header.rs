@@ -27,9 +27,9 @@ pub fn version_in(line: &str) -> Result<u32, Fault> {
     }
 }
 
-/// Whether a checkpoint of any format begins with this line.
+/// Whether a checkpoint of any format begins with this line, even if the rest of it is damaged.
 pub fn is_first_line(line: &str) -> bool {
-    !matches!(version_in(line.trim()), Err(Fault::NotACheckpoint))
+    line.trim().strip_prefix(MAGIC).is_some_and(|version| version.starts_with(char::is_numeric))
 }
 
 fn checksum(text: &str) -> String {

@@ -42,8 +42,8 @@ pub struct Merged {
 }
 
 impl Merged {
-    /// Takes in the subtotal that an audit of the same plan found for a unit, just as if a saved
-    /// audit had been among the files. If the unit has no record, it is passed over.
+    /// Takes in the subtotal that an audit of the same plan found for a unit. It confirms a
+    /// record just as that of a saved audit does. If the unit has no record, it is passed over.
     ///
     /// # Errors
     /// [`Error::Contradicted`] if the record differs.

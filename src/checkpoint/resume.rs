@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::fault::InFile;
 use super::header::{Header, Plans};
-use super::ledger::Ledger;
 use super::reader::Reader;
 use super::saved::{Expected, Saved};
 use super::{Fault, Shard, writer};
@@ -142,7 +141,7 @@ impl Checkpoint {
         let plan_in = |other| plan_in(other, &board, &mut plans, &|| supervisor.check());
         let given = other.map(plan_in).transpose()?.zip(other);
         let (mut journal, saved) =
-            self.open((board, shard), given, None, &mut plans, supervisor)?;
+            self.open((board, shard), given, &|_| Ok(()), &mut plans, supervisor)?;
         supervisor.setup = supervisor.options().refined(supervisor.setup, &saved.header.plan);
 
         let (mut thirds, units) = (saved.ledger.sum(), saved.units());
@@ -164,12 +163,12 @@ impl Checkpoint {
     }
 
     /// Begins, repairs or migrates the file as needed, so that records can follow. A `given` plan
-    /// comes with the file that it is from. An audit gives the records that are `audited`.
+    /// comes with the file that it is from. The caller may `refuse` the file before it is changed.
     pub(super) fn open(
         &self,
         (board, shard): (Board, Shard),
         given: Option<(Plan, &Path)>,
-        audited: Option<&Ledger>,
+        refuse: &dyn Fn(&Saved) -> Result<(), Fault>,
         plans: &mut Plans,
         supervisor: &mut Supervisor,
     ) -> Result<(Journal, Saved), Error> {
@@ -188,11 +187,7 @@ impl Checkpoint {
         if let Some((_, other)) = given.filter(|(plan, _)| *plan != saved.header.plan) {
             return Err(Fault::OtherPlan { other: other.to_owned() }.at(path));
         }
-        if let Some(audited) = audited
-            && let Some(unit) = saved.recorded().find(|&unit| audited.get(unit).is_none())
-        {
-            return Err(Fault::NotThisAudit { unit }.at(path));
-        }
+        refuse(&saved).in_file(path)?;
 
         let (loses_lines, mut damaged_copy) = (saved.is_damaged || saved.has_doubted, None);
         let is_migrated = saved.has_format_1 && (loses_lines || !saved.is_finished());

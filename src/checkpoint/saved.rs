@@ -134,10 +134,11 @@ impl Saved {
         self.ledger.get(self.header.shard.round_of(unit))
     }
 
-    /// The units that have a record.
-    pub fn recorded(&self) -> impl Iterator<Item = u64> {
+    /// The units that have a record, with the methods that gave it.
+    pub fn recorded(&self) -> impl Iterator<Item = (u64, MethodSet)> {
         let Header { shard, plan, .. } = &self.header;
-        self.ledger.entries().filter_map(|(round, ..)| shard.unit(round, plan.units()))
+        let unit = |round| shard.unit(round, plan.units());
+        self.ledger.entries().filter_map(move |(round, _, methods)| Some((unit(round)?, methods)))
     }
 
     pub fn is_finished(&self) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 use nq_par::checkpoint::{Audit, Merged, Shard, Support, WrongUnit};
 use serde::{Deserialize, Serialize};
 
@@ -99,7 +99,9 @@ impl Findings {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let read = || {
             ensure!(path.metadata()?.is_file(), "it is not a regular file");
-            serde_json::from_reader(input::open(path)?).context("it is not what audit --out writes")
+            serde_json::from_reader(input::open(path)?).context(
+                "it is not what audit --out writes. If it is a checkpoint, name it before --audit",
+            )
         };
         read().with_context(|| format!("cannot read the audit {}", path.display()))
     }
@@ -114,16 +116,18 @@ impl Findings {
         self.recomputed.iter().map(|found| found.unit).sorted().dedup()
     }
 
-    /// Whether it knows all that an `earlier` audit does. One that is complete may also have a bound.
+    /// Whether nothing is lost if it replaces an `earlier` audit. A complete one would lose its bound.
     pub fn carries_on(&self, earlier: &Self) -> bool {
         let own: HashSet<&RecomputedJson> = self.recomputed.iter().collect();
         let has_all = earlier.recomputed.iter().all(|found| own.contains(found));
-        earlier.recomputed.is_empty() || has_all && !earlier.complete && earlier.plan == self.plan
+        earlier.recomputed.is_empty() || (has_all && !earlier.complete && earlier.plan == self.plan)
     }
 
     /// Fails if it contradicts a record.
     pub fn add_to(&self, merged: &mut Merged) -> anyhow::Result<()> {
         ensure!(self.plan == merged.plan, "it is the audit of another plan");
+        let possible = self.units().count() as u64..=merged.units;
+        ensure!(possible.contains(&self.recorded), "its number of recorded units is impossible");
         for RecomputedJson { unit, thirds, method, .. } in &self.recomputed {
             let thirds = thirds.parse().with_context(|| format!("unit {unit} has no subtotal"))?;
             merged.add_finding(*unit, thirds, method.parse().ok())?;
@@ -131,30 +135,28 @@ impl Findings {
         Ok(())
     }
 
-    /// What it shows of a count of so many `units`, given the `support` that its own have there.
-    pub fn conclusions(&self, units: u64, support: Support) -> Vec<String> {
-        let Support { recorded, confirmed, method_unknown, .. } = support;
-        let same =
-            Some(recorded - confirmed - method_unknown).filter(|&same| same > 0).map(|same| {
-                format!(
-                    "For {} this was the method that made the record, which checks the machine and \
-                 the file but not the method.",
-                    counted(same, "unit")
-                )
-            });
-        chain!(same, unknown_method(support), [self.reach(units, support)]).collect()
+    /// What it shows of a count in which `units_done` of the `units` have a record. The `support` is
+    /// that of this audit's units.
+    pub fn conclusion(&self, (units_done, units): (u64, u64), support: Support) -> String {
+        let reach = self.reach(units_done, units, support);
+        match support.recorded - support.confirmed - support.method_unknown {
+            0 => reach,
+            same => format!(
+                "For {} this was the method that made the record, which checks the machine and \
+                 the file but not the method. {reach}",
+                counted(same, "unit")
+            ),
+        }
     }
 
-    fn reach(&self, units: u64, Support { recorded: sample, confirmed, .. }: Support) -> String {
-        let lacking = self.units().count() as u64 - sample;
-        let unseen = counted(units.saturating_sub(self.recorded), "unit");
+    fn reach(&self, units_done: u64, units: u64, support: Support) -> String {
+        let Support { recorded: sample, confirmed, .. } = support;
+        let unseen = counted(units - self.recorded, "unit");
         if !self.wrong.is_empty() {
             "An audit that found a wrong unit gives no bound for the others.".to_owned()
-        } else if lacking > 0 {
-            let lacking = grouped(lacking);
-            format!(
-                "The merged files lack {lacking} of its units, so it gives no bound for the others."
-            )
+        } else if sample < self.units().count() as u64 || units_done < self.recorded {
+            "The merged files lack some of the units that it was given, so it gives no bound."
+                .to_owned()
         } else if confirmed == units {
             "Every unit of the count is confirmed.".to_owned()
         } else if sample == units {
@@ -194,7 +196,7 @@ pub fn unknown_method(Support { method_unknown, .. }: Support) -> Option<String>
     (method_unknown > 0).then(|| {
         format!(
             "Not confirmed, since a method is not known and may have been the same both times: {}. \
-             Audits by two methods, merged with the count, would confirm them.",
+             To confirm them, audit them by --method color-stars and by color-join, and merge with both.",
             counted(method_unknown, "unit")
         )
     })

@@ -62,13 +62,14 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     let (days, clock) = text.split_once('-').unwrap_or(("0", &text));
     let fields = chain([days], clock.split(':')).collect_vec();
     let is_slurm = fields.iter().all(|field| field.parse::<u32>().is_ok());
-    let text = match (is_slurm, text.contains('-'), &fields[1..]) {
-        (true, false, [first, second]) => {
+    let text = match fields[1..] {
+        _ if !is_slurm || !text.contains(['-', ':']) => text.clone(),
+        [first, second] if !text.contains('-') => {
             return Err(format!(
                 "that could be hours or minutes: write {first}h{second}m or {first}m{second}s"
             ));
         }
-        (true, true, [_] | [_, _]) | (true, _, [_, _, _]) => {
+        [_] | [_, _] | [_, _, _] => {
             fields.iter().zip("dhms".chars()).map(|(field, unit)| format!("{field}{unit}")).join("")
         }
         _ => text.clone(),

@@ -101,7 +101,7 @@ fn a_report_names_the_total_the_runs_and_the_audits() {
             "# Q(11) = 2,680\n\nThe total matches the published value, from OEIS A000170.",
             "    n 11\n",
             "core-hours",
-            "has confirmed 5 of them",
+            "has confirmed 5 of 28.",
             r"| \[2\].nq |   2/2 |",
             "set -- 1.nq '[2].nq'",
             "nq-par 11 --shard 1/2 --checkpoint \"$again/shard.nq\"",
@@ -116,6 +116,14 @@ fn a_report_names_the_total_the_runs_and_the_audits() {
 
     run("merge 1.nq --report r.md").says(3, &["r.md is left as it was"]);
     assert_eq!(read(&folder, "r.md"), page);
+    let units_of_report = |files: &str| {
+        run_in(folder.path(), &format!("merge {files} --report part.md")).out(3);
+        read(&folder, "part.md").lines().next().unwrap().to_owned()
+    };
+    run("11 --shard 1/9 --checkpoint 9.nq").out(0);
+    let [few, more, kept] = ["9.nq", "1.nq", "9.nq"].map(units_of_report);
+    assert!(few != more && more == kept, "{few}, {more}, {kept}");
+
     run("merge 1.nq --audit r.md").says(1, &["r.md", "audit --out"]);
     run("8 --checkpoint 8.nq").out(0);
     run("merge 8.nq --audit a.json").says(1, &["another plan"]);
@@ -169,7 +177,7 @@ fn a_report_claims_nothing_for_a_shard_that_no_audit_saw() {
     let folder = shards_with_a_wrong_record_in_the_second();
     let run = |arguments| run_in(folder.path(), arguments);
     for (audit, claims) in [
-        ("audit 1.nq --all --out a.json", ["confirmed 84 of them", "nothing of the other 84"]),
+        ("audit 1.nq --all --out a.json", ["confirmed 84 of 168", "nothing of the other 84"]),
         ("audit 1.nq --sample 59 --out a.json", ["only 84 of the 168", "nothing of the other 84"]),
     ] {
         assert_has(&run(audit).out(0), &claims[1..]);
@@ -188,11 +196,12 @@ fn a_report_says_what_became_of_a_wrong_unit() {
     let unit = &run("audit 1.nq 2.nq --all --out a.json --json").json(1)["wrong"][0]["unit"];
     run("merge 1.nq 2.nq --audit a.json").says(1, &[&format!("--redo {unit}")]);
     run("merge 1.nq --audit a.json --report r.md").out(3);
-    assert_has(&read(&folder, "r.md"), &["the audit's subtotal for 0, and no record for 1"]);
+    assert_has(&read(&folder, "r.md"), &["1 wrong unit of which the merged files have no record"]);
 
     run(&format!("12 --block 0,0 --shard 2/2 --checkpoint 2.nq --redo {unit}")).out(0);
     run("merge 1.nq 2.nq --audit a.json --report r.md").out(0);
-    let claims = ["All of them are confirmed", "subtotal for 1, and no record for 0", "\" --all\n"];
+    let claims =
+        ["confirmed 168 of 168", "1 wrong unit for which the merged files now", "\" --all\n"];
     assert_has(&read(&folder, "r.md"), &claims);
 }
 
@@ -203,11 +212,11 @@ fn both_kinds_of_audit_file_confirm_the_same_units() {
     fs::write(folder.path().join("q.nq"), FINISHED).unwrap();
     run("audit q.nq --all --checkpoint a.nq --out a.json").out(0);
     run("audit q.nq --all --checkpoint b.nq --out b.json --method color-join").out(0);
-    for one in ["a.nq", "--audit a.nq", "--audit a.json", "a.nq --audit a.json"] {
+    for one in ["a.nq", "--audit a.json", "a.nq --audit a.json"] {
         let out = run(&format!("merge q.nq {one}")).out(0);
         assert!(out.contains("both times: 72 units") && !out.contains("Confirmed"), "{out}");
     }
-    for two in ["a.nq b.nq", "--audit a.json b.json", "b.nq --audit a.json", "--audit b.json a.nq"]
+    for two in ["a.nq b.nq", "--audit a.json b.json", "b.nq --audit a.json", "a.nq --audit b.json"]
     {
         assert_eq!(run(&format!("merge q.nq {two} --json")).json(0)["units_confirmed"], 72);
     }
@@ -223,11 +232,23 @@ fn the_audits_of_earlier_releases_still_confirm_their_units() {
 }
 
 #[test]
+fn a_sample_gives_no_bound_for_units_that_were_not_merged() {
+    let folder = tempdir().unwrap();
+    let run = |arguments| run_in(folder.path(), arguments);
+    fs::write(folder.path().join("q.nq"), FINISHED).unwrap();
+    assert_has(&run("audit q.nq --checkpoint a.nq --out a.json").out(0), &["95%"]);
+    run("merge a.nq --audit a.json --report r.md").out(3);
+    let page = read(&folder, "r.md");
+    assert!(page.contains("gives no bound") && !page.contains("95%"), "{page}");
+}
+
+#[test]
 fn a_saved_audit_refuses_a_shard_of_the_count_as_its_file() {
     let folder = shards_with_a_wrong_record_in_the_second();
     let run = |arguments: &str| run_in(folder.path(), arguments);
     let first = read(&folder, "1.nq");
-    for files in ["1.nq 2.nq", "2.nq", "1.nq 2.nq --redo 0"] {
+    fs::write(folder.path().join("copy.nq"), &first).unwrap();
+    for files in ["1.nq 2.nq", "2.nq", "1.nq 2.nq copy.nq", "1.nq 2.nq --redo 0"] {
         run(&format!("audit {files} --all --shard 1/2 --checkpoint 1.nq"))
             .says(1, &["1.nq: this is a count's own file"]);
         assert_eq!(read(&folder, "1.nq"), first);

@@ -7,7 +7,7 @@ use nq_par::checkpoint::{Audit, Selection, WrongUnit};
 use nq_par::{Error, Method, disk};
 
 use crate::cli::args::{Limits, Style};
-use crate::cli::findings::Findings;
+use crate::cli::findings::{Findings, unknown_method};
 use crate::cli::output::{self, note, say};
 use crate::cli::progress::Display;
 use crate::cli::save::Destination;
@@ -35,7 +35,7 @@ pub struct AuditArgs {
     /// Count every unit again
     #[arg(long, conflicts_with_all = ["sample", "seed", "units"])]
     all: bool,
-    /// How to count them; auto takes a fast method other than the one that first counted the unit
+    /// How to count them; auto takes a fast method other than the one that made the record
     #[arg(long, default_value = "auto", value_parser = parse::one_of(METHODS, Method::name))]
     method: Method,
     /// Keep the findings in this file, for merge --report
@@ -74,9 +74,9 @@ pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
     let findings = Findings::new(&audit, seed, shard);
     let printed = output::even_if_unread(print(&audit, &findings, args.style));
     if !audit.wrong.is_empty() {
-        let seed = seed.map_or(String::new(), |seed| format!(" with seed {seed}"));
+        let with_seed = seed.map_or(String::new(), |seed| format!(" with seed {seed}"));
         let wrong = counted(audit.wrong.len() as u64, "wrong unit");
-        note!("error: the audit{seed} found {wrong}");
+        note!("error: the audit{with_seed} found {wrong}");
         for (path, wrong) in &audit
             .wrong
             .iter()
@@ -89,7 +89,11 @@ pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
                 path.display()
             );
         }
+        if seed.is_some() {
+            note!("Then take another --seed, since a sample that was mended shows nothing.");
+        }
     }
+    // The count has not reached its units yet. A shard of a sample, though, may have drawn none.
     let is_too_early = audit.checked.is_empty()
         && audit.recorded < audit.units
         && (args.all || audit.recorded == 0);
@@ -153,8 +157,9 @@ fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()>
         if !audit.wrong.is_empty() {
             say!("By {}. The total cannot be trusted.", findings.methods())?;
         } else if !audit.checked.is_empty() {
-            let conclusions = findings.conclusions(audit.units, audit.support);
-            say!("By {}. {}", findings.methods(), conclusions.join("\n"))?;
+            let conclusion = findings.conclusion((audit.recorded, audit.units), audit.support);
+            say!("By {}. {conclusion}", findings.methods())?;
+            unknown_method(audit.support).iter().try_for_each(|line| say!("{line}"))?;
         }
     }
     Ok(())

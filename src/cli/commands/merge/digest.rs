@@ -22,7 +22,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// That of what was merged, or why there is none. A count that runs only adds to its file.
+    /// The SHA-256 of the file as it was merged, or why there is none. A count that runs only adds to its file.
     pub fn sha256(&self) -> io::Result<String> {
         let Some(length) = self.length else { return Ok("none, since it is a pipe".to_owned()) };
         let (mut file, mut hash, mut read) =

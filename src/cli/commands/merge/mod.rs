@@ -4,12 +4,10 @@ mod digest;
 mod page;
 mod summary;
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 use nq_par::checkpoint::{self, Merged};
 use serde_json::json;
 
@@ -39,7 +37,7 @@ pub struct MergeArgs {
     /// Write a Markdown page for a referee: the total, who counted what, and what was checked
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Files written by audit. They are compared with the checkpoints, and go into the report
+    /// Files written by audit --out. They are compared with the checkpoints, and go into the report
     #[arg(long = "audit", value_name = "FILE", num_args = 1..)]
     audits: Vec<PathBuf>,
     #[command(flatten)]
@@ -54,13 +52,10 @@ pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
     let report =
         args.report.as_deref().map(|path| Destination::named(path, &inputs)).transpose()?;
     let inputs = inputs.iter().unique().map(|path| Input::new(path)).collect_vec();
-    let (saved, others): (Vec<_>, Vec<_>) =
-        args.audits.iter().unique().partition(|path| begins_with(path, checkpoint::is_first_line));
-    let files = chain(&args.files, saved).unique().map(PathBuf::as_path).collect_vec();
-    let audits: Vec<_> = others
-        .into_iter()
-        .map(|path| anyhow::Ok((&**path, Findings::read(path)?)))
-        .try_collect()?;
+    let files = args.files.iter().unique().map(PathBuf::as_path).collect_vec();
+    let read = |path| anyhow::Ok((path, Findings::read(path)?));
+    let audits: Vec<_> =
+        args.audits.iter().unique().map(PathBuf::as_path).map(read).try_collect()?;
 
     let mut merged = Display::new("distinct", args.style.quiet)
         .during(&options, |options| checkpoint::merge(&files, options))?;
@@ -68,10 +63,10 @@ pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
         audit.add_to(&mut merged).with_context(|| path.display().to_string())?;
     }
     if let Some(report) = report {
-        let loses_a_total =
-            |path: &&Path| merged.count.is_none() && begins_with(path, page::has_total);
-        match report.earlier().filter(loses_a_total) {
-            Some(path) => note!("{} is left as it was, since it has a total.", path.display()),
+        let has_more =
+            |path: &&Path| merged.count.is_none() && page::units_in(path) > Some(merged.units_done);
+        match report.earlier().filter(has_more) {
+            Some(path) => note!("{} is left as it was, since it has more units.", path.display()),
             None => report.write(
                 &Report { merged: &merged, files: &files, audits: &audits }.page(&inputs)?,
             )?,
@@ -79,13 +74,6 @@ pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
     }
     output::even_if_unread(print(&merged, files.len(), args.style))?;
     Ok(if merged.count.is_some() { Status::Done } else { Status::Incomplete })
-}
-
-/// Whether it is a regular file whose first line is such.
-fn begins_with(path: &Path, is_such: fn(&str) -> bool) -> bool {
-    let file = path.is_file().then(|| File::open(path).ok()).flatten();
-    let line = file.and_then(|file| BufReader::new(file.take(256)).lines().next()?.ok());
-    line.is_some_and(|line| is_such(line.trim_start_matches('\u{feff}')))
 }
 
 fn print(merged: &Merged, files: usize, style: Style) -> anyhow::Result<()> {

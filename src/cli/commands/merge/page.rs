@@ -1,35 +1,39 @@
 //! The report: one Markdown page for someone who did not run the count. Each claim is about the
 //! merged files as they are now, whatever an audit saw.
 
+use std::io::BufRead;
 use std::path::Path;
 
 use anyhow::Context;
 use itertools::{Itertools, chain};
-use nq_par::checkpoint::{Merged, Run};
+use nq_par::checkpoint::{Merged, Run, Support};
 
 use super::digest::Input;
 use super::summary;
 use crate::cli::findings::{Findings, sample_for, unknown_method};
+use crate::cli::input;
 use crate::numbers::{counted, date, grouped, percent_at_least, rough_time};
 use crate::timing::page::Page;
 
 /// The most units in one command. A system limits the length of an argument, and Linux to 128 KiB.
 const UNITS_IN_A_COMMAND: usize = 1000;
 
-const WHAT_IS_SHARED: &str = "A unit is confirmed if two methods gave it the same subtotal. Each \
-    searches for solutions with code of its own. But they share the board, the lists of work that \
-    make up a unit, and the weights by which a solution stands for its mirror images and rotations. \
-    So an audit cannot find a fault in those. They are checked by counting smaller boards whose \
-    counts are published.";
+const WHAT_IS_CHECKED: &str = "A unit is confirmed if two methods gave it the same subtotal, either \
+    in the checkpoints or in an audit that is listed here. Each method has a search of its own. But \
+    they share the lists of work that make up a unit, and the weights by which a solution stands for \
+    its mirror images and rotations. No audit can find a fault in those, so nq-par's tests check them \
+    on smaller boards. Nothing here checks that the board is the one that was meant.";
 
-/// Whether a report that begins with this line has a total.
-pub fn has_total(heading: &str) -> bool {
-    heading.starts_with("# Q(") || heading.starts_with("# n=") && heading.contains(" has ")
+/// The units that an earlier report has, by its heading. One with a total has all that there can be.
+pub fn units_in(report: &Path) -> Option<u64> {
+    let heading = input::open(report).ok()?.lines().next()?.ok()?;
+    let heading = heading.strip_prefix("# n=").or(heading.strip_prefix("# Q("))?;
+    let Some((_, rest)) = heading.split_once(" is incomplete: ") else { return Some(u64::MAX) };
+    rest.split(' ').next()?.replace(',', "").parse().ok()
 }
 
 pub struct Report<'a> {
     pub merged: &'a Merged,
-    /// The checkpoints, with those of saved audits.
     pub files: &'a [&'a Path],
     pub audits: &'a [(&'a Path, Findings)],
 }
@@ -76,32 +80,24 @@ impl Report<'_> {
         let unfinished = summary::unfinished(merged).map(|line| line + ".");
         page.paragraph(&chain!(distinct, closed, verdict, unfinished).join(" "));
 
-        let (support, units) = (merged.support(), counted(merged.units, "unit"));
-        let confirmed = match support.confirmed {
-            0 => "None of them is confirmed by a second method.".to_owned(),
-            all if all == merged.units => {
-                "All of them are confirmed by a second method.".to_owned()
-            }
-            some => {
-                let share = support.confirmed_share.map_or(String::new(), |share| {
-                    format!(
-                        " The confirmed ones hold {} of the recorded solutions.",
-                        percent_at_least(share)
-                    )
-                });
-                let (some, others) = (grouped(some), grouped(merged.units - some));
-                format!(
-                    "A second method has confirmed {some} of them, but not the other {others}.{share}"
-                )
-            }
-        };
-        page.paragraph(&format!("The count is cut into {units} of work. {confirmed}"));
+        let Support { confirmed, confirmed_share, .. } = merged.support();
+        let share = confirmed_share.filter(|_| confirmed > 0).map_or(String::new(), |share| {
+            format!(
+                " The confirmed ones hold {} of the recorded solutions.",
+                percent_at_least(share)
+            )
+        });
+        page.paragraph(&format!(
+            "The count is cut into units of work, and a second method has confirmed {} of {}.{share}",
+            grouped(confirmed),
+            grouped(merged.units)
+        ));
     }
 
     fn checks(&self, page: &mut Page) {
         let merged = self.merged;
         page.heading(2, "What was checked");
-        page.paragraph(WHAT_IS_SHARED);
+        page.paragraph(WHAT_IS_CHECKED);
         page.paragraph(&unknown_method(merged.support()).unwrap_or_default());
         for (path, audit) in self.audits {
             let Findings { release, cpu, ended, wrong, .. } = audit;
@@ -113,16 +109,16 @@ impl Report<'_> {
             );
             // A record that is still wrong would have failed the merge.
             let mended = wrong.iter().filter(|wrong| merged.has_record(wrong.unit)).count();
-            let wrong = (!wrong.is_empty()).then(|| {
-                format!(
-                    "It found {}. The merged files have the audit's subtotal for {mended}, and no \
-                     record for {}.",
-                    counted(wrong.len() as u64, "wrong unit"),
-                    wrong.len() - mended
-                )
+            let fates = [
+                (mended, "for which the merged files now have the audit's subtotal"),
+                (wrong.len() - mended, "of which the merged files have no record"),
+            ];
+            let wrong = fates.into_iter().filter(|&(units, _)| units > 0).map(|(units, fate)| {
+                format!("It found {} {fate}.", counted(units as u64, "wrong unit"))
             });
-            let conclusions = audit.conclusions(merged.units, merged.support_of(audit.units()));
-            page.item(&chain!([made], wrong, conclusions).join(" "));
+            let support = merged.support_of(audit.units());
+            let conclusion = audit.conclusion((merged.units_done, merged.units), support);
+            page.item(&chain!([made], wrong, [conclusion]).join(" "));
         }
     }
 
