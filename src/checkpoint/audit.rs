@@ -198,7 +198,7 @@ fn recompute(
         let is_copied = |(unit, own): (u64, MethodSet)| {
             own == record(unit).1 && !own.contains(method_for(&unit))
         };
-        let lacking = saved.recorded().find(|&(unit, _)| ledger.get(unit).is_none());
+        let lacking = saved.recorded().find(|&(unit, _)| !ledger.has(unit));
         let copied = || saved.recorded().next().filter(|_| saved.recorded().all(is_copied));
         lacking.or_else(copied).map_or(Ok(()), |(unit, _)| Err(Fault::NotThisAudit { unit }))
     };
@@ -281,7 +281,7 @@ fn recompute(
         recorded: ledger.filled(),
         checked: recomputed.iter().map(|found| found.unit).collect(),
         share: ledger.share(covered),
-        support: ledger.support(right.iter().map(|found| found.unit)),
+        support: ledger.support_of(right.iter().map(|found| found.unit)),
         wrong: wrong.collect(),
         recomputed,
         stopped,

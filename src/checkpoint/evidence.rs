@@ -26,17 +26,6 @@ impl MethodSet {
         self.0 & 1 << method as u8 != 0
     }
 
-    /// The rule: two methods gave the subtotal, and both are known. One that is not known may be
-    /// the other one again.
-    pub fn confirms(self) -> bool {
-        (self.0 & !UNKNOWN).count_ones() > 1
-    }
-
-    /// Whether it falls short only since a method is not known.
-    fn is_in_doubt(self) -> bool {
-        self.0 & UNKNOWN != 0 && self.0.count_ones() == 2
-    }
-
     /// The known ones.
     pub fn to_vec(self) -> Vec<Method> {
         Method::ALL.iter().copied().filter(|&method| self.contains(method)).collect()
@@ -59,7 +48,11 @@ pub struct Support {
 }
 
 impl Ledger {
-    /// Takes in what an audit found. It bears out a record, and never stands in for one.
+    /// Takes in the subtotal that an audit of the same plan `found`. It can bear out a record, but
+    /// never stands in for one.
+    ///
+    /// # Errors
+    /// [`Error::Contradicted`] if the record differs.
     pub fn add_finding(
         &mut self,
         unit: u64,
@@ -74,22 +67,31 @@ impl Ledger {
         Ok(())
     }
 
-    /// How well these units are borne out. None may be given twice.
-    pub fn support(&self, units: impl IntoIterator<Item = u64>) -> Support {
+    /// How well all records are borne out.
+    pub fn support(&self) -> Support {
+        self.support_of(self.entries().map(|(unit, ..)| unit))
+    }
+
+    /// The same for these units. None may be given twice.
+    pub fn support_of(&self, units: impl IntoIterator<Item = u64>) -> Support {
         let (mut support, mut confirmed_thirds) = (Support::default(), 0);
         for (thirds, methods) in units.into_iter().filter_map(|unit| self.get(unit)) {
             support.recorded += 1;
-            support.method_unknown += u64::from(methods.is_in_doubt());
-            if methods.confirms() {
-                support.confirmed += 1;
-                confirmed_thirds += u128::from(thirds);
+            // The rule. A method that is not known may be one of the known ones again.
+            match (methods.0 & !UNKNOWN).count_ones() {
+                2.. => {
+                    support.confirmed += 1;
+                    confirmed_thirds += u128::from(thirds);
+                }
+                1 if methods.0 & UNKNOWN != 0 => support.method_unknown += 1,
+                _ => {}
             }
         }
         Support { confirmed_share: self.share(confirmed_thirds), ..support }
     }
 
     /// The share of the sum that these thirds make. It is 1 only if they are all of it.
-    pub fn share(&self, thirds: u128) -> Option<f64> {
+    pub(super) fn share(&self, thirds: u128) -> Option<f64> {
         let all = self.sum();
         let most = if thirds < all { 1f64.next_down() } else { 1.0 };
         (all > 0).then(|| (thirds as f64 / all as f64).min(most))
@@ -120,7 +122,7 @@ mod tests {
             assert!(ledger.add_finding(0, 9, Some(Method::ColorSearch)).is_err());
             let confirmed_share = Some(confirmed as f64);
             let expected = Support { recorded: 1, confirmed, method_unknown, confirmed_share };
-            assert_eq!(ledger.support(0..2), expected, "{methods:?}");
+            assert_eq!(ledger.support_of(0..2), expected, "{methods:?}");
         }
     }
 }

@@ -17,21 +17,21 @@ struct Slot {
     thirds: [u8; 8],
 }
 
-/// Numbered slots, each of which takes one subtotal.
+/// The subtotal of each unit that has a record, and the methods that gave it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Ledger {
-    /// Each is sorted by place.
+    /// A slot for each unit, or for each round of one shard. Each page is sorted by place.
     pages: Vec<Vec<Slot>>,
     filled: u64,
 }
 
 impl Ledger {
-    pub fn new(slots: u64) -> Self {
+    pub(super) fn new(slots: u64) -> Self {
         Self { pages: vec![vec![]; slots.div_ceil(PAGE) as usize], filled: 0 }
     }
 
     /// Enters a subtotal, unless the slot holds a different one. Tells whether it did.
-    pub fn enter(&mut self, slot: u64, thirds: u64, method: Option<Method>) -> bool {
+    pub(super) fn enter(&mut self, slot: u64, thirds: u64, method: Option<Method>) -> bool {
         let (page, place) = (&mut self.pages[(slot / PAGE) as usize], (slot % PAGE) as u8);
         let thirds = thirds.to_ne_bytes();
         let index = page.binary_search_by_key(&place, |slot| slot.place).unwrap_or_else(|index| {
@@ -46,18 +46,23 @@ impl Ledger {
         slot.thirds == thirds
     }
 
-    pub fn get(&self, slot: u64) -> Option<(u64, MethodSet)> {
+    pub(super) fn get(&self, slot: u64) -> Option<(u64, MethodSet)> {
         let page = self.pages.get(usize::try_from(slot / PAGE).ok()?)?;
         let slot = page[page.binary_search_by_key(&(slot as u8), |slot| slot.place).ok()?];
         Some((u64::from_ne_bytes(slot.thirds), slot.methods))
     }
 
-    pub fn filled(&self) -> u64 {
+    /// Whether this unit has a record.
+    pub fn has(&self, unit: u64) -> bool {
+        self.get(unit).is_some()
+    }
+
+    pub(super) fn filled(&self) -> u64 {
         self.filled
     }
 
     /// The filled slots, in order, with their subtotals and methods.
-    pub fn entries(&self) -> impl Iterator<Item = (u64, u64, MethodSet)> {
+    pub(super) fn entries(&self) -> impl Iterator<Item = (u64, u64, MethodSet)> {
         self.pages.iter().zip(0..).flat_map(|(page, index)| {
             page.iter().map(move |slot| {
                 (
@@ -70,7 +75,7 @@ impl Ledger {
     }
 
     /// Fewer than 2⁶⁴ subtotals, each below 2⁶⁴, so the sum cannot wrap.
-    pub fn sum(&self) -> u128 {
+    pub(super) fn sum(&self) -> u128 {
         self.entries().map(|(_, thirds, _)| u128::from(thirds)).sum()
     }
 }

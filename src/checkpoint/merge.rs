@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Shard;
 use super::combined::Combined;
 use super::ledger::Ledger;
-use super::{Run, Support, plan_text};
+use super::{Run, plan_text};
 use crate::error::Error;
 use crate::method::Method;
 use crate::method::color::THIRDS;
@@ -28,7 +28,7 @@ pub struct Merged {
     pub units: u64,
     /// Those that have a record.
     pub units_done: u64,
-    /// Those for which two different methods gave the same subtotal.
+    /// Those that have records by two different methods.
     pub units_confirmed: u64,
     /// The number of shards, if all files have the same.
     pub shards: Option<u32>,
@@ -38,42 +38,8 @@ pub struct Merged {
     pub time_spent: Duration,
     /// The runs that made the records.
     pub runs: Vec<Run>,
-    ledger: Ledger,
-}
-
-impl Merged {
-    /// Takes in the subtotal that an audit of the same plan found for a unit. It confirms a
-    /// record just as that of a saved audit does. If the unit has no record, it is passed over.
-    ///
-    /// # Errors
-    /// [`Error::Contradicted`] if the record differs.
-    pub fn add_finding(
-        &mut self,
-        unit: u64,
-        thirds: u128,
-        method: Option<Method>,
-    ) -> Result<(), Error> {
-        let confirmed = |ledger: &Ledger| ledger.get(unit).is_some_and(|(_, by)| by.confirms());
-        let was_confirmed = confirmed(&self.ledger);
-        self.ledger.add_finding(unit, thirds, method)?;
-        self.units_confirmed += u64::from(confirmed(&self.ledger) && !was_confirmed);
-        Ok(())
-    }
-
-    /// Whether the files have a record of this unit.
-    pub fn has_record(&self, unit: u64) -> bool {
-        self.ledger.get(unit).is_some()
-    }
-
-    /// How well the whole count is borne out.
-    pub fn support(&self) -> Support {
-        self.support_of(self.ledger.entries().map(|(unit, ..)| unit))
-    }
-
-    /// The same for these units. None may be given twice.
-    pub fn support_of(&self, units: impl IntoIterator<Item = u64>) -> Support {
-        self.ledger.support(units)
-    }
+    /// The records, to which the findings of further audits can be added.
+    pub ledger: Ledger,
 }
 
 /// What the files say of one unit.
@@ -128,7 +94,7 @@ pub fn merge_showing(
         count: (ledger.filled() == units).then(total).transpose()?,
         units,
         units_done: ledger.filled(),
-        units_confirmed: ledger.entries().filter(|(.., methods)| methods.confirms()).count() as u64,
+        units_confirmed: ledger.support().confirmed,
         shards: has_one_shard_count.then_some(header.shard.count()),
         unfinished: if has_one_shard_count {
             unfinished(&ledger, header.shard, units)

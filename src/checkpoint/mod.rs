@@ -43,6 +43,7 @@ pub use evidence::Support;
 pub use fault::Fault;
 #[doc(hidden)]
 pub use header::is_first_line;
+pub use ledger::Ledger;
 pub use merge::{Merged, Recorded, merge, merge_showing};
 pub use reader::Origin;
 pub use record::Note;

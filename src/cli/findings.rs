@@ -130,7 +130,7 @@ impl Findings {
         ensure!(possible.contains(&self.recorded), "its number of recorded units is impossible");
         for RecomputedJson { unit, thirds, method, .. } in &self.recomputed {
             let thirds = thirds.parse().with_context(|| format!("unit {unit} has no subtotal"))?;
-            merged.add_finding(*unit, thirds, method.parse().ok())?;
+            merged.ledger.add_finding(*unit, thirds, method.parse().ok())?;
         }
         Ok(())
     }

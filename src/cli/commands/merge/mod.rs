@@ -100,15 +100,16 @@ fn print(merged: &Merged, files: usize, style: Style) -> anyhow::Result<()> {
     if let Some(seconds) = summary::core_seconds(merged) {
         say!("Core time: {}", rough_time(seconds))?;
     }
-    if merged.units_confirmed > 0 {
-        say!("Confirmed by a second method: {} of the units", grouped(merged.units_confirmed))?;
+    let support = merged.ledger.support();
+    if support.confirmed > 0 {
+        say!("Confirmed by a second method: {} of the units", grouped(support.confirmed))?;
     }
-    unknown_method(merged.support()).iter().try_for_each(|line| say!("{line}"))?;
+    unknown_method(support).iter().try_for_each(|line| say!("{line}"))?;
     Ok(summary::verdict(merged).iter().try_for_each(|(_, line)| say!("{line}"))?)
 }
 
 fn json(merged: &Merged) -> serde_json::Value {
-    let Merged { n, count, units, units_done, units_confirmed, shards, .. } = *merged;
+    let Merged { n, count, units, units_done, shards, .. } = *merged;
     let unfinished = merged.unfinished.iter().map(|shard| shard.index()).take(LONGEST_LIST);
     let mut json = json!({
         "n": n,
@@ -118,7 +119,7 @@ fn json(merged: &Merged) -> serde_json::Value {
         "published": summary::verdict(merged).map(|(word, _)| word),
         "units": units,
         "units_done": units_done,
-        "units_confirmed": units_confirmed,
+        "units_confirmed": merged.ledger.support().confirmed,
         "shards": shards,
         "unfinished_shards": shards.map(|_| unfinished.collect_vec()),
         "unfinished_count": shards.map(|_| merged.unfinished.len()),

@@ -80,7 +80,7 @@ impl Report<'_> {
         let unfinished = summary::unfinished(merged).map(|line| line + ".");
         page.paragraph(&chain!(distinct, closed, verdict, unfinished).join(" "));
 
-        let Support { confirmed, confirmed_share, .. } = merged.support();
+        let Support { confirmed, confirmed_share, .. } = merged.ledger.support();
         let share = confirmed_share.filter(|_| confirmed > 0).map_or(String::new(), |share| {
             format!(
                 " The confirmed ones hold {} of the recorded solutions.",
@@ -98,7 +98,7 @@ impl Report<'_> {
         let merged = self.merged;
         page.heading(2, "What was checked");
         page.paragraph(WHAT_IS_CHECKED);
-        page.paragraph(&unknown_method(merged.support()).unwrap_or_default());
+        page.paragraph(&unknown_method(merged.ledger.support()).unwrap_or_default());
         for (path, audit) in self.audits {
             let Findings { release, cpu, ended, wrong, .. } = audit;
             let (path, units) = (path.display(), counted(audit.units().count() as u64, "unit"));
@@ -108,7 +108,7 @@ impl Report<'_> {
                 "The audit {path} recomputed {units}{by}, with nq-par {release} on {cpu}, at {ended}."
             );
             // A record that is still wrong would have failed the merge.
-            let mended = wrong.iter().filter(|wrong| merged.has_record(wrong.unit)).count();
+            let mended = wrong.iter().filter(|wrong| merged.ledger.has(wrong.unit)).count();
             let fates = [
                 (mended, "for which the merged files now have the audit's subtotal"),
                 (wrong.len() - mended, "of which the merged files have no record"),
@@ -116,7 +116,7 @@ impl Report<'_> {
             let wrong = fates.into_iter().filter(|&(units, _)| units > 0).map(|(units, fate)| {
                 format!("It found {} {fate}.", counted(units as u64, "wrong unit"))
             });
-            let support = merged.support_of(audit.units());
+            let support = merged.ledger.support_of(audit.units());
             let conclusion = audit.conclusion((merged.units_done, merged.units), support);
             page.item(&chain!([made], wrong, [conclusion]).join(" "));
         }
@@ -151,7 +151,7 @@ impl Report<'_> {
             format!("# A new random sample\n{}", audit(format!("--sample {}", sample_for(20)))),
         ];
         for (_, findings) in self.audits {
-            let units = findings.units().filter(|&unit| self.merged.has_record(unit)).collect_vec();
+            let units = findings.units().filter(|&unit| self.merged.ledger.has(unit)).collect_vec();
             let list = |units: &[u64]| audit(format!("--unit {}", units.iter().format(",")));
             let commands = match units.len() as u64 {
                 0 => continue,
