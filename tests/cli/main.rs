@@ -11,6 +11,7 @@ mod long_counts;
 #[cfg(unix)]
 mod manual;
 mod questions;
+mod records;
 #[cfg(unix)]
 mod saving;
 #[cfg(unix)]

@@ -64,7 +64,9 @@ fn every_example_prints_what_the_manual_shows() {
     for page in pages.chain([root.join("README.md")]) {
         // The examples of a page follow each other in one folder.
         let folder = tempfile::tempdir().unwrap();
-        std::os::unix::fs::symlink(root.join("docs"), folder.path().join("docs")).unwrap();
+        for name in ["docs", "records"] {
+            std::os::unix::fs::symlink(root.join(name), folder.path().join(name)).unwrap();
+        }
         let text = fs::read_to_string(&page).unwrap();
         for block in text.split("```").filter_map(|block| block.strip_prefix("console")) {
             for example in format!("{block}\n").split("\n$ ").skip(1) {

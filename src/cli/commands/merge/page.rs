@@ -72,7 +72,7 @@ impl Report<'_> {
             format!("{} are distinct under rotation and reflection.", grouped(distinct))
         });
         let closed = (!merged.closed_squares.is_empty()).then(|| {
-            "No queen may stand on a closed square, and the plan at the end draws them. nq-par \
+            "No queen may stand on a closed square, and the plan at the end draws each as #. nq-par \
              compares the count of such a board with no published value."
                 .to_owned()
         });
