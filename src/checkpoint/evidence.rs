@@ -13,6 +13,7 @@ use crate::method::color::Kernel;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MethodSet(u8);
 
+/// This does not compile if the methods leave no bit for it.
 const UNKNOWN: u8 = 1 << Method::ALL.len();
 
 impl MethodSet {
@@ -69,13 +70,17 @@ impl Ledger {
 
     /// How well all records are borne out.
     pub fn support(&self) -> Support {
-        self.support_of(self.entries().map(|(unit, ..)| unit))
+        self.weigh(self.entries().map(|(_, thirds, methods)| (thirds, methods)))
     }
 
     /// The same for these units. None may be given twice.
     pub fn support_of(&self, units: impl IntoIterator<Item = u64>) -> Support {
+        self.weigh(units.into_iter().filter_map(|unit| self.get(unit)))
+    }
+
+    fn weigh(&self, records: impl Iterator<Item = (u64, MethodSet)>) -> Support {
         let (mut support, mut confirmed_thirds) = (Support::default(), 0);
-        for (thirds, methods) in units.into_iter().filter_map(|unit| self.get(unit)) {
+        for (thirds, methods) in records {
             support.recorded += 1;
             // The rule. A method that is not known may be one of the known ones again.
             match (methods.0 & !UNKNOWN).count_ones() {

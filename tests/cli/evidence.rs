@@ -21,10 +21,6 @@ fn falsified(text: &str, lines: usize) -> String {
     format!("{}\n{fields} {checksum:08x}\n", lines.join("\n"))
 }
 
-fn read(folder: &TempDir, name: &str) -> String {
-    fs::read_to_string(folder.path().join(name)).unwrap()
-}
-
 #[track_caller]
 fn assert_has(text: &str, phrases: &[&str]) {
     assert!(phrases.iter().all(|phrase| text.contains(phrase)), "{phrases:?} in {text}");

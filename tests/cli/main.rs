@@ -102,6 +102,10 @@ fn run(arguments: &str) -> Ended {
     run_in(&std::env::temp_dir(), arguments)
 }
 
+fn read(folder: &tempfile::TempDir, name: &str) -> String {
+    std::fs::read_to_string(folder.path().join(name)).unwrap()
+}
+
 /// The program with this on its standard input.
 fn fed(arguments: &str, input: impl AsRef<[u8]>) -> Ended {
     let mut child = command(Path::new("."), arguments).stdin(Stdio::piped()).spawn().unwrap();

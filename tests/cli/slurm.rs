@@ -1,7 +1,5 @@
 //! `scripts/slurm.sh`, with small shell programs standing in for Slurm. `.ci/cluster` has a real one.
 
-use std::fs;
-
 use tempfile::{TempDir, tempdir};
 
 use super::*;
@@ -25,10 +23,6 @@ fn slurm(folder: &TempDir, preparation: &str, shards: u32) -> Ended {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/slurm.sh");
     let line = format!("PATH=$PWD/bin:$PATH NQ_PAR=$0 '{script}' 8 --shards {shards} --out q");
     in_shell(folder.path(), &format!("{preparation}\n{line}"))
-}
-
-fn read(folder: &TempDir, name: &str) -> String {
-    fs::read_to_string(folder.path().join(name)).unwrap()
 }
 
 #[test]

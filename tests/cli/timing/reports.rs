@@ -15,10 +15,6 @@ fn with_runs(rows: &[&str]) -> TempDir {
     folder
 }
 
-fn read(folder: &TempDir, name: &str) -> String {
-    fs::read_to_string(folder.path().join(name)).unwrap()
-}
-
 #[test]
 fn runs_that_did_not_get_their_cores_are_marked() {
     let one = "8,array,portable,1,1,ok,92,3.3,3.3,2";

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use itertools::Itertools;
-use nq_par::checkpoint::{self, Merged};
+use nq_par::checkpoint::{self, Merged, Support};
 use serde_json::json;
 
 use self::digest::Input;
@@ -62,21 +62,23 @@ pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
     for (path, audit) in &audits {
         audit.add_to(&mut merged).with_context(|| path.display().to_string())?;
     }
+    let support = merged.ledger.support();
     if let Some(report) = report {
         let has_more =
             |path: &&Path| merged.count.is_none() && page::units_in(path) > Some(merged.units_done);
         match report.earlier().filter(has_more) {
             Some(path) => note!("{} is left as it was, since it has more units.", path.display()),
             None => report.write(
-                &Report { merged: &merged, files: &files, audits: &audits }.page(&inputs)?,
+                &Report { merged: &merged, support, files: &files, audits: &audits }
+                    .page(&inputs)?,
             )?,
         }
     }
-    output::even_if_unread(print(&merged, files.len(), args.style))?;
+    output::even_if_unread(print(&merged, support, files.len(), args.style))?;
     Ok(if merged.count.is_some() { Status::Done } else { Status::Incomplete })
 }
 
-fn print(merged: &Merged, files: usize, style: Style) -> anyhow::Result<()> {
+fn print(merged: &Merged, support: Support, files: usize, style: Style) -> anyhow::Result<()> {
     let is_free = merged.closed_squares.is_empty();
     match merged.count {
         Some(_) if !is_free && style.is_text() => say!("{}", summary::headline(merged))?,
@@ -84,7 +86,7 @@ fn print(merged: &Merged, files: usize, style: Style) -> anyhow::Result<()> {
         None => {}
     }
     if style.json {
-        output::json(&json(merged))?;
+        output::json(&json(merged, support))?;
     }
     if !style.is_text() {
         return Ok(());
@@ -100,7 +102,6 @@ fn print(merged: &Merged, files: usize, style: Style) -> anyhow::Result<()> {
     if let Some(seconds) = summary::core_seconds(merged) {
         say!("Core time: {}", rough_time(seconds))?;
     }
-    let support = merged.ledger.support();
     if support.confirmed > 0 {
         say!("Confirmed by a second method: {} of the units", grouped(support.confirmed))?;
     }
@@ -108,7 +109,7 @@ fn print(merged: &Merged, files: usize, style: Style) -> anyhow::Result<()> {
     Ok(summary::verdict(merged).iter().try_for_each(|(_, line)| say!("{line}"))?)
 }
 
-fn json(merged: &Merged) -> serde_json::Value {
+fn json(merged: &Merged, support: Support) -> serde_json::Value {
     let Merged { n, count, units, units_done, shards, .. } = *merged;
     let unfinished = merged.unfinished.iter().map(|shard| shard.index()).take(LONGEST_LIST);
     let mut json = json!({
@@ -119,7 +120,7 @@ fn json(merged: &Merged) -> serde_json::Value {
         "published": summary::verdict(merged).map(|(word, _)| word),
         "units": units,
         "units_done": units_done,
-        "units_confirmed": merged.ledger.support().confirmed,
+        "units_confirmed": support.confirmed,
         "shards": shards,
         "unfinished_shards": shards.map(|_| unfinished.collect_vec()),
         "unfinished_count": shards.map(|_| merged.unfinished.len()),

@@ -34,6 +34,8 @@ pub fn units_in(report: &Path) -> Option<u64> {
 
 pub struct Report<'a> {
     pub merged: &'a Merged,
+    /// That of the whole count, with the audits.
+    pub support: Support,
     pub files: &'a [&'a Path],
     pub audits: &'a [(&'a Path, Findings)],
 }
@@ -80,7 +82,7 @@ impl Report<'_> {
         let unfinished = summary::unfinished(merged).map(|line| line + ".");
         page.paragraph(&chain!(distinct, closed, verdict, unfinished).join(" "));
 
-        let Support { confirmed, confirmed_share, .. } = merged.ledger.support();
+        let Support { confirmed, confirmed_share, .. } = self.support;
         let share = confirmed_share.filter(|_| confirmed > 0).map_or(String::new(), |share| {
             format!(
                 " The confirmed ones hold {} of the recorded solutions.",
@@ -98,7 +100,7 @@ impl Report<'_> {
         let merged = self.merged;
         page.heading(2, "What was checked");
         page.paragraph(WHAT_IS_CHECKED);
-        page.paragraph(&unknown_method(merged.ledger.support()).unwrap_or_default());
+        page.paragraph(&unknown_method(self.support).unwrap_or_default());
         for (path, audit) in self.audits {
             let Findings { release, cpu, ended, wrong, .. } = audit;
             let (path, units) = (path.display(), counted(audit.units().count() as u64, "unit"));
