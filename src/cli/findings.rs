@@ -1,6 +1,7 @@
 //! What an audit found: the JSON that `audit` writes and `merge` reads, and what it shows.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -99,7 +100,7 @@ impl Findings {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let read = || {
             ensure!(path.metadata()?.is_file(), "it is not a regular file");
-            serde_json::from_reader(input::open(path)?).context(
+            serde_json::from_reader(input::decoded(File::open(path)?)).context(
                 "it is not what audit --out writes. If it is a checkpoint, name it before --audit",
             )
         };

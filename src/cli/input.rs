@@ -24,13 +24,18 @@ pub fn name(path: &Path) -> String {
     if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-/// Its text as UTF-8, whichever byte order mark it has.
+/// The text of a file, or of standard input for `-`.
 pub fn open(path: &Path) -> anyhow::Result<impl BufRead + use<>> {
     let bytes: Box<dyn Read> = if is_stdin(path) {
         Box::new(io::stdin().lock())
     } else {
         Box::new(File::open(path).with_context(|| format!("cannot read {}", name(path)))?)
     };
+    Ok(decoded(bytes))
+}
+
+/// The bytes as UTF-8, whichever byte order mark they have.
+pub fn decoded(bytes: impl Read) -> impl BufRead {
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    Ok(BufReader::with_capacity(1 << 16, text))
+    BufReader::with_capacity(1 << 16, text)
 }

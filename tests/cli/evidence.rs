@@ -112,6 +112,8 @@ fn a_report_names_the_total_the_runs_and_the_audits() {
 
     run("merge 1.nq --report r.md").says(3, &["r.md is left as it was"]);
     assert_eq!(read(&folder, "r.md"), page);
+    run("merge 1.nq [2].nq --report -").out(0);
+    run("merge 1.nq --report -").says(3, &["- is left as it was"]);
     let units_of_report = |files: &str| {
         run_in(folder.path(), &format!("merge {files} --report part.md")).out(3);
         read(&folder, "part.md").lines().next().unwrap().to_owned()

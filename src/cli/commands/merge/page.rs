@@ -1,6 +1,7 @@
 //! The report: one Markdown page for someone who did not run the count. Each claim is about the
 //! merged files as they are now, whatever an audit saw.
 
+use std::fs::File;
 use std::io::BufRead;
 use std::path::Path;
 
@@ -26,7 +27,7 @@ const WHAT_IS_CHECKED: &str = "A unit is confirmed if two methods gave it the sa
 
 /// The units that an earlier report has, by its heading. One with a total has all that there can be.
 pub fn units_in(report: &Path) -> Option<u64> {
-    let heading = input::open(report).ok()?.lines().next()?.ok()?;
+    let heading = input::decoded(File::open(report).ok()?).lines().next()?.ok()?;
     let heading = heading.strip_prefix("# n=").or(heading.strip_prefix("# Q("))?;
     let Some((_, rest)) = heading.split_once(" is incomplete: ") else { return Some(u64::MAX) };
     rest.split(' ').next()?.replace(',', "").parse().ok()
