@@ -1,9 +1,9 @@
-//! Tests each solution of one family, and keeps the score.
+//! Tests each solution of one notation, and keeps the score.
 
 use itertools::Itertools;
 
 use super::error::{CheckError, Result, unclear};
-use super::forms::{Candidate, Family, base_of};
+use super::forms::{Candidate, Notation, base_of};
 use super::report::{Flaw, Invalid, Repeat, Report};
 use super::seen::Seen;
 use super::totals::Totals;
@@ -20,7 +20,7 @@ fn list<T>(listed: &mut Vec<T>, item: T) {
 }
 
 pub struct Judge<'a> {
-    pub family: Family,
+    pub notation: Notation,
     pub report: Report,
     pub seen: Seen,
     checker: Checker,
@@ -36,15 +36,15 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(family: Family, checker: Checker, constraints: &'a Constraints) -> Self {
-        let is_by_row = match family {
-            Family::Arrays => checker.by_row == Some(true),
-            Family::Pairs => checker.by_row != Some(false),
-            _ => family == Family::Pictures,
+    pub fn new(notation: Notation, checker: Checker, constraints: &'a Constraints) -> Self {
+        let is_by_row = match notation {
+            Notation::Arrays => checker.by_row == Some(true),
+            Notation::Pairs => checker.by_row != Some(false),
+            _ => notation == Notation::Pictures,
         };
         let (report, seen) = (Report { is_by_row, ..Report::default() }, Seen::default());
         Self {
-            family,
+            notation,
             report,
             seen,
             checker,
@@ -58,7 +58,7 @@ impl<'a> Judge<'a> {
     }
 
     fn has_numbers(&self) -> bool {
-        matches!(self.family, Family::Arrays | Family::Pairs)
+        matches!(self.notation, Notation::Arrays | Notation::Pairs)
     }
 
     pub fn judge(&mut self, Candidate { line, array, base, is_sure }: Candidate) -> Result {
@@ -107,7 +107,7 @@ impl<'a> Judge<'a> {
     fn place(&mut self, array: &[i64], base: i64) -> Result<(), Flaw> {
         let n = array.len();
         let square = |index: usize| match ((array[index] - base) as u32, index as u32) {
-            (rank, file) if self.family == Family::Squares => {
+            (rank, file) if self.notation == Notation::Squares => {
                 Square::new(n as u32 - 1 - rank, file)
             }
             (column, row) if self.report.is_by_row => Square::new(row, column),
@@ -143,7 +143,7 @@ impl<'a> Judge<'a> {
         queens.find(|&it| self.constraints.blocks(it)).map_or(Ok(()), |it| Err(Flaw::Blocked(it)))
     }
 
-    /// The report, unless what is wrong may be meant otherwise. That is likelier if any family
+    /// The report, unless what is wrong may be meant otherwise. That is likelier if any notation
     /// `has_valid` solutions. One may come again under a title of its own, as the first or the best does.
     pub fn finish(&self, has_valid: bool, totals: &Totals) -> Result<Report> {
         let (mut report, [as_read, transposed]) = (self.report.clone(), self.meeting);
@@ -154,7 +154,7 @@ impl<'a> Judge<'a> {
         }
         let misshapen = report.first_invalid.iter().filter(|invalid| invalid.flaw.is_of_shape());
         let may_be_steps = self.starts_empty && has_valid;
-        let may_be_notes = has_valid && report.valid == 0 && self.family != Family::Pictures;
+        let may_be_notes = has_valid && report.valid == 0 && self.notation != Notation::Pictures;
         let is_doubtful =
             may_be_notes || may_be_steps || 2 * misshapen.count() as u64 > report.read();
         if let Some(invalid) = report.first_invalid.first().filter(|_| is_doubtful) {
@@ -171,11 +171,11 @@ impl<'a> Judge<'a> {
         }
         let order = if report.is_by_row { "x[row] = column" } else { "x[column] = row" };
         let numbers = format!("from {} ({order})", u8::from(report.is_one_based));
-        report.form = match self.family {
-            Family::Pictures => "grids".to_owned(),
-            Family::Squares => "chess squares".to_owned(),
-            Family::Pairs => format!("pairs {numbers}"),
-            Family::Arrays => format!("arrays {numbers}"),
+        report.form = match self.notation {
+            Notation::Pictures => "grids".to_owned(),
+            Notation::Squares => "chess squares".to_owned(),
+            Notation::Pairs => format!("pairs {numbers}"),
+            Notation::Arrays => format!("arrays {numbers}"),
         };
         Ok(report)
     }

@@ -25,7 +25,7 @@ const MOST_SAMPLE_LINES: usize = 1 << 14;
 
 pub struct Text<'a> {
     n: usize,
-    /// Where each solution comes in several families, the one that has the most comes first.
+    /// Where each solution comes in several notations, the one that has the most comes first.
     pub judges: Vec<Judge<'a>>,
     totals: Totals<'a>,
     strays: Strays,
@@ -66,7 +66,8 @@ impl<'a> Text<'a> {
         let mut keep_ours = only_ours(&sample, checker.n);
         sample.iter_mut().for_each(&mut keep_ours);
         let mut readers = forms::learn(sample.clone(), n);
-        let judges = readers.iter().map(|reader| Judge::new(reader.family(), checker, constraints));
+        let judges =
+            readers.iter().map(|reader| Judge::new(reader.notation(), checker, constraints));
         let mut text = Self { n, judges: judges.collect(), totals, strays: Strays::default() };
         let lines = lines.update(|line| line.iter_mut().for_each(&mut keep_ours));
         for line in sample.into_iter().map(Ok).chain(lines) {
@@ -91,7 +92,7 @@ impl<'a> Text<'a> {
         Ok(text)
     }
 
-    /// The solutions so far in the family that has the most, an example included.
+    /// The solutions so far in the notation that has the most, an example included.
     fn shown(&self) -> u64 {
         self.judges.iter().map(|judge| judge.report.read()).max().unwrap_or(0)
     }

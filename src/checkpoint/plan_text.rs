@@ -5,7 +5,7 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use crate::board::{Board, MAX_N, Size};
-use crate::method::color::{Grid, Plan};
+use crate::method::color::{Plan, UnitGrid};
 
 /// The most lines that a plan takes: the size, the rows and the layers.
 pub const MOST_LINES: usize = 1 + MAX_N as usize + (MAX_N as usize / 2 + 1);
@@ -27,8 +27,8 @@ pub fn write(plan: &Plan) -> String {
         let square = |column| if board.is_open(row, column) { '.' } else { '#' };
         text += &format!("row {row} {}\n", (0..n).map(square).join(""));
     }
-    for Grid { k, order, cells } in plan.grids() {
-        let cells = Grid::cut_lists(order).iter().map(|&list| cells[list]).join(" ");
+    for UnitGrid { k, order, cells } in plan.grids() {
+        let cells = UnitGrid::cut_lists(order).iter().map(|&list| cells[list]).join(" ");
         text += &format!("layer {k} {order} {cells}\n");
     }
     text
@@ -57,11 +57,11 @@ pub fn read(lines: &[String]) -> Result<Plan, Unreadable> {
         let name = fields.next().ok_or_else(malformed)?;
         let order = name.parse().map_err(|_| Unreadable::UnknownOrder(name.to_owned()))?;
         let mut cells = [1; 4];
-        for &list in Grid::cut_lists(order) {
+        for &list in UnitGrid::cut_lists(order) {
             cells[list] =
                 fields.next().and_then(|cells| cells.parse().ok()).ok_or_else(malformed)?;
         }
-        grids.push(Grid { k, order, cells });
+        grids.push(UnitGrid { k, order, cells });
     }
     let plan = Plan::checked(board, &grids);
     let plan = plan.ok_or(damaged(first_layer, "the layers do not cover the board"))?;

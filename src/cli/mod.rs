@@ -1,28 +1,16 @@
-//! The command line: `commands/` has a file for each command, and the files here are what they share.
+//! The command line. `commands/` has a file for each command, and the other folders hold what they
+//! share: `args/` reads what the user types, `print/` writes to the terminal, `files/` reads and
+//! saves files, `solvers/` times and judges other programs, and `exit/` ends this one.
 
 mod args;
 mod commands;
-mod ending;
-mod findings;
-mod input;
-mod layout;
-mod misuse;
-mod output;
-mod parse;
-mod progress;
-mod question;
-mod result;
-mod runs;
-mod save;
-mod saved;
-mod signals;
-mod status;
-mod stopwatch;
-mod trial;
-mod verdict;
+mod exit;
+mod files;
+mod print;
+mod solvers;
 
-use commands::{Cli, dispatch};
-use status::Status;
+use self::commands::{Cli, dispatch};
+use self::exit::Status;
 
 pub fn run() -> Status {
     // On Windows no shell expands a pattern such as `*.nq`, so this does.
@@ -36,9 +24,9 @@ pub fn run() -> Status {
     };
     if cfg!(windows)
         && matches!(status, Status::Failure | Status::Usage)
-        && misuse::has_single_quotes(&words)
+        && args::misuse::has_single_quotes(&words)
     {
-        output::note!("tip: on Windows, write double quotes in place of single quotes");
+        print::note!("tip: on Windows, write double quotes in place of single quotes");
     }
     status
 }

@@ -11,7 +11,7 @@ mod tracker;
 use std::time::{Duration, Instant};
 
 pub(crate) use scatter::{GOLDEN, Scatter};
-pub(crate) use tracker::{Stoppable, Stopped, Tracker, TrackerState};
+pub(crate) use tracker::{Tracker, TrackerState, WorkError, WorkResult};
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
 
@@ -92,7 +92,7 @@ pub(crate) trait Work: Sync {
     }
 
     /// A unit's subtotal. Unless it fails, it has reported all of `tracker` as done.
-    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128>;
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128>;
 
     /// Sorts units into *bundles*, which cost less together than apart. For most work each unit is
     /// a bundle of its own.
@@ -101,7 +101,7 @@ pub(crate) trait Work: Sync {
     }
 
     /// The subtotal of each unit of a bundle.
-    fn subtotals(&self, bundle: &[u64], tracker: Tracker) -> Stoppable<Vec<u128>> {
+    fn subtotals(&self, bundle: &[u64], tracker: Tracker) -> WorkResult<Vec<u128>> {
         Ok(vec![self.subtotal(bundle[0], tracker)?])
     }
 
@@ -122,7 +122,7 @@ fn one_by_one(units: Vec<u64>) -> Vec<Vec<u64>> {
 pub(crate) trait Sample: Work {
     /// Does a random part of a bundle, and returns an unbiased estimate of the bundle's seconds on
     /// one thread.
-    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> Stoppable<f64>;
+    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> WorkResult<f64>;
 }
 
 /// What a method needs to take a sample.
@@ -135,7 +135,7 @@ pub(crate) struct Probe<'a> {
 const CPU_TICK: Duration = Duration::from_micros(if cfg!(windows) { 15_625 } else { 0 });
 
 /// The result of `work`, and the CPU seconds it took.
-fn timed<T>(work: impl FnOnce() -> Stoppable<T>) -> Stoppable<(T, f64)> {
+fn timed<T>(work: impl FnOnce() -> WorkResult<T>) -> WorkResult<(T, f64)> {
     let (cpu, wall) = (cpu_time::ThreadTime::now(), Instant::now());
     let result = std::hint::black_box(work()?);
     Ok((result, busy_time(wall.elapsed(), cpu.elapsed(), CPU_TICK).as_secs_f64()))

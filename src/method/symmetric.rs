@@ -4,7 +4,7 @@
 //! Queens of such a solution come in orbits of two or four, so the search is a half or a quarter
 //! as deep as a count.
 
-use super::{Stoppable, Tracker, Work};
+use super::{Tracker, Work, WorkResult};
 use crate::board::{Size, ones};
 
 /// A rotation of the board.
@@ -75,7 +75,7 @@ impl Symmetric {
         })
     }
 
-    fn search(&self, taken: Taken, tracker: Tracker) -> Stoppable<u128> {
+    fn search(&self, taken: Taken, tracker: Tracker) -> WorkResult<u128> {
         if taken.columns == self.size.all_lines() {
             return Ok(1);
         }
@@ -89,7 +89,7 @@ impl Work for Symmetric {
         self.starts.len() as u64
     }
 
-    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
         self.search(self.starts[unit as usize], tracker).inspect(|_| tracker.finish())
     }
 }

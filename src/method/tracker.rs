@@ -5,15 +5,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// Why a kernel gave no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stopped {
+pub enum WorkError {
     /// The run was cancelled, ran out of time or failed elsewhere.
-    OnRequest,
+    CalledOff,
     /// A checked counter was full.
-    ByOverflow,
+    Overflow,
 }
 
 /// The result of work that may stop early.
-pub type Stoppable<T> = Result<T, Stopped>;
+pub type WorkResult<T> = Result<T, WorkError>;
 
 /// A kernel's handle on the progress of the run. It stands for one share of the work.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +25,8 @@ pub struct Tracker<'a> {
 impl Tracker<'_> {
     /// Fails once the run should stop. Kernels call it every few milliseconds at most.
     #[inline]
-    pub fn check(self) -> Stoppable<()> {
-        if self.state.stopped.load(Relaxed) { Err(Stopped::OnRequest) } else { Ok(()) }
+    pub fn check(self) -> WorkResult<()> {
+        if self.state.stopped.load(Relaxed) { Err(WorkError::CalledOff) } else { Ok(()) }
     }
 
     /// A tracker for `fraction` of this share.

@@ -13,7 +13,9 @@ use super::{Finished, Job, Options, Supervisor, cpus};
 use super::{Setup, StopCause};
 use crate::board::{MAX_N, Size};
 use crate::error::Error;
-use crate::method::{BUNDLED_AT_ONCE, GOLDEN, Method, Probe, Sample, Stoppable, Stopped, Tracker};
+use crate::method::{
+    BUNDLED_AT_ONCE, GOLDEN, Method, Probe, Sample, Tracker, WorkError, WorkResult,
+};
 
 /// Sampling ends once the margin of error is this small a share of the mean.
 const PRECISE: f64 = 0.04;
@@ -169,7 +171,7 @@ fn sample(
         }
     };
     let rate = |draw: &[u64], tracker: Tracker| match sampler.rate(draw[0], tracker.part(0.0)) {
-        Err(Stopped::OnRequest) => Ok(vec![None]),
+        Err(WorkError::CalledOff) => Ok(vec![None]),
         rate => Ok(vec![Some(rate?)]),
     };
     let draws = (draws.map(|draw| vec![draw]), 0.0);
@@ -207,7 +209,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// The CPU seconds for one unit of cost, by the draw with this number.
-    fn rate(&self, draw: u64, tracker: Tracker) -> Stoppable<f64> {
+    fn rate(&self, draw: u64, tracker: Tracker) -> WorkResult<f64> {
         let point = (0.5 + draw as f64 * GOLDEN).fract() * self.all();
         let bundle = &self.candidates[self.candidates.partition_point(|&(_, sum)| sum < point)].0;
         let probe = &mut Probe { random: fastrand::Rng::with_seed(draw), tracker };
@@ -236,13 +238,13 @@ mod tests {
             (0..300).map(f64::from).sum()
         }
 
-        fn subtotal(&self, _: u64, _: Tracker) -> Stoppable<u128> {
+        fn subtotal(&self, _: u64, _: Tracker) -> WorkResult<u128> {
             unreachable!("an estimate only samples")
         }
     }
 
     impl Sample for Known {
-        fn sample(&self, bundle: &[u64], _: &mut Probe) -> Stoppable<f64> {
+        fn sample(&self, bundle: &[u64], _: &mut Probe) -> WorkResult<f64> {
             Ok(bundle[0] as f64 * if bundle[0] < 200 { 1.0 } else { 3.0 })
         }
     }

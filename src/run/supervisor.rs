@@ -14,7 +14,7 @@ use super::progress::Pace;
 use super::{Job, Options, cpus};
 use super::{Progress, SavedUnits, Setup, Stop, StopCause};
 use crate::error::Error;
-use crate::method::{BUNDLED_AT_ONCE, Scatter, Stoppable, Stopped, Tracker, TrackerState, Work};
+use crate::method::{BUNDLED_AT_ONCE, Scatter, Tracker, TrackerState, Work, WorkError, WorkResult};
 
 /// The time between two looks at the clock and at the switch that cancels.
 const POLL: Duration = Duration::from_millis(20);
@@ -143,7 +143,7 @@ impl<'a> Supervisor<'a> {
     /// many seconds. The task gives a result for each unit. A share of the run is `done` already.
     pub(super) fn perform<T: Send>(
         &self,
-        task: impl Fn(&[u64], Tracker) -> Stoppable<Vec<T>> + Sync,
+        task: impl Fn(&[u64], Tracker) -> WorkResult<Vec<T>> + Sync,
         allotment: Allotment,
         (bundles, done): (impl Iterator<Item = Vec<u64>> + Send, f64),
         predicted: Option<f64>,
@@ -194,8 +194,8 @@ impl<'a> Supervisor<'a> {
                     Ok(Ok(mut finished)) => {
                         finished.try_for_each(|unit| recorder.record(unit, self.elapsed()))?;
                     }
-                    Ok(Err(Stopped::OnRequest)) => is_whole = false,
-                    Ok(Err(Stopped::ByOverflow)) => return Err(Error::Overflow),
+                    Ok(Err(WorkError::CalledOff)) => is_whole = false,
+                    Ok(Err(WorkError::Overflow)) => return Err(Error::Overflow),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 }
@@ -241,10 +241,10 @@ mod tests {
             4
         }
 
-        fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
+        fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
             loop {
                 if unit == 3 {
-                    return Err(Stopped::ByOverflow);
+                    return Err(WorkError::Overflow);
                 }
                 tracker.check()?;
                 std::thread::yield_now();

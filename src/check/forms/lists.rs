@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::chains::{Chain, Chains, Scan, is_consecutive, patterns};
 use super::frame::frame_and_numbers;
-use super::{Candidate, Family, FormReader, base_of, is_orderly, most_of_a_solution};
+use super::{Candidate, FormReader, Notation, base_of, is_orderly, most_of_a_solution};
 use crate::check::lines::{CUT, Line};
 use crate::check::report::Flaw;
 use crate::check::words::is_statistic;
@@ -183,11 +183,11 @@ impl Lists {
 }
 
 impl FormReader for Lists {
-    fn family(&self) -> Family {
+    fn notation(&self) -> Notation {
         match self.form {
-            Form { scan: Scan::Squares, .. } => Family::Squares,
-            Form { period: 1, .. } => Family::Arrays,
-            _ => Family::Pairs,
+            Form { scan: Scan::Squares, .. } => Notation::Squares,
+            Form { period: 1, .. } => Notation::Arrays,
+            _ => Notation::Pairs,
         }
     }
 

@@ -18,7 +18,7 @@ use super::report::Flaw;
 
 /// How solutions are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Family {
+pub enum Notation {
     Pictures,
     Pairs,
     Squares,
@@ -36,7 +36,7 @@ pub struct Candidate {
 }
 
 pub trait FormReader {
-    fn family(&self) -> Family;
+    fn notation(&self) -> Notation;
     /// Adds the candidates that end with a line. If the line is part of any, it gives the rest of it.
     fn read(&mut self, line: &Line, found: &mut Vec<Candidate>) -> Option<String>;
     fn end(&mut self, found: &mut Vec<Candidate>);

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use itertools::{Itertools, iproduct};
 
 use super::drawing::{CellBorder, Drawing, DrawnRow};
-use super::{Candidate, Family, FormReader, is_orderly, is_ruler};
+use super::{Candidate, FormReader, Notation, is_orderly, is_ruler};
 use crate::board::Square;
 use crate::check::lines::Line;
 use crate::check::report::Flaw;
@@ -99,8 +99,8 @@ impl Pictures {
 }
 
 impl FormReader for Pictures {
-    fn family(&self) -> Family {
-        Family::Pictures
+    fn notation(&self) -> Notation {
+        Notation::Pictures
     }
 
     fn read(&mut self, line: &Line, boards: &mut Vec<Candidate>) -> Option<String> {

@@ -6,13 +6,10 @@ use itertools::Itertools;
 use nq_par::checkpoint::{Audit, Selection, WrongUnit};
 use nq_par::{Error, Method, disk};
 
-use crate::cli::args::{Limits, Style};
-use crate::cli::findings::{Findings, unknown_method};
-use crate::cli::output::{self, note, say};
-use crate::cli::progress::Display;
-use crate::cli::save::Destination;
-use crate::cli::saved::FileArgs;
-use crate::cli::{Status, parse};
+use crate::cli::args::{FileArgs, Limits, Style, parse};
+use crate::cli::exit::Status;
+use crate::cli::files::{Destination, Findings, unknown_method};
+use crate::cli::print::{self, Display, note, say};
 use crate::numbers::{counted, grouped, percent_at_least};
 
 const METHODS: &[Method] =
@@ -63,7 +60,7 @@ pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
         None => Selection::Units(args.units.clone()),
     };
     if let Some(seed) = seed.filter(|_| args.style.is_text()) {
-        output::even_if_unread(say!("Auditing with --seed {seed}"))?;
+        print::even_if_unread(say!("Auditing with --seed {seed}"))?;
     }
     let display = Display::new("audit", args.style.quiet);
     let audit = display.during(&options, |options| match &checkpoint {
@@ -72,7 +69,7 @@ pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
     })?;
 
     let findings = Findings::new(&audit, seed, shard);
-    let printed = output::even_if_unread(print(&audit, &findings, args.style));
+    let printed = print::even_if_unread(print(&audit, &findings, args.style));
     if !audit.wrong.is_empty() {
         let with_seed = seed.map_or(String::new(), |seed| format!(" with seed {seed}"));
         let wrong = counted(audit.wrong.len() as u64, "wrong unit");
@@ -139,7 +136,7 @@ fn save(
 
 fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()> {
     if style.json {
-        return output::json(findings);
+        return print::json(findings);
     }
     for WrongUnit { unit, recorded, thirds, method, .. } in &audit.wrong {
         say!("Unit {unit} is wrong: {recorded}, but {method} gives {thirds}")?;

@@ -5,14 +5,12 @@ use std::sync::{Arc, Once};
 use nq_par::checkpoint::Checkpoint;
 use nq_par::{Error, Options, Solution};
 
-use crate::cli::args::{Engine, Style};
-use crate::cli::layout::{Layout, no_solution};
-use crate::cli::output::{self, OutputError, note, say};
-use crate::cli::progress::Display;
-use crate::cli::question::Question;
-use crate::cli::result::{CountJson, miscount_json, print_total, timing};
-use crate::cli::saved::{CheckpointArgs, run_shard};
-use crate::cli::{Status, signals};
+use crate::cli::args::{CheckpointArgs, Engine, Question, Style, run_shard};
+use crate::cli::exit::{Status, signals};
+use crate::cli::print::{
+    self, CountJson, Display, Layout, OutputError, miscount_json, no_solution, note, print_total,
+    say, timing,
+};
 
 const CHECKPOINT_ADVICE: &str = "note: this should take over ten minutes. With --checkpoint FILE and the default method, it could be stopped and resumed";
 
@@ -70,9 +68,9 @@ pub fn run(args: &CountArgs) -> anyhow::Result<Status> {
     }
     if style.json {
         if let Some(json) = CountJson::with_first(n, &outcome, first.as_ref()) {
-            output::even_if_unread(output::json(&json.with_peak_memory()))?;
+            print::even_if_unread(print::json(&json.with_peak_memory()))?;
         } else if let Some(json) = miscount_json(n, &outcome) {
-            output::even_if_unread(output::json(&json))?;
+            print::even_if_unread(print::json(&json))?;
         }
     }
     let count = outcome?;

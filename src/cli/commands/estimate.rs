@@ -7,12 +7,10 @@ use nq_par::checkpoint::{self, Attempt, Checkpoint};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::cli::args::{Engine, Style};
-use crate::cli::findings::sample_for;
-use crate::cli::output::{self, say};
-use crate::cli::question::Question;
-use crate::cli::result::RunJson;
-use crate::cli::{Status, parse};
+use crate::cli::args::{Engine, Question, Style, parse};
+use crate::cli::exit::Status;
+use crate::cli::files::sample_for;
+use crate::cli::print::{self, RunJson, say};
 use crate::numbers::{counted, grouped, memory, rough_time};
 
 /// The audit that is costed shows that fewer than one unit in so many is wrong.
@@ -94,7 +92,7 @@ pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
             "samples": samples,
         });
         let run = json!(RunJson::new(seconds, setup));
-        output::json(&output::joined([json!({ "n": n }), run, cost, json!(sharing)]))?;
+        print::json(&print::joined([json!({ "n": n }), run, cost, json!(sharing)]))?;
     } else if args.style.quiet {
         say!("{seconds:.3}")?;
     } else {

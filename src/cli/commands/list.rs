@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 
 use nq_par::{Options, Solution};
 
-use crate::cli::layout::{Format, Layout, no_solution};
-use crate::cli::output::{self, OutputError};
-use crate::cli::question::Question;
-use crate::cli::{Status, parse, signals};
+use crate::cli::args::{Question, parse};
+use crate::cli::exit::{Status, signals};
+use crate::cli::print::{self, Format, Layout, OutputError, no_solution};
 
 /// Solutions that come faster than this are written in batches.
 const FLUSH_EVERY: Duration = Duration::from_millis(20);
@@ -37,7 +36,7 @@ pub fn run(args: &ListArgs) -> anyhow::Result<Status> {
     Options::new().constraints(constraints.clone()).distinct(args.distinct).setup(n)?;
     let mut solutions = nq_par::solutions_with(n, &constraints)?.peekable();
     if solutions.peek().is_none() && args.layout.format == Format::Board && !args.json {
-        output::write(no_solution(n, !constraints.is_empty()))?;
+        print::write(no_solution(n, !constraints.is_empty()))?;
     }
     let solutions = solutions.filter(|solution| !args.distinct || solution.is_smallest_of_family());
     let limit = args.limit.and_then(|limit| usize::try_from(limit).ok());

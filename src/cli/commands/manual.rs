@@ -5,12 +5,13 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use crate::cli::{Status, output};
+use crate::cli::exit::Status;
+use crate::cli::print;
 
 pub fn completions(mut cli: Command, shell: Shell) -> anyhow::Result<Status> {
     let mut script = vec![];
     clap_complete::generate(shell, &mut cli, "nq-par", &mut script);
-    output::write(script)?;
+    print::write(script)?;
     Ok(Status::Done)
 }
 
@@ -43,6 +44,6 @@ pub fn man_page(cli: Command, examples: &[(&str, &str)], statuses: &str) -> anyh
         man.render_options_section(&mut sections)?;
         page.extend(String::from_utf8(sections)?.replace("\n.SH ", "\n.SS ").bytes());
     }
-    output::write(page)?;
+    print::write(page)?;
     Ok(Status::Done)
 }

@@ -21,8 +21,8 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser, Subcommand};
 use itertools::Itertools;
 
-use crate::cli::misuse::reword;
-use crate::cli::{Status, signals};
+use crate::cli::args::reword;
+use crate::cli::exit::{Status, signals};
 
 const ABOUT: &str = "Counts the solutions of the n-queens problem";
 

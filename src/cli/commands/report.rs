@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::output::{self, note};
-use crate::cli::runs::ReportFiles;
-use crate::cli::save::Destination;
-use crate::cli::{Status, parse, signals};
+use crate::cli::args::parse;
+use crate::cli::exit::{Status, signals};
+use crate::cli::files::{Destination, ReportFiles};
+use crate::cli::print::{self, note};
 use crate::timing::compare::Comparison;
 use crate::timing::csv::Runs;
 use crate::timing::page::Page;
@@ -73,9 +73,9 @@ fn compare(args: &ReportArgs, old: &Runs, new: &Runs) -> anyhow::Result<()> {
     let text = if args.json {
         format!("{}\n", comparison.json())
     } else {
-        Page::render(output::terminal_width(), write)
+        Page::render(print::terminal_width(), write)
     };
-    output::even_if_unread(output::write(text))?;
+    print::even_if_unread(print::write(text))?;
     note!("\nSaved {}, with compare.svg", page_file.path().display());
 
     args.fail_above.map_or(Ok(()), |percent| comparison.check(percent))

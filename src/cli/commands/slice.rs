@@ -3,12 +3,9 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use crate::cli::Status;
-use crate::cli::args::{BoardSize, Engine, Style};
-use crate::cli::output::{self, say};
-use crate::cli::parse::{self, Values};
-use crate::cli::progress::Display;
-use crate::cli::result::{RunJson, timing};
+use crate::cli::args::{BoardSize, Engine, Style, Values, parse};
+use crate::cli::exit::Status;
+use crate::cli::print::{self, Display, RunJson, say, timing};
 use crate::numbers::grouped;
 
 #[derive(clap::Args)]
@@ -36,7 +33,7 @@ pub fn run(args: &SliceArgs) -> anyhow::Result<Status> {
         let solutions = outcome.as_ref().ok().map(|count| count.solutions.to_string());
         let json =
             json!({ "n": n, "rows": rows, "solutions": solutions, "complete": outcome.is_ok() });
-        output::even_if_unread(output::json(&output::joined([json, json!(run)])))?;
+        print::even_if_unread(print::json(&print::joined([json, json!(run)])))?;
     }
     let count = outcome?;
     if args.style.is_text() {

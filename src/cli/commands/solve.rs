@@ -5,12 +5,9 @@ use std::io::{self, BufWriter, Write};
 use nq_par::{Error, MAX_N};
 use serde_json::json;
 
-use crate::cli::args::{Limits, usage};
-use crate::cli::layout::{Format, Layout, no_solution};
-use crate::cli::output::{self, OutputError, note};
-use crate::cli::progress::Display;
-use crate::cli::question::ConstraintArgs;
-use crate::cli::{Status, parse, signals};
+use crate::cli::args::{ConstraintArgs, Limits, parse, usage};
+use crate::cli::exit::{Status, signals};
+use crate::cli::print::{self, Display, Format, Layout, OutputError, no_solution, note};
 
 const LARGEST: u32 = 100_000_000;
 
@@ -52,7 +49,7 @@ pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
         let outcome = Display::new(format!("n={n}"), false)
             .during(&options, |options| nq_par::solve(n, options));
         if args.json && matches!(outcome, Err(Error::Stopped(_))) {
-            output::even_if_unread(print_unsolved(n, false))?;
+            print::even_if_unread(print_unsolved(n, false))?;
         }
         outcome?
     } else if let Some(x) = nq_par::construct(n).filter(|_| n > LARGEST_DRAWN) {
@@ -66,9 +63,9 @@ pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
         Some(solution) if n > LARGEST_DRAWN || args.json => {
             print_undrawn(solution.rows().iter().copied(), args).map_err(OutputError)?;
         }
-        Some(solution) => output::write(layout.text(&solution))?,
+        Some(solution) => print::write(layout.text(&solution))?,
         None if args.json => print_unsolved(n, true)?,
-        None if layout.format == Format::Board => output::write(no_solution(n, is_constrained))?,
+        None if layout.format == Format::Board => print::write(no_solution(n, is_constrained))?,
         // What a program reads stays free of prose.
         None => note!("{}", no_solution(n, is_constrained).trim_end()),
     }
@@ -92,5 +89,5 @@ fn print_undrawn(
 
 /// Prints the JSON of a search that found nothing, either because it `is_complete` or was stopped.
 fn print_unsolved(n: u32, is_complete: bool) -> anyhow::Result<()> {
-    output::json(&json!({ "n": n, "solution": null, "complete": is_complete }))
+    print::json(&json!({ "n": n, "solution": null, "complete": is_complete }))
 }

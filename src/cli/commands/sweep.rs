@@ -9,13 +9,11 @@ use itertools::{Itertools, iproduct};
 use nq_par::check::{Total, TotalPattern};
 use nq_par::{MAX_N, MAX_THREADS, Simd, cpus};
 
-use crate::cli::args::{TOTAL_HELP, TUNING, distinct_names, solver_help, usage};
-use crate::cli::output::note;
-use crate::cli::parse::{self, Values};
-use crate::cli::runs::{self, ReportFiles};
-use crate::cli::stopwatch::{Contender, Timed};
-use crate::cli::trial::{self, Shortfall};
-use crate::cli::{Status, signals};
+use crate::cli::args::{TOTAL_HELP, TUNING, Values, distinct_names, parse, solver_help, usage};
+use crate::cli::exit::{Status, signals};
+use crate::cli::files::{ReportFiles, open_to_append};
+use crate::cli::print::note;
+use crate::cli::solvers::{Contender, Shortfall, Timed, watch};
 use crate::numbers::counted;
 use crate::runner::solver::Solver;
 use crate::timing::csv::{Appender, Runs};
@@ -79,7 +77,7 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
         Machine::detect(args.solver.iter().map(|solver| solver.name_and_version(&args.total)));
     // It is looked up once: after a rebuild, Linux names the running file as a deleted one.
     let program = std::env::current_exe().context("cannot find this program's own file")?;
-    let mut file = runs::open_to_append(&args.out)?;
+    let mut file = open_to_append(&args.out)?;
     let report = ReportFiles::beside(&file.runs)?;
     // Until here there was nothing to wind up, so a signal ended the program at once.
     let cancel = signals::cancel()?;
@@ -101,7 +99,7 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
         let (of, time) =
             schedule.time_of(&run).map_or((", time limit", args.time_limit), |time| ("", time));
         let keep_waiting =
-            trial::watch(format!("{place}; n={}{of}", run.n), time, !io::stderr().is_terminal())?;
+            watch(format!("{place}; n={}{of}", run.n), time, !io::stderr().is_terminal())?;
         let timed = args.time(&program, &run, &file.runs.rows, keep_waiting)?;
         let Timed { measured, threads, shortfall, remark } = match timed {
             // The signal may have reached the run too, as it does under Slurm.
@@ -235,7 +233,8 @@ fn earlier_faults(args: &SweepArgs, own: &[&RunRow]) -> Vec<(Shortfall, String)>
 fn save_progress(file: &mut Appender, schedule: &Schedule) {
     let (done, planned) = (schedule.done, schedule.planned());
     file.runs.progress.unfinished = (done < planned).then_some(Unfinished { done, planned });
-    runs::save_progress(&file.runs).unwrap_or_else(|error| note!("warning: {error:#}"));
+    crate::cli::files::save_progress(&file.runs)
+        .unwrap_or_else(|error| note!("warning: {error:#}"));
 }
 
 /// Names who fell short, and ends with the status of the gravest fault.

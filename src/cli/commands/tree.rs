@@ -4,9 +4,8 @@ use nq_par::{Constraints, Square};
 use serde_json::json;
 
 use crate::cli::args::{BoardSize, Limits, Style};
-use crate::cli::output::{self, say};
-use crate::cli::progress::Display;
-use crate::cli::{Status, result};
+use crate::cli::exit::Status;
+use crate::cli::print::{self, Display, say, seconds};
 use crate::numbers::grouped;
 
 #[derive(clap::Args)]
@@ -31,13 +30,13 @@ pub fn run(args: &TreeArgs) -> anyhow::Result<Status> {
     let tree = display.during(&options, |options| nq_par::tree(n, options))?;
     let (total, solutions) = (tree.total(), tree.nodes[n as usize]);
     if args.style.json {
-        output::json(&json!({
+        print::json(&json!({
             "n": n,
             "nodes": Vec::from_iter(tree.nodes.iter().map(u128::to_string)),
             "total": total.to_string(),
             "mirror": args.mirror,
             "threads": tree.setup.threads,
-            "seconds": result::seconds(tree.elapsed),
+            "seconds": seconds(tree.elapsed),
         }))?;
     } else if args.style.quiet {
         say!("{total}")?;

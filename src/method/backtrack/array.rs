@@ -3,7 +3,7 @@
 //! No two queens share a column, so a board is an array `x`, where `x[column]` is the row of that
 //! column's queen. Fill it from the left, and step back whenever a column has no safe square.
 
-use crate::method::{Stoppable, Tracker};
+use crate::method::{Tracker, WorkResult};
 
 /// The solutions of the n×n board whose array begins with `prefix`. Queens may stand only where
 /// `is_open(row, column)` holds, which in the plain puzzle is everywhere.
@@ -12,7 +12,7 @@ pub fn count(
     is_open: impl Fn(usize, usize) -> bool,
     prefix: &[u8],
     tracker: Tracker,
-) -> Stoppable<u128> {
+) -> WorkResult<u128> {
     let mut x: Vec<usize> = prefix.iter().map(|&row| row.into()).collect();
     x.resize(n, 0);
     place_queens(&mut x, prefix.len(), &is_open, tracker)
@@ -24,7 +24,7 @@ fn place_queens(
     k: usize,
     is_open: &impl Fn(usize, usize) -> bool,
     tracker: Tracker,
-) -> Stoppable<u128> {
+) -> WorkResult<u128> {
     let n = x.len();
     if k == n {
         return Ok(1);

@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 
 use crate::board::{Attacks, Board, MAX_N, Size};
-use crate::method::{Stoppable, Tracker};
+use crate::method::{Tracker, WorkResult};
 use crate::simd::{Backend, BlockOps, WIDEST_BLOCK, vectorized};
 
 /// Nodes popped at once. A larger bunch hides the wait for the previous pass's stores, but runs
@@ -26,7 +26,7 @@ pub fn count(
     board: &Board,
     attacks: Attacks,
     tracker: Tracker,
-) -> Stoppable<u128> {
+) -> WorkResult<u128> {
     let size = board.size();
     if attacks.rows == size.all_lines() {
         return Ok(1);

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::tightest::{Start, Tightest};
 use crate::board::{Board, Search, Solution};
-use crate::method::{Stoppable, Tracker, Work};
+use crate::method::{Tracker, Work, WorkResult};
 
 /// The nodes between two looks at the tracker: about a millisecond. The first round has one such step.
 const NODES_PER_STEP: u64 = 2000;
@@ -62,7 +62,7 @@ impl Work for Completion {
         self.subtrees as f64
     }
 
-    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
         let mut search =
             self.searches[unit as usize].lock().unwrap_or_else(PoisonError::into_inner);
         for _ in (0..self.steps).take_while(|_| unit < self.lowest_solved.load(Relaxed)) {

@@ -13,7 +13,7 @@ pub use completion::Completion;
 pub use tightest::{Tightest, expected_nodes};
 pub use tree::NodeCount;
 
-use super::{Probe, Sample, Stoppable, Tracker, Work, timed};
+use super::{Probe, Sample, Tracker, Work, WorkResult, timed};
 use crate::board::{Attacks, Board, Size, ones};
 use crate::simd::Backend;
 
@@ -99,7 +99,7 @@ impl Backtrack {
     }
 
     /// The solutions that begin with `prefix`.
-    fn search(&self, prefix: &Prefix, tracker: Tracker) -> Stoppable<u128> {
+    fn search(&self, prefix: &Prefix, tracker: Tracker) -> WorkResult<u128> {
         let (board, n) = (&self.board, self.board.size().get() as usize);
         match self.kernel {
             SubtreeKernel::Array if board.is_free() => {
@@ -121,7 +121,7 @@ impl Work for Backtrack {
         self.prefixes.len() as u64
     }
 
-    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
         let prefix = &self.prefixes[unit as usize];
         let solutions = self.search(prefix, tracker)?;
         tracker.finish();
@@ -131,7 +131,7 @@ impl Work for Backtrack {
 
 impl Sample for Backtrack {
     /// Knuth's estimate: a random path down the tree stands for all the branches that it passes.
-    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> Stoppable<f64> {
+    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> WorkResult<f64> {
         let mut prefix = self.prefixes[bundle[0] as usize].clone();
         let mut branches = 1.0;
         while prefix.empty_columns(self.board.size()) > SAMPLE_COLUMNS {

@@ -5,7 +5,7 @@
 
 use super::{ENOUGH_UNITS, UNITS_PER_THREAD};
 use crate::board::{Board, PartialBoard, Square};
-use crate::method::{Probe, Sample, Stoppable, Tracker, Work, timed};
+use crate::method::{Probe, Sample, Tracker, Work, WorkResult, timed};
 
 /// A subtree with so few empty rows takes microseconds, and is not worth cutting.
 const FEWEST_ROWS: u32 = 8;
@@ -47,7 +47,7 @@ impl Tightest {
         Self { board, starts }
     }
 
-    fn count(&self, partial: &PartialBoard, tracker: Tracker) -> Stoppable<u128> {
+    fn count(&self, partial: &PartialBoard, tracker: Tracker) -> WorkResult<u128> {
         if partial.is_solved() {
             return Ok(1);
         }
@@ -61,7 +61,7 @@ impl Work for Tightest {
         self.starts.len() as u64
     }
 
-    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
         self.count(&self.starts[unit as usize].partial, tracker).inspect(|_| tracker.finish())
     }
 }
@@ -79,7 +79,7 @@ fn random_child(
 }
 
 impl Sample for Tightest {
-    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> Stoppable<f64> {
+    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> WorkResult<f64> {
         let mut partial = self.starts[bundle[0] as usize].partial;
         let (mut branches, mut seconds) = (1.0, 0.0);
         while partial.empty_rows() > SAMPLE_ROWS {

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Prefix, cut};
 use crate::board::{Attacks, Board, ones};
-use crate::method::{Stoppable, Tracker, Work};
+use crate::method::{Tracker, Work, WorkResult};
 
 /// The count of nodes. They are added up here, since a subtotal is only one number.
 pub struct NodeCount {
@@ -32,7 +32,7 @@ impl NodeCount {
 
     /// Adds the descendants of a node to `nodes`, which has a counter for each empty column.
     /// One thread cannot fill a `u64` in a century.
-    fn search(&self, attacks: Attacks, nodes: &mut [u64], tracker: Tracker) -> Stoppable<()> {
+    fn search(&self, attacks: Attacks, nodes: &mut [u64], tracker: Tracker) -> WorkResult<()> {
         let size = self.transposed.size();
         let column = size.get() - nodes.len() as u32;
         let Some((children, deeper)) = nodes.split_first_mut() else { return Ok(()) };
@@ -53,7 +53,7 @@ impl Work for NodeCount {
         self.prefixes.len() as u64
     }
 
-    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
         let prefix = &self.prefixes[unit as usize];
         let mut below = vec![0; prefix.empty_columns(self.transposed.size()) as usize];
         self.search(prefix.attacks, &mut below, tracker)?;

@@ -11,7 +11,6 @@
 mod bundle;
 mod cost;
 mod defaults;
-mod grid;
 mod join;
 mod layer;
 mod lines;
@@ -24,17 +23,18 @@ mod shapes;
 mod stars;
 mod subset;
 mod terms;
+mod unit_grid;
 
-pub use grid::Grid;
 pub use order::Order;
 pub use plan::Plan;
 pub use terms::THIRDS;
+pub use unit_grid::UnitGrid;
 
 use self::bundle::Bundle;
 use self::join::Join;
 use self::stars::Stars;
 use self::terms::Terms;
-use super::{Method, Probe, Sample, Stoppable, Tracker, Work};
+use super::{Method, Probe, Sample, Tracker, Work, WorkResult};
 use crate::simd::Backend;
 
 /// What gives a unit's subtotal.
@@ -144,7 +144,7 @@ impl Work for ColorSplit {
         true
     }
 
-    fn subtotal(&self, unit: u64, tracker: Tracker) -> Stoppable<u128> {
+    fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
         Ok(self.subtotals(&[unit], tracker)?[0])
     }
 
@@ -155,7 +155,7 @@ impl Work for ColorSplit {
         }
     }
 
-    fn subtotals(&self, units: &[u64], tracker: Tracker) -> Stoppable<Vec<u128>> {
+    fn subtotals(&self, units: &[u64], tracker: Tracker) -> WorkResult<Vec<u128>> {
         let bundle = Bundle::new(&self.plan, units);
         let Some(terms) = bundle.terms() else { return Ok(vec![0; units.len()]) };
         Ok(match &self.kernel {
@@ -167,7 +167,7 @@ impl Work for ColorSplit {
 }
 
 impl Sample for ColorSplit {
-    fn sample(&self, units: &[u64], probe: &mut Probe) -> Stoppable<f64> {
+    fn sample(&self, units: &[u64], probe: &mut Probe) -> WorkResult<f64> {
         let bundle = Bundle::new(&self.plan, units);
         let Some(terms) = bundle.terms() else { return Ok(0.0) };
         match &self.kernel {

@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::grid::Grid;
 use super::layer::{self, Layer};
 use super::lines::Rows;
 use super::order::Order;
 use super::terms::Terms;
+use super::unit_grid::UnitGrid;
 use crate::board::{Board, Size};
 
 /// Clones share the lists of the layers.
@@ -25,7 +25,7 @@ pub struct Plan {
 
 /// A layer, with the grid that cuts it into units.
 struct CutLayer {
-    grid: Grid,
+    grid: UnitGrid,
     layer: Layer,
     /// Its units, which follow those of the layer before.
     units: Range<u64>,
@@ -48,9 +48,9 @@ impl std::fmt::Debug for Plan {
 }
 
 impl Plan {
-    fn of_layers(board: Board, layers: impl IntoIterator<Item = (Grid, Layer)>) -> Self {
+    fn of_layers(board: Board, layers: impl IntoIterator<Item = (UnitGrid, Layer)>) -> Self {
         let mut first = 0;
-        let cut = |(grid, layer): (Grid, Layer)| {
+        let cut = |(grid, layer): (UnitGrid, Layer)| {
             let ends = grid.ends(&layer, board.size().is_odd());
             let units = first..first + ends.last().expect("a grid has a cell");
             first = units.end;
@@ -69,17 +69,17 @@ impl Plan {
             let layer = Layer::new(&board, order, k);
             let (wanted, most) = (cells(k, &layer), layer.positions());
             let cells = std::array::from_fn(|list| wanted[list].min(most[list]).max(1));
-            (Grid { k, order, cells }, layer)
+            (UnitGrid { k, order, cells }, layer)
         };
         Self::of_layers(board, layer::needed(&board).map(cut))
     }
 
     /// A plan from outside. `None` unless its units cover every term exactly once.
-    pub fn checked(board: Board, grids: &[Grid]) -> Option<Self> {
+    pub fn checked(board: Board, grids: &[UnitGrid]) -> Option<Self> {
         if !grids.iter().map(|grid| grid.k).eq(layer::needed(&board)) {
             return None;
         }
-        let with_layer = |&grid: &Grid| {
+        let with_layer = |&grid: &UnitGrid| {
             let is_defined = grid.order.is_defined_on(&board);
             let layer = is_defined.then(|| Layer::new(&board, grid.order, grid.k))?;
             grid.fits(&layer, board.size().is_odd()).then_some((grid, layer))
@@ -91,7 +91,7 @@ impl Plan {
     /// no solution has those rows.
     pub fn slice(size: Size, rows: u32) -> Self {
         let k = (rows & 0x5555_5555).count_ones();
-        let grid = Grid { k, order: Order::Spread, cells: [1; 4] };
+        let grid = UnitGrid { k, order: Order::Spread, cells: [1; 4] };
         let layer = Layer::slice(size, Rows::from_bits(rows));
         Self::of_layers(Board::free(size), layer.map(|layer| (grid, layer)))
     }
@@ -100,7 +100,7 @@ impl Plan {
         self.board.size()
     }
 
-    pub fn grids(&self) -> impl Iterator<Item = Grid> {
+    pub fn grids(&self) -> impl Iterator<Item = UnitGrid> {
         self.layers.iter().map(|cut| cut.grid)
     }
 

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::lines::{Column, Parity, Row};
 use super::terms::{Choice, Terms, admitted, weight};
 use crate::board::{Size, ones};
-use crate::method::{Probe, Stoppable, Tracker, timed};
+use crate::method::{Probe, Tracker, WorkResult, timed};
 
 /// The weighted sum of the terms, in thirds.
-pub fn subtotal(terms: Terms, tracker: Tracker) -> Stoppable<u128> {
+pub fn subtotal(terms: Terms, tracker: Tracker) -> WorkResult<u128> {
     let slices = slices(terms);
     let tracker = tracker.one_of(slices.len());
     let places = [Parity::Even, Parity::Odd].map(|color| Places::new(terms, color));
@@ -20,7 +20,7 @@ pub fn subtotal(terms: Terms, tracker: Tracker) -> Stoppable<u128> {
 }
 
 /// Estimates the seconds of [`subtotal`] on one thread, from one slice.
-pub fn sample(terms: Terms, probe: &mut Probe) -> Stoppable<f64> {
+pub fn sample(terms: Terms, probe: &mut Probe) -> WorkResult<f64> {
     let slices = slices(terms);
     let Some((a, b)) = probe.random.choice(&slices) else { return Ok(0.0) };
     let places = [Parity::Even, Parity::Odd].map(|color| Places::new(terms, color));
@@ -43,7 +43,7 @@ fn slice(
     a: &Choice<Row>,
     b: &Choice<Row>,
     tracker: Tracker,
-) -> Stoppable<u128> {
+) -> WorkResult<u128> {
     tracker.check()?;
     let size = terms.size();
     let search = |color: Parity| Backtracker {
@@ -130,7 +130,7 @@ const BUNCH: usize = 128;
 
 impl Backtracker<'_> {
     /// Calls `found` with the columns of each placement.
-    fn run(&self, found: &mut impl FnMut(u32)) -> Stoppable<()> {
+    fn run(&self, found: &mut impl FnMut(u32)) -> WorkResult<()> {
         let Some(&row) = self.rows.first() else {
             found(0);
             return Ok(());
@@ -150,7 +150,7 @@ impl Backtracker<'_> {
         bunches: &mut [[SearchNode; 2 * BUNCH]],
         mut len: usize,
         found: &mut impl FnMut(u32),
-    ) -> Stoppable<()> {
+    ) -> WorkResult<()> {
         let ([row, next_row, ..], [nodes, deeper @ ..]) = (rows, &mut *bunches) else {
             for node in &bunches[0][..len] {
                 ones(node.untried).for_each(|column| found(node.columns | 1 << column));

@@ -5,7 +5,7 @@ use super::lines::Parity;
 use super::terms::weight;
 use super::*;
 use crate::board::{Board, Size, published_count};
-use crate::method::{Stopped, TrackerState};
+use crate::method::{TrackerState, WorkError};
 
 const AMPLE: Budget = Budget { batch: 1 << 27, thread: 1 << 27 };
 const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
@@ -172,18 +172,18 @@ fn default_plans_are_sound_on_every_board() {
 fn a_plan_that_would_lose_or_repeat_terms_is_refused() {
     let board = free(12);
     let [first, last] = spread(board, 8).grids().collect_array().unwrap();
-    let is_sound = |grids: &[Grid]| Plan::checked(board, grids).is_some();
-    assert!(is_sound(&[first, Grid { order: Order::Bracelets, cells: [2, 1, 2, 3], ..last }]));
+    let is_sound = |grids: &[UnitGrid]| Plan::checked(board, grids).is_some();
+    assert!(is_sound(&[first, UnitGrid { order: Order::Bracelets, cells: [2, 1, 2, 3], ..last }]));
     assert!(!is_sound(&[last]) && !is_sound(&[first, last, last]));
     for wrong in [
-        Grid { k: 40, ..last },
-        Grid { cells: [8, 1, 1, 1], ..last },
-        Grid { cells: [0, 0, 1, 1], ..last },
-        Grid { cells: [99, 99, 1, 1], ..last },
-        Grid { cells: [2, 2, 2, 1], ..last },
-        Grid { order: Order::Center, cells: [1; 4], ..last },
-        Grid { order: Order::Bracelets, cells: [1, 2, 1, 1], ..last },
-        Grid { order: Order::Bracelets, cells: [1, 1, 4, 1], ..last },
+        UnitGrid { k: 40, ..last },
+        UnitGrid { cells: [8, 1, 1, 1], ..last },
+        UnitGrid { cells: [0, 0, 1, 1], ..last },
+        UnitGrid { cells: [99, 99, 1, 1], ..last },
+        UnitGrid { cells: [2, 2, 2, 1], ..last },
+        UnitGrid { order: Order::Center, cells: [1; 4], ..last },
+        UnitGrid { order: Order::Bracelets, cells: [1, 2, 1, 1], ..last },
+        UnitGrid { order: Order::Bracelets, cells: [1, 1, 4, 1], ..last },
     ] {
         assert!(!is_sound(&[first, wrong]), "{wrong:?}");
     }
@@ -201,7 +201,7 @@ fn tallies_that_reach_their_limit_are_counted_in_parts() {
     };
     // Tallies pass 16 at n=16, but no single seed of this plan gives 16 of one.
     assert_eq!(subtotals(&limited(16)), subtotals(&work(&plan, Kernel::Stars)));
-    assert_eq!(limited(1).subtotal(0, Tracker::idle()), Err(Stopped::ByOverflow));
+    assert_eq!(limited(1).subtotal(0, Tracker::idle()), Err(WorkError::Overflow));
 }
 
 #[test]

@@ -11,12 +11,13 @@ use nq_par::Options;
 use nq_par::check::{Checker, MAX_N, Total, TotalPattern};
 
 use self::programs::Exam;
-use crate::cli::args::{TOTAL_HELP, distinct_names, solver_help, usage};
-use crate::cli::output::note;
-use crate::cli::parse::Values;
-use crate::cli::question::ConstraintArgs;
-use crate::cli::trial::Demand;
-use crate::cli::{Status, input, parse, signals};
+use crate::cli::args::{
+    ConstraintArgs, TOTAL_HELP, Values, distinct_names, parse, solver_help, usage,
+};
+use crate::cli::exit::{Status, signals};
+use crate::cli::files::input;
+use crate::cli::print::note;
+use crate::cli::solvers::Demand;
 use crate::runner::solver::Solver;
 
 const PROGRAMS: &str = "Whole programs";

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use nq_par::check::{Checker, Total, TotalPattern};
 use serde_json::json;
 
-use crate::cli::output::{self, note, say};
-use crate::cli::trial::{self, Demand, Failure, Shortfall};
-use crate::cli::{Status, signals};
+use crate::cli::exit::{Status, signals};
+use crate::cli::print::{self, note, say};
+use crate::cli::solvers::{Demand, Failure, Shortfall, remark, watch};
 use crate::numbers::ranges;
 use crate::runner::solver::{Assignment, Solver};
 
@@ -51,12 +51,12 @@ impl Exam<'_> {
             ..Assignment::new(n, nq_par::cpus() as u32, &demand.total)
         };
         let keep_waiting =
-            trial::watch(format!("{} at n={n}, time limit", solver.name), self.limit, false)?;
+            watch(format!("{} at n={n}, time limit", solver.name), self.limit, false)?;
         let (kind, why) = match solver.run(assignment, self.limit, keep_waiting) {
             Ok(Some(run)) => {
                 let outcome = demand.judge(solver, &run, has_been_right);
-                let outcome = outcome
-                    .map(|report| (report.stated.and(report.pattern.clone()), trial::remark(&run)));
+                let outcome =
+                    outcome.map(|report| (report.stated.and(report.pattern.clone()), remark(&run)));
                 return Ok(Answer { n, outcome, checksum: Some(run.output.checksum) });
             }
             Ok(None) => {
@@ -108,7 +108,7 @@ impl Exam<'_> {
         let width = solvers.iter().map(|solver| solver.name.chars().count()).fold(7, usize::max);
         let row = |name: &str, verdict: &str, size: &str, why: &str| {
             let line = format!("{name:width$}  {verdict:7}  {size:4}  {why}");
-            if is_json { Ok(()) } else { output::even_if_unread(say!("{}", line.trim_end())) }
+            if is_json { Ok(()) } else { print::even_if_unread(say!("{}", line.trim_end())) }
         };
         row("program", "verdict", "at", "why")?;
         let (mut gravest, mut programs) = (None, vec![]);
@@ -137,7 +137,7 @@ impl Exam<'_> {
             gravest = gravest.max(kind);
         }
         let passed = programs.iter().filter(|program| program["passed"] == true).count();
-        output::even_if_unread(match is_json {
+        print::even_if_unread(match is_json {
             true => say!(
                 "{}",
                 json!({ "passed": gravest.is_none(), "sizes": self.sizes, "programs": programs })

@@ -8,9 +8,10 @@ use nq_par::check::{CheckError, Checker, Report, Total};
 use serde_json::json;
 
 use crate::cli::args::usage;
-use crate::cli::layout::{Format, Layout};
-use crate::cli::trial::Demand;
-use crate::cli::{Status, input, output, verdict};
+use crate::cli::exit::Status;
+use crate::cli::files::input;
+use crate::cli::print::{self, Format, Layout};
+use crate::cli::solvers::{Demand, wording};
 use crate::numbers::{counted, grouped};
 
 /// The report on a text, which messages call by its `name`.
@@ -22,7 +23,7 @@ pub fn read(
     total: &Total,
 ) -> anyhow::Result<Report> {
     checker.read_with(text, options, total).map_err(|error| {
-        match (verdict::advice(&error), error) {
+        match (wording::advice(&error), error) {
             (_, CheckError::Count(error)) => error.into(),
             (Some(advice), error) => usage(format!("{name}: {error}.\n{advice}")),
             (None, error) => anyhow!("{name}: {error}"),
@@ -48,19 +49,19 @@ pub fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> anyhow::
             "total": report.total.map(|total| total.to_string()),
             "stated_total": report.stated.map(|stated| stated.value.to_string()),
             "cause": report.stated.and_then(|stated| stated.cause),
-            "count_checked": verdict::has_count(report),
+            "count_checked": wording::has_count(report),
             "passed": failure.is_none(),
         })
         .to_string()
     } else {
         let remark =
-            input::encoding_remark(report.not_utf8.filter(|_| verdict::of_fault(report).is_none()));
+            input::encoding_remark(report.not_utf8.filter(|_| wording::of_fault(report).is_none()));
         let verdict =
             failure.map_or("Passed.".to_owned(), |failure| format!("Failed: {failure}.{remark}"));
         let is_a_list = demand.is_complete || report.read() > 1 && !report.passes();
         [solutions(report, is_a_list).join("\n"), stated_total(report), verdict].join("\n")
     };
-    output::even_if_unread(output::write(text + "\n"))?;
+    print::even_if_unread(print::write(text + "\n"))?;
     Ok(if failure.is_some() { Status::Failure } else { Status::Done })
 }
 
@@ -82,7 +83,7 @@ fn failure(report: &Report, must_be_complete: bool) -> Option<&'static str> {
 fn stated_total(report: &Report) -> String {
     let without =
         if report.missing == Some(0) { "The list is complete." } else { "No count was checked." };
-    verdict::of_total(report).unwrap_or(without.to_owned())
+    wording::of_total(report).unwrap_or(without.to_owned())
 }
 
 /// Whoever prints one solution or a sample does not mean to list the others.

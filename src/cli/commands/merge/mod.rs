@@ -13,13 +13,10 @@ use serde_json::json;
 
 use self::digest::Input;
 use self::page::Report;
-use crate::cli::Status;
 use crate::cli::args::{Limits, Style};
-use crate::cli::findings::{Findings, unknown_method};
-use crate::cli::output::{self, note, say};
-use crate::cli::progress::Display;
-use crate::cli::result::print_total;
-use crate::cli::save::Destination;
+use crate::cli::exit::Status;
+use crate::cli::files::{Destination, Findings, unknown_method};
+use crate::cli::print::{self, Display, note, print_total, say};
 use crate::numbers::{counted, grouped, rough_time};
 
 /// The most shards, or ranges of them, in a list. It is also the most jobs that Slurm holds by
@@ -74,7 +71,7 @@ pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
             )?,
         }
     }
-    output::even_if_unread(print(&merged, support, files.len(), args.style))?;
+    print::even_if_unread(print(&merged, support, files.len(), args.style))?;
     Ok(if merged.count.is_some() { Status::Done } else { Status::Incomplete })
 }
 
@@ -86,7 +83,7 @@ fn print(merged: &Merged, support: Support, files: usize, style: Style) -> anyho
         None => {}
     }
     if style.json {
-        output::json(&json(merged, support))?;
+        print::json(&json(merged, support))?;
     }
     if !style.is_text() {
         return Ok(());

@@ -11,8 +11,7 @@ use nq_par::checkpoint::{Merged, Run, Support};
 
 use super::digest::Input;
 use super::summary;
-use crate::cli::findings::{Findings, sample_for, unknown_method};
-use crate::cli::input;
+use crate::cli::files::{Findings, input, sample_for, unknown_method};
 use crate::numbers::{counted, date, grouped, percent_at_least, rough_time};
 use crate::timing::page::Page;
 

@@ -5,10 +5,9 @@ use std::time::Duration;
 use nq_par::check::Total;
 use nq_par::{Check, Error, Options, StopCause};
 
-use crate::cli::output::note;
-use crate::cli::progress::Display;
-use crate::cli::stopwatch::Contender;
-use crate::cli::{Status, result, signals, trial};
+use crate::cli::exit::{Status, signals};
+use crate::cli::print::{CountJson, Display, note};
+use crate::cli::solvers::{Contender, watch};
 use crate::runner::solver::Solver;
 use crate::timing::row::{Measured, Outcome, Setting};
 
@@ -30,7 +29,7 @@ pub struct Counted {
     pub elapsed: Duration,
     pub cpu_seconds: Option<f64>,
     pub setting: Setting,
-    pub json: Option<result::CountJson>,
+    pub json: Option<CountJson>,
     /// Whether it is a solver that ended with a status other than 0.
     pub has_remark: bool,
 }
@@ -95,8 +94,7 @@ pub fn ours(
         }
         Ok(count) => {
             let nq_par::Count { solutions, distinct, check, elapsed, .. } = count;
-            let (setting, json) =
-                (Setting::new(count.setup), result::CountJson::of(n, &Ok(count))?);
+            let (setting, json) = (Setting::new(count.setup), CountJson::of(n, &Ok(count))?);
             let cpu_time = cpu_start.and_then(|start| start.try_elapsed()).ok();
             Ok(BoardOutcome::Counted(Box::new(Counted {
                 n,
@@ -141,7 +139,7 @@ pub fn theirs(
     if least.is_some_and(|seconds| seconds > GROWTH_ERROR * allowed) {
         return Ok(BoardOutcome::TooLong(likely));
     }
-    let keep_waiting = trial::watch(format!("n={n}, budget"), limit, quiet)?;
+    let keep_waiting = watch(format!("n={n}, budget"), limit, quiet)?;
     let contender = Contender::Solver { solver, n, threads, total };
     let Some(timed) = contender.time(limit, !earlier.is_empty(), keep_waiting)? else {
         if let Some(status) = signals::received() {
@@ -165,7 +163,7 @@ pub fn theirs(
     timed.remark.iter().filter(|_| is_news).for_each(|remark| note!("{remark}"));
     let (solutions, elapsed) =
         (measured.solutions.unwrap_or_default(), Duration::from_secs_f64(measured.seconds));
-    let json = Some(result::CountJson::of_solver(n, solutions, elapsed, &setting));
+    let json = Some(CountJson::of_solver(n, solutions, elapsed, &setting));
     Ok(BoardOutcome::Counted(Box::new(Counted {
         n,
         solutions,

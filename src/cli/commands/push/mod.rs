@@ -12,10 +12,10 @@ use serde::Serialize;
 
 use self::attempt::{BoardOutcome, Counted, FORECAST_TIME};
 use self::table::PushTable;
-use crate::cli::args::{Engine, Style, solver_help, usage};
-use crate::cli::output::{self, note, say};
-use crate::cli::runs::{open_to_append, save_progress};
-use crate::cli::{Status, parse, result, signals};
+use crate::cli::args::{Engine, Style, parse, solver_help, usage};
+use crate::cli::exit::{Status, signals};
+use crate::cli::files::{open_to_append, save_progress};
+use crate::cli::print::{self, CountJson, note, say};
 use crate::numbers::rough_time;
 use crate::runner::solver::Solver;
 use crate::timing::machine::Machine;
@@ -59,7 +59,7 @@ struct PushJson<'a> {
     largest: Option<u32>,
     /// What the board after the largest would take.
     next_seconds: Option<f64>,
-    runs: Vec<&'a result::CountJson>,
+    runs: Vec<&'a CountJson>,
 }
 
 pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
@@ -75,10 +75,10 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
         Machine::detect(args.solver.iter().map(|solver| solver.name_and_version(&pattern)));
     let (total, mut counts) = (Total::from(pattern), Vec::<Counted>::new());
     let mut file = args.out.as_deref().map(open_to_append).transpose()?;
-    let table = PushTable::new(args.distinct, output::terminal_width());
+    let table = PushTable::new(args.distinct, print::terminal_width());
     // Without a reader, the boards are worth counting only if their times are saved.
     let show = |line: &str| match say!("{line}") {
-        printed if args.out.is_some() => output::even_if_unread(printed),
+        printed if args.out.is_some() => print::even_if_unread(printed),
         printed => Ok(printed?),
     };
     if args.style.is_text() {
@@ -156,7 +156,7 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
     } else {
         format!("\n{}{}\n", methods(&counts), conclusion(args, &answer, status))
     };
-    output::even_if_unread(output::write(text))?;
+    print::even_if_unread(print::write(text))?;
     Ok(status)
 }
 

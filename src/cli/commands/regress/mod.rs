@@ -12,12 +12,11 @@ use nq_par::MAX_N;
 use nq_par::check::{Total, TotalPattern};
 
 use self::pairs::{Duel, Referee};
-use crate::cli::args::{TOTAL_HELP, solver_help, usage};
-use crate::cli::output::{self, note};
-use crate::cli::parse::{self, Values};
-use crate::cli::save::Destination;
-use crate::cli::stopwatch::Contender;
-use crate::cli::{Status, signals};
+use crate::cli::args::{TOTAL_HELP, Values, parse, solver_help, usage};
+use crate::cli::exit::{Status, signals};
+use crate::cli::files::Destination;
+use crate::cli::print::{self, note};
+use crate::cli::solvers::Contender;
 use crate::numbers::rough_time;
 use crate::runner::program;
 use crate::runner::solver::Solver;
@@ -111,8 +110,8 @@ pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
     let table =
         |width| Page::render(width, |page| regress::write(page, &base, threshold, &timings));
     let json = serde_json::json!({ "base": base, "threshold": threshold, "counts": timings });
-    let text = if args.json { format!("{json}\n") } else { table(output::terminal_width()) };
-    output::even_if_unread(output::write(text))?;
+    let text = if args.json { format!("{json}\n") } else { table(print::terminal_width()) };
+    print::even_if_unread(print::write(text))?;
     if let Some(out) = out {
         out.write(&table(None))?;
         note!("Saved in {}", out.path().display());

@@ -9,10 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use nq_par::Cancel;
 
-use crate::cli::progress::{Display, Shown};
-use crate::cli::signals;
-use crate::cli::stopwatch::Contender;
-use crate::cli::trial::Shortfall;
+use crate::cli::exit::signals;
+use crate::cli::print::{Display, Shown};
+use crate::cli::solvers::{Contender, Shortfall};
 use crate::timing::regress::Timing;
 use crate::timing::statistics::{FEWEST_PAIRS, Verdict};
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use nq_par::{Constraints, Square, Squares};
 
-use crate::cli::result::total_line;
+use crate::cli::print::total_line;
 
 pub const TITLE: &str = "Solutions with a queen on each square";
 

@@ -11,13 +11,10 @@ use nq_par::{Error, Squares};
 use serde_json::{Value, json};
 
 use self::heat_map::HeatMap;
-use crate::cli::args::{Limits, Style, usage};
-use crate::cli::output::{self, note};
-use crate::cli::progress::Display;
-use crate::cli::question::Question;
-use crate::cli::result::seconds;
-use crate::cli::save::Destination;
-use crate::cli::{Status, parse};
+use crate::cli::args::{Limits, Question, Style, parse, usage};
+use crate::cli::exit::Status;
+use crate::cli::files::Destination;
+use crate::cli::print::{self, Display, note, seconds};
 
 const ROW_ADVICE: &str = "note: this should take over ten minutes, since each square needs a count of its own. --row R counts only one row";
 
@@ -58,17 +55,17 @@ pub fn run(args: &SquaresArgs) -> anyhow::Result<Status> {
     if args.style.json
         && let Some(json) = json(n, args.row, &outcome)
     {
-        output::even_if_unread(output::json(&json))?;
+        print::even_if_unread(print::json(&json))?;
     }
     let squares = outcome?;
     let map = HeatMap::new(n, &constraints, &squares, args.row.unwrap_or(0));
     if args.style.is_text() && !args.csv {
-        let width = output::terminal_width().unwrap_or(USUAL_WIDTH);
-        output::even_if_unread(output::colored(&table::text(&map, width.into())))?;
+        let width = print::terminal_width().unwrap_or(USUAL_WIDTH);
+        print::even_if_unread(print::colored(&table::text(&map, width.into())))?;
     } else if !args.style.json {
         let between = if args.csv { "," } else { " " };
         let lines = squares.rows.iter().map(|row| row.iter().join(between) + "\n");
-        output::even_if_unread(output::write(String::from_iter(lines)))?;
+        print::even_if_unread(print::write(String::from_iter(lines)))?;
     }
     if let Some(file) = file {
         file.write(&picture::svg(&map)?)?;

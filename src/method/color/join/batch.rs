@@ -20,7 +20,7 @@ use crate::method::color::bundle::Subtotals;
 use crate::method::color::lines::Column;
 use crate::method::color::order::spread;
 use crate::method::color::terms::{Choice, Terms, admitted};
-use crate::method::{Probe, Stoppable, Tracker, timed};
+use crate::method::{Probe, Tracker, WorkResult, timed};
 use crate::simd::Backend;
 
 pub struct JoinBatch<'a> {
@@ -56,7 +56,7 @@ impl<'a> JoinBatch<'a> {
     }
 
     /// The weighted sum of each unit's terms, in thirds. Idle threads share the work.
-    pub fn subtotals(&self, tracker: Tracker) -> Stoppable<Subtotals> {
+    pub fn subtotals(&self, tracker: Tracker) -> WorkResult<Subtotals> {
         let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
         // Progress is measured in the slices that each table takes part in.
         let slices = |rows, lanes| partners(self.terms, color, rows, lanes).len();
@@ -83,14 +83,14 @@ impl<'a> JoinBatch<'a> {
                     tracker.part(slices(rows, lanes) as f64).finish();
                     Ok(sum)
                 });
-                sum += sums.sum::<Stoppable<Subtotals>>()?;
+                sum += sums.sum::<WorkResult<Subtotals>>()?;
             }
         }
         Ok(sum)
     }
 
     /// Estimates the seconds of [`subtotals`](Self::subtotals) from one sub-batch and a few tables.
-    pub fn sample(&self, probe: &mut Probe) -> Stoppable<f64> {
+    pub fn sample(&self, probe: &mut Probe) -> WorkResult<f64> {
         const TABLES: usize = 12;
         let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
         let sub_batch = self.sub_batches[probe.random.usize(..self.sub_batches.len())];

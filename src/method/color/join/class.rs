@@ -2,7 +2,7 @@
 
 use super::diagonals::{Diagonals, Geometry};
 use crate::method::color::lines::{Columns, Rows};
-use crate::method::{Stoppable, Tracker};
+use crate::method::{Tracker, WorkResult};
 
 /// Queens on the first rows of a class.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +36,7 @@ impl<'a> Lister<'a> {
         rows: Rows,
         columns: Columns,
         tracker: Tracker,
-    ) -> Stoppable<impl Iterator<Item = Diagonals> + Clone> {
+    ) -> WorkResult<impl Iterator<Item = Diagonals> + Clone> {
         /// Placements extended between two checks of the room and of the tracker.
         const AT_ONCE: usize = 4096;
         assert_eq!(rows.len(), columns.len());

@@ -21,7 +21,7 @@ use super::tally::Tallies;
 use crate::method::color::bundle::Subtotals;
 use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::terms::{Choice, Key, Terms, admitted, weight};
-use crate::method::{Stoppable, Tracker};
+use crate::method::{Tracker, WorkResult};
 use crate::simd::{Backend, vectorized};
 
 /// The choices of C that share a table.
@@ -45,7 +45,7 @@ impl<'a> Joiner<'a> {
         terms: Terms<'a>,
         color: Parity,
         tracker: Tracker,
-    ) -> Stoppable<Self> {
+    ) -> WorkResult<Self> {
         let geometry = Geometry::new(terms.board, color);
         let classes = iproduct!(terms.rows_for_d(color), terms.d).enumerate();
         // The odd color's stream holds A and D, so a class in which D outranks A has no weight.
@@ -74,7 +74,7 @@ impl<'a> Joiner<'a> {
         lanes: &Lanes,
         tracker: Tracker,
         read: impl FnOnce(&Tallies) -> T,
-    ) -> Stoppable<T> {
+    ) -> WorkResult<T> {
         let partners = partners(self.terms, self.color, rows, lanes);
         if partners.is_empty() {
             return Ok(read(&Tallies::default()));

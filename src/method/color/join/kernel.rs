@@ -16,7 +16,7 @@ use super::table::{LANES, Table};
 use super::tally::{SPILL_AT, Spills, Strip, Tallies};
 use super::tile::{SLOTS, Tile};
 use crate::method::color::terms::Key;
-use crate::method::{Stoppable, Tracker};
+use crate::method::{Tracker, WorkResult};
 use crate::simd::{BlockOps, CACHE_LINE, aligned, count_ones_by_half, outlined, prefetch};
 
 /// The items in a bunch. Only after a whole bunch does the kernel look for bytes that must spill.
@@ -60,7 +60,7 @@ pub fn join<S: BlockOps, T>(
     keys: RangeInclusive<Key>,
     tracker: Tracker,
     read: impl FnOnce(&Tallies) -> T,
-) -> Stoppable<T> {
+) -> WorkResult<T> {
     SCRATCH.with_borrow_mut(|scratch| {
         let JoinScratch { tables, tiles, lookups, strips } = &mut **scratch;
         *tables = vec![table];
@@ -110,7 +110,7 @@ impl<S: Simd> Pass<'_, S> {
         items: &[StreamItem],
         recipes: &[Recipe],
         tracker: Tracker,
-    ) -> Stoppable<()> {
+    ) -> WorkResult<()> {
         if items.is_empty() {
             return Ok(());
         }
@@ -139,7 +139,7 @@ impl<S: Simd> Pass<'_, S> {
         &mut self,
         items: &[StreamItem],
         recipes: &[Recipe],
-    ) -> Stoppable<()> {
+    ) -> WorkResult<()> {
         let Self { simd, tiles, lookups, strips, spills } = self;
         let simd = *simd;
         outlined!(simd, Lookups(lookups).fill::<S, TILES>(simd, tiles, recipes));
@@ -155,7 +155,7 @@ fn meet<S: Simd, const TILES: usize>(
     items: &[StreamItem],
     strips: &mut Strips,
     spills: &mut Spills,
-) -> Stoppable<()> {
+) -> WorkResult<()> {
     let (bunches, rest) = items.as_chunks::<AT_ONCE>();
     for (index, bunch) in bunches.iter().enumerate() {
         for item in bunches.get(index + PREFETCH_AHEAD).unwrap_or(bunch) {
@@ -200,7 +200,7 @@ fn tally<S: Simd, const TILES: usize>(
 /// Spills those strips of the items that need it.
 #[cold]
 #[inline(never)]
-fn spill(items: &[StreamItem], strips: &mut Strips, spills: &mut Spills) -> Stoppable<()> {
+fn spill(items: &[StreamItem], strips: &mut Strips, spills: &mut Spills) -> WorkResult<()> {
     for item in items {
         let strip = &mut strips[usize::from(item.class)];
         if strip.iter().fold(0, |largest, &byte| byte.max(largest)) >= SPILL_AT {
@@ -219,7 +219,7 @@ mod tests {
     use super::super::stream::Class;
     use super::*;
     use crate::board::{Board, Size, ones};
-    use crate::method::Stopped;
+    use crate::method::WorkError;
     use crate::method::color::lines::{Columns, Lines, Parity};
     use crate::simd::{Backend, vectorized};
 
@@ -321,6 +321,6 @@ mod tests {
     fn a_class_number_past_16_bits_fails_instead_of_wrapping() {
         let geometry = Geometry::new(&Board::free(Size::new(8).unwrap()), Parity::Even);
         let stream = Stream::new(&geometry, vec![], MAX_CLASSES + 1, Tracker::idle());
-        assert_eq!(stream.err(), Some(Stopped::ByOverflow));
+        assert_eq!(stream.err(), Some(WorkError::Overflow));
     }
 }

@@ -59,7 +59,7 @@ use self::batch::JoinBatch;
 use super::Budget;
 use super::bundle::Subtotals;
 use super::terms::Terms;
-use crate::method::{Probe, Stoppable, Tracker};
+use crate::method::{Probe, Tracker, WorkResult};
 use crate::simd::Backend;
 
 /// The join on one back end.
@@ -70,7 +70,7 @@ pub struct Join {
 
 impl Join {
     /// The weighted sum of each unit's terms, in thirds.
-    pub fn subtotals(&self, terms: Terms, tracker: Tracker) -> Stoppable<Subtotals> {
+    pub fn subtotals(&self, terms: Terms, tracker: Tracker) -> WorkResult<Subtotals> {
         let all = terms.count() as f64;
         let subtotal = |batch: Terms| {
             let tracker = tracker.part(batch.count() as f64 / all);
@@ -80,7 +80,7 @@ impl Join {
     }
 
     /// Estimates the seconds of [`subtotals`](Self::subtotals) on one thread, from a part of one batch.
-    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> Stoppable<f64> {
+    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> WorkResult<f64> {
         let batches = self.batches(terms);
         let Some(&batch) = probe.random.choice(&batches) else { return Ok(0.0) };
         Ok(JoinBatch::new(self.backend, batch, self.budget).sample(probe)? * batches.len() as f64)

@@ -16,7 +16,7 @@ use super::diagonals::{Diagonals, FIELDS, Geometry};
 use super::lookups::{Numbering, Recipe};
 use crate::method::color::lines::{Columns, Rows};
 use crate::method::color::terms::Key;
-use crate::method::{Stoppable, Stopped, Tracker};
+use crate::method::{Tracker, WorkError, WorkResult};
 
 /// The most classes in a stream, so that a `u16` numbers them.
 pub const MAX_CLASSES: usize = 1 << 16;
@@ -81,9 +81,9 @@ impl Stream {
         mut classes: Vec<Class>,
         numbers: usize,
         tracker: Tracker,
-    ) -> Stoppable<Self> {
+    ) -> WorkResult<Self> {
         if numbers > MAX_CLASSES {
-            return Err(Stopped::ByOverflow);
+            return Err(WorkError::Overflow);
         }
         let mut keys = vec![None; numbers];
         classes.iter().for_each(|class| keys[class.number] = class.key);
@@ -120,7 +120,7 @@ impl Stream {
     }
 }
 
-fn list(geometry: &Geometry, classes: &[Class], tracker: Tracker) -> Stoppable<Vec<StreamItem>> {
+fn list(geometry: &Geometry, classes: &[Class], tracker: Tracker) -> WorkResult<Vec<StreamItem>> {
     let mut lister = Lister::new(geometry);
     let mut items = vec![];
     for &Class { number, rows, columns, .. } in classes {
@@ -174,7 +174,7 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     /// The steps for a group, with the help of idle threads.
-    fn shared(self, group: Group) -> Stoppable<Vec<Step>> {
+    fn shared(self, group: Group) -> WorkResult<Vec<Step>> {
         self.tracker.check()?;
         let mut steps = vec![];
         match self.best_pivot(group.members).filter(|_| group.members.len() > SHARED_ABOVE) {

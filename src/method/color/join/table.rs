@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::class::Lister;
 use super::diagonals::Geometry;
 use crate::method::color::lines::{Columns, Rows};
-use crate::method::{Stoppable, Stopped, Tracker};
+use crate::method::{Tracker, WorkError, WorkResult};
 use crate::simd::{BlockOps, WIDEST_BLOCK};
 
 /// The most classes in a table: the half bytes of a vector.
@@ -35,7 +35,7 @@ impl Table {
         rows: Rows,
         lanes: impl Iterator<Item = Option<Columns>>,
         tracker: Tracker,
-    ) -> Stoppable<Self> {
+    ) -> WorkResult<Self> {
         let mut lister = Lister::new(geometry);
         let mut table = Self::default();
         for (lane, columns) in (0..).zip(lanes) {
@@ -47,7 +47,7 @@ impl Table {
             lanes.resize(low.len(), lane);
         }
         table.len = table.words[0].len();
-        u32::try_from(table.len).map_err(|_| Stopped::ByOverflow)?; // `Extents` counts in 32 bits.
+        u32::try_from(table.len).map_err(|_| WorkError::Overflow)?; // `Extents` counts in 32 bits.
         table.make_room(table.len);
         Ok(table)
     }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::table::LANES;
-use crate::method::{Stoppable, Stopped};
+use crate::method::{WorkError, WorkResult};
 
 /// A byte at or above this makes its strip spill.
 pub const SPILL_AT: u8 = 128;
@@ -32,7 +32,7 @@ pub struct Spills {
 
 impl Spills {
     /// Moves a strip into its wide counters.
-    pub fn take(&mut self, class: usize, bytes: &mut Strip) -> Stoppable<()> {
+    pub fn take(&mut self, class: usize, bytes: &mut Strip) -> WorkResult<()> {
         self.places.resize(self.places.len().max(class + 1), 0);
         if self.places[class] == 0 {
             self.wide.push([0; LANES]);
@@ -44,7 +44,7 @@ impl Spills {
             *counter = counter.wrapping_add(byte.into());
             wrapped |= *counter < byte.into();
         }
-        if wrapped { Err(Stopped::ByOverflow) } else { Ok(()) }
+        if wrapped { Err(WorkError::Overflow) } else { Ok(()) }
     }
 
     fn get(&self, class: usize) -> Option<&[u32; LANES]> {
@@ -95,7 +95,7 @@ mod tests {
     use super::*;
 
     /// Tallies whose every byte is `byte`, after a spill of 255 on top of `wide`.
-    fn tallies(classes: usize, byte: u8, wide: Option<u32>) -> Stoppable<Tallies<'static>> {
+    fn tallies(classes: usize, byte: u8, wide: Option<u32>) -> WorkResult<Tallies<'static>> {
         let mut tallies =
             Tallies { bytes: vec![[byte; LANES]; classes].into(), ..Tallies::default() };
         for (class, wide) in (0..classes).filter_map(|class| Some((class, wide?))) {
@@ -110,7 +110,7 @@ mod tests {
     fn a_full_wide_counter_fails_instead_of_wrapping() {
         let fullest = tallies(1, 127, Some(u32::MAX - 255)).unwrap();
         assert_eq!(fullest.exact(0), [u64::from(u32::MAX) + 127; LANES]);
-        assert_eq!(tallies(1, 0, Some(u32::MAX - 254)).err(), Some(Stopped::ByOverflow));
+        assert_eq!(tallies(1, 0, Some(u32::MAX - 254)).err(), Some(WorkError::Overflow));
     }
 
     #[test]

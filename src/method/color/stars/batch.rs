@@ -23,7 +23,7 @@ use super::terms::{StarTerms, Weights};
 use crate::method::color::lines::{Column, Parity};
 use crate::method::color::shapes::twin;
 use crate::method::color::terms::Choice;
-use crate::method::{Probe, Stoppable, Stopped, Tracker, timed};
+use crate::method::{Probe, Tracker, WorkError, WorkResult, timed};
 use crate::simd::{prefetch, vectorized};
 
 /// The chunks of tallies that a sample keeps: 128 MiB, which is too much for a cache, as a real
@@ -114,7 +114,7 @@ impl<'a> ColumnPass<'a> {
 }
 
 impl<'a> StarBatch<'a> {
-    pub fn new(searcher: Searcher<'a>, terms: StarTerms<'a>, tracker: Tracker) -> Stoppable<Self> {
+    pub fn new(searcher: Searcher<'a>, terms: StarTerms<'a>, tracker: Tracker) -> WorkResult<Self> {
         let plan = |color| SearchPlan::new(searcher.backend, terms, color, tracker);
         let (even, odd) = rayon::join(|| plan(Parity::Even), || plan(Parity::Odd));
         let size = terms.board.size();
@@ -146,7 +146,7 @@ impl<'a> StarBatch<'a> {
     }
 
     /// The weighted sum of the terms, in thirds. Idle threads share the work.
-    pub fn subtotal(&self, kept: &mut [Chunk], tracker: Tracker) -> Stoppable<u128> {
+    pub fn subtotal(&self, kept: &mut [Chunk], tracker: Tracker) -> WorkResult<u128> {
         let tracker = tracker.one_of(self.terms.c.len());
         let subtotal = |pass: &ColumnPass| {
             self.sum_of_pass(pass, Stride::ALL, kept, tracker.part(pass.c.len() as f64))
@@ -164,14 +164,14 @@ impl<'a> StarBatch<'a> {
         part: Stride,
         kept: &mut [Chunk],
         tracker: Tracker,
-    ) -> Stoppable<u128> {
+    ) -> WorkResult<u128> {
         let groups = &self.plan(pass.kept_color).groups;
         let mut rest = &mut *kept;
         let share = |group: &SeedGroup| rest.split_off_mut(..group.strips.len() * self.chunks());
         let shares = groups.iter().filter_map(share).collect_vec();
         let keep = |(group, strips)| self.keep(pass.keeping(group, part), strips, tracker);
         match groups.par_iter().zip_eq(shares).with_max_len(1).try_for_each(keep) {
-            Err(Stopped::ByOverflow) => {
+            Err(WorkError::Overflow) => {
                 let half = |part| self.sum_of_pass(pass, part, kept, tracker.one_of(2));
                 return part.halves()?.into_iter().map(half).sum();
             }
@@ -189,7 +189,7 @@ impl<'a> StarBatch<'a> {
         sums.sum()
     }
 
-    fn search(&self, task: Task, tracker: Tracker, sink: &mut Sink) -> Stoppable<()> {
+    fn search(&self, task: Task, tracker: Tracker, sink: &mut Sink) -> WorkResult<()> {
         tracker.check()?;
         let Task { pass, which, color, group, part } = task;
         let (plan, columns) = (self.plan(color), pass.c[which].lines(color));
@@ -203,7 +203,7 @@ impl<'a> StarBatch<'a> {
     ///
     /// Those still hold the last pass's tallies. Clearing them all first would cost a sweep through
     /// memory, so the first result for a strip overwrites it, and only those with none are cleared.
-    fn keep(&self, task: Task, strips: &mut [Chunk], tracker: Tracker) -> Stoppable<()> {
+    fn keep(&self, task: Task, strips: &mut [Chunk], tracker: Tracker) -> WorkResult<()> {
         let (backend, tally_limit) = (self.searcher.backend, self.searcher.tally_limit);
         let mut is_begun = vec![false; task.group.strips.len()];
         let mut keep = |(&set, fresh): (&usize, &[Chunk])| {
@@ -232,14 +232,14 @@ impl<'a> StarBatch<'a> {
         kept: &[Chunk],
         weights: &Weights,
         tracker: Tracker,
-    ) -> Stoppable<u128> {
+    ) -> WorkResult<u128> {
         let (backend, mut sum) = (self.searcher.backend, 0);
         let mut sink = |sets: &[usize], fresh: &[Chunk]| {
             sum += vectorized!(backend, simd => self.weigh(simd, task, sets, fresh, kept, weights));
             Ok(())
         };
         match self.search(task, tracker, &mut sink) {
-            Err(Stopped::ByOverflow) => {
+            Err(WorkError::Overflow) => {
                 let half = |part| self.multiply(Task { part, ..task }, kept, weights, tracker);
                 task.part.halves()?.into_iter().map(half).sum()
             }
@@ -290,7 +290,7 @@ impl<'a> StarBatch<'a> {
     /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a few searches.
     /// They use the `kept` tallies as a real pass does. What those are is of no account, since the sums are
     /// thrown away.
-    pub fn sample(&self, kept: &mut [Chunk], probe: &mut Probe) -> Stoppable<f64> {
+    pub fn sample(&self, kept: &mut [Chunk], probe: &mut Probe) -> WorkResult<f64> {
         // On large boards one search takes long, and more batches tell more than more searches.
         let searches = match self.terms.board.size().get() {
             ..=22 => 8,

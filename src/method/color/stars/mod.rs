@@ -93,7 +93,7 @@ use self::terms::{StarLists, StarTerms};
 use super::Budget;
 use super::terms::Terms;
 use crate::board::Size;
-use crate::method::{Probe, Stoppable, Tracker, timed};
+use crate::method::{Probe, Tracker, WorkResult, timed};
 use crate::simd::Backend;
 
 /// The star search for one size of board.
@@ -121,12 +121,12 @@ impl Stars {
     }
 
     /// The weighted sum of the terms, in thirds.
-    pub fn subtotal(&self, terms: Terms, tracker: Tracker) -> Stoppable<u128> {
+    pub fn subtotal(&self, terms: Terms, tracker: Tracker) -> WorkResult<u128> {
         let lists = StarLists::new(terms);
         self.sum(lists.terms().split_by_c(), tracker)
     }
 
-    fn sum(&self, parts: Vec<StarTerms>, tracker: Tracker) -> Stoppable<u128> {
+    fn sum(&self, parts: Vec<StarTerms>, tracker: Tracker) -> WorkResult<u128> {
         let all: f64 = parts.iter().map(StarTerms::len).sum();
         if parts.is_empty() {
             tracker.finish();
@@ -146,7 +146,7 @@ impl Stars {
     }
 
     /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a part of one batch.
-    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> Stoppable<f64> {
+    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> WorkResult<f64> {
         let (lists, tracker) = (StarLists::new(terms), probe.tracker);
         let (mut parts, mut stands_for) = (lists.terms().split_by_c(), 1.0);
         while !parts.is_empty() {
@@ -172,7 +172,7 @@ impl Stars {
     }
 
     /// The batch of these terms, or their halves if it would not fit the budget.
-    fn batch<'a>(&'a self, terms: StarTerms<'a>, tracker: Tracker) -> Stoppable<Fit<'a>> {
+    fn batch<'a>(&'a self, terms: StarTerms<'a>, tracker: Tracker) -> WorkResult<Fit<'a>> {
         let too_large = |bytes| {
             let halves = terms.halves().filter(|_| bytes > self.budget.batch)?;
             Some(Fit::TooLarge { halves })
@@ -197,8 +197,8 @@ impl Stars {
         &self,
         len: usize,
         tracker: Tracker,
-        work: impl FnOnce(&mut [Chunk]) -> Stoppable<T>,
-    ) -> Stoppable<T> {
+        work: impl FnOnce(&mut [Chunk]) -> WorkResult<T>,
+    ) -> WorkResult<T> {
         /// The chunks that are cleared between two looks at the tracker.
         const AT_ONCE: usize = 1 << 16;
         let spare = self.spare_buffers().pop().filter(|buffer| buffer.capacity() >= len);

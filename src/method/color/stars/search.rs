@@ -12,7 +12,7 @@ use super::tallies::{CHUNK, Chunk};
 use super::tree::{RowNode, RowTree};
 use crate::method::color::lines::Columns;
 use crate::method::color::subset::Subset;
-use crate::method::{Stoppable, Stopped, Tracker};
+use crate::method::{Tracker, WorkError, WorkResult};
 use crate::simd::{
     ARMS, Backend, BlockOps, NARROW_ARMS, Planes, WIDEST_BLOCK, aligned, outlined, vectorized,
 };
@@ -53,7 +53,7 @@ pub struct Searcher<'a> {
 
 /// Takes the indices of some row sets, and a strip of tallies for each. A set may come any number of
 /// times, or never, and its tallies are the sum of its strips.
-pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> Stoppable<()> + 'a;
+pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> WorkResult<()> + 'a;
 
 /// A thread's working memory. The large arrays are mostly never touched.
 struct StarScratch {
@@ -76,7 +76,7 @@ impl Searcher<'_> {
     /// Counts the ways to extend the seeds by each row set of the tree and each set of columns.
     ///
     /// # Errors
-    /// [`Stopped::ByOverflow`] if a tally reaches the limit. Fewer seeds may do.
+    /// [`WorkError::Overflow`] if a tally reaches the limit. Fewer seeds may do.
     pub fn search(
         self,
         seeds: Seeds,
@@ -84,7 +84,7 @@ impl Searcher<'_> {
         columns: &ColumnSets,
         tracker: Tracker,
         sink: &mut Sink,
-    ) -> Stoppable<()> {
+    ) -> WorkResult<()> {
         SCRATCH.with_borrow_mut(|StarScratch { levels, ends, counters, strips }| {
             strips.resize(ARMS * columns.chunks(), Chunk::default());
             let mut walk = Walk {
@@ -131,7 +131,7 @@ impl Walk<'_, '_> {
         simd: S,
         seeds: &[Placement],
         levels: &mut [Level; 16],
-    ) -> Stoppable<()> {
+    ) -> WorkResult<()> {
         // The kernel counts every set of columns, and empties only the counters that are wanted. So
         // those that an earlier search did not want still hold its numbers.
         for &counter in self.columns.counters.as_flattened() {
@@ -149,7 +149,7 @@ impl Walk<'_, '_> {
         node: &RowNode,
         (placements, queens): (FilledLevel, usize),
         deeper: &mut [Level],
-    ) -> Stoppable<()> {
+    ) -> WorkResult<()> {
         if placements.doubles.is_empty() && placements.singles.is_empty() {
             return Ok(());
         }
@@ -176,7 +176,7 @@ impl Walk<'_, '_> {
         (from, queens): (FilledLevel, usize),
         part: Stride,
         levels: &mut [Level],
-    ) -> Stoppable<()> {
+    ) -> WorkResult<()> {
         let (row, node) = child;
         let row = NextRow { number: *row, open: self.tree.open[*row as usize] };
         let Searcher { bins, level_words: most_words, .. } = self.searcher;
@@ -204,7 +204,7 @@ impl Walk<'_, '_> {
         simd: S,
         star: &EncodedStar,
         (from, queens): (FilledLevel, usize),
-    ) -> Stoppable<()> {
+    ) -> WorkResult<()> {
         let table = self.searcher.bins.table(queens);
         let Self { counters, planes, strips, columns, .. } = self;
         // A level has at most 2¹⁸ blocks, and each adds to a counter once. So by the promise of
@@ -214,13 +214,13 @@ impl Walk<'_, '_> {
         if outlined!(simd, kernel::gather::<S, NARROW>(simd, counters, &columns.counters, strips))
             >= self.searcher.tally_limit
         {
-            return Err(Stopped::ByOverflow);
+            return Err(WorkError::Overflow);
         }
         (self.sink)(&star.arms, self.strips)
     }
 
     /// Row sets of one row or none make no star. Each has one square or none to test.
-    fn without_stars(&mut self, seeds: &[Placement]) -> Stoppable<()> {
+    fn without_stars(&mut self, seeds: &[Placement]) -> WorkResult<()> {
         let (tree, strip) = (self.tree, &mut self.strips[..self.columns.chunks()]);
         for (index, &rows) in tree.sets.iter().enumerate() {
             strip.fill(Chunk::default());

@@ -16,7 +16,7 @@ use crate::board::Board;
 use crate::method::color::lines::{Parity, Rows};
 use crate::method::color::shapes::Shape;
 use crate::method::color::subset::Subset;
-use crate::method::{Stoppable, Tracker};
+use crate::method::{Tracker, WorkResult};
 use crate::simd::Backend;
 
 /// The bytes that the plans of both colors take for a pair of A and B, while they are built.
@@ -98,7 +98,7 @@ impl SearchPlan {
         terms: StarTerms,
         color: Parity,
         tracker: Tracker,
-    ) -> Stoppable<Self> {
+    ) -> WorkResult<Self> {
         let (shapes, board) = shapes(terms, color);
         let mut sorted = shapes.map(ShapeCode::of).zip(0u32..).collect_vec();
         sorted.par_sort_unstable_by_key(|&(code, _)| code);

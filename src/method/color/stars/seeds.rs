@@ -4,7 +4,7 @@ use super::stride::Stride;
 use crate::board::{Board, ones};
 use crate::method::color::lines::{Columns, Parity, Rows};
 use crate::method::color::subset::Subset;
-use crate::method::{Stoppable, Tracker};
+use crate::method::{Tracker, WorkResult};
 
 /// The most seeds that are searched together.
 pub const MOST_SEEDS: usize = 4096;
@@ -44,8 +44,8 @@ impl Seeds<'_> {
     pub fn in_bunches(
         self,
         tracker: Tracker,
-        mut search: impl FnMut(&[Placement]) -> Stoppable<()>,
-    ) -> Stoppable<()> {
+        mut search: impl FnMut(&[Placement]) -> WorkResult<()>,
+    ) -> WorkResult<()> {
         let rows = self.rows.central_first(self.board.size());
         let open = |row| Subset::packed(self.board.open_columns(row) & self.columns.bits());
         let mut rows: Vec<(u32, u32)> = rows.iter().map(|&row| (row, open(row).0.into())).collect();
@@ -72,8 +72,8 @@ fn extend(
     rows: &[(u32, u32)],
     columns: u32,
     tracker: Tracker,
-    found: &mut impl FnMut(Placement) -> Stoppable<()>,
-) -> Stoppable<()> {
+    found: &mut impl FnMut(Placement) -> WorkResult<()>,
+) -> WorkResult<()> {
     let [(row, open), later @ ..] = rows else { return found(taken) };
     tracker.check()?;
     let (sum, difference) = (row / 2, (31 - row) / 2);

@@ -1,6 +1,6 @@
 //! Parts of a list that can be halved again and again.
 
-use crate::method::{Stoppable, Stopped};
+use crate::method::{WorkError, WorkResult};
 
 /// One of so many equal parts of a list: every `count`-th item, starting from `first`.
 #[derive(Clone, Copy)]
@@ -17,11 +17,11 @@ impl Stride {
     /// if such a part is still too much, a single item is, and the count fails instead of halving on.
     const MOST: usize = 1 << 24;
 
-    pub fn halves(self) -> Stoppable<[Self; 2]> {
+    pub fn halves(self) -> WorkResult<[Self; 2]> {
         let (firsts, count) = ([self.first, self.first + self.count], 2 * self.count);
         (count <= Self::MOST)
             .then_some(firsts.map(|first| Self { first, count }))
-            .ok_or(Stopped::ByOverflow)
+            .ok_or(WorkError::Overflow)
     }
 
     /// The same part of what follows the first `items`.

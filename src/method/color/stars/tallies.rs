@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, u16x32, u32x16};
 
-use crate::method::{Stoppable, Stopped};
+use crate::method::{WorkError, WorkResult};
 
 /// A tally must stay below this, so that two of them can be added in 16 bits, and multiplied as
 /// signed numbers. A search that reaches it is done again with fewer seeds at a time.
@@ -33,14 +33,14 @@ impl Chunk {
 
 /// Adds a strip to another. It overflows if a sum reaches the `limit`.
 #[inline(always)]
-pub fn add<S: Simd>(simd: S, strip: &[Chunk], to: &mut [Chunk], limit: u16) -> Stoppable<()> {
+pub fn add<S: Simd>(simd: S, strip: &[Chunk], to: &mut [Chunk], limit: u16) -> WorkResult<()> {
     let mut largest = u16x32::splat(simd, 0);
     for (chunk, to) in strip.iter().zip(to) {
         let sum = chunk.load(simd) + to.load(simd);
         sum.store_array(&mut to.0);
         largest = largest.max(sum);
     }
-    if largest.reduce_max() < limit { Ok(()) } else { Err(Stopped::ByOverflow) }
+    if largest.reduce_max() < limit { Ok(()) } else { Err(WorkError::Overflow) }
 }
 
 /// The sum of the products of two strips' tallies at these `places`.
@@ -81,7 +81,7 @@ mod tests {
             let outcome = vectorized!(backend, simd => add(simd, &strip, &mut sums, TALLY_LIMIT));
             assert_eq!((outcome, sums[1].0[17]), (Ok(()), TALLY_LIMIT - 1));
             let outcome = vectorized!(backend, simd => add(simd, &strip, &mut sums, TALLY_LIMIT));
-            assert_eq!(outcome, Err(Stopped::ByOverflow));
+            assert_eq!(outcome, Err(WorkError::Overflow));
         }
     }
 

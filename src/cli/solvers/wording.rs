@@ -2,7 +2,7 @@
 
 use nq_par::check::{CheckError, Doubt, Report, Stated};
 
-use super::input::USE_UTF8;
+use crate::cli::files::USE_UTF8;
 use crate::numbers::{counted, grouped};
 
 fn signed(value: i128) -> String {

@@ -1,8 +1,18 @@
 //! Printing that never panics: results to standard output, and status to standard error.
 
+mod count;
+mod progress;
+mod solution;
+
 use std::io::{self, Write};
 
 use serde_json::Value;
+
+pub use self::count::{
+    CountJson, RunJson, miscount_json, print_total, seconds, timing, total_line,
+};
+pub use self::progress::{Display, Shown};
+pub use self::solution::{Format, Layout, no_solution};
 
 /// Standard output would not take the result.
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +64,7 @@ pub fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
 /// Prints a line of the result.
 macro_rules! say {
     ($($format:tt)*) => {
-        $crate::cli::output::write(format!($($format)*) + "\n")
+        $crate::cli::print::write(format!($($format)*) + "\n")
     };
 }
 

@@ -9,7 +9,7 @@ use console::Term;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use nq_par::{Options, Progress};
 
-use super::output::note;
+use super::note;
 use crate::numbers::rough_time;
 
 /// A run shows no bar until it has lasted this long.

@@ -6,11 +6,9 @@ use nq_par::Options;
 use nq_par::checkpoint::{Checkpoint, Resumed, Shard, Share};
 use serde_json::json;
 
-use super::args::{Style, TUNING};
-use super::output::{self, note, say};
-use super::progress::Display;
-use super::result::{CountJson, RunJson, timing};
-use super::{Status, parse};
+use super::{Style, TUNING, parse};
+use crate::cli::exit::Status;
+use crate::cli::print::{self, CountJson, Display, RunJson, note, say, timing};
 use crate::numbers::{counted, grouped, rough_time};
 
 const LONG_COUNTS: &str = "Long counts";
@@ -98,7 +96,7 @@ pub fn run_shard(
             "shard_complete": thirds.is_some(),
             "subtotal_thirds": thirds,
         });
-        output::even_if_unread(output::json(&output::joined([count, shard])))?;
+        print::even_if_unread(print::json(&print::joined([count, shard])))?;
     }
     let Share { thirds, units, elapsed, setup, .. } = outcome?;
     if style.is_text() {

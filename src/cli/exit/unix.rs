@@ -6,7 +6,7 @@ use std::sync::Arc;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 
-use super::{Flags, Status};
+use super::{Status, signals::Flags};
 
 const SIGNALS: [(i32, Status); 3] =
     [(SIGINT, Status::Interrupted), (SIGTERM, Status::Terminated), (SIGHUP, Status::HungUp)];

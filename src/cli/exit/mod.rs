@@ -1,12 +1,28 @@
-//! How a signal, and each kind of error, ends the program.
+//! How the program ends: its exit statuses, and what a signal or each kind of error comes to.
+
+pub mod signals;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use nq_par::checkpoint::Fault;
 use nq_par::{Error, SavedUnits, Stop, StopCause};
 
-use super::output::{OutputError, note};
-use super::{Status, signals};
+use crate::cli::print::{OutputError, note};
 use crate::numbers::{counted, grouped};
 use crate::runner::program;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done = 0,
+    Failure = 1,
+    Usage = 2,
+    Incomplete = 3,
+    HungUp = 129,
+    Interrupted = 130,
+    Terminated = 143,
+}
 
 impl Status {
     /// Ends the program. A Ctrl-C that came too late to stop the work still ends a shell's loop.

@@ -1,11 +1,6 @@
 //! Signals and the time limit. The command is asked to stop, and a thread that watches for both
 //! ends the program if the command takes too long over that.
 
-#[cfg(unix)]
-mod unix;
-#[cfg(windows)]
-mod windows;
-
 use std::io;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -16,12 +11,12 @@ use std::time::{Duration, Instant};
 use nq_par::Cancel;
 
 pub use self::system::{exit, survive_file_size_limit};
-#[cfg(unix)]
-use self::unix as system;
-#[cfg(windows)]
-use self::windows as system;
 use super::Status;
-use super::output::note;
+#[cfg(unix)]
+use super::unix as system;
+#[cfg(windows)]
+use super::windows as system;
+use crate::cli::print::note;
 
 /// The time that a command gets to wind up. It may be stuck in a pipe or on a dead file server.
 const GRACE: Duration = Duration::from_millis(1800);
@@ -30,11 +25,11 @@ const POLL: Duration = Duration::from_millis(25);
 
 /// What the handlers set.
 #[derive(Default)]
-struct Flags {
+pub(super) struct Flags {
     /// The exit status of the last signal, or 0.
-    received: Arc<AtomicUsize>,
-    cancel: Arc<AtomicBool>,
-    ctrl_c: Arc<AtomicBool>,
+    pub received: Arc<AtomicUsize>,
+    pub cancel: Arc<AtomicBool>,
+    pub ctrl_c: Arc<AtomicBool>,
 }
 
 static FLAGS: LazyLock<Flags> = LazyLock::new(Flags::default);

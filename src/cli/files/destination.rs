@@ -13,7 +13,7 @@ use nq_par::{checkpoint, disk};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use super::output;
+use crate::cli::print;
 use crate::timing::{csv, ours};
 
 /// So much of a file is read to tell whether it is a checkpoint or the CSV file of a sweep.
@@ -76,7 +76,7 @@ impl Destination {
                 let mut stream = OpenOptions::new().append(true).create(true).open(&self.path)?;
                 Ok(stream.write_all(text.as_bytes())?)
             }
-            Target::Stdout => output::even_if_unread(output::write(text)),
+            Target::Stdout => print::even_if_unread(print::write(text)),
             Target::Stderr => Ok(io::stderr().write_all(text.as_bytes())?),
         };
         write().with_context(|| self.failure())

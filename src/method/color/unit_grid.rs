@@ -10,13 +10,13 @@ use super::order::Order;
 /// The order `spread` cuts A and B, as the join likes it. The others cut A, C and D, as the star
 /// search does. A list that is not cut has one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Grid {
+pub struct UnitGrid {
     pub k: u32,
     pub order: Order,
     pub cells: [usize; 4],
 }
 
-impl Grid {
+impl UnitGrid {
     /// The lists that an order cuts, where A is 0 and D is 3.
     pub fn cut_lists(order: Order) -> &'static [usize] {
         if order == Order::Spread { &[0, 1] } else { &[0, 2, 3] }

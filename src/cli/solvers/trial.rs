@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::anyhow;
 use nq_par::check::{Report, Total};
 
-use super::args::usage;
-use super::progress::Display;
-use super::{input, signals, verdict};
+use super::wording;
+use crate::cli::args::usage;
+use crate::cli::exit::signals;
+use crate::cli::files::input;
+use crate::cli::print::Display;
 use crate::runner::child::Ended;
 use crate::runner::solver::{Printed, Solver};
 
@@ -77,13 +79,13 @@ impl Demand {
     }
 
     pub fn why_unclear(&self, report: &Report) -> String {
-        verdict::of_doubt(report, matches!(self.total, Total::Named(_)), self.offers_no_total)
+        wording::of_doubt(report, matches!(self.total, Total::Named(_)), self.offers_no_total)
             + &input::encoding_remark(report.not_utf8)
     }
 
     fn of_report(&self, report: &Report) -> Option<(Shortfall, String)> {
-        let is_counted = verdict::has_count(report) || matches!(self.total, Total::Absent);
-        match verdict::of_fault(report) {
+        let is_counted = wording::has_count(report) || matches!(self.total, Total::Absent);
+        match wording::of_fault(report) {
             Some(fault) => Some((Shortfall::Wrong, fault)),
             None if self.is_complete && report.missing != Some(0) => {
                 let remark = input::encoding_remark(report.not_utf8);
@@ -109,7 +111,7 @@ impl Demand {
         let of_output = match report {
             Ok(report) => self.of_report(report).map_or(Ok(report), Err),
             Err(error) => {
-                let advice = verdict::advice(error).unwrap_or_default();
+                let advice = wording::advice(error).unwrap_or_default();
                 Err((
                     Shortfall::Unclear,
                     format!("In its output, {error}. {advice}").trim_end().to_owned(),

@@ -9,7 +9,7 @@ use anyhow::Context;
 use nq_par::check::Total;
 use serde::Deserialize;
 
-use super::trial::{self, Demand, Shortfall};
+use super::{Demand, Shortfall, remark};
 use crate::runner::child::{self, Ended};
 use crate::runner::program;
 use crate::runner::solver::{Assignment, Solver};
@@ -98,8 +98,7 @@ impl Contender<'_> {
                     let (name, demand) = (&solver.name, Demand::count(total.clone()));
                     match demand.judge(solver, &run, has_been_right) {
                         Ok(report) => Timed {
-                            remark: trial::remark(&run)
-                                .map(|text| format!("{name} at n={n}: {text}")),
+                            remark: remark(&run).map(|text| format!("{name} at n={n}: {text}")),
                             ..Timed::new(&run, Ok(report.total))
                         },
                         Err(failure) => {

@@ -6,8 +6,8 @@ use nq_par::{Check, Count, Error, Families, Setup, Solution, first_solution};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::args::Style;
-use super::output::{note, say};
+use super::{note, say};
+use crate::cli::args::Style;
 use crate::numbers::{counted, grouped};
 use crate::timing::row::Setting;
 

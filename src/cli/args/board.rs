@@ -9,9 +9,9 @@ use nq_par::grid::{self, GridError, Symbols};
 use nq_par::text::is_garbled;
 use nq_par::{Constraints, MAX_N, Square};
 
-use super::args::{Limits, usage};
-use super::output::note;
-use super::{input, parse};
+use super::{Limits, parse, usage};
+use crate::cli::files::input;
+use crate::cli::print::note;
 
 const CONSTRAINTS: &str = "Constraints";
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::atomic::Ordering::SeqCst;
 
-use super::{Flags, Status};
+use super::{Status, signals::Flags};
 
 pub(super) fn listen(flags: &'static Flags) -> io::Result<()> {
     let interrupt = || {

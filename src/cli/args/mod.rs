@@ -1,4 +1,9 @@
-//! The arguments that several commands share.
+//! What the user types. This file has the options that most commands share.
+
+mod board;
+mod checkpoint;
+pub mod misuse;
+pub mod parse;
 
 use std::time::Duration;
 
@@ -6,7 +11,11 @@ use clap::Args;
 use itertools::Itertools;
 use nq_par::{Method, Options, Simd};
 
-use super::{parse, signals};
+pub use self::board::{ConstraintArgs, Question};
+pub use self::checkpoint::{CheckpointArgs, FileArgs, run_shard};
+pub use self::misuse::reword;
+pub use self::parse::Values;
+use crate::cli::exit::signals;
 use crate::runner::solver::Solver;
 
 pub const TUNING: &str = "Tuning";

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::slice;
 
-use crate::cli::output::{self, note};
-use crate::cli::save::Destination;
+use super::Destination;
+use crate::cli::print::{self, note};
 use crate::timing::csv::{Appender, Runs};
 use crate::timing::page::Page;
 use crate::timing::progress::Progress;
@@ -68,9 +68,9 @@ impl ReportFiles {
         let text = if as_json {
             format!("{}\n", report::json(&runs.progress, &series))
         } else {
-            Page::render(output::terminal_width(), write)
+            Page::render(print::terminal_width(), write)
         };
-        output::even_if_unread(output::write(text))?;
+        print::even_if_unread(print::write(text))?;
         let other_plot = if varies_threads { " and speedup.svg" } else { "" };
         note!("\nSaved {}, with time.svg{other_plot}", self.page.path().display());
         Ok(())

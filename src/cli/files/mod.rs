@@ -1,0 +1,11 @@
+//! The files that commands read and write. Every result reaches its file through a [`Destination`].
+
+mod audit;
+mod destination;
+pub mod input;
+mod sweep;
+
+pub use self::audit::{Findings, sample_for, unknown_method};
+pub use self::destination::Destination;
+pub use self::input::USE_UTF8;
+pub use self::sweep::{ReportFiles, open_to_append, save_progress};
