@@ -1,4 +1,5 @@
-//! The one error of the library. Every module may return it, so it names values from all of them.
+//! The one error of the library. The modules that only compute, such as `board` and `method`, do not
+//! know of it: it is `run` and those after it that refuse a call.
 
 use std::path::PathBuf;
 

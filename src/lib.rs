@@ -53,16 +53,15 @@ pub mod disk;
 #[doc(hidden)]
 pub mod text;
 
-pub use board::{
-    Check, Constraints, Construction, MAX_N, Solution, Solutions, Square, construct,
-    first_solution, published_count, published_source, solutions, solutions_with,
-};
+pub use board::{Constraints, Construction, MAX_N, Solution, Solutions, Square};
+pub use board::{construct, published_count, published_source};
 pub use error::Error;
 pub use method::Method;
 pub use run::{
-    Cancel, Count, Estimate, Families, MAX_THREADS, MoreMemory, Options, Progress, SavedUnits,
-    Setup, Squares, Stop, StopCause, Tree, count, count_slice, cpu_model, cpus, estimate, solve,
-    solve_first, squares, squares_in_row, tree,
+    Cancel, Check, Count, Estimate, Families, MAX_THREADS, MoreMemory, Options, Progress,
+    SavedUnits, Setup, Squares, Stop, StopCause, Tree, count, count_slice, cpu_model, cpus,
+    estimate, first_solution, solutions, solutions_with, solve, solve_first, squares,
+    squares_in_row, tree,
 };
 pub use simd::Simd;
 #[doc(inline)]

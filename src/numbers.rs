@@ -71,17 +71,12 @@ pub fn ranges(numbers: impl Iterator<Item = u32>) -> String {
     .join(",")
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_read_well() {
-        assert_eq!([0u32, 999, 1000, 14_772_512].map(grouped), ["0", "999", "1,000", "14,772,512"]);
-        let times = [0.0314, 5.0, 570.0, 9000.0, 1e6, 1e11].map(rough_time);
-        assert_eq!(times, ["0.031 s", "5.0 s", "9.5 min", "2.5 h", "12 days", "3,169 years"]);
-        let shares = [0.0, 0.000_012_9, 0.8139, 1f64.next_down(), 1.0].map(percent_at_least);
-        assert_eq!(shares, ["0%", "0.0012%", "81.3%", "99.9%", "100%"]);
-        assert_eq!(ranges([1, 2, 3, 7, 9, 10].into_iter()), "1-3,7,9-10");
-    }
+#[test]
+fn numbers_read_well() {
+    assert_eq!([0u32, 999, 1000, 14_772_512].map(grouped), ["0", "999", "1,000", "14,772,512"]);
+    let times = [0.0314, 5.0, 570.0, 9000.0, 1e6, 1e11].map(rough_time);
+    assert_eq!(times, ["0.031 s", "5.0 s", "9.5 min", "2.5 h", "12 days", "3,169 years"]);
+    let shares = [0.0, 0.000_012_9, 0.8139, 1f64.next_down(), 1.0].map(percent_at_least);
+    assert_eq!(shares, ["0%", "0.0012%", "81.3%", "99.9%", "100%"]);
+    assert_eq!(ranges([1, 2, 3, 7, 9, 10].into_iter()), "1-3,7,9-10");
 }

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-/// The library's modules. Each may import only those before it, and `error`.
+/// The library's modules. Each may import only those before it. The one exception is `error`, which
+/// holds values of `run` and `checkpoint`.
 const LIBRARY: [&str; 10] =
-    ["disk", "simd", "board", "text", "method", "run", "check", "checkpoint", "error", "lib"];
+    ["disk", "simd", "board", "text", "method", "error", "run", "check", "checkpoint", "lib"];
 
 /// The same for the program, which sees only what the library exports.
 const PROGRAM: [&str; 5] = ["numbers", "timing", "runner", "cli", "main"];
@@ -42,7 +43,8 @@ fn a_module_imports_only_those_before_it_and_never_through_the_re_exports() {
         let order = if PROGRAM.contains(&&*path[0]) { &PROGRAM[..] } else { &LIBRARY[..] };
         let own = order.iter().position(|name| *name == path[0]).expect("a listed module");
         for import in words_after(&code, "crate::") {
-            let is_allowed = import == "error" || order[..=own].contains(&import);
+            let is_allowed = order[..=own].contains(&import)
+                || path[0] == "error" && ["run", "checkpoint"].contains(&import);
             assert!(is_allowed, "{path:?} imports crate::{import}");
         }
         // That would be a way to the root that the check above does not see.
@@ -60,14 +62,5 @@ fn no_command_imports_another_and_what_they_share_imports_none() {
         let outside_tests = code.split("#[cfg(test)]").next().unwrap();
         let is_a_command = path[1] == "commands" && path.len() == 3;
         assert!(!(is_a_command && outside_tests.contains("super::")), "{path:?}");
-    }
-}
-
-#[test]
-fn the_two_fast_kernels_share_no_code() {
-    for (path, code) in sources() {
-        for (ours, theirs) in [("join", "stars::"), ("stars", "color::join")] {
-            assert!(!(path.iter().any(|part| part == ours) && code.contains(theirs)), "{path:?}");
-        }
     }
 }

@@ -5,9 +5,6 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Board, Size};
-use crate::error::Error;
-
 /// A square, counted from 0 with row 0 at the top. It displays as `row,column`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {
@@ -53,9 +50,9 @@ impl fmt::Display for Square {
 #[must_use]
 pub struct Constraints {
     queens: BTreeSet<Square>,
-    blocked: BTreeSet<Square>,
-    sums: BTreeSet<i64>,
-    differences: BTreeSet<i64>,
+    pub(crate) blocked: BTreeSet<Square>,
+    pub(crate) sums: BTreeSet<i64>,
+    pub(crate) differences: BTreeSet<i64>,
 }
 
 impl Constraints {
@@ -111,36 +108,5 @@ impl Constraints {
     pub fn attacking_pair(&self) -> Option<(Square, Square)> {
         let mut pairs = self.queens().cartesian_product(self.queens());
         pairs.find(|(one, other)| one.attacks(*other))
-    }
-
-    /// Checks that every square and diagonal is on the n×n board.
-    ///
-    /// # Errors
-    /// [`Error::SquareOffBoard`] or [`Error::DiagonalOffBoard`] for the first that is not.
-    pub fn check(&self, n: u32) -> Result<(), Error> {
-        let mut squares = self.queens.iter().chain(&self.blocked);
-        if let Some(&square) = squares.find(|square| square.row.max(square.column) >= n) {
-            return Err(Error::SquareOffBoard { square, n });
-        }
-        let last = i64::from(n) - 1;
-        for (sign, values, range) in
-            [('+', &self.sums, 0..=2 * last), ('-', &self.differences, -last..=last)]
-        {
-            if let Some(&value) = values.iter().find(|value| !range.contains(value)) {
-                return Err(Error::DiagonalOffBoard { sign, value, n });
-            }
-        }
-        Ok(())
-    }
-
-    /// The squares that are left open. Queens that attack each other close each other's square,
-    /// and with it a whole row.
-    pub(crate) fn board(&self, n: u32) -> Result<Board, Error> {
-        let size = Size::new(n)?;
-        self.check(n)?;
-        Ok(Board::from_fn(size, |row, column| {
-            let square = Square::new(row, column);
-            !self.blocks(square) && !self.queens().any(|queen| queen.attacks(square))
-        }))
     }
 }

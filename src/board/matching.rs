@@ -17,7 +17,7 @@ impl Board {
     pub fn without_useless_squares(&self) -> Self {
         let (n, mut rooks) = (self.size().get(), Rooks::default());
         if !(0..n).all(|row| self.add_rook(row, &mut rooks, &mut 0)) {
-            return Self::from_fn(self.size(), |_, _| false);
+            return self.and(|_, _| false);
         }
         let row_of = |column: u32| rooks[column as usize].expect("every column has a rook");
         // For each row, a mask of the rows that one move leads to, and then any chain of moves.
@@ -28,9 +28,7 @@ impl Board {
                 reached[row] |= reached[via];
             }
         }
-        Self::from_fn(self.size(), |row, column| {
-            self.is_open(row, column) && reached[row_of(column) as usize] >> row & 1 == 1
-        })
+        self.and(|row, column| reached[row_of(column) as usize] >> row & 1 == 1)
     }
 
     /// Puts a rook in this row, moving others aside if need be. No column is `tried` twice.
@@ -63,7 +61,7 @@ mod tests {
             let board = Board::from_fn(size, |row, column| open >> (row * n + column) & 1 == 1);
             let fits = |columns: &Vec<u32>| (0..).zip(columns).all(|(row, &at)| board.is_open(row, at));
             let placements = (0..n).permutations(n as usize).filter(fits).collect_vec();
-            let is_used = |row, column| placements.iter().any(|it| it[row as usize] == column);
+            let is_used = |row, column| placements.iter().any(|rooks| rooks[row as usize] == column);
             prop_assert_eq!(board.without_useless_squares(), Board::from_fn(size, is_used));
         }
     }

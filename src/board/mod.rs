@@ -13,14 +13,12 @@ mod squares;
 pub use constraints::{Constraints, Square};
 pub use construction::{Construction, construct};
 pub(crate) use partial::PartialBoard;
-pub use published::{Check, published_count, published_source};
-pub(crate) use published::{published_distinct, verify, verify_distinct};
+pub(crate) use published::{SINGLE_SOURCE, published_distinct};
+pub use published::{published_count, published_source};
 pub(crate) use search::Search;
 pub use solution::Solution;
-pub use solutions::{Solutions, first_solution, solutions, solutions_with};
+pub use solutions::Solutions;
 pub(crate) use squares::Board;
-
-use crate::error::Error;
 
 /// The largest board. Its rows fill a `u32`, and the diagonals of one color a `u64`.
 pub const MAX_N: u32 = 32;
@@ -30,8 +28,8 @@ pub const MAX_N: u32 = 32;
 pub(crate) struct Size(u32);
 
 impl Size {
-    pub fn new(n: u32) -> Result<Self, Error> {
-        if n <= MAX_N { Ok(Self(n)) } else { Err(Error::BoardTooLarge { n }) }
+    pub fn new(n: u32) -> Option<Self> {
+        (n <= MAX_N).then_some(Self(n))
     }
 
     pub fn get(self) -> u32 {
@@ -82,4 +80,23 @@ impl Attacks {
     pub fn safe_rows(self, size: Size, ahead: u32) -> u32 {
         size.all_lines() & !(self.rows | self.falling << ahead | self.rising >> ahead)
     }
+}
+
+/// The free n×n board.
+#[cfg(test)]
+pub(crate) fn free(n: u32) -> Board {
+    Board::free(Size::new(n).unwrap())
+}
+
+/// A board on which each square is closed with this `chance`.
+#[cfg(test)]
+pub(crate) fn random_board(n: u32, chance: f64, random: &mut fastrand::Rng) -> Board {
+    let open = Vec::from_iter((0..n * n).map(|_| random.f64() >= chance));
+    Board::from_fn(Size::new(n).unwrap(), |row, column| open[(row * n + column) as usize])
+}
+
+/// So many of the lines in a mask.
+#[cfg(test)]
+pub(crate) fn random_lines(mask: u32, count: usize, random: &mut fastrand::Rng) -> u32 {
+    random.choose_multiple(ones(mask), count).iter().map(|line| 1 << line).sum()
 }

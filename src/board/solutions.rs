@@ -3,51 +3,13 @@
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 
-use super::{Attacks, Board, Constraints, PartialBoard, Search, Size, Solution, Square};
-use crate::error::Error;
+use super::{Attacks, Board, PartialBoard, Search, Size, Solution, Square};
 
 /// On a constrained board, a branch with more empty columns than this is entered only if it has a
 /// solution. Filling columns from the left could spend years in one that has none.
 const MOST_COLUMNS_UNPROVEN: u32 = 10;
 
-/// Every solution of the n×n board, in lexicographic order.
-///
-/// ```
-/// let all: Vec<String> = nq_par::solutions(4)?.map(|x| x.to_string()).collect();
-/// assert_eq!(all, ["{1, 3, 0, 2}", "{2, 0, 3, 1}"]);
-/// # Ok::<(), nq_par::Error>(())
-/// ```
-///
-/// # Errors
-/// [`Error::BoardTooLarge`] past [`MAX_N`](crate::MAX_N).
-pub fn solutions(n: u32) -> Result<Solutions, Error> {
-    solutions_with(n, &Constraints::new())
-}
-
-/// Every solution of the n×n board that meets the constraints, in lexicographic order.
-///
-/// # Errors
-/// As for [`solutions`], and if a square or a diagonal is not on the board.
-pub fn solutions_with(n: u32, constraints: &Constraints) -> Result<Solutions, Error> {
-    Ok(Solutions::new(constraints.board(n)?))
-}
-
-/// The lexicographically smallest solution, or `None` if the board has none.
-///
-/// ```
-/// let first = nq_par::first_solution(8)?.expect("eight queens fit");
-/// assert_eq!(first.rows(), [0, 4, 7, 5, 2, 6, 1, 3]);
-/// assert_eq!(nq_par::first_solution(3)?, None);
-/// # Ok::<(), nq_par::Error>(())
-/// ```
-///
-/// # Errors
-/// [`Error::BoardTooLarge`] past [`MAX_N`](crate::MAX_N).
-pub fn first_solution(n: u32) -> Result<Option<Solution>, Error> {
-    Ok(solutions(n)?.next())
-}
-
-/// The iterator that [`solutions`] returns.
+/// The iterator that [`solutions`](crate::solutions) returns.
 #[derive(Clone, Debug)]
 pub struct Solutions {
     board: Board,
@@ -93,9 +55,8 @@ impl Solutions {
 
     fn can_complete(&self) -> bool {
         let queens = (0..).zip(&self.path).map(|(index, column)| Square::new(column.row, index));
-        let partial = queens
-            .clone()
-            .fold(PartialBoard::empty(self.board.size()), |at, queen| at.with_queen(queen));
+        let empty = PartialBoard::empty(self.board.size());
+        let partial = queens.clone().fold(empty, |partial, queen| partial.with_queen(queen));
         let outcome = Search::new(queens.collect(), partial).advance(&self.board, u64::MAX);
         outcome != ControlFlow::Break(None)
     }

@@ -29,6 +29,11 @@ impl Board {
         Self { size, open }
     }
 
+    /// The board with only those of its squares left open for which `is_open` holds too.
+    pub fn and(&self, is_open: impl Fn(u32, u32) -> bool) -> Self {
+        Self::from_fn(self.size, |row, column| self.is_open(row, column) && is_open(row, column))
+    }
+
     pub fn size(&self) -> Size {
         self.size
     }
@@ -74,9 +79,8 @@ impl Board {
             let (row, column) = map(square.row, square.column);
             self.is_kept_by(map).then_some(Square::new(row, column))
         };
-        iproduct!([false, true], [false, true], [false, true])
-            .filter_map(image)
-            .fold(square, Square::min)
+        let both = [false, true];
+        iproduct!(both, both, both).filter_map(image).fold(square, Square::min)
     }
 
     /// The top left corner of the board, to stand in for it where it is too large to sample.
@@ -89,18 +93,16 @@ impl Board {
             return rows;
         }
         let columns = rows.transposed();
-        Self::from_fn(size, |row, column| {
-            rows.is_open(row, column)
-                || rows.open_columns(row) == 0
-                || columns.open_columns(column) == 0
-        })
+        let is_closed =
+            |row, column| rows.open_columns(row) == 0 || columns.open_columns(column) == 0;
+        Self::from_fn(size, |row, column| rows.is_open(row, column) || is_closed(row, column))
     }
 }
 
 #[test]
 fn a_queen_outside_the_corner_leaves_it_some_solutions_to_sample() {
     for queen in [Square::new(11, 3), Square::new(3, 11)] {
-        let board = super::Constraints::new().queen(queen).board(12).unwrap();
+        let board = super::free(12).and(|row, column| !queen.attacks(Square::new(row, column)));
         let corner = board.cropped(Size::new(8).unwrap());
         assert!(!corner.is_free() && corner.without_useless_squares().open_columns(0) != 0);
     }

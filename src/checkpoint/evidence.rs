@@ -7,7 +7,6 @@
 use super::ledger::Ledger;
 use crate::error::Error;
 use crate::method::Method;
-use crate::method::color::Kernel;
 
 /// The methods that gave a subtotal, with a bit for each, and one for all that are not known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,7 +18,7 @@ const UNKNOWN: u8 = 1 << Method::ALL.len();
 impl MethodSet {
     /// A name such as `auto` says no more than none.
     pub fn with(self, method: Option<Method>) -> Self {
-        let known = method.filter(|&method| Kernel::of(method).is_some());
+        let known = method.filter(|&method| method.kernel().is_some());
         Self(self.0 | known.map_or(UNKNOWN, |method| 1 << method as u8))
     }
 

@@ -38,7 +38,7 @@ pub fn write(plan: &Plan) -> String {
 pub fn read(lines: &[String]) -> Result<Plan, Unreadable> {
     let damaged = |index, reason| Unreadable::Damaged { index, reason };
     let value = |index: usize, key| lines.get(index)?.strip_prefix(key);
-    let size = value(0, "n ").and_then(|n| Size::new(n.parse().ok()?).ok());
+    let size = value(0, "n ").and_then(|n| Size::new(n.parse().ok()?));
     let size = size.ok_or(damaged(0, "expected the size of the board"))?;
 
     let rows = (1..).map_while(|index| value(index, "row ")?.split_once(' ')).collect_vec();

@@ -97,9 +97,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::board::{Board, Size};
+    use crate::board::free;
     use crate::method::Work;
-    use crate::method::color::{Budget, ColorSplit, Kernel, Plan};
+    use crate::method::color::{Budget, ColorSplit, Means, Plan, Stars};
     use crate::simd::Backend;
 
     proptest! {
@@ -123,12 +123,12 @@ mod tests {
 
     #[test]
     fn shards_of_five_hundred_units_cost_about_the_same() {
-        let backend = Backend::available().next().unwrap();
+        let means = Means { backend: Backend::fastest(), budget: Budget::default() };
         for (n, cells) in
             [(17, 20), (20, 40), (21, 0), (21, 32), (23, 0), (24, 0), (25, 0), (26, 0)]
         {
-            let plan = Plan::for_saving(Board::free(Size::new(n).unwrap()), cells);
-            let work = ColorSplit::new(plan, Kernel::Stars, backend, Budget::default());
+            let plan = Plan::for_saving(free(n), cells);
+            let work = ColorSplit::new(plan, Box::new(Stars::default()), means);
             let costs: Vec<f64> = (0..work.units()).map(|unit| work.cost(unit)).collect();
             for count in (1..=work.units() as u32 / 500).rev().take(40) {
                 let mut loads = vec![0.0; count as usize];

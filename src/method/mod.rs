@@ -4,36 +4,23 @@
 
 pub(crate) mod backtrack;
 pub(crate) mod color;
+mod sample;
 mod scatter;
 pub(crate) mod symmetric;
 mod tracker;
 
-use std::time::{Duration, Instant};
-
+pub(crate) use sample::{Probe, Sample, timed};
 pub(crate) use scatter::{GOLDEN, Scatter};
+use strum::{Display, IntoStaticStr, VariantArray, VariantNames};
 pub(crate) use tracker::{Tracker, TrackerState, WorkError, WorkResult};
 
-use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
-
-use crate::error::Error;
+use self::color::Kernel;
 
 /// A way of counting. All give the same answers.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-    VariantNames,
-)]
-#[strum(serialize_all = "kebab-case", parse_err_ty = Error, parse_err_fn = Method::unknown)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[derive(Display, IntoStaticStr, VariantArray, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Method {
     /// [`Bitmask`](Self::Bitmask) on small boards, [`TightestLine`](Self::TightestLine) on those
     /// with many constraints, and the fastest color method on the rest.
@@ -62,9 +49,14 @@ impl Method {
         self.into()
     }
 
-    fn unknown(name: &str) -> Error {
-        let known = <Self as VariantNames>::VARIANTS;
-        Error::UnknownName { kind: "method", name: name.to_owned(), known }
+    /// The kernel of a color method. This is the one list of them: all else asks the [`Kernel`].
+    pub(crate) fn kernel(self) -> Option<Box<dyn Kernel>> {
+        match self {
+            Self::ColorSearch => Some(Box::new(color::Search)),
+            Self::ColorJoin => Some(Box::new(color::Join)),
+            Self::ColorStars => Some(Box::new(color::Stars::default())),
+            Self::Auto | Self::Array | Self::Bitmask | Self::TightestLine => None,
+        }
     }
 }
 
@@ -116,48 +108,4 @@ pub(crate) const BUNDLED_AT_ONCE: usize = 1 << 16;
 
 fn one_by_one(units: Vec<u64>) -> Vec<Vec<u64>> {
     units.into_iter().map(|unit| vec![unit]).collect()
-}
-
-/// Work whose time can be told from a small random part of it.
-pub(crate) trait Sample: Work {
-    /// Does a random part of a bundle, and returns an unbiased estimate of the bundle's seconds on
-    /// one thread.
-    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> WorkResult<f64>;
-}
-
-/// What a method needs to take a sample.
-pub(crate) struct Probe<'a> {
-    pub random: fastrand::Rng,
-    pub tracker: Tracker<'a>,
-}
-
-/// The steps in which the system counts a thread's CPU time.
-const CPU_TICK: Duration = Duration::from_micros(if cfg!(windows) { 15_625 } else { 0 });
-
-/// The result of `work`, and the CPU seconds it took.
-fn timed<T>(work: impl FnOnce() -> WorkResult<T>) -> WorkResult<(T, f64)> {
-    let (cpu, wall) = (cpu_time::ThreadTime::now(), Instant::now());
-    let result = std::hint::black_box(work()?);
-    Ok((result, busy_time(wall.elapsed(), cpu.elapsed(), CPU_TICK).as_secs_f64()))
-}
-
-/// The wall time is exact, but includes waiting for a CPU. The CPU time leaves that out, but may be
-/// a `tick` too short or too long. So short work is timed by the wall, and long work by the CPU.
-fn busy_time(wall: Duration, cpu: Duration, tick: Duration) -> Duration {
-    wall.min(cpu + tick)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_coarse_cpu_clock_neither_loses_a_short_sample_nor_blows_it_up() {
-        let millis = |[wall, cpu, tick]: [u64; 3]| {
-            let [wall, cpu, tick] = [wall, cpu, tick].map(Duration::from_millis);
-            busy_time(wall, cpu, tick).as_millis()
-        };
-        let clocks = [[2, 0, 16], [2, 16, 16], [5000, 1000, 16], [5, 2, 0]];
-        assert_eq!(clocks.map(millis), [2, 2, 1016, 2]);
-    }
 }

@@ -36,14 +36,7 @@ impl Iterator for Scatter {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use itertools::Itertools;
-
-    #[test]
-    fn every_number_comes_exactly_once() {
-        for len in 0..300 {
-            assert!(super::Scatter::new(len).sorted().eq(0..len), "{len}");
-        }
-    }
+#[test]
+fn every_number_comes_exactly_once() {
+    assert!((0..300).all(|len| itertools::sorted(Scatter::new(len)).eq(0..len)));
 }

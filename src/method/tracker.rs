@@ -3,12 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-/// Why a kernel gave no result.
+/// Why some work gave no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WorkError {
     /// The run was cancelled, ran out of time or failed elsewhere.
     CalledOff,
-    /// A checked counter was full.
+    /// A checked counter was full, so the count fails.
     Overflow,
 }
 

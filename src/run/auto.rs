@@ -2,9 +2,8 @@
 //! at a clock, so a machine always gives a board the same method.
 
 use crate::board::Board;
-use crate::method::Method;
-use crate::method::backtrack::expected_nodes;
 use crate::method::color::{Order, Plan};
+use crate::method::{Method, backtrack::expected_nodes};
 use crate::simd::{Backend, Simd};
 
 /// The largest free board on which `bitmask` is as fast as a color method: about a millisecond.

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use super::Setup;
-use super::{Job, Options, Supervisor};
-use crate::board::{Board, Check, Size, verify, verify_distinct};
+use super::{Job, Options, Setup, Supervisor, question};
+use crate::board::{Board, SINGLE_SOURCE, Size, published_count, published_distinct};
 use crate::error::Error;
 use crate::method::color::Plan;
 use crate::method::symmetric::{Symmetric, Turn};
@@ -39,10 +38,20 @@ pub struct Families {
     pub quarter_turn: u128,
 }
 
-impl Families {
-    fn total(self) -> u128 {
-        self.asymmetric + self.half_turn + self.quarter_turn
-    }
+/// How a finished count compares with the published one.
+///
+/// A count that contradicts a confirmed value is no result but an [`Error::Mismatch`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Check {
+    /// It is the published count.
+    Matches,
+    /// Nothing is published to compare it with.
+    Unpublished,
+    /// It differs from this published count, which has only been computed once.
+    Disputes(u128),
+    /// The board has constraints, so the count is not Q(n) and is compared with nothing.
+    Constrained,
 }
 
 /// Counts the solutions of the n×n board.
@@ -59,8 +68,7 @@ impl Families {
 pub fn count(n: u32, options: &Options) -> Result<Count, Error> {
     let board = options.board(n)?;
     let mut supervisor = Supervisor::new(options, options.setup_for(&board)?);
-    let job = supervisor.prepare(|setup| Job::whole(board, setup, options))?;
-    let solutions = exact_quotient(supervisor.sum(&job, 0.0)?, job.scale)?;
+    let solutions = supervisor.solutions(|setup| Job::whole(board, setup, options))?;
     Count::checked(&board, solutions, &supervisor)
 }
 
@@ -77,7 +85,7 @@ pub fn count(n: u32, options: &Options) -> Result<Count, Error> {
 /// As for [`count`], and if a row is repeated or off the board, the method is no color method,
 /// or there are constraints.
 pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Error> {
-    let size = Size::new(n)?;
+    let size = question::size(n)?;
     let mask = rows.iter().try_fold(0, |mask, &row| match row {
         _ if row >= n => Err(Error::RowOutOfRange { row, n }),
         _ if mask >> row & 1 == 1 => Err(Error::RowRepeated { row }),
@@ -92,19 +100,23 @@ pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Err
     let plan = Plan::slice(size, mask);
     let setup = options.refined(options.color_setup("a slice")?, &plan);
     let mut supervisor = Supervisor::new(options, setup);
-    let job = supervisor.prepare(|setup| Job::of_plan(plan, setup, options))?;
-    let solutions = exact_quotient(supervisor.sum(&job, 0.0)?, job.scale)?;
-    Ok(Count {
-        solutions,
-        distinct: None,
-        families: None,
-        check: Check::Unpublished,
-        elapsed: supervisor.elapsed(),
-        setup: supervisor.setup,
-    })
+    let solutions = supervisor.solutions(|setup| Job::of_plan(plan, setup, options))?;
+    Ok(Count::plain(solutions, Check::Unpublished, &supervisor))
+}
+
+impl Supervisor<'_> {
+    fn solutions(&mut self, job: impl FnOnce(Setup) -> Result<Job, Error>) -> Result<u128, Error> {
+        let job = self.prepare(job)?;
+        exact_quotient(self.sum(&job, 0.0)?, job.scale)
+    }
 }
 
 impl Count {
+    fn plain(solutions: u128, check: Check, supervisor: &Supervisor) -> Self {
+        let (elapsed, setup) = (supervisor.elapsed(), supervisor.setup);
+        Self { solutions, distinct: None, families: None, check, elapsed, setup }
+    }
+
     /// Checks the total of a whole board, and adds the distinct solutions if they are wanted.
     pub(crate) fn checked(
         board: &Board,
@@ -117,14 +129,19 @@ impl Count {
             true if board.is_free() => Some(families(board.size(), solutions, supervisor)?),
             true => return Err(Error::DistinctWithConstraints),
         };
-        Ok(Self {
-            solutions,
-            distinct: families.map(Families::total),
-            families,
-            check,
-            elapsed: supervisor.elapsed(),
-            setup: supervisor.setup,
-        })
+        let distinct = families.map(|all| all.asymmetric + all.half_turn + all.quarter_turn);
+        Ok(Self { distinct, families, ..Self::plain(solutions, check, supervisor) })
+    }
+}
+
+pub(super) fn verify(board: &Board, counted: u128) -> Result<Check, Error> {
+    let n = board.size().get();
+    match published_count(n) {
+        _ if !board.is_free() => Ok(Check::Constrained),
+        None => Ok(Check::Unpublished),
+        Some(published) if published == counted => Ok(Check::Matches),
+        Some(published) if n == SINGLE_SOURCE => Ok(Check::Disputes(published)),
+        Some(published) => Err(Error::Mismatch { n, counted, published }),
     }
 }
 
@@ -140,7 +157,9 @@ fn families(size: Size, solutions: u128, supervisor: &Supervisor) -> Result<Fami
     };
     let (quarter, half) = (fixed_by(Turn::Quarter)?, fixed_by(Turn::Half)?);
     let all = exact_quotient(solutions + 2 * quarter + half, 8)?;
-    verify_distinct(size.get(), all)?;
+    if let Some(published) = published_distinct(size.get()).filter(|&published| published != all) {
+        return Err(Error::Mismatch { n: size.get(), counted: all, published });
+    }
     // What a quarter turn fixes, a half turn fixes too.
     let (quarter_turn, half_turn) =
         (exact_quotient(quarter, 2)?, exact_quotient(half - quarter, 4)?);
@@ -155,19 +174,31 @@ pub(crate) fn exact_quotient(sum: u128, divisor: u32) -> Result<u128, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::{free, published_source};
 
     #[test]
-    fn a_total_that_the_symmetries_do_not_divide_is_a_failure() {
+    fn a_total_that_gives_no_number_of_families_or_the_wrong_one_is_a_failure() {
         let options = Options::new();
         let supervisor = Supervisor::new(&options, options.setup(8).unwrap());
-        let outcome = families(Size::new(8).unwrap(), 94, &supervisor);
-        assert!(matches!(outcome, Err(Error::Indivisible { sum: 98, divisor: 8 })), "{outcome:?}");
+        let [odd, wrong] = [94, 100].map(|total| families(free(8).size(), total, &supervisor));
+        assert!(matches!(odd, Err(Error::Indivisible { sum: 98, divisor: 8 })), "{odd:?}");
+        assert!(matches!(wrong, Err(Error::Mismatch { counted: 13, .. })), "{wrong:?}");
     }
-}
 
-#[cfg(target_arch = "aarch64")]
-#[test]
-fn a_count_on_arm_takes_neon() {
-    let count = count(13, &Options::new()).unwrap();
-    assert_eq!((count.solutions, count.setup.simd), (73_712, crate::simd::Simd::Neon));
+    #[test]
+    fn a_wrong_count_fails_with_both_numbers_unless_only_one_source_disputes_it() {
+        let error = verify(&free(8), 91).unwrap_err();
+        assert!(error.to_string().contains("counted 91, but the published value is 92"));
+        assert!(!error.is_usage());
+        assert_eq!(verify(&free(29), 1).ok(), published_count(29).map(Check::Disputes));
+        assert_eq!(verify(&free(30), 1).unwrap(), Check::Unpublished);
+        assert!((0..=32).all(|n| published_source(n).is_some() == published_count(n).is_some()));
+    }
+
+    #[cfg(target_arch = "aarch64")]
+    #[test]
+    fn a_count_on_arm_takes_neon() {
+        let count = count(13, &Options::new()).unwrap();
+        assert_eq!((count.solutions, count.setup.simd), (73_712, crate::simd::Simd::Neon));
+    }
 }

@@ -7,15 +7,13 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use super::memory::{Allotment, MoreMemory};
-use super::rates::Rates;
-use super::{Finished, Job, Options, Supervisor, cpus};
-use super::{Setup, StopCause};
+use super::{Finished, Job, Options, Setup, StopCause, Supervisor, cpus, question, rates::Rates};
 use crate::board::{MAX_N, Size};
 use crate::error::Error;
-use crate::method::{
-    BUNDLED_AT_ONCE, GOLDEN, Method, Probe, Sample, Tracker, WorkError, WorkResult,
-};
+use crate::method::{BUNDLED_AT_ONCE, GOLDEN, Method, Probe, Tracker, WorkError};
 
 /// Sampling ends once the margin of error is this small a share of the mean.
 const PRECISE: f64 = 0.04;
@@ -89,9 +87,9 @@ pub fn estimate_job(
     (start, share): (Instant, f64),
     job_for: impl Fn(Size) -> Result<Job, Error>,
 ) -> Result<Estimate, Error> {
-    let (job, limit) = (job_for(Size::new(n)?)?, sampling_time(n, options));
+    let (job, limit) = (job_for(question::size(n)?)?, sampling_time(n, options));
     let largest = largest_sampled(setup.method, limit);
-    let smaller = (largest < n).then(|| job_for(Size::new(largest)?)).transpose()?;
+    let smaller = (largest < n).then(|| job_for(question::size(largest)?)).transpose()?;
     // A smaller board that has no work says nothing of this one.
     let smaller = smaller.filter(|job| job.work.total_cost() > 0.0);
     let sampled = if smaller.is_some() { largest } else { n };
@@ -133,12 +131,11 @@ pub fn sampled_rate(
 /// On larger boards than this, a single sample would take too much of the time `limit`. The steps
 /// lie just below whole seconds, since a moment of the limit may have passed already.
 fn largest_sampled(method: Method, limit: Duration) -> u32 {
-    match (method, limit.as_secs_f64()) {
-        (Method::Array | Method::Bitmask | Method::TightestLine, _) => MAX_N,
-        (_, ..2.9) => 20,
-        (_, ..19.9) => 22,
-        (Method::ColorSearch, _) => 24,
-        _ => 28,
+    let Some(kernel) = method.kernel() else { return MAX_N };
+    match limit.as_secs_f64() {
+        ..2.9 => 20,
+        ..19.9 => 22,
+        _ => kernel.largest_sampled(),
     }
 }
 
@@ -150,9 +147,16 @@ fn sample(
 ) -> Result<Rates, Error> {
     let (start, limited) = (Instant::now(), options.clone().time_limit(limit));
     let supervisor = Supervisor::new(&limited, setup);
-    let (sampler, total_cost) = (Sampler::new(&*job.work, units), job.work.total_cost());
+    let (work, total_cost) = (&*job.work, job.work.total_cost());
+    // In this order the draws spread evenly over cheap and dear bundles.
+    let bundles = work.bundles(units).into_iter().sorted().collect_vec();
+    let (mut ends, mut all) = (vec![], 0.0);
+    for bundle in &bundles {
+        all += work.cost_of_all(bundle);
+        ends.push(all);
+    }
     // Closed squares can leave a plan whose units all cost nothing.
-    let draws = if sampler.all() > 0.0 { u64::MAX } else { 0 };
+    let draws = if all > 0.0 { u64::MAX } else { 0 };
     // As many threads as samples, so that none is helped and each measures one core.
     let threads = job.allotment.units_at_once.min(cpus());
     let allotment = Allotment { threads, units_at_once: threads, ..job.allotment };
@@ -170,9 +174,15 @@ fn sample(
             enough.store(true, Ordering::Relaxed);
         }
     };
-    let rate = |draw: &[u64], tracker: Tracker| match sampler.rate(draw[0], tracker.part(0.0)) {
-        Err(WorkError::CalledOff) => Ok(vec![None]),
-        rate => Ok(vec![Some(rate?)]),
+    let rate = |draw: &[u64], tracker: Tracker| {
+        let point = (0.5 + draw[0] as f64 * GOLDEN).fract() * all;
+        let bundle = &bundles[ends.partition_point(|&end| end < point)];
+        let probe =
+            &mut Probe { random: fastrand::Rng::with_seed(draw[0]), tracker: tracker.part(0.0) };
+        match work.sample(bundle, probe) {
+            Err(WorkError::CalledOff) => Ok(vec![None]),
+            seconds => Ok(vec![Some(seconds? / work.cost_of_all(bundle))]),
+        }
     };
     let draws = (draws.map(|draw| vec![draw]), 0.0);
     let outcome = supervisor.perform(rate, allotment, draws, None, &mut record);
@@ -184,48 +194,16 @@ fn sample(
     Ok(rates)
 }
 
-/// Draws bundles of units in proportion to their costs.
-struct Sampler<'a> {
-    work: &'a dyn Sample,
-    /// Bundles to draw from, each with the sum of the costs up to and including its own.
-    candidates: Vec<(Vec<u64>, f64)>,
-}
-
-impl<'a> Sampler<'a> {
-    fn new(work: &'a dyn Sample, units: Vec<u64>) -> Self {
-        // In this order the draws spread evenly over cheap and dear bundles.
-        let (mut bundles, mut sum) = (work.bundles(units), 0.0);
-        bundles.sort_unstable();
-        let candidate = |bundle: Vec<u64>| {
-            sum += work.cost_of_all(&bundle);
-            (bundle, sum)
-        };
-        Self { work, candidates: bundles.into_iter().map(candidate).collect() }
-    }
-
-    /// The cost of all candidates.
-    fn all(&self) -> f64 {
-        self.candidates.last().map_or(0.0, |&(_, sum)| sum)
-    }
-
-    /// The CPU seconds for one unit of cost, by the draw with this number.
-    fn rate(&self, draw: u64, tracker: Tracker) -> WorkResult<f64> {
-        let point = (0.5 + draw as f64 * GOLDEN).fract() * self.all();
-        let bundle = &self.candidates[self.candidates.partition_point(|&(_, sum)| sum < point)].0;
-        let probe = &mut Probe { random: fastrand::Rng::with_seed(draw), tracker };
-        Ok(self.work.sample(bundle, probe)? / self.work.cost_of_all(bundle))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::method::{Sample, Work, WorkResult};
 
     /// Work whose samples take no time, and claim 3 s for each unit of cost in its last third and
     /// 1 s elsewhere. Unit u costs u.
     struct Known;
 
-    impl crate::method::Work for Known {
+    impl Work for Known {
         fn units(&self) -> u64 {
             300
         }

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use sysinfo::{MemoryRefreshKind, System};
 
-use super::cpu::whole_machine;
-use super::memory::MIB;
-use super::{control_groups, cpus};
+use super::{control_groups, cpu::whole_machine, cpus};
+use crate::method::color::MIB;
 
 /// What a thread's stack reserves, with its guard page and some room to spare.
 const STACK: u64 = 3 * MIB;
@@ -16,7 +15,7 @@ const ARENA: u64 = 64 * MIB;
 
 /// The bytes that a count may use: the caller's budget, or most of what is free if that is less.
 pub fn allowed(budget: Option<u64>) -> u64 {
-    let Ulimits { address_space, data, resident } = Ulimits::get();
+    let [address_space, data, resident] = ulimits();
     let limits = [
         free_on_the_machine(),
         control_groups::free_memory(Path::new("/")),
@@ -51,7 +50,7 @@ fn free_on_the_machine() -> Option<u64> {
 /// The threads that fit under `ulimit -v` and `ulimit -d`, which count what is merely reserved.
 /// With more of them, an allocation would fail later and abort the process.
 pub fn most_threads() -> usize {
-    let Ulimits { address_space, data, .. } = Ulimits::get();
+    let [address_space, data, _] = ulimits();
     // The place of one thread is kept for the program itself, which also has a thread for signals.
     let fitting =
         |limit: u64, each: u64| ((limit / 3 * 2).saturating_sub(16 * MIB) / each).max(2) - 1;
@@ -70,53 +69,29 @@ fn granted_by_slurm(variable: impl Fn(&str) -> Option<u64>) -> Option<u64> {
     mebibytes.filter(|&size| size > 0).min().map(|size| size.saturating_mul(MIB))
 }
 
-/// In bytes.
-#[derive(Default)]
-struct Ulimits {
-    /// `ulimit -v`
-    address_space: Option<u64>,
-    /// `ulimit -d`
-    data: Option<u64>,
-    /// `ulimit -m`. Linux ignores it, but Slurm states a job's memory by it.
-    resident: Option<u64>,
-}
-
-impl Ulimits {
-    fn get() -> Self {
-        #[cfg(target_os = "linux")]
-        {
-            use rustix::process::{Resource, getrlimit};
-            let [address_space, data, resident] =
-                [Resource::As, Resource::Data, Resource::Rss].map(|it| getrlimit(it).current);
-            Self { address_space, data, resident }
-        }
-        #[cfg(not(target_os = "linux"))]
-        Self::default()
+/// `ulimit -v`, `-d` and `-m`, in bytes. Linux ignores the last, but Slurm states a job's memory by it.
+fn ulimits() -> [Option<u64>; 3] {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, getrlimit};
+        [Resource::As, Resource::Data, Resource::Rss].map(|resource| getrlimit(resource).current)
     }
+    #[cfg(not(target_os = "linux"))]
+    [None; 3]
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn slurm_grants_memory_by_the_node_or_by_the_cpu() {
-        for (variables, mebibytes) in [
-            (&[][..], None),
-            (&[("MEM_PER_NODE", 0)], None),
-            (&[("MEM_PER_NODE", 100), ("CPUS_ON_NODE", 4)], Some(100)),
-            (&[("MEM_PER_CPU", 100)], Some(100)),
-            (&[("MEM_PER_CPU", 100), ("CPUS_ON_NODE", 4)], Some(400)),
-            (&[("MEM_PER_CPU", 100), ("CPUS_ON_NODE", 4), ("CPUS_PER_TASK", 2)], Some(200)),
-        ] {
-            let variable = |name: &str| {
-                variables.iter().find(|it| name == format!("SLURM_{}", it.0)).map(|it| it.1)
-            };
-            assert_eq!(
-                granted_by_slurm(variable),
-                mebibytes.map(|size| size * MIB),
-                "{variables:?}"
-            );
-        }
+#[test]
+fn slurm_grants_memory_by_the_node_or_by_the_cpu() {
+    for (variables, mebibytes) in [
+        (&[][..], None),
+        (&[("MEM_PER_NODE", 0)], None),
+        (&[("MEM_PER_NODE", 100), ("CPUS_ON_NODE", 4)], Some(100)),
+        (&[("MEM_PER_CPU", 100)], Some(100)),
+        (&[("MEM_PER_CPU", 100), ("CPUS_ON_NODE", 4)], Some(400)),
+        (&[("MEM_PER_CPU", 100), ("CPUS_ON_NODE", 4), ("CPUS_PER_TASK", 2)], Some(200)),
+    ] {
+        let values = std::collections::HashMap::<_, _>::from_iter(variables.iter().copied());
+        let granted = granted_by_slurm(|name| values.get(name.strip_prefix("SLURM_")?).copied());
+        assert_eq!(granted, mebibytes.map(|size| size * MIB), "{variables:?}");
     }
 }

@@ -1,15 +1,14 @@
 //! Turns a setup into work: the method's units, with the threads and the memory to run them.
 
-use super::Setup;
-use super::memory::Allotment;
-use super::{Options, cpus, free_memory};
+use super::{Options, Setup, cpus, free_memory, memory::Allotment, options::color_kernel};
 use crate::board::Board;
 use crate::error::Error;
-use crate::method::backtrack::{Backtrack, SubtreeKernel, Tightest};
+use crate::method::backtrack::{Backtrack, Tightest};
+use crate::method::color::{ColorSplit, Means, Plan, THIRDS};
 use crate::method::{Method, Sample, Work};
 
 /// The memory of a thread that backtracks: its stack, and its share of the units.
-pub(super) const BACKTRACKING_BYTES: u64 = 1 << 17;
+const BACKTRACKING_BYTES: u64 = 1 << 17;
 
 /// So many threads are started if they are asked for, however few the CPUs are.
 pub const THREADS_ON_ANY_MACHINE: usize = 64;
@@ -23,7 +22,7 @@ pub struct Job<W: Work + ?Sized = dyn Sample> {
 }
 
 /// The threads worth starting. See [`Options::threads`].
-pub(super) fn useful_threads(setup: Setup) -> usize {
+fn useful_threads(setup: Setup) -> usize {
     setup.threads.min((4 * cpus()).max(THREADS_ON_ANY_MACHINE)).min(free_memory::most_threads())
 }
 
@@ -43,21 +42,25 @@ impl<W: Work + ?Sized> Job<W> {
 impl Job {
     /// The count of a whole board.
     pub fn whole(board: Board, setup: Setup, options: &Options) -> Result<Self, Error> {
-        let by_columns = |kernel| {
-            Self::backtracking(setup, options, |threads| {
-                Box::new(Backtrack::new(board, kernel, setup.mirror == Some(true), threads))
-            })
-        };
-        match setup.method {
-            Method::Auto => Self::whole(board, options.setup_for(&board)?, options),
-            Method::Array => by_columns(SubtreeKernel::Array),
-            Method::Bitmask => by_columns(SubtreeKernel::Bitmask(options.backend()?)),
-            Method::TightestLine => Self::backtracking(setup, options, |threads| {
-                Box::new(Tightest::new(board, threads))
-            }),
-            Method::ColorSearch | Method::ColorJoin | Method::ColorStars => {
-                Self::by_color(board, setup, options)
-            }
+        if let Some(kernel) = setup.method.kernel() {
+            return Self::of_plan(kernel.plan(board, setup.threads.min(cpus())), setup, options);
         }
+        let (backend, mirror) = (options.backend()?, setup.mirror == Some(true));
+        Self::backtracking(setup, options, |threads| match setup.method {
+            Method::TightestLine => Box::new(Tightest::new(board, threads)),
+            Method::Array => Box::new(Backtrack::new(board, None, mirror, threads)),
+            _ => Box::new(Backtrack::new(board, Some(backend), mirror, threads)),
+        })
+    }
+
+    /// The count of a plan's units, by one of the color methods.
+    pub fn of_plan(plan: Plan, setup: Setup, options: &Options) -> Result<Self, Error> {
+        let (threads, allowed) = (useful_threads(setup), free_memory::allowed(options.memory));
+        let kernel = color_kernel(setup.method, "a count by color")?;
+        let ample = || free_memory::ample(options.memory, threads);
+        let (allotment, budget) =
+            Allotment::with_budget(&plan, &*kernel, (threads, cpus()), allowed, ample)?;
+        let work = ColorSplit::new(plan, kernel, Means { backend: options.backend()?, budget });
+        Ok(Self { work: Box::new(work), allotment, scale: THIRDS })
     }
 }

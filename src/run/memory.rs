@@ -1,9 +1,7 @@
 //! How a count shares its memory out among threads and units.
 
 use crate::error::Error;
-use crate::method::color::{Budget, Kernel, Plan};
-
-pub(super) const MIB: u64 = 1 << 20;
+use crate::method::color::{Budget, Kernel, MIB, Plan};
 
 /// The program itself, its lists of row sets and the allocator's slack.
 const BASE: u64 = 12 * MIB;
@@ -13,12 +11,7 @@ const BASE: u64 = 12 * MIB;
 const BATCH_BYTES: u64 = 190 * MIB;
 const BATCH_BYTES_PER_THREAD: u64 = 32 * MIB;
 
-/// A batch is worth this much memory before a second one is started. Threads share a batch almost
-/// for free, and halving one costs the join about a tenth of its speed.
-const ROOMY_BATCH: u64 = 120 * MIB;
-
-/// Past this board the amounts above are multiplied by [`LARGE_BOARD_FACTOR`]: many of the join's tallies
-/// spill there, and the star search has far more to keep.
+/// Past this board the amounts above are multiplied by [`LARGE_BOARD_FACTOR`], since a unit has far more to keep.
 const LARGEST_LEAN_BOARD: u32 = 22;
 const LARGE_BOARD_FACTOR: u64 = 4;
 
@@ -26,10 +19,6 @@ const LARGE_BOARD_FACTOR: u64 = 4;
 /// [ample](super::free_memory::ample) memory. Still larger batches would gain about 5% at n=28.
 const SMALLEST_HUNGRY_BOARD: u32 = 25;
 const LARGEST_BATCH: u64 = 4096 * MIB;
-
-/// The time of the star search goes with its batch's memory to the power of minus this. It is fitted
-/// to samples of n=26 and 28, from 0.5 to 4 GB.
-const GAIN_FROM_MEMORY: f64 = 0.1;
 
 /// What more memory would buy.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,47 +48,38 @@ impl Allotment {
         if needed > allowed {
             return Err(Error::OutOfMemory { needed, allowed });
         }
-        let threads = ((allowed - BASE) / bytes).min(threads as u64);
-        Ok(Self {
-            threads: threads as usize,
-            units_at_once: threads as usize,
-            bytes: BASE + threads * bytes,
-            more_memory: None,
-        })
+        let threads = ((allowed - BASE) / bytes).min(threads as u64) as usize;
+        let bytes = BASE + threads as u64 * bytes;
+        Ok(Self { threads, units_at_once: threads, bytes, more_memory: None })
     }
 
-    /// For a kernel that keeps to a budget. Threads get at most half of what is `allowed`, and batches the rest.
+    /// For a kernel that keeps to a budget. Threads get at most half of what is `allowed`, unless it has no batches.
     pub fn with_budget(
         plan: &Plan,
-        kernel: Kernel,
+        kernel: &dyn Kernel,
         (threads, cpus): (usize, usize),
         allowed: u64,
         ample: impl FnOnce() -> u64,
     ) -> Result<(Self, Budget), Error> {
-        let least = kernel.memory(plan, None);
+        let least = plan.memory(kernel, None);
         let needed = BASE + least.batch + least.thread;
         if needed > allowed {
             return Err(Error::OutOfMemory { needed, allowed });
         }
         let (spare, busy) = (allowed - needed, threads.min(cpus) as u64);
         let scale = if plan.size().get() > LARGEST_LEAN_BOARD { LARGE_BOARD_FACTOR } else { 1 };
-        // On the largest boards a batch of the join should still hold some tens of classes.
-        let wanted = (scale * (BATCH_BYTES + busy * BATCH_BYTES_PER_THREAD)).max(8 * least.batch);
         let hunger = if plan.size().get() >= SMALLEST_HUNGRY_BOARD { LARGEST_BATCH } else { 0 };
-        let roomy = match kernel {
-            Kernel::Search | Kernel::Join => (scale * ROOMY_BATCH).max(8 * least.batch).max(hunger),
-            // Cutting a unit costs the star search much more, so a unit gets all that it can use.
-            Kernel::Stars => {
-                let batch = if hunger > 0 { hunger } else { wanted };
-                kernel.memory(plan, Some(Budget { batch, ..least })).batch.max(1)
-            }
-        };
+        let own = kernel.roomy_batch(plan, least.batch);
+        let wanted = (scale * (BATCH_BYTES + busy * BATCH_BYTES_PER_THREAD)).max(own.unwrap_or(0));
+        let offered = Budget { batch: if hunger > 0 { hunger } else { wanted }, ..least };
+        let usable = || plan.memory(kernel, Some(offered)).batch.max(1);
+        let roomy = own.map_or_else(usable, |own| own.max(hunger));
 
         // What one thread takes fixes how many can start. The batches get the rest.
-        let likely =
-            Budget { batch: roomy.min(least.batch + spare / 2), thread: least.thread + spare / 2 };
-        let thread = kernel.memory(plan, Some(likely)).thread.clamp(least.thread, likely.thread);
-        let threads = likely.thread.checked_div(thread).unwrap_or(u64::MAX).min(threads as u64);
+        let for_threads = least.thread + if least.batch == 0 { spare } else { spare / 2 };
+        let likely = Budget { batch: roomy.min(least.batch + spare / 2), thread: for_threads };
+        let thread = plan.memory(kernel, Some(likely)).thread.clamp(least.thread, for_threads);
+        let threads = for_threads.checked_div(thread).unwrap_or(u64::MAX).min(threads as u64);
         let beside_batches = BASE + threads * thread;
         let ample = if hunger > 0 { ample().saturating_sub(beside_batches) } else { 0 };
         let wanted = wanted.max(ample.min(busy * hunger));
@@ -107,13 +87,12 @@ impl Allotment {
         let at_once = (batches / roomy).clamp(1, threads.min(busy));
 
         let batch = if hunger > 0 { roomy.min(batches) } else { batches / at_once };
-        let budget = Budget { batch, thread: likely.thread / threads };
+        let budget = Budget { batch, thread: for_threads / threads };
         let bytes =
-            beside_batches + at_once.min(plan.units()) * kernel.memory(plan, Some(budget)).batch;
-        let more_memory = (kernel == Kernel::Stars && batch < roomy).then(|| MoreMemory {
-            bytes: beside_batches + roomy,
-            time_saved: 1.0 - (batch as f64 / roomy as f64).powf(GAIN_FROM_MEMORY),
-        });
+            beside_batches + at_once.min(plan.units()) * plan.memory(kernel, Some(budget)).batch;
+        let gain = kernel.gain_from_memory(batch as f64 / roomy as f64).filter(|_| batch < roomy);
+        let more_memory =
+            gain.map(|time_saved| MoreMemory { bytes: beside_batches + roomy, time_saved });
         let (threads, units_at_once) = (threads as usize, at_once as usize);
         Ok((Self { threads, units_at_once, bytes, more_memory }, budget))
     }
@@ -121,50 +100,53 @@ impl Allotment {
 
 #[cfg(test)]
 mod tests {
+    use itertools::iproduct;
+
     use super::*;
-    use crate::board::{Board, Size};
+    use crate::board::{Board, free};
 
-    const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
+    use crate::method::Method::{self, ColorJoin, ColorSearch, ColorStars};
 
-    fn plan(n: u32, threads: usize, kernel: Kernel) -> impl Fn(u64) -> Result<Allotment, Error> {
-        let plan = Plan::for_speed(Board::free(Size::new(n).unwrap()), threads, kernel);
+    fn plan(
+        board: Board,
+        threads: usize,
+        method: Method,
+    ) -> impl Fn(u64) -> Result<Allotment, Error> {
+        let kernel = method.kernel().unwrap();
+        let (plan, threads) = (kernel.plan(board, threads), (threads, threads));
         move |allowed| {
-            Ok(Allotment::with_budget(&plan, kernel, (threads, threads), allowed, || allowed / 2)?
-                .0)
+            Ok(Allotment::with_budget(&plan, &*kernel, threads, allowed, || allowed / 2)?.0)
         }
     }
 
     #[test]
     fn a_plan_with_no_units_is_not_short_of_memory() {
-        let board = Board::from_fn(Size::new(8).unwrap(), |row, _| row > 0);
-        let plan = Plan::for_speed(board, 4, Kernel::Stars);
-        let (allotment, _) =
-            Allotment::with_budget(&plan, Kernel::Stars, (4, 4), u64::MAX, || 0).unwrap();
-        assert_eq!((plan.units(), allotment.threads), (0, 4));
+        assert_eq!(
+            plan(free(8).and(|row, _| row > 0), 4, ColorStars)(u64::MAX).unwrap().threads,
+            4
+        );
     }
 
     #[test]
     fn the_default_stays_within_the_documented_limits() {
-        for (n, threads, kernel) in itertools::iproduct!(19..=22, [1, 2, 16, 64], FAST) {
-            let allotment = plan(n, threads, kernel)(u64::MAX).unwrap();
-            assert_eq!(allotment.threads, threads);
-            assert!(
-                allotment.bytes <= (256 + 48 * threads as u64) * 1_000_000,
-                "n={n} {allotment:?}"
-            );
+        for (n, threads, method) in iproduct!(19..=22, [1, 2, 16, 64], [ColorJoin, ColorStars]) {
+            let allotment = plan(free(n), threads, method)(u64::MAX).unwrap();
+            let most = (256 + 48 * threads as u64) * 1_000_000;
+            assert!(allotment.threads == threads && allotment.bytes <= most, "n={n} {allotment:?}");
         }
-        for (n, kernel) in itertools::iproduct!(23..=28, FAST) {
-            let bytes = plan(n, 2, kernel)(u64::MAX).unwrap().bytes;
+        for (n, method) in iproduct!(23..=28, [ColorJoin, ColorStars]) {
+            let bytes = plan(free(n), 2, method)(u64::MAX).unwrap().bytes;
             let most = if n <= 24 { 1_400_000_000 } else { 10_000_000_000 };
-            assert!(bytes <= most, "n={n} {kernel:?} {bytes}");
+            assert!(bytes <= most, "n={n} {method} {bytes}");
         }
     }
 
     #[test]
     fn a_large_board_takes_what_is_ample_and_says_what_more_would_buy() {
-        let plan = Plan::for_saving(Board::free(Size::new(28).unwrap()), 0);
+        let plan = Plan::for_saving(free(28), 0);
+        let stars = &*ColorStars.kernel().unwrap();
         let allot = |allowed, ample| {
-            Allotment::with_budget(&plan, Kernel::Stars, (2, 2), allowed, || ample).unwrap().0
+            Allotment::with_budget(&plan, stars, (2, 2), allowed, || ample).unwrap().0
         };
         let short = allot(u64::MAX, 2048 * MIB);
         assert!((2000 * MIB..=2048 * MIB).contains(&short.bytes), "{short:?}");
@@ -176,8 +158,8 @@ mod tests {
 
     #[test]
     fn the_memory_that_a_refusal_names_is_enough() {
-        for (n, kernel) in itertools::iproduct!([0, 2, 14, 22, 27, 32], FAST) {
-            let allot = plan(n, 8, kernel);
+        for (n, method) in iproduct!([0, 2, 14, 22, 27, 32], [ColorSearch, ColorJoin, ColorStars]) {
+            let allot = plan(free(n), 8, method);
             let Err(Error::OutOfMemory { needed, .. }) = allot(MIB) else { panic!("n={n} fits") };
             for allowed in [needed, needed + 1, 2 * needed, 9 * needed] {
                 assert!(allot(allowed).unwrap().bytes <= allowed, "n={n} in {allowed}");

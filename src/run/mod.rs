@@ -2,7 +2,7 @@
 
 mod auto;
 mod callback;
-mod color;
+
 mod control_groups;
 mod count;
 mod cpu;
@@ -12,6 +12,7 @@ mod job;
 mod memory;
 mod options;
 mod progress;
+mod question;
 mod rates;
 mod setup;
 mod solve;
@@ -23,7 +24,7 @@ mod tree;
 pub(crate) use auto::expected_seconds;
 pub(crate) use callback::Callback;
 pub(crate) use count::exact_quotient;
-pub use count::{Count, Families, count, count_slice};
+pub use count::{Check, Count, Families, count, count_slice};
 pub use cpu::{cpu_model, cpus};
 pub use estimate::{Estimate, estimate};
 pub(crate) use estimate::{estimate_job, sampled_rate, sampling_time};
@@ -32,7 +33,7 @@ pub use memory::MoreMemory;
 pub use options::Options;
 pub use progress::Progress;
 pub use setup::{MAX_THREADS, Setup};
-pub use solve::{solve, solve_first};
+pub use solve::{first_solution, solutions, solutions_with, solve, solve_first};
 pub use squares::{Squares, squares, squares_in_row};
 pub(crate) use stop::StopCheck;
 pub use stop::{Cancel, SavedUnits, Stop, StopCause};

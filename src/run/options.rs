@@ -1,6 +1,9 @@
 //! What a caller may ask of a count, and what that comes to on this machine.
 
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use itertools::Itertools;
 
 use super::{Callback, Cancel, Job, MAX_THREADS, Progress, Setup, auto, cpus};
 use crate::board::{Board, Constraints};
@@ -134,10 +137,9 @@ impl Options {
     pub(crate) fn board(&self, n: u32) -> Result<Board, Error> {
         let board = self.constraints.board(n)?;
         if self.distinct && !board.is_free() {
-            Err(Error::DistinctWithConstraints)
-        } else {
-            Ok(board)
+            return Err(Error::DistinctWithConstraints);
         }
+        Ok(board)
     }
 
     /// The setup for a `task` that only the color methods can do.
@@ -160,19 +162,12 @@ impl Options {
     }
 
     pub(crate) fn setup_with(&self, method: Method) -> Result<Setup, Error> {
-        let (needs_mirror, has_vectors) = match method {
-            Method::Array | Method::TightestLine => (false, false),
-            Method::Auto | Method::Bitmask => (false, true),
-            Method::ColorSearch => (true, false),
-            Method::ColorJoin | Method::ColorStars => (true, true),
-        };
-        if needs_mirror && self.mirror == Some(false) {
-            return Err(Error::WrongMethod {
-                method,
-                task: "a count without the mirror",
-                methods: "bitmask",
-            });
+        let kernel = method.kernel();
+        if kernel.is_some() && self.mirror == Some(false) {
+            let task = "a count without the mirror";
+            return Err(Error::WrongMethod { method, task, methods: "bitmask" });
         }
+        let has_vectors = kernel.map_or(method == Method::Bitmask, |kernel| kernel.has_vectors());
         let threads = match self.threads {
             0 => cpus(),
             threads @ ..=MAX_THREADS => threads,
@@ -187,7 +182,11 @@ impl Options {
 }
 
 /// The method's kernel, for a `task` that only the color methods can do.
-pub(super) fn color_kernel(method: Method, task: &'static str) -> Result<Kernel, Error> {
-    let methods = "color-stars, color-join or color-search";
-    Kernel::of(method).ok_or(Error::WrongMethod { method, task, methods })
+pub(super) fn color_kernel(method: Method, task: &'static str) -> Result<Box<dyn Kernel>, Error> {
+    static METHODS: LazyLock<String> = LazyLock::new(|| {
+        let mut names = Method::ALL.iter().filter(|method| method.kernel().is_some());
+        let last = names.next().expect("there is a kernel");
+        format!("{} or {last}", names.rev().format(", "))
+    });
+    method.kernel().ok_or_else(|| Error::WrongMethod { method, task, methods: &METHODS })
 }

@@ -1,7 +1,10 @@
-//! How a count runs.
+//! How a count runs, and the names of those choices.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
+use strum::VariantNames;
+
+use crate::error::Error;
 use crate::method::Method;
 use crate::simd::Simd;
 
@@ -32,10 +35,28 @@ impl fmt::Display for Setup {
             (Method::Bitmask, Some(false)) => ":no-mirror",
             _ => "",
         };
-        write!(
-            f,
-            "{method}{mirror}, {simd}, {threads} thread{}",
-            if threads == 1 { "" } else { "s" }
-        )
+        let plural = if threads == 1 { "" } else { "s" };
+        write!(f, "{method}{mirror}, {simd}, {threads} thread{plural}")
+    }
+}
+
+fn named<T: Copy + VariantNames>(kind: &'static str, all: &[T], name: &str) -> Result<T, Error> {
+    let found = T::VARIANTS.iter().position(|known| *known == name).map(|index| all[index]);
+    found.ok_or_else(|| Error::UnknownName { kind, name: name.to_owned(), known: T::VARIANTS })
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        named("method", Self::ALL, name)
+    }
+}
+
+impl FromStr for Simd {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        named("back end", Self::ALL, name)
     }
 }

@@ -1,10 +1,49 @@
-//! Finding one solution of a constrained board, on all threads and within the limits.
+//! Finding solutions: all of them in order, or one of a constrained board, on all threads.
+
+use std::cmp::Ordering;
 
 use super::{Job, Options, Scope, Supervisor};
-use crate::board::{Board, Solution};
+use crate::board::{Board, Constraints, Solution, Solutions};
 use crate::error::Error;
 use crate::method::backtrack::Completion;
 use crate::method::{Method, Work};
+
+/// Every solution of the n×n board, in lexicographic order.
+///
+/// ```
+/// let all: Vec<String> = nq_par::solutions(4)?.map(|x| x.to_string()).collect();
+/// assert_eq!(all, ["{1, 3, 0, 2}", "{2, 0, 3, 1}"]);
+/// # Ok::<(), nq_par::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::BoardTooLarge`] past [`MAX_N`](crate::MAX_N).
+pub fn solutions(n: u32) -> Result<Solutions, Error> {
+    solutions_with(n, &Constraints::new())
+}
+
+/// Every solution of the n×n board that meets the constraints, in lexicographic order.
+///
+/// # Errors
+/// As for [`solutions`], and if a square or a diagonal is not on the board.
+pub fn solutions_with(n: u32, constraints: &Constraints) -> Result<Solutions, Error> {
+    Ok(Solutions::new(constraints.board(n)?))
+}
+
+/// The lexicographically smallest solution, or `None` if the board has none.
+///
+/// ```
+/// let first = nq_par::first_solution(8)?.expect("eight queens fit");
+/// assert_eq!(first.rows(), [0, 4, 7, 5, 2, 6, 1, 3]);
+/// assert_eq!(nq_par::first_solution(3)?, None);
+/// # Ok::<(), nq_par::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::BoardTooLarge`] past [`MAX_N`](crate::MAX_N).
+pub fn first_solution(n: u32) -> Result<Option<Solution>, Error> {
+    Ok(solutions(n)?.next())
+}
 
 /// A solution of the n×n board that meets the options' constraints, or `None` if there is none.
 /// The same board always gives the same one. For a free board of any size, see
@@ -34,14 +73,12 @@ pub fn solve_first(n: u32, options: &Options) -> Result<Option<Solution>, Error>
     let Some(mut best) = any(board, &mut supervisor)? else { return Ok(None) };
     for settled in 0..n {
         // A smaller solution that agrees with the best one before this column.
-        let smaller = |x: &[u32]| {
-            Board::from_fn(board.size(), |row, column| {
-                let known = x[column as usize];
-                board.is_open(row, column)
-                    && (column > settled
-                        || if column < settled { row == known } else { row < known })
-            })
+        let is_allowed = |x: &[u32], row, column: u32| match column.cmp(&settled) {
+            Ordering::Less => row == x[column as usize],
+            Ordering::Equal => row < x[column as usize],
+            Ordering::Greater => true,
         };
+        let smaller = |x: &[u32]| board.and(|row, column| is_allowed(x, row, column));
         while let Some(better) = any(smaller(best.rows()), &mut supervisor)? {
             best = better;
         }

@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::progress::Pace;
-use super::{Options, Stop, count};
+use super::{Count, Options, count, progress::Pace};
 use crate::board::{Constraints, Square};
 use crate::error::Error;
 
@@ -59,38 +58,26 @@ pub fn squares_in_row(n: u32, row: u32, options: &Options) -> Result<Squares, Er
 fn count_rows(n: u32, rows: Range<u32>, options: &Options) -> Result<Squares, Error> {
     let board = options.board(n)?;
     // For each square, the one that is counted in its place. A closed square needs none: it has 0.
-    let stand_in = |row, column| {
-        board.is_open(row, column).then(|| board.first_image(Square::new(row, column)))
+    let stand_in = |square: Square| {
+        board.is_open(square.row, square.column).then(|| board.first_image(square))
     };
-    let stand_ins = rows
-        .clone()
-        .map(|row| (0..n).map(|column| stand_in(row, column)).collect_vec())
-        .collect_vec();
-    let queens = stand_ins.iter().flatten().flatten().unique().collect_vec();
+    let stand_ins_of = |row| (0..n).map(|column| stand_in(Square::new(row, column))).collect_vec();
+    let stand_ins = rows.clone().map(stand_ins_of).collect_vec();
+    let queens = stand_ins.iter().flatten().flatten().copied().unique().collect_vec();
 
-    let mut series = CountSeries {
-        n,
-        options,
-        start: Instant::now(),
-        done: 0,
-        all: queens.len() + 1,
-        threads: 1,
-    };
-    let mut counts = BTreeMap::new();
-    for &queen in queens {
-        counts.insert(queen, series.count(options.constraints.clone().queen(queen))?);
+    // The last count has no further queen, and gives the total.
+    let (start, mut counts, mut threads) = (Instant::now(), BTreeMap::new(), 1);
+    for (done, queen) in queens.iter().copied().map(Some).chain([None]).enumerate() {
+        let constraints = queen.into_iter().fold(options.constraints.clone(), Constraints::queen);
+        let options = options.clone().constraints(constraints).distinct(false);
+        let count = count_in_series(n, options, start, done, queens.len() + 1)?;
+        counts.insert(queen, count.solutions);
+        threads = threads.max(count.setup.threads);
     }
-    let total = series.count(options.constraints.clone())?;
-
-    let solutions = |queen: &Option<Square>| queen.map_or(0, |queen| counts[&queen]);
+    let solutions = |queen: &Option<Square>| if queen.is_some() { counts[queen] } else { 0 };
     let table = stand_ins.iter().map(|row| row.iter().map(solutions).collect()).collect_vec();
-    check_sums(&table, rows.start, total)?;
-    Ok(Squares {
-        rows: table,
-        solutions: total,
-        elapsed: series.start.elapsed(),
-        threads: series.threads,
-    })
+    check_sums(&table, rows.start, counts[&None])?;
+    Ok(Squares { rows: table, solutions: counts[&None], elapsed: start.elapsed(), threads })
 }
 
 /// A solution has one queen in each row and in each column, so each of them adds up to the total.
@@ -106,39 +93,28 @@ fn check_sums(rows: &[Vec<u128>], first_row: u32, total: u128) -> Result<(), Err
     }
 }
 
-/// Counts that run one after another, and share one time limit and one measure of progress.
-struct CountSeries<'a> {
+/// The next of `all` counts, which share one time limit and one measure of progress from their `start`.
+fn count_in_series(
     n: u32,
-    options: &'a Options,
+    mut options: Options,
     start: Instant,
     done: usize,
     all: usize,
-    /// The most that any count has had.
-    threads: usize,
-}
-
-impl CountSeries<'_> {
-    fn count(&mut self, constraints: Constraints) -> Result<u128, Error> {
-        let Self { start, done, all, .. } = *self;
-        let overall = move |fraction: f64| {
-            let (since, elapsed) = ((done as f64 + fraction) / all as f64, start.elapsed());
-            Pace { since, seconds: elapsed.as_secs_f64(), ..Pace::default() }.progress(elapsed)
-        };
-        let report = self.options.on_progress.clone();
-        // A short count ends before it would report anything.
-        report.call(&overall(0.0));
-        let mut options = self.options.clone().constraints(constraints).distinct(false);
-        options.time_limit = options.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
-        let options = options.on_progress(move |progress| report.call(&overall(progress.fraction)));
-        let count = count(self.n, &options).map_err(|error| match error {
-            Error::Stopped(stop) => {
-                Error::Stopped(Stop { progress: overall(stop.progress.fraction), ..stop })
-            }
-            error => error,
-        })?;
-        (self.done, self.threads) = (done + 1, self.threads.max(count.setup.threads));
-        Ok(count.solutions)
+) -> Result<Count, Error> {
+    let overall = move |fraction: f64| {
+        let (since, elapsed) = ((done as f64 + fraction) / all as f64, start.elapsed());
+        Pace { since, seconds: elapsed.as_secs_f64(), ..Pace::default() }.progress(elapsed)
+    };
+    let report = options.on_progress.clone();
+    // A short count ends before it would report anything.
+    report.call(&overall(0.0));
+    options.time_limit = options.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
+    let options = options.on_progress(move |progress| report.call(&overall(progress.fraction)));
+    let mut outcome = count(n, &options);
+    if let Err(Error::Stopped(stop)) = &mut outcome {
+        stop.progress = overall(stop.progress.fraction);
     }
+    outcome
 }
 
 #[test]

@@ -1,18 +1,16 @@
 //! Runs units on a pool of threads, while the calling thread watches the clock, reports progress
 //! and takes in the subtotals.
 
-use std::cell::Cell;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use std::{cell::Cell, io};
 
 use itertools::Itertools;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::memory::Allotment;
-use super::progress::Pace;
-use super::{Job, Options, cpus};
-use super::{Progress, SavedUnits, Setup, Stop, StopCause};
+use super::{Job, Options, Progress, SavedUnits, Setup, Stop, StopCause, cpus};
+use super::{memory::Allotment, progress::Pace};
 use crate::error::Error;
 use crate::method::{BUNDLED_AT_ONCE, Scatter, Tracker, TrackerState, Work, WorkError, WorkResult};
 
@@ -81,11 +79,9 @@ impl Drop for StopOnPanic<'_> {
     }
 }
 
-pub fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
-    let builder = ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .thread_name(|index| format!("nq-par-{index}"));
-    builder.build().map_err(|error| Error::Threads(std::io::Error::other(error)))
+fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
+    let builder = ThreadPoolBuilder::new().thread_name(|index| format!("nq-par-{index}"));
+    builder.num_threads(threads).build().map_err(|error| Error::Threads(io::Error::other(error)))
 }
 
 impl<'a> Supervisor<'a> {
@@ -152,13 +148,8 @@ impl<'a> Supervisor<'a> {
         let (state, bundles, task) = (&TrackerState::default(), &Mutex::new(bundles), &task);
         let begun = Instant::now();
         let progress = || {
-            let pace = Pace {
-                before: done,
-                since: state.done(),
-                seconds: begun.elapsed().as_secs_f64(),
-                predicted,
-            };
-            pace.progress(self.elapsed())
+            let seconds = begun.elapsed().as_secs_f64();
+            Pace { before: done, since: state.done(), seconds, predicted }.progress(self.elapsed())
         };
         let next_bundle = || bundles.lock().unwrap_or_else(PoisonError::into_inner).next();
         let (sender, results) = mpsc::channel();
@@ -168,9 +159,8 @@ impl<'a> Supervisor<'a> {
             // bundles run out, steal from those in progress.
             pool.spawn_broadcast(move |_, thread| {
                 let _guard = StopOnPanic(state);
-                while let Some(bundle) =
-                    (thread.index() < allotment.units_at_once).then(next_bundle).flatten()
-                {
+                let takes_bundles = thread.index() < allotment.units_at_once;
+                while takes_bundles && let Some(bundle) = next_bundle() {
                     let (start, tracker) = (Instant::now(), state.tracker(1.0));
                     let outcome = tracker.check().and_then(|()| task(&bundle, tracker));
                     let (has_failed, took) =

@@ -2,12 +2,9 @@
 
 use std::time::Duration;
 
-use super::Setup;
-use super::{Job, Options, Supervisor};
-use crate::board::verify;
+use super::{Job, Options, Setup, Supervisor, count::verify};
 use crate::error::Error;
-use crate::method::Method;
-use crate::method::backtrack::NodeCount;
+use crate::method::{Method, backtrack::NodeCount};
 use crate::simd::Simd;
 
 /// The tree that the textbook method searches, with no symmetry and no look ahead.

@@ -15,28 +15,13 @@ mod portable;
 
 pub(crate) use blocks::{ARMS, BlockOps, NARROW_ARMS, Pattern, Planes, WIDEST_BLOCK};
 use fearless_simd::{Fallback, Level, SimdBase, SimdInt, u8x32};
-
-use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
-
-use crate::error::Error;
+use strum::{Display, IntoStaticStr, VariantArray, VariantNames};
 
 /// A set of vector instructions.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-    VariantNames,
-)]
-#[strum(serialize_all = "kebab-case", parse_err_ty = Error, parse_err_fn = Simd::unknown)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[derive(Display, IntoStaticStr, VariantArray, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Simd {
     /// The fastest that this CPU has.
     #[default]
@@ -60,11 +45,6 @@ impl Simd {
         self.into()
     }
 
-    fn unknown(name: &str) -> Error {
-        let known = <Self as VariantNames>::VARIANTS;
-        Error::UnknownName { kind: "back end", name: name.to_owned(), known }
-    }
-
     /// Whether this CPU can run it.
     pub fn is_available(self) -> bool {
         Backend::new(self).is_some()
@@ -86,6 +66,11 @@ pub(crate) enum Backend {
 impl Backend {
     pub fn new(simd: Simd) -> Option<Self> {
         Self::available().find(|backend| simd == Simd::Auto || simd == backend.simd())
+    }
+
+    #[cfg(test)]
+    pub fn fastest() -> Self {
+        Self::new(Simd::Auto).expect("the portable one runs anywhere")
     }
 
     /// Every back end of this CPU, fastest first.

@@ -67,9 +67,8 @@ impl Work for Completion {
             self.searches[unit as usize].lock().unwrap_or_else(PoisonError::into_inner);
         for _ in (0..self.steps).take_while(|_| unit < self.lowest_solved.load(Relaxed)) {
             tracker.check()?;
-            if let Some(Break(solution)) =
-                search.as_mut().map(|it| it.advance(&self.board, NODES_PER_STEP))
-            {
+            let step = search.as_mut().map(|search| search.advance(&self.board, NODES_PER_STEP));
+            if let Some(Break(solution)) = step {
                 let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
                 if solution.is_some() && unit < self.lowest_solved.fetch_min(unit, Relaxed) {
                     *found = solution;

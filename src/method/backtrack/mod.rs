@@ -30,13 +30,6 @@ const FEWEST_COLUMNS: u32 = 9;
 /// A sample searches a subtree with this many columns: milliseconds of work.
 const SAMPLE_COLUMNS: u32 = 13;
 
-/// The kernel that searches a subtree.
-#[derive(Clone, Copy, Debug)]
-pub enum SubtreeKernel {
-    Array,
-    Bitmask(Backend),
-}
-
 /// The queens of the first columns: the root of a subtree.
 #[derive(Clone, Debug)]
 struct Prefix {
@@ -47,6 +40,10 @@ struct Prefix {
 }
 
 impl Prefix {
+    fn empty() -> Self {
+        Self { rows: vec![], attacks: Attacks::default(), weight: 1 }
+    }
+
     fn empty_columns(&self, size: Size) -> u32 {
         size.get() - self.rows.len() as u32
     }
@@ -75,7 +72,7 @@ impl Prefix {
 fn cut(board: &Board, mirror: bool, threads: usize, mut visit: impl FnMut(&Prefix)) -> Vec<Prefix> {
     let (n, mirror) = (board.size().get(), mirror && board.has_mirror());
     let wanted = (threads * UNITS_PER_THREAD).min(ENOUGH_UNITS);
-    let mut prefixes = vec![Prefix { rows: vec![], attacks: Attacks::default(), weight: 1 }];
+    let mut prefixes = vec![Prefix::empty()];
     for column in 0..n {
         if column >= 2 && (prefixes.len() >= wanted || n - column <= FEWEST_COLUMNS) {
             break;
@@ -89,29 +86,24 @@ fn cut(board: &Board, mirror: bool, threads: usize, mut visit: impl FnMut(&Prefi
 /// A whole count, column by column. Subtotals are numbers of solutions.
 pub struct Backtrack {
     board: Board,
-    kernel: SubtreeKernel,
+    /// That of `bitmask`. Without one, the method is `array`.
+    backend: Option<Backend>,
     prefixes: Vec<Prefix>,
 }
 
 impl Backtrack {
-    pub fn new(board: Board, kernel: SubtreeKernel, mirror: bool, threads: usize) -> Self {
-        Self { board, kernel, prefixes: cut(&board, mirror, threads, |_| {}) }
+    pub fn new(board: Board, backend: Option<Backend>, mirror: bool, threads: usize) -> Self {
+        Self { board, backend, prefixes: cut(&board, mirror, threads, |_| {}) }
     }
 
     /// The solutions that begin with `prefix`.
     fn search(&self, prefix: &Prefix, tracker: Tracker) -> WorkResult<u128> {
         let (board, n) = (&self.board, self.board.size().get() as usize);
-        match self.kernel {
-            SubtreeKernel::Array if board.is_free() => {
-                array::count(n, |_, _| true, &prefix.rows, tracker)
-            }
-            SubtreeKernel::Array => {
-                let is_open = |row, column| board.is_open(row as u32, column as u32);
-                array::count(n, is_open, &prefix.rows, tracker)
-            }
-            SubtreeKernel::Bitmask(backend) => {
-                bitmask::count(backend, board, prefix.attacks, tracker)
-            }
+        let is_open = |row, column| board.is_open(row as u32, column as u32);
+        match self.backend {
+            Some(backend) => bitmask::count(backend, board, prefix.attacks, tracker),
+            None if board.is_free() => array::count(n, |_, _| true, &prefix.rows, tracker),
+            None => array::count(n, is_open, &prefix.rows, tracker),
         }
     }
 }
@@ -149,26 +141,14 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::board::{free, random_board};
 
     #[test]
-    fn the_mirror_halves_the_units_of_even_and_odd_boards() {
-        for n in [8, 9] {
-            let units = |mirror| {
-                Backtrack::new(Board::free(Size::new(n).unwrap()), SubtreeKernel::Array, mirror, 1)
-                    .units()
-            };
-            assert_eq!(units(false), u64::from((n - 1) * (n - 2)));
-            assert_eq!(units(true) * 2, units(false));
-        }
-    }
-
-    #[test]
-    fn more_threads_get_a_deeper_cut() {
-        let units = |threads| {
-            Backtrack::new(Board::free(Size::new(18).unwrap()), SubtreeKernel::Array, true, threads)
-                .units()
-        };
-        assert!(units(64) >= 64 * UNITS_PER_THREAD as u64 && units(1) < units(64));
+    fn the_mirror_halves_the_units_and_more_threads_get_a_deeper_cut() {
+        let units = |n, mirror, threads| cut(&free(n), mirror, threads, |_| {}).len();
+        assert_eq!([8, 9].map(|n| [units(n, false, 1), units(n, true, 1)]), [[42, 21], [56, 28]]);
+        let [few, many] = [1, 64].map(|threads| units(18, true, threads));
+        assert!(many >= 64 * UNITS_PER_THREAD && few < many);
     }
 
     proptest! {
@@ -176,19 +156,16 @@ mod tests {
 
         #[test]
         fn the_vector_kernel_agrees_with_the_array_below_any_prefix(n in 1..=32u32, seed: u64, closed in 0..3u8) {
-            let size = Size::new(n).unwrap();
-            let mut random = fastrand::Rng::with_seed(seed);
-            let open: Vec<_> = (0..n * n).map(|_| random.u8(..12) >= closed).collect();
-            let board = Board::from_fn(size, |row, column| open[(row * n + column) as usize]);
-            let mut prefix = Prefix { rows: vec![], attacks: Attacks::default(), weight: 1 };
-            while prefix.empty_columns(size) > 8 + n / 6 {
+            let (random, mut prefix) = (&mut fastrand::Rng::with_seed(seed), Prefix::empty());
+            let board = random_board(n, f64::from(closed) / 12.0, random);
+            while prefix.empty_columns(board.size()) > 8 + n / 6 {
                 let children: Vec<_> = prefix.children(&board, false).collect();
                 let Some(child) = random.choice(children) else { break };
                 prefix = child;
             }
-            let search = |kernel| Backtrack { board, kernel, prefixes: vec![] }.search(&prefix, Tracker::idle());
+            let search = |backend| Backtrack { board, backend, prefixes: vec![] }.search(&prefix, Tracker::idle());
             for backend in Backend::available() {
-                prop_assert_eq!(search(SubtreeKernel::Bitmask(backend)), search(SubtreeKernel::Array));
+                prop_assert_eq!(search(Some(backend)), search(None));
             }
         }
     }

@@ -1,38 +1,25 @@
-//! Units that the join counts together.
+//! Units that a kernel counts together.
 //!
 //! A plan for the star search has few choices of A to a unit, and that suits the join badly. One
 //! color's stream, of every B and D, would be built for a table or two. The other's, of every A and
 //! D, would be too short to have pivots. So units that differ only in A are counted as one *bundle*,
 //! and each choice of A says to whose subtotal its terms go.
 
-use std::iter::Sum;
-use std::ops::AddAssign;
-
 use itertools::Itertools;
 
-use super::lines::Row;
-use super::plan::Plan;
-use super::terms::{Choice, Terms};
-use crate::method::Scatter;
-
-/// The most units in a bundle. More would gain little, and a stop loses the bundles in progress.
-const MOST_UNITS: usize = 8;
-
-/// The most choices of A in a bundle of several units.
-const MOST_CHOICES: usize = 32;
-
-/// The most units in a bundle, if each has so many `choices` of A.
-fn most_units(choices: usize) -> usize {
-    (MOST_CHOICES / choices).clamp(1, MOST_UNITS)
-}
+use super::{Choice, Kernel, Plan, Row, Terms};
+use crate::method::{Scatter, one_by_one};
 
 /// Sorts units into bundles, each in ascending order. Cheap and dear bundles come mixed.
-pub fn bundles(plan: &Plan, mut units: Vec<u64>) -> Vec<Vec<u64>> {
+pub fn bundles(plan: &Plan, kernel: &dyn Kernel, mut units: Vec<u64>) -> Vec<Vec<u64>> {
+    if kernel.most_units(1) == 1 {
+        return one_by_one(units);
+    }
     units.sort_by_cached_key(|&unit| (plan.cuts_beside_a(unit), unit));
     let mut bundles = vec![];
     for alike in units.chunk_by(|&one, &next| plan.cuts_beside_a(one) == plan.cuts_beside_a(next)) {
         let choices = alike.iter().filter_map(|&unit| plan.terms(unit)).map(|terms| terms.a.len());
-        let most = most_units(choices.max().unwrap_or(1));
+        let most = kernel.most_units(choices.max().unwrap_or(1));
         bundles.extend(alike.chunks(alike.len().div_ceil(alike.len().div_ceil(most))));
     }
     Scatter::new(bundles.len() as u64).map(|index| bundles[index as usize].to_vec()).collect()
@@ -57,30 +44,12 @@ impl<'a> Bundle<'a> {
     }
 
     /// As large as the largest bundle that this unit could be the last of. It serves to size memory.
-    pub fn like(plan: &'a Plan, unit: u64) -> Self {
+    pub fn like(plan: &'a Plan, kernel: &dyn Kernel, unit: u64) -> Self {
         let choices = plan.terms(unit).map_or(1, |terms| terms.a.len());
-        Self::new(plan, &vec![unit; most_units(choices)])
+        Self::new(plan, &vec![unit; kernel.most_units(choices)])
     }
 
     pub fn terms(&self) -> Option<Terms<'_>> {
         self.last.map(|last| Terms { a: &self.a, ..last })
-    }
-}
-
-/// A subtotal for each unit of a bundle, and then zeros.
-#[derive(Default)]
-pub struct Subtotals(pub [u128; MOST_UNITS]);
-
-impl AddAssign for Subtotals {
-    fn add_assign(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(sum, part)| *sum += part);
-    }
-}
-
-impl Sum for Subtotals {
-    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        let mut sums = Self::default();
-        parts.for_each(|part| sums += part);
-        sums
     }
 }

@@ -3,8 +3,7 @@
 //! The predictions size memory, weigh progress and guide samples. No count and no saved plan
 //! depends on them, so they can be fitted again at any time.
 
-use super::lines::{Column, Parity, Row};
-use super::terms::{Choice, Terms};
+use super::{Choice, Column, Parity, Row, Terms};
 
 /// The mean number of placements in a class of these rows and columns.
 ///
@@ -29,7 +28,7 @@ fn gaps<Axis: Copy>(color: Parity, sets: &[Choice<Axis>]) -> [f64; 16] {
 
 /// The ways to place one queen, two queens and so on, if each has so many squares to choose from
 /// and is `safe` from an earlier queen with that chance.
-fn arrangements(choices: impl Iterator<Item = u32>, safe: f64) -> impl Iterator<Item = f64> {
+pub fn arrangements(choices: impl Iterator<Item = u32>, safe: f64) -> impl Iterator<Item = f64> {
     choices.scan((1.0, 1.0), move |(ways, safe_from_all), choices| {
         *ways *= f64::from(choices) * *safe_from_all;
         *safe_from_all *= safe;
@@ -37,11 +36,11 @@ fn arrangements(choices: impl Iterator<Item = u32>, safe: f64) -> impl Iterator<
     })
 }
 
-/// About the seconds that `color-join` takes for a term, on a core of 2020.
+/// About the seconds to test the halves of a term in pairs as `color-join` does, on a core of 2020.
 ///
 /// A stream placement has a fixed cost, and one for each table placement that its pivots leave.
 /// The more queens it has, the more pivots.
-pub fn join_term(layer: Terms) -> f64 {
+pub fn pairing_seconds(layer: Terms) -> f64 {
     let color = |color| {
         let stream = class_size(color, layer.rows_for_d(color), layer.d);
         let table = class_size(color, layer.rows_for_c(color), layer.c);
@@ -51,22 +50,4 @@ pub fn join_term(layer: Terms) -> f64 {
         stream * (0.11e-9 + 0.005e-9 * left)
     };
     0.5e-9 + color(Parity::Even) + color(Parity::Odd)
-}
-
-/// About the seconds that `color-stars` takes for a term, on a core of 2020 with AVX-512.
-///
-/// It has a fixed cost, and then grows as the join does, but more slowly. Even boards share more
-/// of their tallies.
-pub fn stars_term(layer: Terms) -> f64 {
-    4e-9 + join_term(layer) * if layer.size().is_odd() { 0.21 } else { 0.12 }
-}
-
-/// About the seconds that `color-search` takes for a slice: a few nanoseconds for each node.
-pub fn search_slice(layer: Terms) -> f64 {
-    let lines = layer.size().get().div_ceil(2);
-    let safe = 1.0 - 1.45 / f64::from(lines + 1);
-    let nodes = |color| {
-        arrangements((0..layer.queens(color)).map(|queen| lines - queen / 2), safe).sum::<f64>()
-    };
-    1e-6 + 3e-9 * (nodes(Parity::Even) + nodes(Parity::Odd))
 }

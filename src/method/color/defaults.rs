@@ -2,13 +2,8 @@
 //!
 //! They are free to change, since a checkpoint stores its plan and can lend it to other shards.
 
-use super::Kernel;
-use super::join::MAX_CLASSES;
-use super::layer::Layer;
-use super::lines::Parity;
-use super::order::Order;
-use super::plan::Plan;
-use crate::board::{Board, Size};
+use super::{Order, Parity, Plan};
+use crate::board::Board;
 
 /// A saved count has this many units in a layer if A has the positions, so that a small board too
 /// has records soon, and units to share out.
@@ -28,15 +23,9 @@ const LONGEST_SIDES: [[usize; 2]; 6] =
     [[3500, 450], [3500, 300], [1700, 120], [1700, 80], [600, 60], [450, 40]];
 
 impl Plan {
-    /// The plan for a count in one go. Its units are as large as the kernel can use.
-    pub fn for_speed(board: Board, threads: usize, kernel: Kernel) -> Self {
-        let (size, is_for_stars) = (board.size(), kernel == Kernel::Stars);
-        if board.is_free() && !is_for_stars {
-            let cells = |_, layer: &Layer| cells_for_the_join(size, layer, threads);
-            return Self::with_cells(board, Order::Spread, cells);
-        }
-        let cells = [if is_for_stars { 4 * threads } else { threads }, 1, 1, 1];
-        Self::with_cells(board, Order::for_stars(size), |_, _| cells)
+    /// A plan with so many `cells` along A in each layer, and no other cut.
+    pub(super) fn cut_along_a(board: Board, cells: usize) -> Self {
+        Self::with_cells(board, Order::for_stars(board.size()), |_| [cells, 1, 1, 1])
     }
 
     /// The plan for a count that is saved, with about `cells` × `cells` units to a layer or more.
@@ -46,7 +35,7 @@ impl Plan {
         let wanted = cells.saturating_pow(2).max(FEWEST_SAVED_UNITS);
         let place = size.get().checked_sub(SMALLEST_WITH_CUT_COLUMNS);
         let [long, short] = place.map_or([usize::MAX; 2], |place| LONGEST_SIDES[place as usize]);
-        Self::with_cells(board, Order::for_stars(size), |_, layer| {
+        Self::with_cells(board, Order::for_stars(size), |layer| {
             let [a, _, c, d] = layer.positions();
             let fewest = if cells == 0 { 1 } else { wanted.div_ceil(a.max(1)).isqrt() };
             // The even color searches the unit's D, and the odd one its C.
@@ -58,13 +47,4 @@ impl Plan {
             [if size.get() >= SMALLEST_WITH_SINGLE_POSITIONS { a } else { wanted }, 1, c, d]
         })
     }
-}
-
-/// Units as large as a stream can be, with two exceptions. Many `threads` need more units. And for
-/// even n, much of a large unit's stream has too high a key for most of its tables.
-fn cells_for_the_join(size: Size, layer: &Layer, threads: usize) -> [usize; 4] {
-    let fewest = (threads.isqrt() / 2 + 1).max(if size.is_odd() { 1 } else { 2 });
-    let [a, b, _, d] = layer.positions();
-    let side = (MAX_CLASSES / layer.d.at(0..d).len().max(1)).max(32);
-    [a.div_ceil(side).max(fewest), b.div_ceil(side).max(fewest), 1, 1]
 }

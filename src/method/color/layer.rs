@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::lines::{Column, Parity, Row, Rows};
 use super::order::{LayerLists, Order, Positions, Symmetries, unranked};
-use super::terms::{Choice, THIRDS, Terms};
+use super::{Choice, Column, Parity, Row, Rows, THIRDS, Terms};
 use crate::board::{Board, Size};
 
 /// The layers that a count needs. For even n, a symmetry that swaps the colors makes the upper half

@@ -5,13 +5,14 @@
 //! was published by SergeyChere/colorsplit-nqueens and peterallenwebb/pnqueens.
 //!
 //! `reference.rs` is the whole idea in a page, and [`terms`] adds the symmetries. A [`Plan`] cuts
-//! the terms into units. Each of [`search`], [`join`] and [`stars`] is a *kernel*, which can give the
+//! the terms into units. Each of [`search`], [`join`] and [`stars`] is a [`Kernel`], which can give the
 //! subtotal of any unit.
 
 mod bundle;
 mod cost;
 mod defaults;
 mod join;
+mod kernel;
 mod layer;
 mod lines;
 mod order;
@@ -23,66 +24,29 @@ mod shapes;
 mod stars;
 mod subset;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod unit_grid;
 
-pub use order::Order;
-pub use plan::Plan;
-pub use terms::THIRDS;
-pub use unit_grid::UnitGrid;
+pub use self::kernel::{Budget, Kernel, MIB, Means};
+pub use self::{join::Join, search::Search, stars::Stars};
+pub use self::{order::Order, plan::Plan, terms::THIRDS, unit_grid::UnitGrid};
 
 use self::bundle::Bundle;
-use self::join::Join;
-use self::stars::Stars;
-use self::terms::Terms;
-use super::{Method, Probe, Sample, Tracker, Work, WorkResult};
-use crate::simd::Backend;
+use self::lines::{Column, Columns, Lines, Parity, Row, Rows};
+use self::subset::Subset;
+use self::terms::{Choice, Key, Terms, admitted, weight};
+use super::{Probe, Sample, Tracker, Work, WorkResult};
 
-/// What gives a unit's subtotal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kernel {
-    Search,
-    Join,
-    Stars,
-}
-
-/// The memory that a kernel may use, in bytes.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Budget {
-    /// For each unit in progress, whatever the number of threads that work on it.
-    pub batch: u64,
-    /// For each thread.
-    pub thread: u64,
-}
-
-impl Kernel {
-    /// The kernel of a color method. The others have none.
-    pub fn of(method: Method) -> Option<Self> {
-        match method {
-            Method::ColorSearch => Some(Self::Search),
-            Method::ColorJoin => Some(Self::Join),
-            Method::ColorStars => Some(Self::Stars),
-            Method::Auto | Method::Array | Method::Bitmask | Method::TightestLine => None,
-        }
-    }
-
-    /// The memory that it takes for a plan `within` a budget, or needs at the least without one.
-    pub fn memory(self, plan: &Plan, within: Option<Budget>) -> Budget {
-        let need = |terms: Terms| match (self, within) {
-            (Self::Search, _) => Budget { batch: 0, thread: search::bytes(terms) },
-            (Self::Join, None) => join::memory::least(terms),
-            (Self::Join, Some(budget)) => join::memory::used(budget, terms),
-            (Self::Stars, None) => stars::memory::least(terms),
-            (Self::Stars, Some(budget)) => stars::memory::used(budget, terms),
-        };
+impl Plan {
+    /// The memory that a kernel takes for it `within` a budget, or needs at the least without one.
+    pub fn memory(&self, kernel: &dyn Kernel, within: Option<Budget>) -> Budget {
         // Sixteen units from all over each layer stand for the rest.
-        let typical = plan.layer_units().flat_map(|units| {
+        let typical = self.layer_units().flat_map(|units| {
             let stride = (units.end - units.start).div_ceil(16).max(1) as usize;
-            units.rev().step_by(stride).map(|unit| match self {
-                Self::Join => Bundle::like(plan, unit),
-                Self::Search | Self::Stars => Bundle::new(plan, &[unit]),
-            })
+            units.rev().step_by(stride).map(|unit| Bundle::like(self, kernel, unit))
         });
-        let needs = typical.filter_map(|bundle| bundle.terms().map(need));
+        let needs = typical.filter_map(|bundle| Some(kernel.memory(bundle.terms()?, within)));
         needs.fold(Budget::default(), |most, need| Budget {
             batch: most.batch.max(need.batch),
             thread: most.thread.max(need.thread),
@@ -90,40 +54,25 @@ impl Kernel {
     }
 }
 
-/// A kernel, with what it keeps from one unit to the next.
-enum Ready {
-    Search,
-    Join(Join),
-    Stars(Box<Stars>),
-}
-
 /// The units of a plan, and a kernel to count them with. Subtotals are in thirds.
 pub struct ColorSplit {
     plan: Plan,
-    kernel: Ready,
-    /// For each layer, the seconds of a term or of a slice, whichever the kernel's time follows.
+    kernel: Box<dyn Kernel>,
+    means: Means,
+    /// For each layer, the seconds of one of the kernel's steps.
     rates: Vec<f64>,
 }
 
 impl ColorSplit {
-    pub fn new(plan: Plan, kernel: Kernel, backend: Backend, budget: Budget) -> Self {
-        let stars = || Box::new(Stars::new(plan.size(), backend, budget));
-        let (kernel, rate): (_, fn(Terms) -> f64) = match kernel {
-            Kernel::Search => (Ready::Search, cost::search_slice),
-            Kernel::Join => (Ready::Join(Join { backend, budget }), cost::join_term),
-            Kernel::Stars => (Ready::Stars(stars()), cost::stars_term),
-        };
-        let rates = plan.layer_terms().map(|terms| terms.map_or(0.0, rate)).collect();
-        Self { plan, kernel, rates }
+    pub fn new(plan: Plan, kernel: Box<dyn Kernel>, means: Means) -> Self {
+        let rate = |layer: Option<Terms>| layer.map_or(0.0, |layer| kernel.seconds_per_step(layer));
+        Self { rates: plan.layer_terms().map(rate).collect(), plan, kernel, means }
     }
 
     /// The seconds for some terms of the layer with this index.
     fn cost_of(&self, terms: Option<Terms>, layer: usize) -> f64 {
-        let amount = |terms: Terms| match self.kernel {
-            Ready::Search => Some(terms.slices_within(self.plan.layer_terms().nth(layer)??)),
-            Ready::Join(_) | Ready::Stars(_) => Some(terms.count() as f64),
-        };
-        self.rates[layer] * terms.and_then(amount).unwrap_or(0.0)
+        let both = terms.zip(self.plan.layer_terms().nth(layer).flatten());
+        both.map_or(0.0, |(terms, whole)| self.rates[layer] * self.kernel.steps(terms, whole))
     }
 }
 
@@ -149,34 +98,19 @@ impl Work for ColorSplit {
     }
 
     fn bundles(&self, units: Vec<u64>) -> Vec<Vec<u64>> {
-        match self.kernel {
-            Ready::Join(_) => bundle::bundles(&self.plan, units),
-            Ready::Search | Ready::Stars(_) => super::one_by_one(units),
-        }
+        bundle::bundles(&self.plan, &*self.kernel, units)
     }
 
     fn subtotals(&self, units: &[u64], tracker: Tracker) -> WorkResult<Vec<u128>> {
         let bundle = Bundle::new(&self.plan, units);
         let Some(terms) = bundle.terms() else { return Ok(vec![0; units.len()]) };
-        Ok(match &self.kernel {
-            Ready::Search => vec![search::subtotal(terms, tracker)?],
-            Ready::Join(join) => join.subtotals(terms, tracker)?.0[..units.len()].to_vec(),
-            Ready::Stars(stars) => vec![stars.subtotal(terms, tracker)?],
-        })
+        Ok(self.kernel.subtotals(terms, self.means, tracker)?[..units.len()].to_vec())
     }
 }
 
 impl Sample for ColorSplit {
     fn sample(&self, units: &[u64], probe: &mut Probe) -> WorkResult<f64> {
         let bundle = Bundle::new(&self.plan, units);
-        let Some(terms) = bundle.terms() else { return Ok(0.0) };
-        match &self.kernel {
-            Ready::Search => search::sample(terms, probe),
-            Ready::Join(join) => join.sample(terms, probe),
-            Ready::Stars(stars) => stars.sample(terms, probe),
-        }
+        bundle.terms().map_or(Ok(0.0), |terms| self.kernel.sample(terms, self.means, probe))
     }
 }
-
-#[cfg(test)]
-mod tests;

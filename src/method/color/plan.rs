@@ -10,10 +10,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::layer::{self, Layer};
-use super::lines::Rows;
-use super::order::Order;
-use super::terms::Terms;
-use super::unit_grid::UnitGrid;
+use super::{Order, Rows, Terms, UnitGrid};
 use crate::board::{Board, Size};
 
 /// Clones share the lists of the layers.
@@ -59,15 +56,11 @@ impl Plan {
         Self { board, layers: layers.into_iter().map(cut).collect() }
     }
 
-    /// The plan with so many cells in each layer k, or as many as the layer has room for.
-    pub(super) fn with_cells(
-        board: Board,
-        order: Order,
-        cells: impl Fn(u32, &Layer) -> [usize; 4],
-    ) -> Self {
+    /// The plan with so many cells in each layer, or as many as the layer has room for.
+    pub fn with_cells(board: Board, order: Order, cells: impl Fn(&Layer) -> [usize; 4]) -> Self {
         let cut = |k| {
             let layer = Layer::new(&board, order, k);
-            let (wanted, most) = (cells(k, &layer), layer.positions());
+            let (wanted, most) = (cells(&layer), layer.positions());
             let cells = std::array::from_fn(|list| wanted[list].min(most[list]).max(1));
             (UnitGrid { k, order, cells }, layer)
         };

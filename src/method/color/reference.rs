@@ -16,7 +16,7 @@
 //! A set of lines is a mask: bit i stands for row i, or for column i. A user may close squares to
 //! queens, and all the others are *open*.
 
-use super::lines::Parity;
+use super::Parity;
 use crate::board::{Board, ones};
 
 /// The number of solutions: the sum of all terms.
@@ -77,14 +77,14 @@ fn fill(
 #[test]
 fn the_terms_add_up_to_the_published_counts() {
     for n in 0..=9 {
-        let board = Board::free(crate::board::Size::new(n).unwrap());
+        let board = crate::board::free(n);
         assert_eq!(Some(count(&board)), crate::board::published_count(n));
     }
 }
 
 #[test]
 fn the_term_on_the_algorithms_page_has_two_times_one_solutions() {
-    let board = Board::free(crate::board::Size::new(8).unwrap());
+    let board = crate::board::free(8);
     let (rows, columns) = (0b0010_1101, 0b1001_1001);
     assert_eq!(tally(&board, Parity::Even, rows, columns), 2);
     assert_eq!(term(&board, rows, columns), 2);

@@ -5,35 +5,69 @@
 
 use rayon::prelude::*;
 
-use super::lines::{Column, Parity, Row};
-use super::terms::{Choice, Terms, admitted, weight};
-use crate::board::{Size, ones};
+use super::cost::arrangements;
+use super::{Budget, Choice, Column, Kernel, Means, Parity, Plan, Row, Terms, admitted, weight};
+use crate::board::{Board, Size, ones};
 use crate::method::{Probe, Tracker, WorkResult, timed};
 
-/// The weighted sum of the terms, in thirds.
-pub fn subtotal(terms: Terms, tracker: Tracker) -> WorkResult<u128> {
-    let slices = slices(terms);
-    let tracker = tracker.one_of(slices.len());
-    let places = [Parity::Even, Parity::Odd].map(|color| Places::new(terms, color));
-    let slices = slices.par_iter().with_max_len(1);
-    slices.map(|(a, b)| slice(terms, &places, a, b, tracker).inspect(|_| tracker.finish())).sum()
-}
+pub struct Search;
 
-/// Estimates the seconds of [`subtotal`] on one thread, from one slice.
-pub fn sample(terms: Terms, probe: &mut Probe) -> WorkResult<f64> {
-    let slices = slices(terms);
-    let Some((a, b)) = probe.random.choice(&slices) else { return Ok(0.0) };
-    let places = [Parity::Even, Parity::Odd].map(|color| Places::new(terms, color));
-    Ok(timed(|| slice(terms, &places, a, b, probe.tracker))?.1 * slices.len() as f64)
+impl Kernel for Search {
+    fn subtotals(&self, terms: Terms, _: Means, tracker: Tracker) -> WorkResult<Vec<u128>> {
+        let (slices, places) = (slices(terms), Places::by_color(terms));
+        let tracker = tracker.one_of(slices.len());
+        let sum = |&(a, b): &_| slice(terms, &places, a, b, tracker).inspect(|_| tracker.finish());
+        Ok(vec![slices.par_iter().with_max_len(1).map(sum).sum::<WorkResult<_>>()?])
+    }
+
+    fn sample(&self, terms: Terms, _: Means, probe: &mut Probe) -> WorkResult<f64> {
+        let (slices, places) = (slices(terms), Places::by_color(terms));
+        let Some((a, b)) = probe.random.choice(&slices) else { return Ok(0.0) };
+        Ok(timed(|| slice(terms, &places, a, b, probe.tracker))?.1 * slices.len() as f64)
+    }
+
+    /// Each slice is searched whole, so only A is cut.
+    fn plan(&self, board: Board, threads: usize) -> Plan {
+        Plan::cut_along_a(board, threads)
+    }
+
+    /// A thread has the tallies of one slice, the places of the columns, and its stack.
+    fn memory(&self, terms: Terms, _: Option<Budget>) -> Budget {
+        let tallies = terms.c.len() * terms.d.len() * size_of::<u32>();
+        Budget {
+            batch: 0,
+            thread: (tallies + 4 * Places::LEN * size_of::<u16>() + (1 << 17)) as u64,
+        }
+    }
+
+    /// A slice takes a few nanoseconds for each node.
+    fn seconds_per_step(&self, layer: Terms) -> f64 {
+        let lines = layer.size().get().div_ceil(2);
+        let safe = 1.0 - 1.45 / f64::from(lines + 1);
+        let choices = |color| (0..layer.queens(color)).map(|queen| lines - queen / 2);
+        let nodes = |color| arrangements(choices(color), safe).sum::<f64>();
+        1e-6 + 3e-9 * (nodes(Parity::Even) + nodes(Parity::Odd))
+    }
+
+    /// The slices that have a weight. A grid may cut through a slice, which then counts as the share
+    /// of its terms that it has here.
+    fn steps(&self, terms: Terms, layer: Terms) -> f64 {
+        let columns = |of: Terms, a| (admitted(a, of.c).len() * admitted(a, of.d).len()) as f64;
+        let share = |a| columns(terms, a) / columns(layer, a).max(1.0);
+        terms.a.iter().map(|a| admitted(a, terms.b).len() as f64 * share(a)).sum()
+    }
+
+    fn largest_sampled(&self) -> u32 {
+        24
+    }
+
+    fn has_vectors(&self) -> bool {
+        false
+    }
 }
 
 fn slices(terms: Terms<'_>) -> Vec<(&Choice<Row>, &Choice<Row>)> {
     terms.a.iter().flat_map(|a| admitted(a, terms.b).iter().map(move |b| (a, b))).collect()
-}
-
-/// The memory that a thread needs for a slice of these terms.
-pub fn bytes(terms: Terms) -> u64 {
-    (terms.c.len() * terms.d.len() * size_of::<u32>() + 4 * Places::LEN * size_of::<u16>()) as u64
 }
 
 /// The weighted sum of the terms that have this A and B.
@@ -83,14 +117,15 @@ impl Places {
     /// No list is that long: 16 lines have at most 12,870 subsets of one size.
     const ABSENT: u16 = u16::MAX;
 
-    fn new(terms: Terms, color: Parity) -> Self {
-        Self([terms.c, terms.d].map(|list: &[Choice<Column>]| {
+    fn by_color(terms: Terms) -> [Self; 2] {
+        let of = |list: &[Choice<Column>], color| {
             let mut places = vec![Self::ABSENT; Self::LEN];
             for (place, choice) in (0..).zip(list) {
                 places[Self::fold(choice.lines(color).bits())] = place;
             }
             places
-        }))
+        };
+        [Parity::Even, Parity::Odd].map(|color| Self([of(terms.c, color), of(terms.d, color)]))
     }
 
     /// Packs lines of one parity into 16 bits, by moving the upper ones into the gaps below.

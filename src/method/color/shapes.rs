@@ -4,7 +4,7 @@
 //! tally depends only on the *shape* of its rows: it stays the same when all of them shift
 //! together, or are mirrored. The same holds for its columns. Nothing here knows of a kernel.
 
-use super::lines::{Lines, Parity, Rows};
+use super::{Lines, Parity, Rows};
 use crate::board::Size;
 
 /// One color's rows, as its two half boards have them.
@@ -75,7 +75,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::board::{Board, ones};
+    use crate::board::{free, random_lines};
     use crate::method::color::reference::tally;
 
     fn shape(parity: Parity, first: u32, second: u32) -> Shape {
@@ -84,10 +84,8 @@ mod tests {
 
     /// So many random lines of each parity.
     fn lines(size: Size, counts: [usize; 2], random: &mut fastrand::Rng) -> [u32; 2] {
-        [Parity::Even, Parity::Odd].map(|parity| {
-            let chosen = random.choose_multiple(ones(parity.lines(size)), counts[parity as usize]);
-            chosen.iter().map(|line| 1 << line).sum()
-        })
+        [Parity::Even, Parity::Odd]
+            .map(|of| random_lines(of.lines(size), counts[of as usize], random))
     }
 
     proptest! {
@@ -98,9 +96,7 @@ mod tests {
             let (size, random) = (Size::new(n).unwrap(), &mut fastrand::Rng::with_seed(seed));
             let ([first, second], [c, d]) = (lines(size, counts, random), lines(size, counts, random));
             // The second half board has the odd columns, so its rows decide the color.
-            let tally = |shape: Shape| {
-                tally(&Board::free(Size::new(32).unwrap()), shape.parity.other(), (shape.first | shape.second).bits(), c | d)
-            };
+            let tally = |shape: Shape| tally(&free(32), shape.parity.other(), (shape.first | shape.second).bits(), c | d);
             let shape = shape(Parity::Odd, first, second);
             prop_assert_eq!(tally(shape.canonical(size)), tally(shape));
             let canonical = shape.canonical(size);
@@ -115,7 +111,7 @@ mod tests {
             let (size, random) = (Size::new(2 * m).unwrap(), &mut fastrand::Rng::with_seed(seed));
             let ([a, b], [c, d]) = (lines(size, counts, random), lines(size, counts, random));
             prop_assume!(a & 1 == 0);
-            let tally = |rows| tally(&Board::free(size), Parity::Even, rows, c | d);
+            let tally = |rows| tally(&free(2 * m), Parity::Even, rows, c | d);
             prop_assert_eq!(tally(twin(size, Rows::from_bits(a | b)).bits()), tally(a | b));
         }
     }
@@ -127,11 +123,8 @@ mod tests {
             let size = Size::new(n).unwrap();
             let shapes = iproduct!((0..n - 6).step_by(2), (1..n).step_by(2));
             let shapes = shapes.map(|(top, row)| shape(Parity::Odd, 0b100_0101 << top, 1 << row));
-            shapes
-                .map(|shape| shape.canonical(size).first.bits().ilog2())
-                .unique()
-                .sorted()
-                .collect_vec()
+            let ends = shapes.map(|shape| shape.canonical(size).first.bits().ilog2());
+            ends.unique().sorted().collect_vec()
         };
         assert_eq!(windows(18), [17]);
         assert_eq!(windows(24), [14, 23]);

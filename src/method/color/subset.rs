@@ -1,6 +1,6 @@
 //! Sets of the even lines, or of the odd ones, packed into 16 bits.
 
-use super::lines::Parity;
+use super::Parity;
 use crate::board::ones;
 
 /// Some lines of one parity. Bit i stands for the i-th such line, which is line 2i or 2i + 1.
@@ -72,17 +72,12 @@ impl Subset {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sets_of_all_sixteen_lines_and_of_none_lose_no_bit() {
-        let set = Subset::packed(0x8000_000A);
-        assert_eq!((set, set.unpacked(Parity::Odd)), (Subset(0x8003), 0x8000_000A));
-        assert_eq!([set.rotated(0, 16), set.rotated(1, 16)], [set, Subset(0x0007)]);
-        assert_eq!([set.reversed(16), set.complement(16)], [Subset(0xC001), Subset(0x7FFC)]);
-        assert_eq!(Subset::all(16, 8).count(), 12_870);
-        assert!(Subset::all(0, 0).eq([Subset(0)]));
-    }
+#[test]
+fn sets_of_all_sixteen_lines_and_of_none_lose_no_bit() {
+    let set = Subset::packed(0x8000_000A);
+    assert_eq!((set, set.unpacked(Parity::Odd)), (Subset(0x8003), 0x8000_000A));
+    assert_eq!([set.rotated(0, 16), set.rotated(1, 16)], [set, Subset(0x0007)]);
+    assert_eq!([set.reversed(16), set.complement(16)], [Subset(0xC001), Subset(0x7FFC)]);
+    assert_eq!(Subset::all(16, 8).count(), 12_870);
+    assert!(Subset::all(0, 0).eq([Subset(0)]));
 }

@@ -10,7 +10,7 @@
 //! Layers are cut into *units*, which threads take one at a time. A unit's *subtotal* is the
 //! weighted sum of its terms.
 
-use super::lines::{Column, Lines, Parity, Row};
+use super::{Column, Lines, Parity, Row};
 use crate::board::{Board, Size};
 
 /// Subtotals count thirds of a solution, because a term's weight can be 8/3.
@@ -137,17 +137,6 @@ impl<'a> Terms<'a> {
 
     pub fn heavier_color(&self) -> Parity {
         heavier_color(&self.a[0], &self.b[0])
-    }
-
-    /// The number of slices that have a weight. A grid may cut through a slice, which then counts
-    /// as the share that it has here of its terms in the `whole` layer.
-    pub fn slices_within(&self, whole: Terms) -> f64 {
-        let columns = |terms: &Terms, a: &Choice<Row>| {
-            (admitted(a, terms.c).len() * admitted(a, terms.d).len()) as f64
-        };
-        let slices =
-            |a| admitted(a, self.b).len() as f64 * columns(self, a) / columns(&whole, a).max(1.0);
-        self.a.iter().map(slices).sum()
     }
 
     /// The number of terms that have a weight.

@@ -1,37 +1,39 @@
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
-use super::lines::Parity;
-use super::terms::weight;
 use super::*;
-use crate::board::{Board, Size, published_count};
+use crate::board::{Board, free, published_count};
+use crate::method::Method::{self, ColorJoin, ColorSearch, ColorStars};
 use crate::method::{TrackerState, WorkError};
+use crate::simd::Backend;
 
 const AMPLE: Budget = Budget { batch: 1 << 27, thread: 1 << 27 };
-const FAST: [Kernel; 2] = [Kernel::Join, Kernel::Stars];
-
-fn free(n: u32) -> Board {
-    Board::free(Size::new(n).unwrap())
-}
 
 /// A plan like those of nq-par 0.1.
 fn spread(board: Board, cells: usize) -> Plan {
-    Plan::with_cells(board, Order::Spread, |_, _| [cells, cells, 1, 1])
+    Plan::with_cells(board, Order::Spread, |_| [cells, cells, 1, 1])
 }
 
-fn fastest() -> Backend {
-    Backend::available().next().unwrap()
+fn within(budget: Budget, plan: &Plan, method: Method) -> ColorSplit {
+    ColorSplit::new(
+        plan.clone(),
+        method.kernel().unwrap(),
+        Means { backend: Backend::fastest(), budget },
+    )
 }
 
-fn work(plan: &Plan, kernel: Kernel) -> ColorSplit {
-    ColorSplit::new(plan.clone(), kernel, fastest(), AMPLE)
+fn work(plan: &Plan, method: Method) -> ColorSplit {
+    within(AMPLE, plan, method)
 }
 
 /// Both fast kernels on every back end, with their names.
 fn fast_kernels(plan: &Plan) -> impl Iterator<Item = (String, ColorSplit)> {
-    iproduct!(Backend::available().collect_vec(), FAST).map(|(backend, kernel)| {
-        (format!("{kernel:?} {backend:?}"), ColorSplit::new(plan.clone(), kernel, backend, AMPLE))
-    })
+    iproduct!(Backend::available().collect_vec(), [ColorJoin, ColorStars]).map(
+        |(backend, method)| {
+            let means = Means { backend, budget: AMPLE };
+            (format!("{method} {backend:?}"), ColorSplit { means, ..work(plan, method) })
+        },
+    )
 }
 
 /// Each unit's subtotal, from the bundles that a count would make. Also checks that their progress
@@ -50,14 +52,15 @@ fn subtotals(work: &ColorSplit) -> Vec<u128> {
 /// Each unit's subtotal, term by term from the reference.
 fn by_reference(plan: &Plan) -> Vec<u128> {
     let subtotal = |terms: Terms| {
-        let term = |(a, b, c, d)| match weight(a, b, c, d) {
-            0 => 0,
-            thirds => {
+        let term =
+            |(a, b, c, d): (&Choice<Row>, &Choice<Row>, &Choice<Column>, &Choice<Column>)| {
                 let rows = a.lines(Parity::Even) | b.lines(Parity::Even);
                 let columns = c.lines(Parity::Even) | d.lines(Parity::Even);
-                u128::from(thirds) * reference::term(&plan.board, rows.bits(), columns.bits())
-            }
-        };
+                match u128::from(weight(a, b, c, d)) {
+                    0 => 0,
+                    thirds => thirds * reference::term(&plan.board, rows.bits(), columns.bits()),
+                }
+            };
         iproduct!(terms.a, terms.b, terms.c, terms.d).map(term).sum()
     };
     (0..plan.units()).map(|unit| plan.terms(unit).map_or(0, subtotal)).collect()
@@ -65,7 +68,7 @@ fn by_reference(plan: &Plan) -> Vec<u128> {
 
 /// Plans of every order that the board has, with coarse grids and with fine ones.
 fn plans(board: Board) -> Vec<Plan> {
-    let mut plans = Vec::from(FAST.map(|kernel| Plan::for_speed(board, 1, kernel)));
+    let mut plans = vec![Join.plan(board, 1), Stars::default().plan(board, 1)];
     plans.extend([0, 12].map(|cells| Plan::for_saving(board, cells)));
     plans.extend(board.is_free().then(|| spread(board, 8)));
     plans
@@ -74,7 +77,7 @@ fn plans(board: Board) -> Vec<Plan> {
 /// Checks each unit by each kernel against the reference, and returns the total.
 fn checked_total(plan: &Plan) -> u128 {
     let expected = by_reference(plan);
-    assert_eq!(subtotals(&work(plan, Kernel::Search)), expected, "{plan:?}");
+    assert_eq!(subtotals(&work(plan, ColorSearch)), expected, "{plan:?}");
     for (name, work) in fast_kernels(plan) {
         assert_eq!(subtotals(&work), expected, "{plan:?} {name}");
     }
@@ -97,8 +100,8 @@ fn every_unit_has_the_reference_subtotal_by_every_kernel_on_every_back_end() {
 fn shifts_change_no_unit() {
     for n in [14, 15, 16] {
         let plan = Plan::for_saving(free(n), 9);
-        let shifted = subtotals(&work(&plan, Kernel::Stars));
-        assert_eq!(shifted, subtotals(&work(&plan, Kernel::Join)), "n={n}");
+        let shifted = subtotals(&work(&plan, ColorStars));
+        assert_eq!(shifted, subtotals(&work(&plan, ColorJoin)), "n={n}");
         assert_eq!(shifted.iter().sum::<u128>(), 3 * published_count(n).unwrap());
     }
 }
@@ -107,7 +110,7 @@ fn shifts_change_no_unit() {
 fn a_bundle_of_any_units_gives_each_the_subtotal_that_it_has_alone() {
     let mut random = fastrand::Rng::with_seed(22);
     for (n, cells) in iproduct!([13, 14], [0, 9]) {
-        let work = work(&Plan::for_saving(free(n), cells), Kernel::Join);
+        let work = work(&Plan::for_saving(free(n), cells), ColorJoin);
         let bundles = work.bundles((0..work.units()).filter(|_| random.bool()).collect());
         assert!(bundles.iter().any(|bundle| bundle.len() > 1), "n={n}, {cells} cells");
         for bundle in bundles {
@@ -137,8 +140,8 @@ fn every_slice_is_the_sum_of_its_terms() {
         for rows in 0..1u32 << n {
             let alike = (0..1u32 << n).filter(|columns| columns.count_ones() == rows.count_ones());
             let expected: u128 = alike.map(|columns| reference::term(&board, rows, columns)).sum();
-            for kernel in [Kernel::Search, Kernel::Join, Kernel::Stars] {
-                let counted = subtotals(&work(&Plan::slice(board.size(), rows), kernel));
+            for method in [ColorSearch, ColorJoin, ColorStars] {
+                let counted = subtotals(&work(&Plan::slice(board.size(), rows), method));
                 assert_eq!(counted.iter().sum::<u128>(), 3 * expected, "n={n} rows {rows:b}");
             }
         }
@@ -151,18 +154,17 @@ fn units_keep_their_subtotals_whichever_symmetries_a_board_has() {
     let table = include_str!("../../../tests/fixtures/format-2/subtotals.tsv").lines();
     for line in table.filter(|line| line.starts_with(char::is_numeric)) {
         let (n, _, blocked, expected) = line.split('\t').collect_tuple().unwrap();
-        let size = Size::new(n.parse().unwrap()).unwrap();
         let is_open = |row, column| !blocked.split(' ').contains(&*format!("{row},{column}"));
-        let board = Board::from_fn(size, is_open);
-        let plan = Plan::with_cells(board, Order::for_stars(size), |_, _| [40, 1, 1, 1]);
-        assert_eq!(subtotals(&work(&plan, Kernel::Stars)).iter().join(" "), expected, "{line}");
+        let board = free(n.parse().unwrap()).and(is_open);
+        let plan = Plan::cut_along_a(board, 40);
+        assert_eq!(subtotals(&work(&plan, ColorStars)).iter().join(" "), expected, "{line}");
     }
 }
 
 #[test]
 fn default_plans_are_sound_on_every_board() {
     for n in 0..=32 {
-        for plan in [Plan::for_speed(free(n), 64, Kernel::Join), Plan::for_saving(free(n), 0)] {
+        for plan in [Join.plan(free(n), 64), Plan::for_saving(free(n), 0)] {
             assert_eq!(Plan::checked(plan.board, &plan.grids().collect_vec()), Some(plan));
         }
     }
@@ -187,27 +189,27 @@ fn a_plan_that_would_lose_or_repeat_terms_is_refused() {
     ] {
         assert!(!is_sound(&[first, wrong]), "{wrong:?}");
     }
-    let blocked = Board::from_fn(board.size(), |row, column| row != column && row + column != 11);
+    let blocked = board.and(|row, column| row != column && row + column != 11);
     assert_eq!(Plan::checked(blocked, &[first, last]), None);
 }
 
 #[test]
 fn tallies_that_reach_their_limit_are_counted_in_parts() {
-    let plan = Plan::for_speed(free(16), 1, Kernel::Stars);
+    let plan = Stars::default().plan(free(16), 1);
     let limited = |tally_limit| {
-        let mut stars = Stars::new(plan.size(), fastest(), AMPLE);
-        stars.tally_limit = tally_limit;
-        ColorSplit { kernel: Ready::Stars(Box::new(stars)), ..work(&plan, Kernel::Stars) }
+        let mut stars = Stars::default();
+        stars.tally_limit = Some(tally_limit);
+        ColorSplit { kernel: Box::new(stars), ..work(&plan, ColorStars) }
     };
     // Tallies pass 16 at n=16, but no single seed of this plan gives 16 of one.
-    assert_eq!(subtotals(&limited(16)), subtotals(&work(&plan, Kernel::Stars)));
+    assert_eq!(subtotals(&limited(16)), subtotals(&work(&plan, ColorStars)));
     assert_eq!(limited(1).subtotal(0, Tracker::idle()), Err(WorkError::Overflow));
 }
 
 #[test]
 fn the_costs_of_the_units_add_up_to_that_of_the_whole() {
     for (n, cells) in [(20, 30), (21, 0), (23, 0), (24, 0), (26, 0)] {
-        let work = work(&Plan::for_saving(free(n), cells), Kernel::Stars);
+        let work = work(&Plan::for_saving(free(n), cells), ColorStars);
         let costs = (0..work.units()).map(|unit| work.cost(unit)).collect_vec();
         assert!((costs.iter().sum::<f64>() / work.total_cost() - 1.0).abs() < 1e-9);
     }
@@ -224,7 +226,7 @@ fn symmetric_board(n: u32, maps: u8, closed: usize, seed: u64) -> Board {
         };
         squares = squares.iter().copied().chain(squares.iter().map(image)).unique().collect();
     }
-    Board::from_fn(Size::new(n).unwrap(), |row, column| !squares.contains(&(row, column)))
+    free(n).and(|row, column| !squares.contains(&(row, column)))
 }
 
 proptest! {
@@ -246,18 +248,18 @@ proptest! {
 
     #[test]
     fn no_budget_changes_a_subtotal(n in 8..=13u32, batch_bits in 7..20u32, spare in 0..30_000u64) {
-        for (kernel, base) in [(Kernel::Join, 0), (Kernel::Stars, stars::memory::SUNDRIES)] {
-            let plan = Plan::for_speed(free(n), 1, kernel);
+        // A batch of the star search needs half a MiB for itself.
+        for (method, base) in [(ColorJoin, 0), (ColorStars, 1 << 19)] {
+            let plan = method.kernel().unwrap().plan(free(n), 1);
             let tight = Budget { batch: base + (1 << batch_bits), thread: (1 << 20) + spare };
-            let tight = ColorSplit::new(plan.clone(), kernel, fastest(), tight);
-            prop_assert_eq!(subtotals(&tight), subtotals(&work(&plan, kernel)));
+            prop_assert_eq!(subtotals(&within(tight, &plan, method)), subtotals(&work(&plan, method)));
         }
     }
 }
 
 #[test]
 fn levels_that_outgrow_their_memory_are_searched_in_parts() {
-    let plan = Plan::slice(Size::new(22).unwrap(), 0b11_1111_0000_0000_0011_1111);
-    let tight = ColorSplit::new(plan, Kernel::Stars, fastest(), Budget { thread: 0, ..AMPLE });
+    let plan = Plan::slice(free(22).size(), 0b11_1111_0000_0000_0011_1111);
+    let tight = within(Budget { thread: 0, ..AMPLE }, &plan, ColorStars);
     assert_eq!(subtotals(&tight), [3 * 8_234_736]); // See tests/fixtures/slices.tsv.
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::Order;
 use super::layer::Layer;
-use super::order::Order;
 
 /// A layer's order of keys, and its cells along the positions of A, B, C and D.
 ///

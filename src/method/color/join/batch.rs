@@ -11,22 +11,18 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::joiner::{Joiner, Lanes, partners};
+use super::joiner::{Joiner, Lanes, Subtotals, add, partners};
 use super::memory::{self, even_chunks};
 use super::tally::Tallies;
-use crate::method::Scatter;
-use crate::method::color::Budget;
-use crate::method::color::bundle::Subtotals;
-use crate::method::color::lines::Column;
 use crate::method::color::order::spread;
-use crate::method::color::terms::{Choice, Terms, admitted};
-use crate::method::{Probe, Tracker, WorkResult, timed};
+use crate::method::color::{Choice, Column, Means, Terms, admitted};
+use crate::method::{Scatter, Tracker, WorkResult};
 use crate::simd::Backend;
 
 pub struct JoinBatch<'a> {
     backend: Backend,
     terms: Terms<'a>,
-    sub_batches: Vec<Terms<'a>>,
+    pub sub_batches: Vec<Terms<'a>>,
     /// The choices of C, in the order in which they are dealt to lanes.
     ///
     /// A table takes as many tiles as its longest lane needs, so classes of like size should share
@@ -38,7 +34,7 @@ pub struct JoinBatch<'a> {
 }
 
 impl<'a> JoinBatch<'a> {
-    pub fn new(backend: Backend, terms: Terms<'a>, budget: Budget) -> Self {
+    pub fn new(terms: Terms<'a>, Means { backend, budget }: Means) -> Self {
         let heavier = terms.heavier_color();
         let tables = even_chunks(terms.rows_for_c(heavier), memory::sub_batch(budget, terms));
         let sub_batches = tables.map(|rows| terms.with_rows_for_c(heavier, rows)).collect();
@@ -50,7 +46,7 @@ impl<'a> JoinBatch<'a> {
 
     /// The choices of C for one table after another. Cheap and dear ones are mixed, so that
     /// progress is steady.
-    fn lane_sets(&self) -> Vec<&Lanes> {
+    pub fn lane_sets(&self) -> Vec<&Lanes> {
         let sets = self.columns.chunks(self.lanes).collect_vec();
         Scatter::new(sets.len() as u64).map(|index| sets[index as usize]).collect()
     }
@@ -83,37 +79,9 @@ impl<'a> JoinBatch<'a> {
                     tracker.part(slices(rows, lanes) as f64).finish();
                     Ok(sum)
                 });
-                sum += sums.sum::<WorkResult<Subtotals>>()?;
+                sum = add(sum, sums.try_reduce(Subtotals::default, |a, b| Ok(add(a, b)))?);
             }
         }
         Ok(sum)
-    }
-
-    /// Estimates the seconds of [`subtotals`](Self::subtotals) from one sub-batch and a few tables.
-    pub fn sample(&self, probe: &mut Probe) -> WorkResult<f64> {
-        const TABLES: usize = 12;
-        let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
-        let sub_batch = self.sub_batches[probe.random.usize(..self.sub_batches.len())];
-        let mut seconds = 0.0;
-        for (terms, color, repeats) in
-            [(self.terms, color, 1), (sub_batch, color.other(), self.sub_batches.len())]
-        {
-            let (joiner, building) =
-                timed(|| Joiner::new(self.backend, terms, color, probe.tracker))?;
-            let (mut tallies, mut joining) = (Tallies::default(), 0.0);
-            // Tables spread evenly over the rows, and scattered over the sets of lanes.
-            let (offset, first_set) = (probe.random.f64(), probe.random.usize(..lane_sets.len()));
-            for (table, lanes) in (0..TABLES).zip(lane_sets.iter().cycle().skip(first_set)) {
-                let place = (table as f64 + offset) / TABLES as f64 * joiner.tables().len() as f64;
-                let rows = &joiner.tables()[(place as usize).min(joiner.tables().len() - 1)];
-                joining += timed(|| {
-                    joiner.tally(rows, lanes, probe.tracker, |fresh| tallies.keep(fresh))
-                })?
-                .1;
-            }
-            let tables = joiner.tables().len() * lane_sets.len();
-            seconds += (building + joining / TABLES as f64 * tables as f64) * repeats as f64;
-        }
-        Ok(seconds)
     }
 }

@@ -1,7 +1,7 @@
 //! Lists a class: the placements of queens on given rows and columns of one half board.
 
 use super::diagonals::{Diagonals, Geometry};
-use crate::method::color::lines::{Columns, Rows};
+use crate::method::color::{Columns, Rows};
 use crate::method::{Tracker, WorkResult};
 
 /// Queens on the first rows of a class.

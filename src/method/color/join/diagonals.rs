@@ -1,7 +1,7 @@
 //! The diagonals of one color, numbered so that a placement is a single word.
 
-use crate::board::{Board, ones};
-use crate::method::color::lines::Parity;
+use crate::board::Board;
+use crate::method::color::Parity;
 
 /// A mask is looked up in this many fields of 16 bits. Three wider fields would save a load for each
 /// stream placement. But they would show three times as many values, and making the lookups for those
@@ -13,10 +13,6 @@ pub const FIELDS: usize = 4;
 pub struct Diagonals(pub u64);
 
 impl Diagonals {
-    pub fn iter(self) -> impl Iterator<Item = usize> {
-        ones(self.0).map(|diagonal| diagonal as usize)
-    }
-
     pub fn fields(self) -> [u16; FIELDS] {
         std::array::from_fn(|field| (self.0 >> (16 * field)) as u16)
     }

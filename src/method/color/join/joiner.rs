@@ -18,14 +18,19 @@ use super::kernel;
 use super::stream::{Class, Stream};
 use super::table::Table;
 use super::tally::Tallies;
-use crate::method::color::bundle::Subtotals;
-use crate::method::color::lines::{Column, Parity, Row};
-use crate::method::color::terms::{Choice, Key, Terms, admitted, weight};
+use crate::method::color::{Choice, Column, Key, Parity, Row, Terms, admitted, weight};
 use crate::method::{Tracker, WorkResult};
 use crate::simd::{Backend, vectorized};
 
 /// The choices of C that share a table.
 pub type Lanes = [Choice<Column>];
+
+/// A subtotal for each unit of a bundle, and then zeros.
+pub type Subtotals = [u128; super::MOST_UNITS];
+
+pub fn add(one: Subtotals, other: Subtotals) -> Subtotals {
+    std::array::from_fn(|unit| one[unit] + other[unit])
+}
 
 /// One color of some terms.
 ///
@@ -112,15 +117,13 @@ impl<'a> Joiner<'a> {
             // The weight depends on D only through whether its key is below A's or equal to it. So
             // two dot products serve all choices of D.
             let below = d.partition_point(|d| d.key < a.key);
-            for alike in [0..below, below..admitted(a, d).len()]
-                .into_iter()
-                .filter(|alike| !alike.is_empty())
-            {
+            let stretches = [0..below, below..admitted(a, d).len()];
+            for alike in stretches.into_iter().filter(|alike| !alike.is_empty()) {
                 let classes = partner * d.len() + alike.start..partner * d.len() + alike.end;
                 let their_first = place * d.len() + alike.start;
                 let products = vectorized!(self.backend, _simd => ours.dot(classes, &theirs[partner], their_first));
                 for (c, product) in lanes.iter().zip(products) {
-                    sums.0[usize::from(a.owner)] +=
+                    sums[usize::from(a.owner)] +=
                         product * u128::from(weight(a, b, c, &d[alike.start]));
                 }
             }

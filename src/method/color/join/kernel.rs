@@ -15,7 +15,7 @@ use super::stream::{MAX_CLASSES, Step, Stream, StreamItem};
 use super::table::{LANES, Table};
 use super::tally::{SPILL_AT, Spills, Strip, Tallies};
 use super::tile::{SLOTS, Tile};
-use crate::method::color::terms::Key;
+use crate::method::color::Key;
 use crate::method::{Tracker, WorkResult};
 use crate::simd::{BlockOps, CACHE_LINE, aligned, count_ones_by_half, outlined, prefetch};
 
@@ -78,12 +78,8 @@ pub fn join<S: BlockOps, T>(
                     outlined!(simd, narrower[0].narrow(simd, &wider[depth], pivot));
                 }
                 Step::Meet { depth, ref items, ref recipes } => {
-                    pass.segment(
-                        &tables[depth],
-                        stream.within(items.clone(), &keys),
-                        recipes,
-                        tracker,
-                    )?;
+                    let items = stream.within(items.clone(), &keys);
+                    pass.segment(&tables[depth], items, recipes, tracker)?;
                 }
             }
         }
@@ -212,82 +208,53 @@ fn spill(items: &[StreamItem], strips: &mut Strips, spills: &mut Spills) -> Work
 
 #[cfg(test)]
 mod tests {
+    use itertools::{Itertools, iproduct};
     use proptest::prelude::*;
 
-    use super::super::class::Lister;
-    use super::super::diagonals::Geometry;
-    use super::super::stream::Class;
+    use super::super::{class::Lister, diagonals::Geometry, stream::Class};
     use super::*;
-    use crate::board::{Board, Size, ones};
+    use crate::board::{free, random_lines};
     use crate::method::WorkError;
-    use crate::method::color::lines::{Columns, Lines, Parity};
+    use crate::method::color::{Columns, Parity, Rows};
     use crate::simd::{Backend, vectorized};
 
     /// Joins random classes on every back end and pair by pair, with so many `copies` of each
     /// stream placement. Returns the largest tally.
-    fn check(
-        n: u32,
-        queens: (usize, usize),
-        lanes: usize,
-        classes: usize,
-        copies: usize,
-        seed: u64,
-    ) -> u64 {
-        fn lines<Axis>(random: &mut fastrand::Rng, mask: u32, count: usize) -> Lines<Axis> {
-            Lines::from_bits(
-                random.choose_multiple(ones(mask), count).iter().map(|line| 1 << line).sum(),
-            )
-        }
-        let (size, random) = (Size::new(n).unwrap(), &mut fastrand::Rng::with_seed(seed));
-        let (tracker, color) = (Tracker::idle(), Parity::of(random.u32(0..2)));
-        let geometry = Geometry::new(&Board::free(size), color);
-        let table_rows = lines(random, color.lines(size), queens.0);
-        let stream_rows = lines(random, color.other().lines(size), queens.1);
-        let lanes: Vec<Option<Columns>> = (0..lanes)
-            .map(|lane| (lane % 7 != 3).then(|| lines(random, Parity::Even.lines(size), queens.0)))
-            .collect();
-        let columns: Vec<Columns> =
-            (0..classes).map(|_| lines(random, Parity::Odd.lines(size), queens.1)).collect();
+    fn check(n: u32, queens: [usize; 2], [lanes, classes, copies]: [usize; 3], seed: u64) -> u64 {
+        let (mut random, tracker) = (fastrand::Rng::with_seed(seed), Tracker::idle());
+        let color = Parity::of(random.u32(0..2));
 
-        let masks = |rows, columns| -> Vec<u64> {
-            Lister::new(&geometry)
-                .list(rows, columns, tracker)
-                .unwrap()
-                .map(|mask| mask.0)
-                .collect()
-        };
-        let table_masks: Vec<_> =
-            lanes.iter().map(|lane| lane.map_or(vec![], |lane| masks(table_rows, lane))).collect();
-        let keys: Vec<Key> = (0..classes).map(|class| Some(class as u32 * 7 % 10)).collect();
+        let (geometry, size) = (Geometry::new(&free(n), color), free(n).size());
+        let mut lines = |of: Parity, queens| random_lines(of.lines(size), queens, &mut random);
+        let table_rows = Rows::from_bits(lines(color, queens[0]));
+        let rows = Rows::from_bits(lines(color.other(), queens[1]));
+        let mut columns = |parity, queens| Columns::from_bits(lines(parity, queens));
+        let lane = |lane| (lane % 7 != 3).then(|| columns(Parity::Even, queens[0]));
+        let lanes = (0..lanes).map(lane).collect_vec();
+        let columns = (0..classes).map(|_| columns(Parity::Odd, queens[1])).collect_vec();
         let wanted = Some(random.u32(0..2))..=Some(random.u32(7..11));
-        let pair_by_pair = |class: usize| {
-            let mut row = [0; LANES];
-            for mask in masks(stream_rows, columns[class]) {
-                for (tally, lane) in row.iter_mut().zip(&table_masks) {
-                    *tally += lane.iter().filter(|&&other| mask & other == 0).count() as u64
-                        * copies as u64;
-                }
-            }
-            row
-        };
-        let compared = || (0..classes).filter(|&class| wanted.contains(&keys[class]));
-        let naive: Vec<[u64; LANES]> = compared().map(pair_by_pair).collect();
+        let key = |class| Some(class as u32 * 7 % 10);
 
-        let class = |number| Class {
-            number,
-            key: keys[number],
-            rows: stream_rows,
-            columns: columns[number],
+        let masks = |rows, columns| {
+            Lister::new(&geometry).list(rows, columns, tracker).unwrap().collect_vec()
         };
-        let stream = Stream::new(
-            &geometry,
-            (0..classes).cycle().take(classes * copies).map(class).collect(),
-            classes,
-            tracker,
-        )
-        .unwrap();
-        let read =
-            |tallies: &Tallies| compared().map(|class| tallies.exact(class)).collect::<Vec<_>>();
+        let table = lanes.iter().map(|lane| lane.map_or(vec![], |lane| masks(table_rows, lane)));
+        let table = table.collect_vec();
+        let pair_by_pair = |class: usize| {
+            let (mut tallies, stream) = ([0; LANES], masks(rows, columns[class]));
+            for (tally, lane) in tallies.iter_mut().zip(&table) {
+                let disjoint = iproduct!(&stream, lane).filter(|(one, other)| one.0 & other.0 == 0);
+                *tally = (disjoint.count() * copies) as u64;
+            }
+            tallies
+        };
+        let compared = || (0..classes).filter(|&class| wanted.contains(&key(class)));
+        let naive = compared().map(pair_by_pair).collect_vec();
+
+        let class = |number| Class { number, key: key(number), rows, columns: columns[number] };
+        let all = (0..classes).cycle().take(classes * copies).map(class).collect();
+        let stream = Stream::new(&geometry, all, classes, tracker).unwrap();
+        let read = |tallies: &Tallies| compared().map(|class| tallies.exact(class)).collect_vec();
         for backend in Backend::available() {
             let table = Table::new(&geometry, table_rows, lanes.iter().copied(), tracker).unwrap();
             let joined = vectorized!(backend, simd => join(simd, table, &stream, wanted.clone(), tracker, read));
@@ -301,25 +268,25 @@ mod tests {
 
         #[test]
         fn the_join_counts_what_testing_every_pair_does(
-            n in 12..=32u32, queens in (0..=5usize, 0..=5usize), lanes in 1..=LANES, classes in 1..300usize, seed: u64,
+            n in 12..=32u32, queens in [0..=5usize, 0..=5usize], lanes in 1..=LANES, classes in 1..300usize, seed: u64,
         ) {
-            check(n, queens, lanes, classes, 1, seed);
+            check(n, queens, [lanes, classes, 1], seed);
         }
     }
 
     #[test]
     fn tallies_past_8_and_16_bits_stay_exact() {
-        assert!(check(32, (6, 5), 3, 8, 200, 1) > 1 << 16);
+        assert!(check(32, [6, 5], [3, 8, 200], 1) > 1 << 16);
     }
 
     #[test]
     fn a_stream_large_enough_to_share_between_threads_stays_exact() {
-        assert!(check(32, (3, 6), 9, 900, 1, 2) > 1 << 8);
+        assert!(check(32, [3, 6], [9, 900, 1], 2) > 1 << 8);
     }
 
     #[test]
     fn a_class_number_past_16_bits_fails_instead_of_wrapping() {
-        let geometry = Geometry::new(&Board::free(Size::new(8).unwrap()), Parity::Even);
+        let geometry = Geometry::new(&free(8), Parity::Even);
         let stream = Stream::new(&geometry, vec![], MAX_CLASSES + 1, Tracker::idle());
         assert_eq!(stream.err(), Some(WorkError::Overflow));
     }

@@ -7,10 +7,8 @@
 use super::stream::{MAX_CLASSES, StreamItem};
 use super::table::LANES;
 use super::tally::Strip;
-use crate::method::color::Budget;
 use crate::method::color::cost::class_size;
-use crate::method::color::lines::Parity;
-use crate::method::color::terms::Terms;
+use crate::method::color::{Budget, Parity, Terms};
 
 /// Bytes for a stream placement, with a fifth more in case its class is larger than predicted.
 const ITEM: f64 = 1.2 * size_of::<StreamItem>() as f64;
@@ -52,7 +50,7 @@ pub fn used(budget: Budget, terms: Terms) -> Budget {
     Budget { batch: batch.min(budget.batch), thread }
 }
 
-/// Cuts terms into batches that fit.
+/// Cuts terms into batches that fit, and leaves out those in which no term has a weight.
 ///
 /// D is cut first, because both colors have it in their streams: each part of a stream still meets
 /// every table, and none is built twice. The stream's rows are cut only once a single D is left.
@@ -62,15 +60,14 @@ pub fn batches(budget: Budget, terms: Terms) -> Vec<Terms> {
     let bytes = sizes.batch_bytes(classes, terms.d.len(), sizes.table_sets.min(SMALLEST_SUB_BATCH));
     let parts = classes.div_ceil(MAX_CLASSES).max((bytes / budget.batch as f64).ceil() as usize);
     if parts <= 1 || classes == 1 {
-        vec![terms]
+        Vec::from_iter(terms.trimmed())
     } else if terms.d.len() > 1 {
         let chunks = even_chunks(terms.d, terms.d.len().div_ceil(parts));
         chunks.flat_map(|d| batches(budget, Terms { d, ..terms })).collect()
     } else {
         let chunks = even_chunks(terms.rows_for_d(color), sizes.stream_sets.div_ceil(parts));
-        chunks
-            .flat_map(|rows| batches(budget, terms.with_rows_for_c(color.other(), rows)))
-            .collect()
+        let parts = chunks.map(|rows| terms.with_rows_for_c(color.other(), rows));
+        parts.flat_map(|part| batches(budget, part)).collect()
     }
 }
 

@@ -47,47 +47,70 @@ mod diagonals;
 mod joiner;
 mod kernel;
 mod lookups;
-pub mod memory;
+mod memory;
+mod sample;
 mod stream;
 mod table;
 mod tally;
 mod tile;
 
-pub use stream::MAX_CLASSES;
-
 use self::batch::JoinBatch;
-use super::Budget;
-use super::bundle::Subtotals;
-use super::terms::Terms;
+use self::joiner::{Subtotals, add};
+use super::{Budget, Kernel, MIB, Means, Order, Plan, Terms, cost};
+use crate::board::Board;
 use crate::method::{Probe, Tracker, WorkResult};
-use crate::simd::Backend;
 
-/// The join on one back end.
-pub struct Join {
-    pub backend: Backend,
-    pub budget: Budget,
-}
+/// The most units in a bundle. More would gain little, and a stop loses the bundles in progress.
+const MOST_UNITS: usize = 8;
 
-impl Join {
-    /// The weighted sum of each unit's terms, in thirds.
-    pub fn subtotals(&self, terms: Terms, tracker: Tracker) -> WorkResult<Subtotals> {
-        let all = terms.count() as f64;
-        let subtotal = |batch: Terms| {
+/// The most choices of A in a bundle of several units.
+const MOST_CHOICES: usize = 32;
+
+pub struct Join;
+
+impl Kernel for Join {
+    fn subtotals(&self, terms: Terms, means: Means, tracker: Tracker) -> WorkResult<Vec<u128>> {
+        let (mut sums, all) = (Subtotals::default(), terms.count() as f64);
+        for batch in memory::batches(means.budget, terms) {
             let tracker = tracker.part(batch.count() as f64 / all);
-            JoinBatch::new(self.backend, batch, self.budget).subtotals(tracker)
-        };
-        self.batches(terms).into_iter().map(subtotal).sum()
+            sums = add(sums, JoinBatch::new(batch, means).subtotals(tracker)?);
+        }
+        Ok(sums.into())
     }
 
-    /// Estimates the seconds of [`subtotals`](Self::subtotals) on one thread, from a part of one batch.
-    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> WorkResult<f64> {
-        let batches = self.batches(terms);
-        let Some(&batch) = probe.random.choice(&batches) else { return Ok(0.0) };
-        Ok(JoinBatch::new(self.backend, batch, self.budget).sample(probe)? * batches.len() as f64)
+    fn sample(&self, terms: Terms, means: Means, probe: &mut Probe) -> WorkResult<f64> {
+        sample::seconds(terms, means, probe)
     }
 
-    /// The batches that have a term with a weight.
-    fn batches<'a>(&self, terms: Terms<'a>) -> Vec<Terms<'a>> {
-        memory::batches(self.budget, terms).into_iter().filter_map(Terms::trimmed).collect()
+    /// Units as large as a stream can be, with two exceptions. Many `threads` need more units. And for
+    /// even n, much of a large unit's stream has too high a key for most of its tables.
+    fn plan(&self, board: Board, threads: usize) -> Plan {
+        if !board.is_free() {
+            return Plan::cut_along_a(board, threads);
+        }
+        let fewest = (threads.isqrt() / 2 + 1).max(if board.size().is_odd() { 1 } else { 2 });
+        Plan::with_cells(board, Order::Spread, |layer| {
+            let [a, b, _, d] = layer.positions();
+            let side = (stream::MAX_CLASSES / layer.d.at(0..d).len().max(1)).max(32);
+            [a.div_ceil(side).max(fewest), b.div_ceil(side).max(fewest), 1, 1]
+        })
+    }
+
+    fn memory(&self, terms: Terms, within: Option<Budget>) -> Budget {
+        within.map_or_else(|| memory::least(terms), |budget| memory::used(budget, terms))
+    }
+
+    fn seconds_per_step(&self, layer: Terms) -> f64 {
+        cost::pairing_seconds(layer)
+    }
+
+    fn most_units(&self, choices: usize) -> usize {
+        (MOST_CHOICES / choices).clamp(1, MOST_UNITS)
+    }
+
+    /// Threads share a batch almost for free, and halving one costs about a tenth of the speed. Past
+    /// n=22 many tallies spill. On the largest boards a batch should still hold some tens of classes.
+    fn roomy_batch(&self, plan: &Plan, least: u64) -> Option<u64> {
+        Some((MIB * if plan.size().get() <= 22 { 120 } else { 480 }).max(8 * least))
     }
 }

@@ -14,8 +14,8 @@ use rayon::prelude::*;
 use super::class::Lister;
 use super::diagonals::{Diagonals, FIELDS, Geometry};
 use super::lookups::{Numbering, Recipe};
-use crate::method::color::lines::{Columns, Rows};
-use crate::method::color::terms::Key;
+use crate::board::ones;
+use crate::method::color::{Columns, Key, Rows};
 use crate::method::{Tracker, WorkError, WorkResult};
 
 /// The most classes in a stream, so that a `u16` numbers them.
@@ -98,11 +98,8 @@ impl Stream {
             items.reserve_exact(lists.iter().map(Vec::len).sum());
             lists.iter().for_each(|list| items.extend_from_slice(list));
         }
-        let steps = Splitter { geometry, tracker }.shared(Group {
-            members: &mut items,
-            start: 0,
-            depth: 0,
-        })?;
+        let all = Group { members: &mut items, start: 0, depth: 0 };
+        let steps = Splitter { geometry, tracker }.shared(all)?;
         let marks =
             items.iter().step_by(MARK_EVERY).map(|item| keys[usize::from(item.class)]).collect();
         Ok(Self { items, steps, classes: numbers, marks })
@@ -216,13 +213,11 @@ impl Splitter<'_> {
         let stride = members.len().div_ceil(SAMPLE);
         let mut takers = [0; 64];
         for item in members.iter().step_by(stride) {
-            Diagonals::from_fields(item.fields)
-                .iter()
-                .for_each(|diagonal| takers[diagonal] += stride);
+            ones(Diagonals::from_fields(item.fields).0)
+                .for_each(|at| takers[at as usize] += stride);
         }
         let candidates = (0..64).filter(|&diagonal| takers[diagonal] >= SMALLEST_GROUP);
-        let best = candidates
-            .max_by_key(|&diagonal| takers[diagonal] * self.geometry.lengths[diagonal] as usize);
-        best.map(|diagonal| diagonal as u8)
+        let worth = |&diagonal: &usize| takers[diagonal] * self.geometry.lengths[diagonal] as usize;
+        candidates.max_by_key(worth).map(|diagonal| diagonal as u8)
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::class::Lister;
 use super::diagonals::Geometry;
-use crate::method::color::lines::{Columns, Rows};
+use crate::method::color::{Columns, Rows};
 use crate::method::{Tracker, WorkError, WorkResult};
 use crate::simd::{BlockOps, WIDEST_BLOCK};
 

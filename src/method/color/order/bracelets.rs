@@ -7,9 +7,7 @@ use itertools::Itertools;
 
 use super::{LayerLists, Positions, Symmetries, choice};
 use crate::board::{Board, Size};
-use crate::method::color::lines::Parity;
-use crate::method::color::subset::Subset;
-use crate::method::color::terms::{Choice, THIRDS};
+use crate::method::color::{Choice, Parity, Subset, THIRDS};
 
 /// The half turn swaps the keys of A and B, the transposition those of A and C, and the
 /// antitransposition those of A and D. So A's key may be the largest of those that it can swap with.

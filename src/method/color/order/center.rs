@@ -7,9 +7,7 @@ use itertools::Itertools;
 
 use super::{LayerLists, Positions, Symmetries, choice};
 use crate::board::{Board, Size};
-use crate::method::color::lines::Parity;
-use crate::method::color::subset::Subset;
-use crate::method::color::terms::{Choice, THIRDS};
+use crate::method::color::{Choice, Parity, Subset, THIRDS};
 
 /// A symmetry that reverses the rows lets A be only the first of a set and its reverse, and the
 /// mirror of the columns does that for C. One that swaps rows with columns lets A's key be the
@@ -43,30 +41,22 @@ fn positions<Axis: Copy>(
     let position = |(key, leader): (u32, Subset)| {
         let both = [leader, leader.reversed(lines)].into_iter().dedup().collect_vec();
         let (kept, factor) = if is_halved { (1, both.len() as u32) } else { (both.len(), 1) };
-        let key = has_keys.then_some(key);
-        both[..kept]
-            .iter()
-            .map(|&set| Choice { key, factor, ..choice(size, parity, set) })
-            .collect()
+        let rank =
+            |&set| Choice { key: has_keys.then_some(key), factor, ..choice(size, parity, set) };
+        both[..kept].iter().map(rank).collect()
     };
     (0..).zip(leaders.sorted_by_cached_key(|&set| word(set))).map(position).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn single_rows_come_from_the_edge_inwards_and_a_mirror_halves_them() {
-        let listed = |blocked: &[(u32, u32)]| {
-            let is_open = |row, column| !blocked.contains(&(row, column));
-            let board = Board::from_fn(Size::new(13).unwrap(), is_open);
-            let row = |a: &Choice<_>| (a.lines(Parity::Even).bits().ilog2(), a.factor / THIRDS);
-            lists(&board, 1).a.iter().flatten().map(row).collect_vec()
-        };
-        assert_eq!(listed(&[(1, 3)]), [12, 0, 10, 2, 8, 4, 6].map(|row| (row, 1)));
-        for image in [(11, 3), (11, 9)] {
-            assert_eq!(listed(&[(1, 3), image]), [(12, 2), (10, 2), (8, 2), (6, 1)]);
-        }
+#[test]
+fn single_rows_come_from_the_edge_inwards_and_a_mirror_halves_them() {
+    let listed = |blocked: &[(u32, u32)]| {
+        let board = crate::board::free(13).and(|row, column| !blocked.contains(&(row, column)));
+        let row = |a: &Choice<_>| (a.lines(Parity::Even).bits().ilog2(), a.factor / THIRDS);
+        lists(&board, 1).a.iter().flatten().map(row).collect_vec()
+    };
+    assert_eq!(listed(&[(1, 3)]), [12, 0, 10, 2, 8, 4, 6].map(|row| (row, 1)));
+    for image in [(11, 3), (11, 9)] {
+        assert_eq!(listed(&[(1, 3), image]), [(12, 2), (10, 2), (8, 2), (6, 1)]);
     }
 }

@@ -4,9 +4,7 @@ use itertools::Itertools;
 
 use super::{LayerLists, Positions, choice};
 use crate::board::{Size, ones};
-use crate::method::color::lines::Parity;
-use crate::method::color::subset::Subset;
-use crate::method::color::terms::{Choice, THIRDS};
+use crate::method::color::{Choice, Parity, Subset, THIRDS};
 
 /// How far apart the members of a set are: their variance, times the square of their number.
 /// Queens on lines far apart clash less, so the spread predicts the size of a class.

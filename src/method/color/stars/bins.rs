@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use crate::method::color::subset::Subset;
+use crate::method::color::Subset;
 
 /// The pairs of 16 columns.
 pub const MOST_COLUMN_PAIRS: usize = 120;
@@ -52,11 +52,8 @@ impl Bins {
             counts[set.count_ones() as usize] += 1;
             counts[set.count_ones() as usize] - 1
         };
-        Self {
-            columns,
-            numbers: (0..1 << columns).map(number).collect(),
-            tables: Default::default(),
-        }
+        let numbers = (0..1 << columns).map(number).collect();
+        Self { columns, numbers, tables: Default::default() }
     }
 
     pub fn number(&self, columns: Subset) -> u16 {
@@ -65,27 +62,23 @@ impl Bins {
 
     pub fn table(&self, queens: usize) -> &BinTable {
         self.tables[queens].get_or_init(|| {
-            let unused = self.columns as usize - queens;
-            let mut table =
-                BinTable { bins: 0, unused, next_columns: vec![], column_pairs: vec![] };
+            let (mut bins, mut next_columns, mut column_pairs) = (0, vec![], vec![]);
             for set in Subset::all(self.columns, queens as u32) {
                 let unused = set.complement(self.columns).iter().collect_vec();
                 for (index, &right) in unused.iter().enumerate() {
                     let longer = set.with(right);
-                    table
-                        .next_columns
-                        .push(NextColumn { bin: self.number(longer), column: right as u8 });
-                    table.column_pairs.extend(unused[..index].iter().map(|&left| ColumnPair {
+                    next_columns.push(NextColumn { bin: self.number(longer), column: right as u8 });
+                    column_pairs.extend(unused[..index].iter().map(|&left| ColumnPair {
                         counter_index: self.number(longer.with(left)),
                         pattern_offset: 8 * (right - left) as u8,
                     }));
                 }
-                table.bins += 1;
+                bins += 1;
             }
             // So that the kernel can take arrays of the greatest length from any bin on.
-            table.next_columns.extend([NextColumn::default(); 16]);
-            table.column_pairs.extend([ColumnPair::default(); MOST_COLUMN_PAIRS]);
-            table
+            next_columns.extend([NextColumn::default(); 16]);
+            column_pairs.extend([ColumnPair::default(); MOST_COLUMN_PAIRS]);
+            BinTable { bins, unused: self.columns as usize - queens, next_columns, column_pairs }
         })
     }
 }
@@ -103,11 +96,8 @@ fn single_columns_and_pairs_of_them_lead_to_the_bins_that_hold_those_columns_too
                 assert_eq!((u32::from(column), bin), (right, bins.number(set.with(right))));
                 for left in (0..right).filter(|&left| !set.has(left)) {
                     let ColumnPair { counter_index, pattern_offset } = *pairs.next().unwrap();
-                    let both = bins.number(set.with(left).with(right));
-                    assert_eq!(
-                        (counter_index, u32::from(pattern_offset)),
-                        (both, 8 * (right - left))
-                    );
+                    assert_eq!(counter_index, bins.number(set.with(left).with(right)));
+                    assert_eq!(u32::from(pattern_offset), 8 * (right - left));
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::method::color::subset::Subset;
+use crate::method::color::Subset;
 use crate::simd::{ARMS, BlockOps, Pattern};
 
 /// Each pattern has a cache line of its own.
@@ -43,10 +43,7 @@ impl EncodedStar {
         for (distance, pattern) in non_attacking.as_chunks_mut().0[..16].iter_mut().enumerate() {
             *pattern = at_distance(distance);
         }
-        Self {
-            arms: arms.to_vec(),
-            squares_by_column: std::array::from_fn(in_column),
-            non_attacking,
-        }
+        let squares_by_column = std::array::from_fn(in_column);
+        Self { arms: arms.to_vec(), squares_by_column, non_attacking }
     }
 }

@@ -17,7 +17,7 @@ use super::encoding::EncodedStar;
 use super::level::{Ends, FilledLevel, bin_of};
 use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
-use crate::method::color::subset::Subset;
+use crate::method::color::Subset;
 use crate::simd::{ARMS, BlockOps, NARROW_ARMS, Planes, WIDEST_BLOCK, align_stack, prefetch};
 
 /// Long enough that any `u16` is the index of a counter, so the hot loop needs no bounds check.
@@ -301,10 +301,8 @@ fn shuffle<S: Simd>(from: &[u32x16<S>; ARMS], to: &mut [u32x16<S>; ARMS]) {
 mod tests {
     use itertools::{Itertools, iproduct};
 
+    use super::super::{bins::Bins, level::Level, level::MOST_WORDS, seeds::Placement};
     use super::*;
-    use crate::method::color::stars::bins::Bins;
-    use crate::method::color::stars::level::{Level, MOST_WORDS};
-    use crate::method::color::stars::seeds::Placement;
     use crate::simd::{Backend, vectorized};
 
     #[test]
@@ -312,10 +310,8 @@ mod tests {
         fn check<S: BlockOps>(simd: S, offset: u32, random: &mut fastrand::Rng) {
             let mut mask = || random.u32(..) & random.u32(..);
             let seeds = [(); 30].map(|()| Placement { sums: mask(), differences: mask() });
-            let (row, mut ends) =
-                (NextRow { number: offset, open: Subset(0xFFEF) }, vec![0; 1 << 16]);
-            let (ends, [mut from, mut to]) =
-                (ends.first_chunk_mut().unwrap(), <[Level; 2]>::default());
+            let row = NextRow { number: offset, open: Subset(0xFFEF) };
+            let (ends, [mut from, mut to]) = (&mut [0; _], <[Level; 2]>::default());
             from.start_with(simd, &seeds, ends);
             let room = to.open(16, 0, MOST_WORDS, ends);
             fill(simd, (from.filled(), Stride::ALL), Bins::new(16).table(0), row, room, ends);
@@ -350,15 +346,9 @@ mod tests {
                 (0..size_of::<Counters>() as u32 / 4).map(|word| word % 9973).collect_vec();
             let wanted = [1, 2].map(|chunk| std::array::from_fn(|d| (500 * chunk - 3 * d) as u16));
             let by_arm = |&number: &u16| {
-                let counter = S::Words::from_slice(
-                    simd,
-                    &counters[usize::from(number) * S::BLOCK..][..S::BLOCK],
-                );
-                simd.pair_up::<false>([counter; 2])
-                    .as_slice()
-                    .iter()
-                    .map(|&word| word as u16)
-                    .collect_vec()
+                let counter = &counters[usize::from(number) * S::BLOCK..][..S::BLOCK];
+                let words = simd.pair_up::<false>([S::Words::from_slice(simd, counter); 2]);
+                words.as_slice().iter().map(|&word| word as u16).collect_vec()
             };
             let by_d = wanted.as_flattened().iter().map(by_arm).collect_vec();
             let expected =

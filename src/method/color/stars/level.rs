@@ -207,18 +207,13 @@ impl Level {
 
 #[test]
 fn a_bin_that_runs_over_is_noticed_and_gets_more_room_if_there_is_any() {
-    let (simd, mut level, mut ends) =
-        (fearless_simd::Fallback::new(), Level::default(), vec![0; 1 << 16]);
-    let ends: &mut Ends = ends.first_chunk_mut().unwrap();
-    for (placements, fits) in [(LEAST_ROOM - 8, true), (LEAST_ROOM - 7, false), (LEAST_ROOM, true)]
-    {
+    let (simd, mut level, ends) = (fearless_simd::Fallback::new(), Level::default(), &mut [0; _]);
+    let cases = [(LEAST_ROOM - 8, true), (LEAST_ROOM - 7, false), (LEAST_ROOM, true)];
+    for (placements, fits) in cases {
         level.open(3, 0, MOST_WORDS, ends);
         ends[1] += placements as u32;
         assert_eq!(level.close(simd, ends), fits, "{placements}");
     }
-    assert_eq!(
-        level.filled().doubles.iter().map(|&block| bin_of(block)).collect::<Vec<_>>(),
-        [1; 3]
-    );
+    assert!(level.filled().doubles.iter().map(|&block| bin_of(block)).eq([1; 3]));
     assert!(level.wants_more_than(6 * LEAST_ROOM) && !level.wants_more_than(MOST_WORDS));
 }

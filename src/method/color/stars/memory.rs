@@ -6,37 +6,28 @@ use super::encoding::EncodedStar;
 use super::level::{LEAST_ROOM, MOST_WORDS};
 use super::search_plan::BYTES_PER_PAIR;
 use super::tallies::{CHUNK, Chunk};
-use super::terms::{StarLists, StarTerms};
+use super::terms::StarTerms;
 use crate::board::Size;
 use crate::method::color::Budget;
-use crate::method::color::terms::Terms;
 
 /// The bytes of a level for each word of its bins, with its list of blocks and the room
 /// for its last bin to run over.
 const BYTES_PER_WORD: u64 = 5;
 
 /// What a batch needs beside its pairs, its stars and its tallies.
-pub const SUNDRIES: u64 = 1 << 19;
+const SUNDRIES: u64 = 1 << 19;
 
 /// What the terms need at the least: one pair of A and B at a time, and the smallest levels.
-pub fn least(terms: Terms) -> Budget {
-    let lists = StarLists::new(terms);
-    let terms = lists.terms();
+pub fn least(terms: StarTerms) -> Budget {
     let one_pair = StarTerms { a: &terms.a[..1], b: &terms.b[..1], ..terms };
-    Budget {
-        batch: batch_bytes(one_pair, 1.0),
-        thread: thread_bytes(terms, least_words(terms.board.size())),
-    }
+    let thread = thread_bytes(terms, least_words(terms.board.size()));
+    Budget { batch: batch_bytes(one_pair, 1.0), thread }
 }
 
 /// What the terms take when they may have this budget.
-pub fn used(budget: Budget, terms: Terms) -> Budget {
-    let lists = StarLists::new(terms);
-    let terms = lists.terms();
-    Budget {
-        batch: batch_bytes(terms, shapes_per_pair(terms)).min(budget.batch),
-        thread: thread_bytes(terms, level_words(budget, terms)),
-    }
+pub fn used(budget: Budget, terms: StarTerms) -> Budget {
+    let batch = batch_bytes(terms, shapes_per_pair(terms)).min(budget.batch);
+    Budget { batch, thread: thread_bytes(terms, level_words(budget, terms)) }
 }
 
 /// About the distinct shapes for each pair of A and B.
@@ -64,13 +55,10 @@ pub fn batch_bytes(terms: StarTerms, shapes_per_pair: f64) -> u64 {
 pub fn exact_bytes(terms: StarTerms, stars: usize, chunks: usize) -> u64 {
     // Each set of columns is a bin, on average with half of them unused.
     let columns = terms.board.size().get() as usize / 2;
-    let bins = (columns / 2 * size_of::<NextColumn>()
-        + columns * columns / 8 * size_of::<ColumnPair>())
-        << columns;
-    let pairs = (terms.a.len() * terms.b.len()) as u64 * BYTES_PER_PAIR;
-    SUNDRIES
-        + pairs
-        + (bins + stars * size_of::<EncodedStar>() + chunks * size_of::<Chunk>()) as u64
+    let bin =
+        columns / 2 * size_of::<NextColumn>() + columns * columns / 8 * size_of::<ColumnPair>();
+    let lists = (bin << columns) + stars * size_of::<EncodedStar>() + chunks * size_of::<Chunk>();
+    SUNDRIES + (terms.a.len() * terms.b.len()) as u64 * BYTES_PER_PAIR + lists as u64
 }
 
 /// The most words that a level may take.

@@ -35,7 +35,7 @@
 //!
 //! # What makes it fast
 //!
-//! `plain.rs` has the first four.
+//! `plain.rs` has the first four, and the twins of the sixth.
 //!
 //! 1. **Every D at once** ([`seeds`], [`search`]). A search for one term would place the same first
 //!    queens again for each D. Here a queen may take any odd column, and the columns that a
@@ -58,7 +58,7 @@
 //!    placed so that shapes with the same seeds share a search, even if its other rows then lie past
 //!    the board. On an even board, moving each column j > 0 to n − j gives a term's *twin*. The color
 //!    that lacks column 0 has the same tally in both, so one column pass serves a C and its twin, and
-//!    on a free board so does one search of the other color ([`batch`]).
+//!    on a free board so does one search of the other color ([`passes`], [`task`]).
 //! 7. **Transposing** ([`terms`]). A unit has few choices of A, which would leave the stars of the
 //!    odd squares nearly empty. So the board is transposed, and the unit's A, B, C and D become our
 //!    C, D, A and B. In this folder the letters mean those of the transposed board.
@@ -72,130 +72,128 @@ mod cover;
 mod encoding;
 mod kernel;
 mod level;
-pub mod memory;
+mod memory;
+mod passes;
 #[cfg(test)]
 mod plain;
+mod sample;
 mod search;
 mod search_plan;
 mod seeds;
 mod stride;
 mod tallies;
+mod task;
 mod terms;
 mod tree;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use self::batch::StarBatch;
-use self::bins::Bins;
-use self::search::Searcher;
-use self::tallies::{Chunk, TALLY_LIMIT};
 use self::terms::{StarLists, StarTerms};
-use super::Budget;
-use super::terms::Terms;
-use crate::board::Size;
-use crate::method::{Probe, Tracker, WorkResult, timed};
-use crate::simd::Backend;
+use self::{batch::StarBatch, bins::Bins, search::Searcher, tallies::Chunk};
+use super::{Budget, Kernel, Means, Plan, Terms, cost};
+use crate::board::Board;
+use crate::method::{Probe, Tracker, WorkResult};
 
-/// The star search for one size of board.
+/// The star search, with what it keeps from one unit to the next.
+#[derive(Default)]
 pub struct Stars {
-    backend: Backend,
-    budget: Budget,
-    bins: Bins,
-    /// Tests lower this, so that small boards reach it.
-    pub(super) tally_limit: u16,
+    bins: OnceLock<Bins>,
+    /// Tests lower the limit of a tally to this, so that small boards reach it.
+    pub(super) tally_limit: Option<u16>,
     /// Room for the tallies that a batch keeps, left over from earlier batches. Fresh memory would
     /// cost a page fault for every few strips, which takes as long as counting them.
     buffers: Mutex<Vec<Vec<Chunk>>>,
 }
 
+impl Kernel for Stars {
+    fn subtotals(&self, terms: Terms, means: Means, tracker: Tracker) -> WorkResult<Vec<u128>> {
+        Ok(vec![self.sum(&StarLists::new(terms).terms().split_by_c(), means, tracker)?])
+    }
+
+    fn sample(&self, terms: Terms, means: Means, probe: &mut Probe) -> WorkResult<f64> {
+        sample::seconds(self, &StarLists::new(terms).terms().split_by_c(), means, probe)
+    }
+
+    fn plan(&self, board: Board, threads: usize) -> Plan {
+        Plan::cut_along_a(board, 4 * threads)
+    }
+
+    fn memory(&self, terms: Terms, within: Option<Budget>) -> Budget {
+        let lists = StarLists::new(terms);
+        within.map_or_else(
+            || memory::least(lists.terms()),
+            |budget| memory::used(budget, lists.terms()),
+        )
+    }
+
+    /// With AVX-512. A term has a fixed cost, and then grows as testing its pairs would, but more
+    /// slowly. Even boards share more of their tallies.
+    fn seconds_per_step(&self, layer: Terms) -> f64 {
+        4e-9 + cost::pairing_seconds(layer) * if layer.size().is_odd() { 0.21 } else { 0.12 }
+    }
+
+    /// The power is fitted to samples of n=26 and 28, with 0.5 to 4 GB for a batch.
+    fn gain_from_memory(&self, share: f64) -> Option<f64> {
+        Some(1.0 - share.powf(0.1))
+    }
+}
+
 /// Whether some terms make one batch.
 enum Fit<'a> {
-    StarBatch(Box<StarBatch<'a>>),
+    Batch(Box<StarBatch<'a>>),
     TooLarge { halves: [StarTerms<'a>; 2] },
 }
 
 impl Stars {
-    pub fn new(size: Size, backend: Backend, budget: Budget) -> Self {
-        let bins = Bins::new(size.get() / 2);
-        Self { backend, budget, bins, tally_limit: TALLY_LIMIT, buffers: Mutex::default() }
-    }
-
-    /// The weighted sum of the terms, in thirds.
-    pub fn subtotal(&self, terms: Terms, tracker: Tracker) -> WorkResult<u128> {
-        let lists = StarLists::new(terms);
-        self.sum(lists.terms().split_by_c(), tracker)
-    }
-
-    fn sum(&self, parts: Vec<StarTerms>, tracker: Tracker) -> WorkResult<u128> {
+    fn sum(&self, parts: &[StarTerms], means: Means, tracker: Tracker) -> WorkResult<u128> {
         let all: f64 = parts.iter().map(StarTerms::len).sum();
         if parts.is_empty() {
             tracker.finish();
         }
-        let subtotal = |terms: StarTerms| {
+        let subtotal = |&terms: &StarTerms| {
             let tracker = tracker.part(terms.len() / all);
-            match self.batch(terms, tracker)? {
-                Fit::StarBatch(batch) => {
-                    self.with_kept_tallies(batch.kept_chunks(), tracker, |kept| {
-                        batch.subtotal(kept, tracker)
-                    })
-                }
-                Fit::TooLarge { halves } => self.sum(halves.into(), tracker),
-            }
-        };
-        parts.into_iter().map(subtotal).sum()
-    }
-
-    /// Estimates the seconds of [`subtotal`](Self::subtotal) on one thread, from a part of one batch.
-    pub fn sample(&self, terms: Terms, probe: &mut Probe) -> WorkResult<f64> {
-        let (lists, tracker) = (StarLists::new(terms), probe.tracker);
-        let (mut parts, mut stands_for) = (lists.terms().split_by_c(), 1.0);
-        while !parts.is_empty() {
-            let all: f64 = parts.iter().map(StarTerms::len).sum();
-            let mut point = probe.random.f64() * all;
-            let is_hit = |terms: &&StarTerms| {
-                point -= terms.len();
-                point < 0.0
+            let batch = match self.batch(terms, means, tracker)? {
+                Fit::Batch(batch) => batch,
+                Fit::TooLarge { halves } => return self.sum(&halves, means, tracker),
             };
-            let terms = *parts.iter().find(is_hit).unwrap_or(&parts[0]);
-            stands_for *= all / terms.len();
-            match timed(|| self.batch(terms, tracker))? {
-                (Fit::StarBatch(mut batch), planning) => {
-                    let chunks = batch.fold();
-                    let searching =
-                        self.with_kept_tallies(chunks, tracker, |kept| batch.sample(kept, probe))?;
-                    return Ok((planning + searching) * stands_for);
-                }
-                (Fit::TooLarge { halves }, _) => parts = halves.into(),
-            }
-        }
-        Ok(0.0)
+            let subtotal = |kept: &mut [Chunk]| batch.subtotal(kept, tracker);
+            self.with_kept_tallies(batch.kept_chunks(), means, tracker, subtotal)
+        };
+        parts.iter().map(subtotal).sum()
     }
 
     /// The batch of these terms, or their halves if it would not fit the budget.
-    fn batch<'a>(&'a self, terms: StarTerms<'a>, tracker: Tracker) -> WorkResult<Fit<'a>> {
+    fn batch<'a>(
+        &'a self,
+        terms: StarTerms<'a>,
+        means: Means,
+        tracker: Tracker,
+    ) -> WorkResult<Fit<'a>> {
         let too_large = |bytes| {
-            let halves = terms.halves().filter(|_| bytes > self.budget.batch)?;
+            let halves = terms.halves().filter(|_| bytes > means.budget.batch)?;
             Some(Fit::TooLarge { halves })
         };
         if let Some(fit) = too_large(memory::batch_bytes(terms, memory::shapes_per_pair(terms))) {
             return Ok(fit);
         }
-        let Self { backend, tally_limit, .. } = *self;
-        let level_words = memory::level_words(self.budget, terms);
-        let batch = StarBatch::new(
-            Searcher { backend, bins: &self.bins, level_words, tally_limit },
-            terms,
-            tracker,
-        )?;
+        let searcher = Searcher {
+            backend: means.backend,
+            bins: self.bins.get_or_init(|| Bins::new(terms.board.size().get() / 2)),
+            level_words: memory::level_words(means.budget, terms),
+            tally_limit: self.tally_limit.unwrap_or(tallies::TALLY_LIMIT),
+        };
+        let batch = StarBatch::new(searcher, terms, tracker)?;
         // Only now are the numbers of shapes and stars known for sure.
-        let bytes = memory::exact_bytes(terms, batch.stars(), batch.kept_chunks());
-        Ok(too_large(bytes).unwrap_or(Fit::StarBatch(Box::new(batch))))
+        let stars = batch.plans.iter().map(|plan| plan.stars()).sum();
+        let bytes = memory::exact_bytes(terms, stars, batch.kept_chunks());
+        Ok(too_large(bytes).unwrap_or(Fit::Batch(Box::new(batch))))
     }
 
     /// Lends `work` room for so many chunks of kept tallies.
     fn with_kept_tallies<T>(
         &self,
         len: usize,
+        means: Means,
         tracker: Tracker,
         work: impl FnOnce(&mut [Chunk]) -> WorkResult<T>,
     ) -> WorkResult<T> {
@@ -203,7 +201,7 @@ impl Stars {
         const AT_ONCE: usize = 1 << 16;
         let spare = self.spare_buffers().pop().filter(|buffer| buffer.capacity() >= len);
         // Later batches may be larger, and capacity that is not written to costs nothing.
-        let most = self.budget.batch as usize / size_of::<Chunk>();
+        let most = means.budget.batch as usize / size_of::<Chunk>();
         let mut buffer = spare.unwrap_or_else(|| Vec::with_capacity((4 * len).min(most).max(len)));
         while buffer.len() < len {
             tracker.check()?;

@@ -1,14 +1,15 @@
 //! The star search at its plainest: the step from `reference.rs` to `kernel.rs`.
 //!
-//! There are no vectors, symmetries or limits on memory here. A set of lines is a mask: bit i stands
-//! for row i, or for column i. The search fills the even squares: A × C, and then B × D.
+//! There are no vectors, weights or limits on memory here. A set of lines is a mask: bit i stands for
+//! row i, or for column i. The comments speak of the even squares, with their seeds on A × C and their
+//! stars on B × D. The odd squares go the same way, with B′ × C′ and A′ × D′.
 
 use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::board::{Board, ones};
-use crate::method::color::lines::Parity;
+use crate::board::{Board, Size, ones};
+use crate::method::color::{Columns, Parity, shapes::twin};
 
 /// A placement: the row and the column of each of its queens.
 type QueenList = Vec<(u32, u32)>;
@@ -16,7 +17,7 @@ type QueenList = Vec<(u32, u32)>;
 /// Placements on the same rows, in a *bin* for each set of columns that they hold.
 type Placements = HashMap<u32, Vec<QueenList>>;
 
-/// The ways to fill the even squares, for each B and D. Zeros may be left out.
+/// The ways to fill a color, by its rows and its odd columns. Zeros may be left out.
 pub type TallyMap = HashMap<(u32, u32), u32>;
 
 /// Choices of B, the star's *arms*, that each have the `common` rows and two of their own.
@@ -25,14 +26,59 @@ struct PlainStar {
     arms: Vec<u32>,
 }
 
-/// The tallies of one A and one C, with each of the choices of B and with every D. The choices
-/// have the same number of rows, which is two or more.
-pub fn tallies(board: &Board, a: u32, c: u32, choices_of_b: &[u32]) -> TallyMap {
-    let empty = Placements::from([(0, vec![vec![]])]);
-    let seeds = ones(a).fold(empty, |level, row| fill(board, &level, row, c));
-    let mut tallies = TallyMap::new();
+/// The solutions of a free, even board in which A has `k` rows, and A′ too has two or more.
+fn layer(size: Size, k: u32) -> u32 {
+    // A C and its twin share a pass, which the smaller of the two leads.
+    let pass = |c| match twin(size, Columns::from_bits(c)).bits() {
+        twin if twin < c => 0,
+        twin => column_pass(size, c, twin != c),
+    };
+    sets(size, Parity::Even, k).into_iter().map(pass).sum()
+}
+
+/// The sum of all terms with this C, and of their twins if those are other terms.
+///
+/// The twin has column n − j in place of each column j > 0. For the color that lacks column 0 that is
+/// a mirror image, so its tallies are kept, and serve both terms. The other color's two tallies differ,
+/// but both are multiplied by the same kept one, so only their sum matters. Mirror the twin once more,
+/// now with column 0 going to column n. That gives this term again, with only that one column moved. So
+/// the twin's seeds can join this term's, and one search finds the sum.
+fn column_pass(size: Size, c: u32, has_twin: bool) -> u32 {
+    let (even, odd) = ((Parity::Even, c), (Parity::Odd, Parity::Even.lines(size) & !c));
+    let ((kept_color, kept_columns), (color, columns)) =
+        if c & 1 == 1 { (odd, even) } else { (even, odd) };
+    let kept = search_color(size, kept_color, &[kept_columns]);
+    let both = [columns, columns ^ 1 | 1 << size.get()];
+    let fresh = search_color(size, color, if has_twin { &both } else { &both[..1] });
+
+    // The kept color has all the lines that the other one lacks.
+    let others = |(rows, d): (u32, u32)| (size.all_lines() & !rows, Parity::Odd.lines(size) & !d);
+    fresh.into_iter().map(|(lines, tally)| tally * kept.get(&others(lines)).unwrap_or(&0)).sum()
+}
+
+/// The tallies of a color for every A, B and D, added up over some sets of `seed_columns`.
+fn search_color(size: Size, color: Parity, seed_columns: &[u32]) -> TallyMap {
+    let with_column_n = Board::free(Size::new(size.get() + 1).expect("a small board"));
+    let queens = seed_columns[0].count_ones();
+    let choices_of_b = sets(size, color.other(), queens);
+    let search = |a| tallies(&with_column_n, a, seed_columns, &choices_of_b);
+    sets(size, color, queens).into_iter().flat_map(search).collect()
+}
+
+/// Every set of `k` lines of one parity.
+fn sets(size: Size, parity: Parity, k: u32) -> Vec<u32> {
+    let lines = ones(parity.lines(size)).map(|line| 1 << line);
+    lines.combinations(k as usize).map(|set| set.iter().sum()).collect()
+}
+
+/// The tallies of one A with each of the choices of B and with every D, added up over the choices
+/// of C. The choices of B have the same number of rows, which is two or more.
+pub fn tallies(board: &Board, a: u32, choices_of_c: &[u32], choices_of_b: &[u32]) -> TallyMap {
+    let empty = || Placements::from([(0, vec![vec![]])]);
+    let seeds = |&c: &u32| ones(a).fold(empty(), |level, row| fill(board, &level, row, c));
+    let (seeds, mut tallies) = (choices_of_c.iter().flat_map(seeds).collect(), TallyMap::new());
     search(board, &seeds, 0, cover(choices_of_b), &mut tallies);
-    tallies
+    tallies.into_iter().map(|((b, d), tally)| ((a | b, d), tally)).collect()
 }
 
 /// Puts each set of rows into a star. Here sets share one if they differ only in their top two rows.
@@ -86,7 +132,7 @@ fn finish(board: &Board, level: &Placements, star: &PlainStar, tallies: &mut Tal
         for block in placements.chunks(64) {
             // For each square, a bit for each placement that does not attack it. All arms share this.
             let mut safe = [[0u64; 32]; 32];
-            for (row, column) in ones(odd_lines).cartesian_product(ones(odd_lines)) {
+            for (row, column) in (0..board.size().get()).cartesian_product(ones(odd_lines)) {
                 for (bit, queens) in block.iter().enumerate() {
                     let is_safe = is_safe(board, queens, row, column);
                     safe[row as usize][column as usize] |= u64::from(is_safe) << bit;
@@ -120,10 +166,16 @@ fn is_safe(board: &Board, queens: &QueenList, row: u32, column: u32) -> bool {
 
 #[test]
 fn the_example_on_the_algorithms_page_has_the_tallies_shown_there() {
-    let board = Board::free(crate::board::Size::new(8).unwrap());
     let set = |lines: [u32; 2]| 1 << lines[0] | 1 << lines[1];
     let choices = [[1, 3], [1, 7], [3, 5], [5, 7], [1, 5], [3, 7]].map(set);
-    let tallies = tallies(&board, set([0, 2]), set([0, 4]), &choices);
-    let found = choices.map(|b| tallies.get(&(b, set([3, 7]))).copied().unwrap_or(0));
+    let tallies = tallies(&crate::board::free(8), set([0, 2]), &[set([0, 4])], &choices);
+    let found = choices.map(|b| tallies.get(&(set([0, 2]) | b, set([3, 7]))).copied().unwrap_or(0));
     assert_eq!(found, [1, 2, 2, 1, 0, 0]);
+}
+
+/// These boards have no solution in the layers that are left out.
+#[test]
+fn the_column_passes_and_their_twins_add_up_to_the_published_counts() {
+    let count = |n| (2..=n / 2 - 2).map(|k| layer(Size::new(n).unwrap(), k)).sum::<u32>();
+    assert_eq!([8, 10, 12].map(count), [92, 724, 14_200]);
 }

@@ -10,12 +10,28 @@ use super::seeds::{Placement, Seeds};
 use super::stride::Stride;
 use super::tallies::{CHUNK, Chunk};
 use super::tree::{RowNode, RowTree};
-use crate::method::color::lines::Columns;
-use crate::method::color::subset::Subset;
-use crate::method::{Tracker, WorkError, WorkResult};
+use crate::method::color::{Columns, Subset};
+use crate::method::{Tracker, WorkError};
 use crate::simd::{
     ARMS, Backend, BlockOps, NARROW_ARMS, Planes, WIDEST_BLOCK, aligned, outlined, vectorized,
 };
+
+/// Why a search gave no tallies.
+#[derive(Debug)]
+pub enum SearchError {
+    /// The search must be done again, on half of its seeds at a time.
+    TallyTooLarge,
+    /// The count is over.
+    Work(WorkError),
+}
+
+impl From<WorkError> for SearchError {
+    fn from(error: WorkError) -> Self {
+        Self::Work(error)
+    }
+}
+
+pub type SearchResult<T> = Result<T, SearchError>;
 
 /// The sets of odd columns whose tallies are wanted, in the order of a strip.
 pub struct ColumnSets {
@@ -53,7 +69,7 @@ pub struct Searcher<'a> {
 
 /// Takes the indices of some row sets, and a strip of tallies for each. A set may come any number of
 /// times, or never, and its tallies are the sum of its strips.
-pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> WorkResult<()> + 'a;
+pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> SearchResult<()> + 'a;
 
 /// A thread's working memory. The large arrays are mostly never touched.
 struct StarScratch {
@@ -73,10 +89,12 @@ thread_local! {
 }
 
 impl Searcher<'_> {
+    /// Fails unless the `largest` of some tallies is below the limit.
+    pub fn admit(self, largest: u16) -> SearchResult<()> {
+        if largest < self.tally_limit { Ok(()) } else { Err(SearchError::TallyTooLarge) }
+    }
+
     /// Counts the ways to extend the seeds by each row set of the tree and each set of columns.
-    ///
-    /// # Errors
-    /// [`WorkError::Overflow`] if a tally reaches the limit. Fewer seeds may do.
     pub fn search(
         self,
         seeds: Seeds,
@@ -84,7 +102,7 @@ impl Searcher<'_> {
         columns: &ColumnSets,
         tracker: Tracker,
         sink: &mut Sink,
-    ) -> WorkResult<()> {
+    ) -> SearchResult<()> {
         SCRATCH.with_borrow_mut(|StarScratch { levels, ends, counters, strips }| {
             strips.resize(ARMS * columns.chunks(), Chunk::default());
             let mut walk = Walk {
@@ -131,7 +149,7 @@ impl Walk<'_, '_> {
         simd: S,
         seeds: &[Placement],
         levels: &mut [Level; 16],
-    ) -> WorkResult<()> {
+    ) -> SearchResult<()> {
         // The kernel counts every set of columns, and empties only the counters that are wanted. So
         // those that an earlier search did not want still hold its numbers.
         for &counter in self.columns.counters.as_flattened() {
@@ -149,7 +167,7 @@ impl Walk<'_, '_> {
         node: &RowNode,
         (placements, queens): (FilledLevel, usize),
         deeper: &mut [Level],
-    ) -> WorkResult<()> {
+    ) -> SearchResult<()> {
         if placements.doubles.is_empty() && placements.singles.is_empty() {
             return Ok(());
         }
@@ -176,7 +194,7 @@ impl Walk<'_, '_> {
         (from, queens): (FilledLevel, usize),
         part: Stride,
         levels: &mut [Level],
-    ) -> WorkResult<()> {
+    ) -> SearchResult<()> {
         let (row, node) = child;
         let row = NextRow { number: *row, open: self.tree.open[*row as usize] };
         let Searcher { bins, level_words: most_words, .. } = self.searcher;
@@ -204,23 +222,21 @@ impl Walk<'_, '_> {
         simd: S,
         star: &EncodedStar,
         (from, queens): (FilledLevel, usize),
-    ) -> WorkResult<()> {
+    ) -> SearchResult<()> {
         let table = self.searcher.bins.table(queens);
         let Self { counters, planes, strips, columns, .. } = self;
         // A level has at most 2¹⁸ blocks, and each adds to a counter once. So by the promise of
         // `BlockOps::count`, a tally is exact or seen to be too large.
         outlined!(simd, kernel::finish::<S, 2, NARROW>(simd, from, table, star, planes, counters));
         outlined!(simd, kernel::finish::<S, 1, NARROW>(simd, from, table, star, planes, counters));
-        if outlined!(simd, kernel::gather::<S, NARROW>(simd, counters, &columns.counters, strips))
-            >= self.searcher.tally_limit
-        {
-            return Err(WorkError::Overflow);
-        }
+        let bits =
+            outlined!(simd, kernel::gather::<S, NARROW>(simd, counters, &columns.counters, strips));
+        self.searcher.admit(bits)?;
         (self.sink)(&star.arms, self.strips)
     }
 
     /// Row sets of one row or none make no star. Each has one square or none to test.
-    fn without_stars(&mut self, seeds: &[Placement]) -> WorkResult<()> {
+    fn without_stars(&mut self, seeds: &[Placement]) -> SearchResult<()> {
         let (tree, strip) = (self.tree, &mut self.strips[..self.columns.chunks()]);
         for (index, &rows) in tree.sets.iter().enumerate() {
             strip.fill(Chunk::default());
@@ -246,10 +262,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::board::{Board, Size, ones};
-    use crate::method::color::lines::{Parity, Rows};
-    use crate::method::color::reference;
+    use crate::board::{free, random_board, random_lines};
     use crate::method::color::stars::{level, plain, tallies};
+    use crate::method::color::{Parity, Rows, reference};
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(60))]
@@ -260,19 +275,16 @@ mod tests {
         fn the_kernel_and_the_plain_search_give_the_tallies_of_the_reference(
             n in 10..=32u32, queens in [0..=4usize, 2..=4usize], closed in 0..2u8, is_tight: bool, seed: u64,
         ) {
-            let (size, mut random) = (Size::new(n).unwrap(), fastrand::Rng::with_seed(seed));
-            let open = (0..n * n).map(|_| random.u8(..10) >= closed).collect_vec();
-            let board = Board::from_fn(size, |row, column| open[(row * n + column) as usize]);
-            let window = if board.is_free() { Board::free(Size::new(32).unwrap()) } else { board };
-            let mut lines = |parity: Parity, size, count| {
-                random.choose_multiple(ones(parity.lines(size)), count).iter().map(|line| 1 << line).sum::<u32>()
-            };
+            let random = &mut fastrand::Rng::with_seed(seed);
+            let board = random_board(n, f64::from(closed) / 10.0, random);
+            let (size, window) = (board.size(), if board.is_free() { free(32) } else { board });
+            let mut lines = |parity: Parity, size, count| random_lines(parity.lines(size), count, random);
             let [a, c] = [(); 2].map(|()| lines(Parity::Even, size, queens[0]));
             let [all_b, all_d] = [window.size(), size].map(|size| (0..40).map(|_| lines(Parity::Odd, size, queens[1])).unique().collect_vec());
 
-            let plain = plain::tallies(&window, a, c, &all_b);
+            let plain = plain::tallies(&window, a, &[c], &all_b);
             let terms = || iproduct!(all_b.iter().copied(), all_d.iter().copied());
-            let expected = terms().map(|term| plain.get(&term).copied().unwrap_or(0)).collect_vec();
+            let expected = terms().map(|(b, d)| plain.get(&(a | b, d)).copied().unwrap_or(0)).collect_vec();
             let by_reference = |(b, d)| reference::tally(&window, Parity::Even, a | b, c | d) as u32;
             prop_assert_eq!(terms().map(by_reference).collect_vec(), &expected[..]);
 

@@ -13,9 +13,7 @@ use rayon::prelude::*;
 use super::terms::StarTerms;
 use super::tree::RowTree;
 use crate::board::Board;
-use crate::method::color::lines::{Parity, Rows};
-use crate::method::color::shapes::Shape;
-use crate::method::color::subset::Subset;
+use crate::method::color::{Parity, Rows, Subset, shapes::Shape};
 use crate::method::{Tracker, WorkResult};
 use crate::simd::Backend;
 
@@ -50,7 +48,7 @@ pub struct SearchPlan {
     /// For each strip, where its pairs start, and at last where they end.
     starts: Vec<u32>,
     /// The number of the strip of each pair.
-    strips: Vec<u32>,
+    pub strips: Vec<u32>,
 }
 
 /// A shape as one integer, which sorts several times faster than the struct. Shapes with the same
@@ -61,9 +59,8 @@ struct ShapeCode(u64);
 impl ShapeCode {
     fn of(shape: Shape) -> Self {
         let second = Subset::packed(shape.second.bits());
-        Self(
-            u64::from(shape.first.bits()) << 17 | (shape.parity as u64) << 16 | u64::from(second.0),
-        )
+        let seeds = u64::from(shape.first.bits()) << 1 | shape.parity as u64;
+        Self(seeds << 16 | u64::from(second.0))
     }
 
     /// The rows of the seeds, and the parity of the rows that are searched.
@@ -125,12 +122,11 @@ impl SearchPlan {
         let trees = trees.into_par_iter().map(|((parity, sets), (_, seed_rows))| {
             let tallies = seed_rows.len() * terms.c.len() * terms.d.len();
             let rounds = (tallies / TALLIES_PER_ROUND).clamp(FEWEST_ROUNDS, MOST_ROUNDS);
-            tracker
-                .check()
-                .map(|()| RowTree::new(backend, &board, (parity, sets), &seed_rows, rounds))
+            tracker.check()?;
+            Ok(RowTree::new(backend, &board, (parity, sets), &seed_rows, rounds))
         });
         let pairs = sorted.iter().map(|&(_, pair)| pair).collect();
-        Ok(Self { board, groups, trees: trees.collect::<Result<_, _>>()?, pairs, starts, strips })
+        Ok(Self { board, groups, trees: trees.collect::<WorkResult<_>>()?, pairs, starts, strips })
     }
 
     pub fn tree(&self, group: &SeedGroup) -> &RowTree {
@@ -146,18 +142,6 @@ impl SearchPlan {
         self.starts.len() - 1
     }
 
-    /// Has the shapes share about so many `strips`, and returns how many that takes. Their tallies
-    /// then mean nothing, but a sample of the work takes as long, in far less memory.
-    pub fn fold(&mut self, strips: usize) -> usize {
-        self.strips.iter_mut().for_each(|strip| *strip %= strips as u32);
-        let longest = self.groups.iter().map(|group| group.strips.len()).max().unwrap_or(0);
-        strips.min(self.len()).max(longest)
-    }
-
-    pub fn strip_of(&self, pair: u32) -> usize {
-        self.strips[pair as usize] as usize
-    }
-
     pub fn pairs_of(&self, strip: usize) -> &[u32] {
         &self.pairs[self.starts[strip] as usize..self.starts[strip + 1] as usize]
     }
@@ -166,30 +150,30 @@ impl SearchPlan {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Size;
-    use crate::method::color::stars::StarLists;
-    use crate::method::color::{Kernel, Plan, reference};
+    use crate::board::free;
+    use crate::method::color::stars::{StarLists, Stars};
+    use crate::method::color::{Kernel, reference};
 
     #[test]
     fn each_pair_gets_the_strip_of_a_shape_with_its_tallies_and_shifts_spare_some() {
         let strips = |n| {
-            let whole = Plan::for_speed(Board::free(Size::new(n).unwrap()), 1, Kernel::Stars);
+            let whole = Stars::default().plan(free(n), 1);
             let lists = StarLists::new(whole.layer_terms().nth(1).flatten().unwrap());
             let (terms, color) = (lists.terms(), Parity::Odd);
-            let backend = Backend::available().next().unwrap();
-            let plan = SearchPlan::new(backend, terms, color, Tracker::idle()).unwrap();
-            let tall = Board::free(Size::new(32).unwrap());
+            let plan = SearchPlan::new(Backend::fastest(), terms, color, Tracker::idle()).unwrap();
+
             let shapes = plan.groups.iter().flat_map(|group| {
                 let (RowTree { sets, parity, .. }, seeds) = (plan.tree(group), group.seed_rows);
                 sets.iter().map(move |set| (parity.other(), seeds.bits() | set.unpacked(*parity)))
             });
             let shapes = shapes.collect_vec();
             for (pair, (a, b)) in (0..).zip(iproduct!(terms.a, terms.b)) {
-                let (strip, rows) = (plan.strip_of(pair), a.lines(color) | b.lines(color));
+                let (strip, rows) =
+                    (plan.strips[pair as usize] as usize, a.lines(color) | b.lines(color));
                 assert!(plan.pairs_of(strip).contains(&pair));
                 let d = terms.d[pair as usize % terms.d.len()];
                 let columns = (terms.c[0].lines(color) | d.lines(color)).bits();
-                let tally = |(color, rows)| reference::tally(&tall, color, rows, columns);
+                let tally = |(color, rows)| reference::tally(&free(32), color, rows, columns);
                 assert_eq!(tally(shapes[strip]), tally((color, rows.bits())), "n={n} pair {pair}");
             }
             plan.len() as f64 / (terms.a.len() * terms.b.len()) as f64

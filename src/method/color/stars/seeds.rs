@@ -1,10 +1,9 @@
 //! The seeds: the placements on the first half of a color, from which a search starts.
 
-use super::stride::Stride;
+use super::{search::SearchResult, stride::Stride};
 use crate::board::{Board, ones};
-use crate::method::color::lines::{Columns, Parity, Rows};
-use crate::method::color::subset::Subset;
-use crate::method::{Tracker, WorkResult};
+use crate::method::Tracker;
+use crate::method::color::{Columns, Parity, Rows, Subset};
 
 /// The most seeds that are searched together.
 pub const MOST_SEEDS: usize = 4096;
@@ -44,8 +43,8 @@ impl Seeds<'_> {
     pub fn in_bunches(
         self,
         tracker: Tracker,
-        mut search: impl FnMut(&[Placement]) -> WorkResult<()>,
-    ) -> WorkResult<()> {
+        mut search: impl FnMut(&[Placement]) -> SearchResult<()>,
+    ) -> SearchResult<()> {
         let rows = self.rows.central_first(self.board.size());
         let open = |row| Subset::packed(self.board.open_columns(row) & self.columns.bits());
         let mut rows: Vec<(u32, u32)> = rows.iter().map(|&row| (row, open(row).0.into())).collect();
@@ -72,8 +71,8 @@ fn extend(
     rows: &[(u32, u32)],
     columns: u32,
     tracker: Tracker,
-    found: &mut impl FnMut(Placement) -> WorkResult<()>,
-) -> WorkResult<()> {
+    found: &mut impl FnMut(Placement) -> SearchResult<()>,
+) -> SearchResult<()> {
     let [(row, open), later @ ..] = rows else { return found(taken) };
     tracker.check()?;
     let (sum, difference) = (row / 2, (31 - row) / 2);
@@ -85,51 +84,45 @@ fn extend(
     Ok(())
 }
 
-#[test]
-fn the_seeds_are_the_placements_of_the_reference_and_their_halves_part_them() {
-    use crate::method::color::reference;
-    let board = Board::from_fn(crate::board::Size::new(32).unwrap(), |row, column| row != column);
-    let columns = 0x5110_4545;
-    for (rows, color) in [(0x4444_1155, Parity::Even), (0xA288_20AA, Parity::Odd)] {
-        let count = |part| {
-            let (rows, columns) = (Rows::from_bits(rows), Columns::from_bits(columns));
-            let mut bunches = vec![];
-            let note = |seeds: &[Placement]| {
-                bunches.push(seeds.len());
-                Ok(())
-            };
-            Seeds { board: &board, rows, columns, with_twin: false, part }
-                .in_bunches(Tracker::idle(), note)
-                .unwrap();
-            assert!(bunches.iter().all(|&seeds| seeds <= MOST_SEEDS));
-            bunches.iter().sum::<usize>()
-        };
-        let all = reference::tally(&board, color, rows, columns) as usize;
-        assert!(all > MOST_SEEDS && count(Stride::ALL) == all, "{all}");
-        assert_eq!(Stride::ALL.halves().unwrap().map(count), [all / 2, all.div_ceil(2)]);
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::free;
+    use crate::method::color::{reference::tally, shapes::twin};
 
-/// On n=32 the column that is off the board takes the highest bit of each mask.
-#[test]
-fn the_seeds_with_the_twin_are_as_many_as_those_of_both_sets_of_columns() {
-    use crate::method::color::{reference, shapes::twin};
-    let board = Board::free(crate::board::Size::new(32).unwrap());
-    let columns = Columns::from_bits(0x4010_0541);
-    for (rows, color) in [(0x4044_1101, Parity::Even), (0x8088_2022, Parity::Odd)] {
-        let (mut found, rows) = (0, Rows::from_bits(rows));
-        let seeds = Seeds { board: &board, rows, columns, with_twin: true, part: Stride::ALL };
-        let count = |seeds: &[Placement]| {
-            assert!(
-                seeds
-                    .iter()
-                    .all(|seed| seed.sums.count_ones() + seed.differences.count_ones() == 12)
-            );
+    fn count(board: &Board, [rows, columns]: [u32; 2], with_twin: bool, part: Stride) -> u128 {
+        let (rows, columns, mut found) = (Rows::from_bits(rows), Columns::from_bits(columns), 0);
+        let has_all_diagonals = |seed: &Placement| {
+            seed.sums.count_ones() + seed.differences.count_ones() == 2 * rows.len()
+        };
+        let add = |seeds: &[Placement]| {
+            assert!(seeds.len() <= MOST_SEEDS && seeds.iter().all(has_all_diagonals));
             found += seeds.len() as u128;
             Ok(())
         };
-        seeds.in_bunches(Tracker::idle(), count).unwrap();
-        let tally = |columns: Columns| reference::tally(&board, color, rows.bits(), columns.bits());
-        assert_eq!(found, tally(columns) + tally(twin(board.size(), columns)));
+        Seeds { board, rows, columns, with_twin, part }.in_bunches(Tracker::idle(), add).unwrap();
+        found
+    }
+
+    #[test]
+    fn the_seeds_are_the_placements_of_the_reference_and_their_halves_part_them() {
+        let (board, columns) = (&free(32).and(|row, column| row != column), 0x5110_4545);
+        for (rows, color) in [(0x4444_1155, Parity::Even), (0xA288_20AA, Parity::Odd)] {
+            let count = |part| count(board, [rows, columns], false, part);
+            let all = tally(board, color, rows, columns);
+            assert!(all > MOST_SEEDS as u128 && count(Stride::ALL) == all, "{all}");
+            assert_eq!(Stride::ALL.halves().unwrap().map(count), [all / 2, all.div_ceil(2)]);
+        }
+    }
+
+    /// On n=32 the column that is off the board takes the highest bit of each mask.
+    #[test]
+    fn the_seeds_with_the_twin_are_as_many_as_those_of_both_sets_of_columns() {
+        let (board, columns) = (&free(32), 0x4010_0541);
+        let twin = twin(board.size(), Columns::from_bits(columns)).bits();
+        for (rows, color) in [(0x4044_1101, Parity::Even), (0x8088_2022, Parity::Odd)] {
+            let both = tally(board, color, rows, columns) + tally(board, color, rows, twin);
+            assert_eq!(count(board, [rows, columns], true, Stride::ALL), both);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Parts of a list that can be halved again and again.
 
+use super::search::{SearchError, SearchResult};
 use crate::method::{WorkError, WorkResult};
 
 /// One of so many equal parts of a list: every `count`-th item, starting from `first`.
@@ -19,9 +20,23 @@ impl Stride {
 
     pub fn halves(self) -> WorkResult<[Self; 2]> {
         let (firsts, count) = ([self.first, self.first + self.count], 2 * self.count);
-        (count <= Self::MOST)
-            .then_some(firsts.map(|first| Self { first, count }))
-            .ok_or(WorkError::Overflow)
+        let halves = firsts.map(|first| Self { first, count });
+        if count <= Self::MOST { Ok(halves) } else { Err(WorkError::Overflow) }
+    }
+
+    /// The `sum` that this part of the seeds gives. A tally is a sum over its seeds, and so is its
+    /// product with another. So if a tally grows too large, the sums of the two halves add up to the same.
+    pub fn sum_in_halves(
+        self,
+        sum: &mut dyn FnMut(Self) -> SearchResult<u128>,
+    ) -> WorkResult<u128> {
+        match sum(self) {
+            Ok(sum) => Ok(sum),
+            Err(SearchError::TallyTooLarge) => {
+                self.halves()?.into_iter().map(|half| half.sum_in_halves(sum)).sum()
+            }
+            Err(SearchError::Work(error)) => Err(error),
+        }
     }
 
     /// The same part of what follows the first `items`.

@@ -5,8 +5,6 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, u16x32, u32x16};
 
-use crate::method::{WorkError, WorkResult};
-
 /// A tally must stay below this, so that two of them can be added in 16 bits, and multiplied as
 /// signed numbers. A search that reaches it is done again with fewer seeds at a time.
 pub const TALLY_LIMIT: u16 = 1 << 15;
@@ -31,16 +29,16 @@ impl Chunk {
     }
 }
 
-/// Adds a strip to another. It overflows if a sum reaches the `limit`.
+/// Adds a strip to another. Returns the largest sum.
 #[inline(always)]
-pub fn add<S: Simd>(simd: S, strip: &[Chunk], to: &mut [Chunk], limit: u16) -> WorkResult<()> {
+pub fn add<S: Simd>(simd: S, strip: &[Chunk], to: &mut [Chunk]) -> u16 {
     let mut largest = u16x32::splat(simd, 0);
     for (chunk, to) in strip.iter().zip(to) {
         let sum = chunk.load(simd) + to.load(simd);
         sum.store_array(&mut to.0);
         largest = largest.max(sum);
     }
-    if largest.reduce_max() < limit { Ok(()) } else { Err(WorkError::Overflow) }
+    largest.reduce_max()
 }
 
 /// The sum of the products of two strips' tallies at these `places`.
@@ -73,15 +71,13 @@ mod tests {
     use crate::simd::{Backend, vectorized};
 
     #[test]
-    fn a_sum_overflows_as_soon_as_one_tally_reaches_the_limit() {
+    fn a_sum_is_exact_and_shows_its_largest_tally() {
         let mut strip = [Chunk::default(); 3];
-        strip[1].0[17] = 1;
+        strip[1].0[17] = TALLY_LIMIT - 1;
         for backend in Backend::available() {
-            let mut sums = [Chunk([TALLY_LIMIT - 2; CHUNK]); 3];
-            let outcome = vectorized!(backend, simd => add(simd, &strip, &mut sums, TALLY_LIMIT));
-            assert_eq!((outcome, sums[1].0[17]), (Ok(()), TALLY_LIMIT - 1));
-            let outcome = vectorized!(backend, simd => add(simd, &strip, &mut sums, TALLY_LIMIT));
-            assert_eq!(outcome, Err(WorkError::Overflow));
+            let mut sums = [Chunk([TALLY_LIMIT - 1; CHUNK]); 3];
+            let largest = vectorized!(backend, simd => add(simd, &strip, &mut sums));
+            assert_eq!([largest, sums[1].0[17]], [u16::MAX - 1; 2]);
         }
     }
 

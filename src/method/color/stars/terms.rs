@@ -11,8 +11,8 @@
 use std::ops::Range;
 
 use crate::board::Board;
-use crate::method::color::lines::{Column, Parity, Row};
 use crate::method::color::terms::{Choice, Terms, admitted, heavier_color, weight};
+use crate::method::color::{Column, Parity, Row};
 
 /// Choices of C share their search plans, at the price of some work on terms with no weight. Their
 /// numbers of terms may differ by this share, divided by the choices of D: the more of those a
@@ -67,10 +67,7 @@ pub struct StarTerms<'a> {
 impl<'a> StarTerms<'a> {
     /// The terms with or without a weight.
     pub fn len(&self) -> f64 {
-        [self.a.len(), self.b.len(), self.c.len(), self.d.len()]
-            .map(|len| len as f64)
-            .iter()
-            .product()
+        (self.a.len() * self.b.len()) as f64 * (self.c.len() * self.d.len()) as f64
     }
 
     /// Parts the choices of C into stretches that admit nearly the same row sets, and so can share
@@ -173,9 +170,9 @@ impl Weights<'_> {
 fn splitting_and_transposing_keep_the_weights_of_a_layer() {
     use itertools::iproduct;
 
-    use crate::method::color::{Kernel, Plan};
-    for (n, kernel) in iproduct!([13, 14, 16], [Kernel::Stars, Kernel::Join]) {
-        let plan = Plan::for_speed(Board::free(crate::board::Size::new(n).unwrap()), 1, kernel);
+    use crate::method::Method::{ColorJoin, ColorStars};
+    for (n, method) in iproduct!([13, 14, 16], [ColorStars, ColorJoin]) {
+        let plan = method.kernel().unwrap().plan(crate::board::free(n), 1);
         for layer in plan.layer_terms().flatten() {
             let (lists, mut sum) = (StarLists::new(layer), 0);
             let parts = lists.terms().split_by_c();
@@ -186,7 +183,7 @@ fn splitting_and_transposing_keep_the_weights_of_a_layer() {
                 }
             }
             let all = iproduct!(layer.a, layer.b, layer.c, layer.d);
-            assert_eq!(sum, all.map(|(a, b, c, d)| weight(a, b, c, d)).sum(), "n={n} {kernel:?}");
+            assert_eq!(sum, all.map(|(a, b, c, d)| weight(a, b, c, d)).sum(), "n={n} {method}");
         }
     }
 }

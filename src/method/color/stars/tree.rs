@@ -5,8 +5,7 @@ use itertools::Itertools;
 use super::cover::{self, Costs, Hub};
 use super::encoding::EncodedStar;
 use crate::board::Board;
-use crate::method::color::lines::{Parity, Rows};
-use crate::method::color::subset::Subset;
+use crate::method::color::{Parity, Rows, Subset};
 use crate::simd::{ARMS, Backend, BlockOps, vectorized};
 
 /// Some row sets of one size and parity, to be searched on the odd columns.
@@ -138,18 +137,13 @@ fn parents(
 fn each_set_is_finished_once_at_a_node_whose_path_has_all_but_two_of_its_rows() {
     fn arms(node: &RowNode, path: Subset) -> Vec<(usize, Subset)> {
         let here = node.stars.iter().flat_map(|star| &star.arms).map(|&arm| (arm, path));
-        here.chain(node.children.iter().flat_map(|(row, child)| arms(child, path.with(*row))))
-            .collect()
+        let below = node.children.iter().flat_map(|(row, child)| arms(child, path.with(*row)));
+        here.chain(below).collect()
     }
-    let board = Board::free(crate::board::Size::new(22).unwrap());
-    let (backend, sets) = (Backend::available().next().unwrap(), Subset::all(11, 6).collect_vec());
-    let tree = RowTree::new(
-        backend,
-        &board,
-        (Parity::Even, sets.clone()),
-        &[Rows::from_bits(0xAAA0)],
-        100,
-    );
+    let (board, sets) = (crate::board::free(22), Subset::all(11, 6).collect_vec());
+    let seed_rows = &[Rows::from_bits(0xAAA0)];
+    let tree =
+        RowTree::new(Backend::fastest(), &board, (Parity::Even, sets.clone()), seed_rows, 100);
     let arms = arms(&tree.root, Subset::default());
     assert!(arms.iter().map(|arm| arm.0).sorted().eq(0..sets.len()));
     assert!(arms.iter().all(|&(set, path)| path.len() == 4 && path.0 & !sets[set].0 == 0));

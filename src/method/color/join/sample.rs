@@ -1,0 +1,33 @@
+//! Tells the time of some terms from one sub-batch and a few tables of each color.
+
+use super::batch::JoinBatch;
+use super::joiner::Joiner;
+use super::{memory, tally::Tallies};
+use crate::method::color::{Means, Terms};
+use crate::method::{Probe, WorkResult, timed};
+
+const TABLES: usize = 12;
+
+pub fn seconds(terms: Terms, means: Means, probe: &mut Probe) -> WorkResult<f64> {
+    let (batches, tracker) = (memory::batches(means.budget, terms), probe.tracker);
+    let Some(&terms) = probe.random.choice(&batches) else { return Ok(0.0) };
+    let (batch, heavier) = (JoinBatch::new(terms, means), terms.heavier_color());
+    let (lane_sets, sub_batches) = (batch.lane_sets(), batch.sub_batches.len());
+    let sub_batch = batch.sub_batches[probe.random.usize(..sub_batches)];
+    let mut seconds = 0.0;
+    for (terms, color, repeats) in [(terms, heavier, 1), (sub_batch, heavier.other(), sub_batches)]
+    {
+        let (joiner, building) = timed(|| Joiner::new(means.backend, terms, color, tracker))?;
+        let (tables, mut tallies, mut joining) = (joiner.tables(), Tallies::default(), 0.0);
+        // Tables spread evenly over the rows, and scattered over the sets of lanes.
+        let (offset, first_set) = (probe.random.f64(), probe.random.usize(..lane_sets.len()));
+        for (table, lanes) in (0..TABLES).zip(lane_sets.iter().cycle().skip(first_set)) {
+            let place = (table as f64 + offset) / TABLES as f64 * tables.len() as f64;
+            let rows = &tables[(place as usize).min(tables.len() - 1)];
+            joining += timed(|| joiner.tally(rows, lanes, tracker, |fresh| tallies.keep(fresh)))?.1;
+        }
+        let stands_for = (tables.len() * lane_sets.len()) as f64 / TABLES as f64;
+        seconds += (building + joining * stands_for) * repeats as f64;
+    }
+    Ok(seconds * batches.len() as f64)
+}
