@@ -1,16 +1,15 @@
 //! Two sweeps side by side: the ratio of new time to old for each n, method and thread count.
 
 use std::collections::HashSet;
+use std::ptr;
 
 use anyhow::{bail, ensure};
 use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 
-use super::page::Page;
-use super::report::{median_cell, series_json};
+use super::report::{caveats, machines, median_cell};
 use super::row::threads;
-use super::statistics::{Interval, Verdict};
-use super::summary::{Point, Series};
+use super::{Interval, Page, Point, Series, Summary, Verdict};
 use crate::numbers::fixed;
 
 const LEGEND: &str = "The ratio is the new median divided by the old one, so above 1 is slower. A verdict \
@@ -36,7 +35,7 @@ pub struct Pair<'a> {
 
 impl Pair<'_> {
     pub fn ratio(&self) -> Option<f64> {
-        Some(self.new.point.median()? / self.old.point.median()?)
+        Some(self.new.point.seconds? / self.old.point.seconds?)
     }
 
     /// The least and the most that the ratio can be. Without an interval that is known only where
@@ -44,19 +43,13 @@ impl Pair<'_> {
     fn bounds(&self) -> (f64, f64) {
         let (old, new) = (self.old.point, self.new.point);
         let over = |timed_out: &Point, other: &Point| {
-            let least = timed_out.seconds.least.first().filter(|_| timed_out.timeouts > 0);
-            least.zip(other.seconds.most.last()).map_or(0.0, |(least, most)| least / most)
+            let least = timed_out.times.least.first().filter(|_| timed_out.timeouts > 0);
+            least.zip(other.times.most.last()).map_or(0.0, |(least, most)| least / most)
         };
         match self.interval {
             Some(interval) => (interval.low, interval.high),
             None => (over(new, old), 1.0 / over(old, new)),
         }
-    }
-
-    /// Whether even the least ratio is more than so many percent slower. That also catches a
-    /// timeout, which a sweep does not repeat, and which may therefore never get an interval.
-    fn is_above(&self, percent: f64) -> bool {
-        self.bounds().0 > 1.0 + percent / 100.0
     }
 
     fn verdict(&self) -> Verdict {
@@ -80,15 +73,14 @@ impl Pair<'_> {
             (low, high) => format!("{low:.2}-{high:.2}"),
         };
         // Rounded down, so that it never says 100%.
-        let confidence =
-            |it: Interval| format!("{}%", ((100.0 * it.confidence + 1e-6) as u32).min(99));
+        let percent = self.interval.map(|interval| (100.0 * interval.confidence + 1e-6) as u32);
         [
             self.new.point.n.to_string(),
             self.new.point.threads.to_string(),
             fixed(self.ratio(), 2),
             interval,
             self.verdict().to_string(),
-            self.interval.map(confidence).unwrap_or_default(),
+            percent.map_or(String::new(), |percent| format!("{}%", percent.min(99))),
             median_cell(self.old.point),
             median_cell(self.new.point),
         ]
@@ -96,6 +88,8 @@ impl Pair<'_> {
 }
 
 pub struct Comparison<'a> {
+    old: &'a Summary<'a>,
+    new: &'a Summary<'a>,
     /// Those of one label stand together, by size and threads.
     pub pairs: Vec<Pair<'a>>,
     only_old: Vec<Side<'a>>,
@@ -103,45 +97,35 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub fn of(old: &'a [Series], new: &'a [Series]) -> Self {
+    pub fn of(old: &'a Summary, new: &'a Summary) -> Self {
         // No time of a solver that has been wrong is compared.
-        let sides = |all: &'a [Series]| {
-            let right =
-                all.iter().filter(|series| series.points.iter().all(|point| point.wrong == 0));
+        let is_right = |series: &&Series| series.points.iter().all(|point| point.wrong == 0);
+        let sides = |summary: &'a Summary| {
+            let right = summary.series.iter().filter(is_right);
             right.flat_map(|series| series.points.iter().map(move |point| Side { series, point }))
         };
-        let key = |side: &Side| (side.series.counter.order(), side.point.n, side.point.threads);
+        let key = |side: &Side<'a>| (side.series.counter.order(), side.point.n, side.point.threads);
+        // Where a sweep has several CPUs or back ends, like is compared with like.
+        let likeness = |(Side { series: old, .. }, Side { series: new, .. }): &(&Side, &Side)| {
+            (old.name.provenance.cpu == new.name.provenance.cpu, old.counter == new.counter)
+        };
         let olds = sides(old).into_group_map_by(key);
         let mut pairs = vec![];
         for (key, news) in sides(new).into_group_map_by(key) {
-            // Where a sweep has several CPUs or back ends, like is compared with like.
-            let likeness = |(old, new): &(&Side, &Side)| {
-                (
-                    old.series.provenance.cpu == new.series.provenance.cpu,
-                    old.series.counter == new.series.counter,
-                )
-            };
-            let alike =
-                iproduct!(olds.get(&key).into_iter().flatten(), &news).max_set_by_key(likeness);
-            pairs.extend(alike.into_iter().map(|(&old, &new)| Pair {
-                old,
-                new,
-                interval: Interval::of_samples(&old.point.seconds, &new.point.seconds),
-            }));
+            let candidates = iproduct!(olds.get(&key).into_iter().flatten(), &news);
+            for (&old, &new) in candidates.max_set_by_key(likeness) {
+                let interval = Interval::of_samples(&old.point.times, &new.point.times);
+                pairs.push(Pair { old, new, interval });
+            }
         }
         pairs.sort_by_cached_key(|pair| {
             (pair.new.series.counter.order(), pair.label(), key(&pair.new))
         });
-        let unpaired = |all, side: fn(&Pair<'a>) -> Side<'a>| {
-            let paired: HashSet<_> =
-                pairs.iter().map(|pair| std::ptr::from_ref(side(pair).point)).collect();
-            sides(all).filter(|side| !paired.contains(&std::ptr::from_ref(side.point))).collect()
-        };
-        Self {
-            only_old: unpaired(old, |pair| pair.old),
-            only_new: unpaired(new, |pair| pair.new),
-            pairs,
-        }
+        let paired = pairs.iter().flat_map(|pair| [pair.old.point, pair.new.point]);
+        let paired: HashSet<_> = paired.map(ptr::from_ref).collect();
+        let is_alone = |side: &Side| !paired.contains(&ptr::from_ref(side.point));
+        let [only_old, only_new] = [old, new].map(|all| sides(all).filter(is_alone).collect());
+        Self { old, new, pairs, only_old, only_new }
     }
 
     /// The pairs of each label in turn.
@@ -150,6 +134,12 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn write(&self, page: &mut Page) {
+        page.heading(1, "nq-par sweeps compared");
+        for (name, summary) in [("Old: ", self.old), ("New: ", self.new)] {
+            let (path, machines) = (summary.runs.path.display(), machines(&summary.runs.rows));
+            page.paragraph(format!("{name}{path}. {machines}").trim_end());
+            caveats(page, name, summary);
+        }
         page.paragraph(LEGEND);
         for section in self.sections() {
             page.heading(2, &section[0].label());
@@ -183,14 +173,13 @@ impl<'a> Comparison<'a> {
         if let Some(pair) = self.pairs.iter().find(|pair| crashes(pair.new) && !crashes(pair.old)) {
             bail!("{} failed in the new sweep", place(pair.new));
         }
-        let slower = self.pairs.iter().filter(|pair| pair.is_above(percent)).collect_vec();
-        if let Some(first) = slower.first() {
-            bail!(
-                "clearly more than {percent}% slower: {} of {} compared, beginning with {}",
-                slower.len(),
-                self.pairs.len(),
-                place(first.new)
-            );
+        // The least ratio also catches a timeout, which a sweep does not repeat, and which may
+        // therefore never get an interval.
+        let slower = self.pairs.iter().filter(|pair| pair.bounds().0 > 1.0 + percent / 100.0);
+        if let Some(first) = slower.clone().next() {
+            let share = format!("{} of {} compared", slower.count(), self.pairs.len());
+            let first = place(first.new);
+            bail!("clearly more than {percent}% slower: {share}, beginning with {first}");
         }
         let judged = self.pairs.iter().filter(|pair| pair.interval.is_some());
         let olds = self.pairs.iter().map(|pair| &pair.old).chain(&self.only_old);
@@ -209,16 +198,16 @@ impl<'a> Comparison<'a> {
 
     pub fn json(&self) -> Value {
         let side = |Side { series, point }: &Side| {
-            let mut json = series_json(series);
-            (json["n"], json["threads"]) = (point.n.into(), point.threads.into());
-            (json["runs"], json["seconds"]) = (point.finished().into(), point.median().into());
-            (json["timeouts"], json["failures"]) = (point.timeouts.into(), point.failures.into());
+            let (mut json, point) = (json!(series.name), json!(point));
+            for field in ["n", "threads", "runs", "seconds", "timeouts", "failures"] {
+                json[field] = point[field].clone();
+            }
             json
         };
         let pair = |pair: &Pair| {
             json!({
                 "n": pair.new.point.n,
-                "method": pair.new.series.counter.to_string(),
+                "method": pair.new.series.name.method,
                 "threads": pair.new.point.threads,
                 "ratio": pair.ratio(),
                 "interval": pair.interval,

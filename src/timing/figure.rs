@@ -7,6 +7,8 @@ use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
+use super::row::threads;
+
 const FONT: &str = "sans-serif";
 const WIDTH: u32 = 840;
 const LEGEND_ROW: u32 = 20;
@@ -27,6 +29,9 @@ const GRAY: RGBAColor = RGBAColor(180, 180, 180, 1.0);
 /// Each color once strong and once pale. The legend says how many more lines there are.
 const MOST_LINES: usize = 2 * COLORS.len();
 
+/// Beyond so many thread counts, an even choice of them gets panels.
+const MOST_PANELS: usize = 16;
+
 /// Values are drawn within these bounds, so that no number in a file can overflow an axis.
 const DRAWN: (f64, f64) = (1e-6, 1e12);
 
@@ -39,29 +44,24 @@ pub enum Shape {
     Triangle,
 }
 
-#[derive(Clone, Copy)]
+impl Shape {
+    fn draw(self, area: &Area, at: (i32, i32), size: i32, color: RGBAColor) -> anyhow::Result<()> {
+        if self == Self::Triangle {
+            return Ok(area.draw(&TriangleMarker::new(at, size + 3, color.filled()))?);
+        }
+        let fill = if self == Self::Ring { WHITE.filled() } else { color.filled() };
+        area.draw(&Circle::new(at, size, fill))?;
+        Ok(area.draw(&Circle::new(at, size, color.stroke_width(2)))?)
+    }
+}
+
 pub struct Mark {
+    /// Each thread count has a panel of its own. Marks without one share a panel.
+    pub panel: Option<u32>,
     pub x: u32,
     /// The bottom of its bar, its value, and the top of its bar.
     pub ys: [f64; 3],
     pub shape: Shape,
-}
-
-impl Shape {
-    fn draw(
-        self,
-        area: &Area,
-        place: (i32, i32),
-        size: i32,
-        color: RGBAColor,
-    ) -> anyhow::Result<()> {
-        if self == Self::Triangle {
-            return Ok(area.draw(&TriangleMarker::new(place, size + 3, color.filled()))?);
-        }
-        let fill = if self == Self::Ring { WHITE.filled() } else { color.filled() };
-        area.draw(&Circle::new(place, size, fill))?;
-        Ok(area.draw(&Circle::new(place, size, color.stroke_width(2)))?)
-    }
 }
 
 impl Mark {
@@ -70,19 +70,13 @@ impl Mark {
     }
 }
 
-pub struct Panel {
-    pub title: String,
-    /// One for each label of the figure.
-    pub lines: Vec<Vec<Mark>>,
-}
-
 pub struct Figure<'a> {
     pub title: &'a str,
     pub x_name: &'a str,
     pub y_name: &'a str,
     pub is_logarithmic: bool,
-    pub labels: Vec<String>,
-    pub panels: Vec<Panel>,
+    /// The label and the marks of each.
+    pub lines: Vec<(String, Vec<Mark>)>,
     pub guide: Option<Guide<'a>>,
 }
 
@@ -96,21 +90,27 @@ fn color(line: usize) -> RGBAColor {
 }
 
 impl Figure<'_> {
-    fn marks(&self) -> impl Iterator<Item = &Mark> {
-        self.panels.iter().flat_map(|panel| panel.lines.iter().take(MOST_LINES).flatten())
+    fn panels(&self) -> Vec<Option<u32>> {
+        let marks = self.lines.iter().flat_map(|(_, marks)| marks);
+        let all = marks.map(|mark| mark.panel).unique().sorted().collect_vec();
+        let shown = all.len().min(MOST_PANELS);
+        (0..shown).map(|index| all[index * (all.len() - 1) / (shown - 1).max(1)]).collect()
     }
 
     pub fn svg(&self) -> anyhow::Result<String> {
+        let panels = self.panels();
+        let marks = self.lines.iter().take(MOST_LINES).flat_map(|(_, marks)| marks);
+        let marks = marks.filter(|mark| panels.contains(&mark.panel));
         let (first, last) =
-            self.marks().map(|mark| mark.x).minmax().into_option().unwrap_or((0, 1));
+            marks.clone().map(|mark| mark.x).minmax().into_option().unwrap_or((0, 1));
         let xs = f64::from(first) - 0.5..f64::from(last) + 0.5;
-        let guide = self.guide.iter().flat_map(|guide| [first, last].map(|x| guide.1(x)));
-        let ys = self.marks().flat_map(Mark::ys).chain(guide);
+        let guide = self.guide.iter().flat_map(|(_, height)| [first, last].map(height));
+        let ys = marks.clone().flat_map(Mark::ys).chain(guide);
         let (least, most) = ys.minmax().into_option().unwrap_or((1.0, 1.0));
 
-        let legend = self.legend();
-        let columns = self.panels.len().clamp(1, 2);
-        let rows = self.panels.len().div_ceil(columns).max(1);
+        let legend = self.legend(|shape| marks.clone().any(|mark| mark.shape == shape));
+        let columns = panels.len().clamp(1, 2);
+        let rows = panels.len().div_ceil(columns).max(1);
         let height = rows as u32 * if columns == 1 { 420 } else { 330 };
         let top = 50 + LEGEND_ROW * legend.len() as u32;
         let mut svg = String::new();
@@ -118,14 +118,12 @@ impl Figure<'_> {
             let area = SVGBackend::with_string(&mut svg, (WIDTH, top + height)).into_drawing_area();
             area.fill(&WHITE)?;
             area.draw(&Text::new(self.title, (20, 14), (FONT, 24)))?;
-            for ((text, shape, color), y) in
-                legend.into_iter().zip((54..).step_by(LEGEND_ROW as usize))
-            {
+            for (y, (text, shape, color)) in (54..).step_by(LEGEND_ROW as usize).zip(legend) {
                 shape.draw(&area, (26, y), 4, color)?;
                 area.draw(&Text::new(text, (40, y - 6), (FONT, 16)))?;
             }
             let areas = area.margin(top, 0, 0, 0).split_evenly((rows, columns));
-            for (panel, area) in self.panels.iter().zip(&areas) {
+            for (&panel, area) in panels.iter().zip(&areas) {
                 if self.is_logarithmic {
                     // At least a factor of ten, so that the axis has a tick.
                     let ys = least / 1.5..(most * 1.5).max(least * 10.0);
@@ -140,34 +138,25 @@ impl Figure<'_> {
         Ok(svg)
     }
 
-    fn legend(&self) -> Vec<(String, Shape, RGBAColor)> {
-        let lines = self.labels.iter().take(MOST_LINES).enumerate();
-        let lines = lines.map(|(line, label)| (label.clone(), Shape::Dot, color(line)));
-        let more = self.labels.len().checked_sub(MOST_LINES).filter(|&more| more > 0);
-        let more =
-            more.map(|more| (format!("{more} more are not drawn"), Shape::Dot, WHITE.into()));
-        let guide = self.guide.map(|(name, _)| (name.to_owned(), Shape::Dot, GRAY));
-        let shapes = [
-            (Shape::Ring, "more threads than cores"),
-            (Shape::Triangle, "timed out after so long"),
-        ];
-        let shapes =
-            shapes.into_iter().filter(|(shape, _)| self.marks().any(|mark| mark.shape == *shape));
-        chain!(
-            lines,
-            more,
-            guide,
-            shapes.map(|(shape, name)| (name.to_owned(), shape, BLACK.into()))
-        )
-        .collect()
+    fn legend(&self, is_drawn: impl Fn(Shape) -> bool) -> Vec<(String, Shape, RGBAColor)> {
+        let dot = |text: &str, color| (text.to_owned(), Shape::Dot, color);
+        let lines = self.lines.iter().take(MOST_LINES).enumerate();
+        let lines = lines.map(|(line, (label, _))| dot(label, color(line)));
+        let more = self.lines.len().saturating_sub(MOST_LINES);
+        let more = (more > 0).then(|| dot(&format!("{more} more are not drawn"), WHITE.into()));
+        let guide = self.guide.map(|(name, _)| dot(name, GRAY));
+        let mark = |shape, text: &str| is_drawn(shape).then(|| (text.into(), shape, BLACK.into()));
+        let ring = mark(Shape::Ring, "more threads than cores");
+        let triangle = mark(Shape::Triangle, "timed out after so long");
+        chain!(lines, more, guide, ring, triangle).collect()
     }
 
-    fn draw<Y>(&self, panel: &Panel, area: &Area, xs: Range<f64>, ys: Y) -> anyhow::Result<()>
+    fn draw<Y>(&self, panel: Option<u32>, area: &Area, xs: Range<f64>, ys: Y) -> anyhow::Result<()>
     where
         Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
     {
         let mut axes = ChartBuilder::on(area)
-            .caption(&panel.title, (FONT, 18))
+            .caption(panel.map(threads).unwrap_or_default(), (FONT, 18))
             .margin(12)
             .x_label_area_size(42)
             .y_label_area_size(74)
@@ -188,12 +177,13 @@ impl Figure<'_> {
             let places = (xs.start.ceil() as u32..=xs.end as u32).map(|x| (x.into(), height(x)));
             axes.draw_series(LineSeries::new(places, GRAY.stroke_width(2)))?;
         }
-        for (line, marks) in panel.lines.iter().take(MOST_LINES).enumerate() {
+        for (line, (_, marks)) in self.lines.iter().take(MOST_LINES).enumerate() {
+            let marks = marks.iter().filter(|mark| mark.panel == panel);
             // Lines stand a little apart, so that their bars do not hide each other.
-            let lines = panel.lines.len().min(MOST_LINES) as f64;
+            let lines = self.lines.len().min(MOST_LINES) as f64;
             let shift = 0.2 * ((line as f64 + 0.5) / lines - 0.5);
             let place = |mark: &Mark| (f64::from(mark.x) + shift, mark.ys()[1]);
-            let joined = marks.iter().filter(|mark| mark.shape != Shape::Triangle).map(place);
+            let joined = marks.clone().filter(|mark| mark.shape != Shape::Triangle).map(place);
             axes.draw_series(LineSeries::new(joined, color(line).stroke_width(2)))?;
             for mark in marks {
                 let [low, y, high] = mark.ys();

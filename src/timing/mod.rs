@@ -2,17 +2,24 @@
 //!
 //! This belongs to the program, and uses only the library's public interface. It prints nothing.
 
-pub mod compare;
+mod compare;
 pub mod csv;
 mod figure;
-pub mod machine;
 pub mod ours;
 pub mod page;
 pub mod plot;
-pub mod progress;
-pub mod regress;
+mod progress;
 pub mod report;
 pub mod row;
-pub mod schedule;
-pub mod statistics;
-pub mod summary;
+mod schedule;
+mod statistics;
+mod summary;
+
+pub use self::compare::Comparison;
+pub use self::csv::{Appender, Runs};
+pub use self::page::Page;
+pub use self::progress::{Progress, Push, Unfinished};
+pub use self::row::{Counter, Measured, Outcome, Provenance, RunRow, Setting, SweepRun, Variant};
+pub use self::schedule::{Schedule, our_settings};
+pub use self::statistics::{FEWEST_PAIRS, Interval, Times, Verdict, median, sorted};
+pub use self::summary::{Point, Series, SeriesName, Summary};

@@ -80,9 +80,8 @@ impl Page {
             let is_filled = |&place: &usize| rows.iter().any(|row| !row.as_ref()[place].is_empty());
             let filled = (0..header.len()).filter(is_filled).collect_vec();
             let mut table = Table::new();
-            table
-                .load_style(presets::ASCII_MARKDOWN)
-                .set_header(filled.iter().map(|&place| header[place]));
+            table.load_style(presets::ASCII_MARKDOWN);
+            table.set_header(filled.iter().map(|&place| header[place]));
             table.add_rows(rows.iter().map(|row| filled.iter().map(|&place| &row.as_ref()[place])));
             self.fit(table);
         }
@@ -114,9 +113,7 @@ fn escaped(text: &str) -> String {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),
         '&' => "&amp;".to_owned(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => {
-            format!("\\{character}")
-        }
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => format!("\\{character}"),
         _ if character.is_control() => character.escape_default().to_string(),
         _ => character.to_string(),
     };

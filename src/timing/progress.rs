@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
+use super::SeriesName;
 use super::csv::refuse_special_file;
-use super::row::{Counter, Provenance};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Progress {
@@ -27,22 +27,14 @@ pub struct Unfinished {
 #[derive(Serialize, Deserialize)]
 pub struct Push {
     /// The solver, or the method that counted the largest board.
-    pub method: String,
-    pub simd: String,
     #[serde(flatten)]
-    pub provenance: Provenance,
+    pub name: SeriesName,
     pub threads: u32,
     /// Such as `5m`, or `5m in total`.
     pub budget: String,
     pub largest: Option<u32>,
     /// Whether it went on until a board did not fit the budget.
     pub complete: bool,
-}
-
-impl Push {
-    pub fn is_of(&self, counter: &Counter, threads: u32) -> bool {
-        self.method == counter.to_string() && self.simd == counter.simd() && self.threads == threads
-    }
 }
 
 impl Progress {
@@ -59,9 +51,8 @@ impl Progress {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             bytes => bytes.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
         };
-        progress.with_context(|| {
-            format!("cannot read {} (no run is lost if you delete it)", path.display())
-        })
+        let advice = "no run is lost if you delete it";
+        progress.with_context(|| format!("cannot read {} ({advice})", path.display()))
     }
 
     pub fn forget(runs: &Path) -> anyhow::Result<()> {
@@ -71,12 +62,9 @@ impl Progress {
     }
 
     /// Of the pushes with one counter and budget, the one that came furthest is kept.
-    pub fn add(&mut self, counter: &Counter, push: Push) {
-        let is_alike = |old: &&mut Push| {
-            old.is_of(counter, push.threads)
-                && (&old.budget, &old.provenance) == (&push.budget, &push.provenance)
-        };
-        match self.pushes.iter_mut().find(is_alike) {
+    pub fn add(&mut self, push: Push) {
+        let key = |push: &Push| (push.name.clone(), push.threads, push.budget.clone());
+        match self.pushes.iter_mut().find(|old| key(old) == key(&push)) {
             Some(old) if (old.largest, old.complete) > (push.largest, push.complete) => {}
             Some(old) => *old = push,
             None => self.pushes.push(push),

@@ -6,11 +6,9 @@ use std::fmt::Display;
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
-use super::csv::{Runs, cell};
-use super::page::Page;
-use super::progress::{Progress, Push, Unfinished};
-use super::row::{Outcome, RunRow, threads};
-use super::summary::{Point, Series, points};
+use super::csv::cell;
+use super::row::threads;
+use super::{Outcome, Page, Point, Push, RunRow, Runs, Series, Summary, Unfinished};
 use crate::numbers::{fixed, grouped, memory, percent};
 
 /// The series beyond so many are left out of the table that sets them side by side.
@@ -21,28 +19,27 @@ const HEADER: [&str; 10] =
     ["n", "threads", "runs", "median s", "CPU s", "spread", "speed-up", "efficiency", "memory", "growth"];
 
 /// Each sentence of the legend, with the test of whether a point needs it.
-type Explanation = (fn(&Series, &Point) -> bool, &'static str);
+type Explanation = (fn((&Series, &Point)) -> bool, &'static str);
 
 #[rustfmt::skip]
 const LEGEND: [Explanation; 6] = [
-    (|_, point| point.cpu_seconds.is_some(), "CPU s is the median time that all threads together spent on a core."),
-    (|_, point| point.spread().is_some(), "Spread is the slowest run minus the fastest, divided by the median."),
-    (|series, _| series.varies_threads(), "Speed-up compares a row with the same board on the fewest threads, which are taken as 100% efficient."),
-    (|_, point| point.growth.is_some(), "Growth is how many times as long each further queen takes."),
-    (|_, point| point.is_oversubscribed(), "A star marks more threads than cores."),
-    (|_, point| point.timeouts > 0, "A run that timed out counts as the slowest."),
+    (|(_, point)| point.cpu_seconds.is_some(), "CPU s is the median time that all threads together spent on a core."),
+    (|(_, point)| point.spread.is_some(), "Spread is the slowest run minus the fastest, divided by the median."),
+    (|(series, _)| series.varies_threads(), "Speed-up compares a row with the same board on the fewest threads, which are taken as 100% efficient."),
+    (|(_, point)| point.growth.is_some(), "Growth is how many times as long each further queen takes."),
+    (|(_, point)| point.is_oversubscribed(), "A star marks more threads than cores."),
+    (|(_, point)| point.timeouts > 0, "A run that timed out counts as the slowest."),
 ];
 
-pub fn write(page: &mut Page, runs: &Runs, all: &[Series]) {
+pub fn write(page: &mut Page, summary: &Summary) {
     page.heading(1, "nq-par timing");
-    pushes(page, &runs.progress, all);
-    caveats(page, "", &runs.progress, all);
-    side_by_side(page, all);
-    page.paragraph(&machines(&runs.rows));
-    let legend =
-        LEGEND.iter().filter(|(needs, _)| points(all).any(|(series, point)| needs(series, point)));
+    pushes(page, summary);
+    caveats(page, "", summary);
+    side_by_side(page, &summary.series);
+    page.paragraph(&machines(&summary.runs.rows));
+    let legend = LEGEND.iter().filter(|(needs, _)| summary.points().any(needs));
     page.paragraph(&legend.map(|(_, sentence)| sentence).join(" "));
-    for series in all {
+    for series in &summary.series {
         page.heading(2, &series.label);
         let varies_threads = series.varies_threads();
         page.table(&HEADER, series.points.iter().map(|point| cells(point, varies_threads)));
@@ -54,13 +51,15 @@ pub fn write(page: &mut Page, runs: &Runs, all: &[Series]) {
 }
 
 /// The largest board of each push, unless its row has been deleted since.
-fn pushes(page: &mut Page, progress: &Progress, all: &[Series]) {
+fn pushes(page: &mut Page, summary: &Summary) {
     let row = |push: &Push| {
-        let mut own = points(all).filter(|(series, point)| {
-            push.is_of(&series.counter, point.threads) && series.provenance.may_be(&push.provenance)
+        let mut own = summary.points().filter(|(Series { name, .. }, point)| {
+            (&name.method, &name.simd) == (&push.name.method, &push.name.simd)
+                && name.provenance.may_be(&push.name.provenance)
+                && point.threads == push.threads
         });
         let (name, [largest, solutions, seconds]) = match push.largest {
-            None => (&push.method, ["none", "", ""].map(String::from)),
+            None => (&push.name.method, ["none", "", ""].map(String::from)),
             Some(n) => {
                 let (series, point) = own.find(|(_, point)| point.n == n)?;
                 (&series.label, [n.to_string(), count_cell(point), median_cell(point)])
@@ -70,24 +69,22 @@ fn pushes(page: &mut Page, progress: &Progress, all: &[Series]) {
         let largest = largest + if push.complete { "" } else { ", then stopped" };
         Some([name, budget, largest, solutions, seconds, push.threads.to_string()])
     };
-    let rows = progress.pushes.iter().filter_map(row).collect_vec();
+    let rows = summary.runs.progress.pushes.iter().filter_map(row).collect_vec();
     page.table(&["solver", "budget", "largest n", "solutions", "seconds", "threads"], rows);
 }
 
 /// What the reader must know before trusting the figures. Each paragraph gets this `start`.
-pub fn caveats(page: &mut Page, start: &str, progress: &Progress, all: &[Series]) {
+pub fn caveats(page: &mut Page, start: &str, summary: &Summary) {
     let mut say = |text: String| page.paragraph(&format!("{start}{text}"));
-    if let Some(Unfinished { done, planned }) = progress.unfinished {
+    if let Some(Unfinished { done, planned }) = summary.runs.progress.unfinished {
         say(format!("The last sweep is unfinished, at {done} of {planned} runs."));
     }
-    let wrong = points(all).filter(|(_, point)| point.wrong > 0);
-    for (series, point) in wrong.unique_by(|(series, _)| &series.label) {
-        say(format!(
-            "{} gave a wrong answer at n={}, so do not trust its times.",
-            series.label, point.n
-        ));
+    let wrong = summary.points().filter(|(_, point)| point.wrong > 0);
+    for (Series { label, .. }, point) in wrong.unique_by(|(series, _)| &series.label) {
+        say(format!("{label} gave a wrong answer at n={}, so do not trust its times.", point.n));
     }
-    if let Some(least) = points(all).filter_map(|(_, point)| point.short_share()).reduce(f64::min) {
+    let shares = summary.points().filter_map(|(_, point)| point.short_share());
+    if let Some(least) = shares.reduce(f64::min) {
         say(format!(
             "The runs marked with ! did not get their cores: they had as little as {} of the CPU time \
              that their threads could use. If the machine was busy, their figures say little about the \
@@ -99,17 +96,15 @@ pub fn caveats(page: &mut Page, start: &str, progress: &Progress, all: &[Series]
 
 /// A column for each series, on its fewest threads, and a row for each size.
 fn side_by_side(page: &mut Page, all: &[Series]) {
-    let all = &all[..all.len().min(MOST_COLUMNS)];
-    let fewest =
-        all.iter().filter_map(|it| it.points.iter().map(|point| point.threads).min()).collect_vec();
+    let columns =
+        all.iter().map(|series| series.points.iter().min_set_by_key(|point| point.threads));
+    let columns = columns.take(MOST_COLUMNS).collect_vec();
     let row = |n: u32| {
-        let points = all.iter().zip(&fewest).map(|(series, &threads)| {
-            series.points.iter().find(|point| (point.n, point.threads) == (n, threads))
-        });
-        let medians = points.clone().filter_map(|point| point?.median()).collect_vec();
+        let points = columns.iter().map(|column| column.iter().copied().find(|point| point.n == n));
+        let medians = points.clone().filter_map(|point| point?.seconds).collect_vec();
         let slowest = medians.iter().copied().reduce(f64::max).filter(|_| medians.len() > 1);
         let cell = |point: &Point| {
-            let factor = slowest.zip(point.median()).map(|(slowest, median)| slowest / median);
+            let factor = slowest.zip(point.seconds).map(|(slowest, median)| slowest / median);
             let bracket = |factor: f64| format!(" ({factor:.0$}x)", usize::from(factor < 99.95));
             median_cell(point) + &factor.map(bracket).unwrap_or_default()
         };
@@ -117,18 +112,16 @@ fn side_by_side(page: &mut Page, all: &[Series]) {
         let times = points.map(|point| point.map(cell).unwrap_or_default());
         chain!([n.to_string()], times, [solutions]).collect_vec()
     };
-    let common = fewest.iter().all_equal_value().ok();
-    let title = |(series, &count): (&Series, &u32)| match common {
+    let fewest = columns.iter().map(|column| column[0].threads);
+    let common = fewest.clone().all_equal_value().ok();
+    let title = |(series, count): (&Series, u32)| match common {
         Some(_) => page.cell(&series.label),
         None => page.cell(&format!("{}, {}", series.label, threads(count))),
     };
-    let titles = all.iter().zip(&fewest).map(title).collect_vec();
+    let titles = all.iter().zip(fewest).map(title).collect_vec();
     let header = chain!(["n"], titles.iter().map(String::as_str), ["solutions"]).collect_vec();
-    let shown = all.iter().zip(&fewest).flat_map(|(series, &threads)| {
-        series.points.iter().filter(move |point| point.threads == threads)
-    });
-    let sizes = shown.map(|point| point.n).sorted().dedup();
-    let on = common.map_or(String::new(), |&count| format!(" on {}", threads(count)));
+    let sizes = columns.iter().flatten().map(|point| point.n).sorted().dedup();
+    let on = common.map_or(String::new(), |count| format!(" on {}", threads(count)));
     let brackets = " In brackets is how many times as fast as the slowest in the row.";
     page.paragraph(&format!("Median seconds{on}.{}", if all.len() > 1 { brackets } else { "" }));
     page.table(&header, sizes.map(row));
@@ -140,7 +133,7 @@ pub fn machines(rows: &[RunRow]) -> String {
         let values = BTreeSet::from_iter(values);
         (!values.is_empty()).then(|| format!("{name}: {}.", values.iter().format(", ")))
     }
-    let ours = rows.iter().filter(|row| row.run.setting.counter.solver().is_none());
+    let ours = rows.iter().filter(|row| row.counter().solver().is_none());
     let cpus = listed("CPU", rows.iter().filter_map(|row| row.provenance.cpu.as_ref()));
     let cores = listed("Cores", rows.iter().filter_map(|row| row.cores));
     let versions = listed("Version", ours.filter_map(|row| row.provenance.version.as_ref()));
@@ -150,20 +143,19 @@ pub fn machines(rows: &[RunRow]) -> String {
 /// A warning if a run is in the file more than once, as after pasting two files together.
 pub fn repeated_runs(runs: &Runs) -> Option<String> {
     let mut seen = HashSet::new();
-    let finished = runs.rows.iter().filter(|row| row.measured.outcome == Outcome::Ok);
+    let finished = runs.rows.iter().filter(|row| row.is(Outcome::Ok));
     let mut repeated = finished.filter(|row| !seen.insert((&row.run, &row.provenance)));
     let RunRow { line, run, .. } = repeated.next()?;
-    let more = Some(repeated.count()).filter(|&more| more > 0);
+    let (path, more) = (runs.path.display(), repeated.count());
+    let more = if more > 0 { format!("; later lines have {more} more") } else { String::new() };
     Some(format!(
-        "{}: line {line} has a run that an earlier line has too, and both count: {run}{}",
-        runs.path.display(),
-        more.map_or(String::new(), |more| format!("; later lines have {more} more"))
+        "{path}: line {line} has a run that an earlier line has too, and both count: {run}{more}"
     ))
 }
 
 /// The median, or the reason why there is none.
 pub fn median_cell(point: &Point) -> String {
-    match point.median() {
+    match point.seconds {
         None if point.wrong > 0 => "wrong".to_owned(),
         None => (if point.timeouts > 0 { "timeout" } else { "failed" }).to_owned(),
         median => fixed(median, 4) + point.short_share().map_or("", |_| "!"),
@@ -182,54 +174,25 @@ fn cells(point: &Point, varies_threads: bool) -> [String; 10] {
     [
         point.n.to_string(),
         format!("{}{}", point.threads, if point.is_oversubscribed() { "*" } else { "" }),
-        format!("{}{others}", point.finished()),
+        format!("{}{others}", point.runs),
         median_cell(point),
         fixed(point.cpu_seconds, 4),
-        percent(point.spread()),
+        percent(point.spread),
         fixed(point.speed_up.filter(|_| varies_threads), 2),
-        percent(point.efficiency().filter(|_| varies_threads)),
-        point.peak_memory.map(memory).unwrap_or_default(),
+        percent(point.efficiency.filter(|_| varies_threads)),
+        point.peak_memory_bytes.map(memory).unwrap_or_default(),
         point.growth.map_or(String::new(), |growth| format!("{growth:.1}x")),
     ]
 }
 
-/// What tells a series from the others, in JSON.
-pub fn series_json(series: &Series) -> Value {
-    json!({
-        "method": series.counter.to_string(),
-        "simd": series.counter.simd(),
-        "cpu_model": series.provenance.cpu,
-        "version": series.provenance.version,
-    })
-}
-
-pub fn json(progress: &Progress, all: &[Series]) -> Value {
-    let point = |point: &Point| {
-        json!({
-            "n": point.n,
-            "threads": point.threads,
-            "runs": point.finished(),
-            "timeouts": point.timeouts,
-            "failures": point.failures,
-            "wrong": point.wrong,
-            "solutions": point.solutions.map(|count| count.to_string()),
-            "seconds": point.median(),
-            "cpu_seconds": point.cpu_seconds,
-            "cpu_share": point.cpu_share,
-            "spread": point.spread(),
-            "speed_up": point.speed_up,
-            "efficiency": point.efficiency(),
-            "growth": point.growth,
-            "peak_memory_bytes": point.peak_memory,
-        })
-    };
-    let series = |series| {
-        let mut json = series_json(series);
+pub fn json(summary: &Summary) -> Value {
+    let series = |series: &Series| {
+        let mut json = json!(series.name);
         json["serial_fraction"] = series.serial_fraction().map(|(_, fraction)| fraction).into();
-        json["points"] = series.points.iter().map(point).collect();
+        json["points"] = json!(series.points);
         json
     };
-    let mut json = json!(progress);
-    json["series"] = all.iter().map(series).collect();
+    let mut json = json!(summary.runs.progress);
+    json["series"] = summary.series.iter().map(series).collect();
     json
 }

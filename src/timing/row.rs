@@ -74,18 +74,14 @@ impl Counter {
     }
 
     /// The name of a solver that is not ours.
-    pub fn solver(&self) -> Option<&Rc<str>> {
+    pub fn solver(&self) -> Option<&str> {
         if let Self::Theirs(name) = self { Some(name) } else { None }
     }
 
     /// Its place in a report, whatever its vector instructions.
-    pub fn order(&self) -> (Option<usize>, Option<bool>, Option<Rc<str>>) {
-        match self {
-            Self::Ours(Variant { method, mirror }, _) => {
-                (Method::ALL.iter().position(|it| it == method), *mirror, None)
-            }
-            Self::Theirs(name) => (None, None, Some(Rc::clone(name))),
-        }
+    pub fn order(&self) -> (Option<usize>, Option<bool>, Option<&str>) {
+        let Self::Ours(variant, _) = self else { return (None, None, self.solver()) };
+        (Method::ALL.iter().position(|&method| method == variant.method), variant.mirror, None)
     }
 }
 
@@ -189,4 +185,14 @@ pub struct RunRow {
     pub cores: Option<u32>,
     /// Shared, because a file has many rows and few provenances.
     pub provenance: Rc<Provenance>,
+}
+
+impl RunRow {
+    pub fn counter(&self) -> &Counter {
+        &self.run.setting.counter
+    }
+
+    pub fn is(&self, outcome: Outcome) -> bool {
+        self.measured.outcome == outcome
+    }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::{Itertools, iproduct};
 use nq_par::{Cancel, Options, Simd, cpus};
 
-use super::row::{Counter, Outcome, RunRow, Setting, SweepRun, Variant};
+use super::{Counter, Measured, Outcome, RunRow, Setting, SweepRun, Variant};
 use crate::numbers::rough_time;
 
 /// The time to sample one board and method, when telling how long the sweep will be.
@@ -35,10 +35,8 @@ pub fn our_settings(
         // does not fit at all is still started, and gets a row that says it failed.
         let most = options.clone().threads(wanted).threads_for(n).unwrap_or(wanted);
         for &count in threads {
-            settings.push((
-                n,
-                Setting::new(options.clone().threads(most.min(count as usize)).setup(n)?),
-            ));
+            let setup = options.clone().threads(most.min(count as usize)).setup(n)?;
+            settings.push((n, Setting::new(setup)));
         }
     }
     Ok(settings)
@@ -55,6 +53,7 @@ struct Task {
 }
 
 pub struct Schedule {
+    /// The seconds that a run may take.
     limit: f64,
     /// The boards of a setting ascend.
     tasks: Vec<Task>,
@@ -64,26 +63,20 @@ pub struct Schedule {
 
 impl Schedule {
     /// What the `rows` so far leave to be done.
-    pub fn new(
-        round: Vec<(u32, Setting)>,
-        repeats: u32,
-        limit: Duration,
-        rows: &[&RunRow],
-    ) -> Self {
-        let is_ok = |row: &&RunRow| row.measured.outcome == Outcome::Ok;
-        let finished =
-            rows.iter().copied().filter(is_ok).map(|row| (&row.run, row.measured.seconds));
-        let finished: HashMap<_, _> = finished.collect();
+    pub fn new(round: Vec<(u32, Setting)>, repeats: u32, limit: f64, rows: &[&RunRow]) -> Self {
+        let (finished, others): (Vec<&RunRow>, _) =
+            rows.iter().partition(|row| row.is(Outcome::Ok));
+        let times: HashMap<_, _> =
+            finished.iter().map(|row| (&row.run, row.measured.seconds)).collect();
         let task = |(n, setting): (u32, Setting)| {
-            let seconds_of =
-                |repeat| finished.get(&SweepRun { n, setting: setting.clone(), repeat });
+            let seconds_of = |repeat| times.get(&SweepRun { n, setting: setting.clone(), repeat });
             let due = (1..=repeats).rev().filter(|&repeat| seconds_of(repeat).is_none()).collect();
             Task { n, due, seconds: seconds_of(1).copied(), setting }
         };
         let tasks = round.into_iter().unique().map(task).collect_vec();
         let done = tasks.iter().map(|task| repeats as usize - task.due.len()).sum();
-        let mut schedule = Self { limit: limit.as_secs_f64(), tasks, done };
-        rows.iter().filter(|row| !is_ok(row)).for_each(|row| schedule.note(row));
+        let mut schedule = Self { limit, tasks, done };
+        others.iter().for_each(|row| schedule.note(&row.run, row.measured));
         schedule
     }
 
@@ -95,19 +88,18 @@ impl Schedule {
         Some(SweepRun { n: task.n, setting: task.setting.clone(), repeat: task.due.pop()? })
     }
 
-    /// Learns from a row how long its task takes, and which runs it makes pointless.
-    pub fn note(&mut self, RunRow { run, measured, .. }: &RunRow) {
+    /// Learns from a run how long its task takes, and which runs it makes pointless.
+    pub fn note(&mut self, run: &SweepRun, Measured { outcome, seconds, .. }: Measured) {
         // A timeout under a shorter limit than today's does not count.
-        let is_too_long =
-            measured.outcome == Outcome::Timeout && measured.seconds >= 0.99 * self.limit;
+        let is_too_long = outcome == Outcome::Timeout && seconds >= 0.99 * self.limit;
         for task in self.tasks.iter_mut().filter(|task| task.setting == run.setting) {
             if is_too_long && task.n >= run.n {
                 task.due.clear();
-            } else if measured.outcome == Outcome::Ok && task.n == run.n {
-                task.seconds = Some(measured.seconds);
+            } else if outcome == Outcome::Ok && task.n == run.n {
+                task.seconds = Some(seconds);
             }
         }
-        if measured.outcome == Outcome::Wrong {
+        if outcome == Outcome::Wrong {
             self.give_up(&run.setting.counter);
         }
     }
@@ -137,8 +129,9 @@ impl Schedule {
                 Some(nq_par::estimate(*n, &options.time_limit(FORECAST_TIME)).ok()?.core_seconds)
             });
             *seconds = cost.map(|cost| cost / f64::from(setting.threads.min(cpus() as u32)));
-            too_long
-                .extend(seconds.filter(|&seconds| seconds > self.limit).map(|_| setting.clone()));
+            if seconds.is_some_and(|seconds| seconds > self.limit) {
+                too_long.insert(setting.clone());
+            }
         }
     }
 
@@ -169,13 +162,9 @@ impl Schedule {
             seconds if seconds > self.limit => Some(self.limit),
             seconds => Some((seconds + OVERHEAD) * task.due.len() as f64),
         };
-        let each =
-            self.outlook().filter(|(task, _)| !task.due.is_empty()).map(of_task).collect_vec();
-        let seconds = each.iter().flatten().copied().sum1()?;
-        Some(format!(
-            "{} {}",
-            if each.contains(&None) { "over" } else { "about" },
-            rough_time(seconds)
-        ))
+        let due = self.outlook().filter(|(task, _)| !task.due.is_empty());
+        let each = due.map(of_task).collect_vec();
+        let time = rough_time(each.iter().flatten().copied().sum1()?);
+        Some(format!("{} {time}", if each.contains(&None) { "over" } else { "about" }))
     }
 }

@@ -35,6 +35,7 @@ pub fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
 
 /// The times of some runs, as two sorted lists: the least and the most that each can have taken.
 /// They differ for a run that timed out, which would have taken anything from its limit up.
+#[derive(Default)]
 pub struct Times {
     pub least: Vec<f64>,
     pub most: Vec<f64>,
@@ -49,6 +50,11 @@ impl Times {
     /// A timeout ranks last. `None` if there are no runs, or if half of them timed out.
     pub fn median(&self) -> Option<f64> {
         median(&self.most).filter(|median| median.is_finite())
+    }
+
+    pub fn spread(&self) -> Option<f64> {
+        let [fastest, .., slowest] = self.most[..] else { return None };
+        Some((slowest - fastest) / self.median()?).filter(|spread| spread.is_finite())
     }
 }
 
@@ -99,8 +105,8 @@ impl Interval {
         // The place of a sample's median varies by half the root of its size, so both samples are
         // cut at the same multiple of that from their middles, from 0 up to 8.
         let cut = |size: usize, step: u32| {
-            ((size - 1) / 2)
-                .saturating_sub((f64::from(step) / 20.0 * (size as f64).sqrt() / 2.0) as usize)
+            let from_middle = f64::from(step) / 20.0 * (size as f64).sqrt() / 2.0;
+            ((size - 1) / 2).saturating_sub(from_middle as usize)
         };
         let cuts = (0..=160).map(|step| (cut(olds, step), cut(news, step))).dedup();
         let ever_wider = cuts.map(|(old_cut, new_cut)| {
@@ -184,8 +190,8 @@ mod tests {
                 of_finished(&old, &new).unwrap()
             });
             let intervals = intervals.collect_vec();
-            let hits = intervals.iter().filter(|it| (it.low..=it.high).contains(&1.0)).count();
-            let share = hits as f64 / intervals.len() as f64;
+            let hits = intervals.iter().filter(|found| (found.low..=found.high).contains(&1.0));
+            let share = hits.count() as f64 / intervals.len() as f64;
             assert!((share - intervals[0].confidence).abs() < 1e-9, "{olds} and {news}: {share}");
         }
     }
@@ -201,12 +207,9 @@ mod tests {
     #[test]
     fn a_timeout_ranks_last_and_leaves_its_end_of_the_interval_open() {
         let (old, new) = (Times::new(&[10.0; 6], &[]), Times::new(&[9.0; 5], &[900.0]));
-        let [forth, back] =
-            [(&old, &new), (&new, &old)].map(|(a, b)| Interval::of_samples(a, b).unwrap());
-        assert_eq!(
-            [forth.low, forth.high, back.low, back.high],
-            [0.9, f64::INFINITY, 0.0, 10.0 / 9.0]
-        );
+        let ends = |old, new| Interval::of_samples(old, new).map(|found| (found.low, found.high));
+        assert_eq!(ends(&old, &new), Some((0.9, f64::INFINITY)));
+        assert_eq!(ends(&new, &old), Some((0.0, 10.0 / 9.0)));
         let medians =
             [1, 2, 3].map(|count| Times::new(&[1.0, 2.0, 3.0], &vec![0.5; count]).median());
         assert_eq!(medians, [Some(2.5), Some(3.0), None]);

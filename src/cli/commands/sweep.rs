@@ -11,18 +11,16 @@ use nq_par::{MAX_N, MAX_THREADS, Simd, cpus};
 
 use crate::cli::args::{TOTAL_HELP, TUNING, Values, distinct_names, parse, solver_help, usage};
 use crate::cli::exit::{Status, signals};
-use crate::cli::files::{ReportFiles, open_to_append};
+use crate::cli::files::{self, ReportFiles, open_to_append};
 use crate::cli::print::note;
 use crate::cli::solvers::{Contender, Shortfall, Timed, watch};
 use crate::numbers::counted;
 use crate::runner::solver::Solver;
-use crate::timing::csv::{Appender, Runs};
-use crate::timing::machine::Machine;
-use crate::timing::progress::Unfinished;
-use crate::timing::row::{
-    Counter, MOST_REPEATS, Measured, Outcome, RunRow, Setting, SweepRun, Variant,
+use crate::timing::row::MOST_REPEATS;
+use crate::timing::{
+    Appender, Counter, Outcome, RunRow, Schedule, Setting, SweepRun, Unfinished, Variant,
+    our_settings,
 };
-use crate::timing::schedule::{Schedule, our_settings};
 
 /// About as many rows as the largest `runs.csv` that can be read back.
 const MOST_RUNS: usize = 500_000;
@@ -73,16 +71,14 @@ fn variants(text: &str) -> Result<Values<Variant>, nq_par::Error> {
 
 pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     let round = args.round()?;
-    let machine =
-        Machine::detect(args.solver.iter().map(|solver| solver.name_and_version(&args.total)));
     // It is looked up once: after a rebuild, Linux names the running file as a deleted one.
     let program = std::env::current_exe().context("cannot find this program's own file")?;
-    let mut file = open_to_append(&args.out)?;
+    let mut file = open_to_append(&args.out, &args.solver, &args.total)?;
     let report = ReportFiles::beside(&file.runs)?;
     // Until here there was nothing to wind up, so a signal ended the program at once.
     let cancel = signals::cancel()?;
-    let own = own_rows(&file.runs, &machine);
-    let mut schedule = Schedule::new(round, args.repeats, args.time_limit, &own);
+    let own = own_rows(&file);
+    let mut schedule = Schedule::new(round, args.repeats, args.time_limit.as_secs_f64(), &own);
     let (path, to_do) = (file.runs.path.display().to_string(), schedule.runs_left() as u64);
     note!("Up to {} to do, of {}. Results go to {path}", counted(to_do, "run"), schedule.planned());
     let mut faults = earlier_faults(args, &own);
@@ -94,8 +90,8 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     save_progress(&mut file, &schedule);
     while let (left, Some(mut run)) = (schedule.time_left(), schedule.take_next()) {
         let left = left.map_or(String::new(), |time| format!(", {time} left"));
-        let (place, start) =
-            (format!("run {} of {}{left}", schedule.done, schedule.planned()), Instant::now());
+        let place = format!("run {} of {}{left}", schedule.done, schedule.planned());
+        let start = Instant::now();
         let (of, time) =
             schedule.time_of(&run).map_or((", time limit", args.time_limit), |time| ("", time));
         let keep_waiting =
@@ -107,19 +103,17 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
             _ if cancel.is_triggered() => break,
             timed => timed.unwrap_or(Timed::timeout(start.elapsed())),
         };
-        remark
-            .filter(|_| shortfall.is_some() || run.repeat == 1)
-            .inspect(|remark| note!("{remark}"));
+        if let Some(remark) = remark.filter(|_| shortfall.is_some() || run.repeat == 1) {
+            note!("{remark}");
+        }
         if shortfall == Some(Shortfall::Unclear) {
             schedule.give_up(&run.setting.counter);
         }
         faults.extend(shortfall.map(|kind| (kind, run.setting.counter.to_string())));
         run.setting.threads = threads.unwrap_or(run.setting.threads);
-        let row = machine.row(run, measured);
-        schedule.note(&row);
-        let Measured { outcome, seconds, .. } = measured;
-        note!("{place}: {}: {outcome} in {seconds:.3} s", row.run);
-        file.append(row)?;
+        schedule.note(&run, measured);
+        note!("{place}: {run}: {} in {:.3} s", measured.outcome, measured.seconds);
+        file.append(run, measured)?;
         save_progress(&mut file, &schedule);
     }
     file.check()?;
@@ -143,14 +137,10 @@ impl SweepArgs {
             ));
         }
         let threads = self.threads.clone().map_or_else(usual_threads, |threads| threads.0);
-        let threads = threads
-            .iter()
-            .map(|&count| if count == 0 { cpus() as u32 } else { count })
-            .collect_vec();
-        let runs = sizes.len()
-            * (methods.len() + self.solver.len())
-            * threads.len()
-            * self.repeats as usize;
+        let or_all = |count| if count == 0 { cpus() as u32 } else { count };
+        let threads = threads.into_iter().map(or_all).collect_vec();
+        let counters = methods.len() + self.solver.len();
+        let runs = sizes.len() * counters * threads.len() * self.repeats as usize;
         ensure!(runs <= MOST_RUNS, "that is {runs} runs, and one file holds at most {MOST_RUNS}");
         let theirs = iproduct!(sizes, &self.solver, &threads);
         let theirs = theirs.map(|(&n, solver, &threads)| (n, solver.setting(threads)));
@@ -166,18 +156,17 @@ impl SweepArgs {
     ) -> anyhow::Result<Option<Timed>> {
         let total = &Total::from(self.total.clone());
         let contender = match counter {
-            Counter::Ours(variant, simd) => Contender::Build(
-                program,
-                format!("{n} {} --simd {simd} --threads {threads}", variant.arguments()),
-            ),
+            Counter::Ours(variant, simd) => {
+                let count =
+                    format!("{n} {} --simd {simd} --threads {threads}", variant.arguments());
+                Contender::Build(program, count)
+            }
             Counter::Theirs(name) => {
                 let solver = self.solver.iter().find(|solver| solver.name == **name);
                 Contender::Solver { solver: solver.expect("it is in the round"), n, threads, total }
             }
         };
-        let is_right = |row: &RunRow| {
-            row.run.setting.counter == *counter && row.measured.outcome == Outcome::Ok
-        };
+        let is_right = |row: &RunRow| row.counter() == counter && row.is(Outcome::Ok);
         contender.time(self.time_limit, earlier.iter().any(is_right), keep_waiting)
     }
 }
@@ -190,17 +179,14 @@ fn usual_threads() -> Vec<u32> {
 }
 
 /// The rows that need not be timed again on this machine.
-fn own_rows<'a>(runs: &'a Runs, machine: &Machine) -> Vec<&'a RunRow> {
-    let is_own = |row: &&RunRow| {
-        machine.provenance(&row.run.setting.counter).is_none_or(|now| row.provenance.may_be(now))
-    };
-    let own = runs.rows.iter().filter(is_own).collect_vec();
-    if own.len() < runs.rows.len() {
-        let (path, foreign) =
-            (runs.path.display(), counted((runs.rows.len() - own.len()) as u64, "run"));
-        note!(
-            "{path} has {foreign} from another CPU, release or build. Those are kept, and reported apart."
-        );
+fn own_rows(file: &Appender) -> Vec<&RunRow> {
+    let is_own =
+        |row: &&RunRow| file.provenance(row.counter()).is_none_or(|now| row.provenance.may_be(now));
+    let (own, others): (Vec<_>, _) = file.runs.rows.iter().partition(is_own);
+    if !others.is_empty() {
+        let start =
+            format!("{} has {}", file.runs.path.display(), counted(others.len() as u64, "run"));
+        note!("{start} from another CPU, release or build. Those are kept, and reported apart.");
     }
     own
 }
@@ -209,22 +195,15 @@ fn own_rows<'a>(runs: &'a Runs, machine: &Machine) -> Vec<&'a RunRow> {
 fn earlier_faults(args: &SweepArgs, own: &[&RunRow]) -> Vec<(Shortfall, String)> {
     let mut faults = vec![];
     for Solver { name, .. } in &args.solver {
-        let mut rows = own
-            .iter()
-            .filter(|row| row.run.setting.counter.solver().is_some_and(|own| **own == *name));
-        let kept = match rows.clone().find(|row| row.measured.outcome == Outcome::Wrong) {
-            Some(row) => {
-                faults.push((Shortfall::Wrong, name.clone()));
-                format!("was wrong at n={}, and is left out", row.run.n)
-            }
-            None if rows.any(|row| row.measured.outcome != Outcome::Failed) => {
-                "keeps its earlier times".to_owned()
-            }
-            None => continue,
-        };
-        note!(
-            "{name} {kept}, as the files in its command are unchanged. To time it anew, give it another NAME=."
-        );
+        let mut rows = own.iter().filter(|row| row.counter().solver() == Some(name));
+        let why =
+            "as the files in its command are unchanged. To time it anew, give it another NAME=";
+        if let Some(row) = rows.clone().find(|row| row.is(Outcome::Wrong)) {
+            note!("{name} was wrong at n={}, and is left out, {why}.", row.run.n);
+            faults.push((Shortfall::Wrong, name.clone()));
+        } else if rows.any(|row| !row.is(Outcome::Failed)) {
+            note!("{name} keeps its earlier times, {why}.");
+        }
     }
     faults
 }
@@ -233,8 +212,7 @@ fn earlier_faults(args: &SweepArgs, own: &[&RunRow]) -> Vec<(Shortfall, String)>
 fn save_progress(file: &mut Appender, schedule: &Schedule) {
     let (done, planned) = (schedule.done, schedule.planned());
     file.runs.progress.unfinished = (done < planned).then_some(Unfinished { done, planned });
-    crate::cli::files::save_progress(&file.runs)
-        .unwrap_or_else(|error| note!("warning: {error:#}"));
+    files::save_progress(&file.runs).unwrap_or_else(|error| note!("warning: {error:#}"));
 }
 
 /// Names who fell short, and ends with the status of the gravest fault.

@@ -8,4 +8,4 @@ mod sweep;
 pub use self::audit::{Findings, sample_for, unknown_method};
 pub use self::destination::Destination;
 pub use self::input::USE_UTF8;
-pub use self::sweep::{ReportFiles, open_to_append, save_progress};
+pub use self::sweep::{ReportFiles, open_to_append, print_page, save_progress};

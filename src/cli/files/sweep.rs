@@ -1,18 +1,23 @@
 //! The files and pages that the timing commands share.
 
 use std::path::Path;
-use std::slice;
+
+use itertools::Itertools;
+use nq_par::check::TotalPattern;
+use serde_json::Value;
 
 use super::Destination;
 use crate::cli::print::{self, note};
-use crate::timing::csv::{Appender, Runs};
-use crate::timing::page::Page;
-use crate::timing::progress::Progress;
-use crate::timing::summary::{Series, summarize};
-use crate::timing::{plot, report};
+use crate::runner::solver::Solver;
+use crate::timing::{Appender, Comparison, Page, Progress, Runs, Summary, plot, report};
 
-pub fn open_to_append(folder: &Path) -> anyhow::Result<Appender> {
-    let file = Appender::open(folder)?;
+pub fn open_to_append(
+    folder: &Path,
+    solvers: &[Solver],
+    total: &Option<TotalPattern>,
+) -> anyhow::Result<Appender> {
+    let versions = solvers.iter().map(|solver| solver.name_and_version(total));
+    let file = Appender::open(folder, versions.collect())?;
     file.runs.warnings.iter().for_each(|warning| note!("warning: {warning}"));
     Ok(file)
 }
@@ -26,53 +31,78 @@ pub fn save_progress(Runs { path, progress, .. }: &Runs) -> anyhow::Result<()> {
         .write(&(serde_json::to_string(progress)? + "\n"))
 }
 
-/// The report of a sweep and its plots.
+/// Prints the `json` if there is one, and otherwise the page.
+pub fn print_page(write: impl Fn(&mut Page), json: Option<Value>) -> anyhow::Result<()> {
+    let page = || Page::render(print::terminal_width(), write);
+    print::even_if_unread(print::write(json.map_or_else(page, |json| format!("{json}\n"))))
+}
+
+/// The name of a plot's file, and what the page calls it.
+type Plot = (&'static str, &'static str);
+
+/// A page and its plots, beside the runs of the last sweep that they are about.
 pub struct ReportFiles {
     page: Destination,
-    time: Destination,
-    speed_up: Destination,
+    plots: Vec<(Destination, Plot)>,
 }
 
 impl ReportFiles {
-    pub fn beside(runs: &Runs) -> anyhow::Result<Self> {
-        let file = |name| {
-            Destination::chosen(&runs.path.with_file_name(name), slice::from_ref(&runs.path))
-        };
-        Ok(Self {
-            page: file("report.md")?,
-            time: file("time.svg")?,
-            speed_up: file("speedup.svg")?,
-        })
+    fn new(sweeps: &[&Runs], page: &str, plots: &[Plot]) -> anyhow::Result<Self> {
+        let inputs = sweeps.iter().map(|runs| runs.path.clone()).collect_vec();
+        let last = &inputs[inputs.len() - 1];
+        let file = |name| Destination::chosen(&last.with_file_name(name), &inputs);
+        let plots = plots.iter().map(|&plot @ (name, _)| file(name).map(|file| (file, plot)));
+        Ok(Self { page: file(page)?, plots: plots.try_collect()? })
     }
 
-    /// Saves them, and prints the report.
+    pub fn beside(runs: &Runs) -> anyhow::Result<Self> {
+        let plots = [("time.svg", "Time against n"), ("speedup.svg", "Speed-up against threads")];
+        Self::new(&[runs], "report.md", &plots)
+    }
+
+    /// Saves and prints the report of one sweep.
     pub fn publish(&self, runs: &Runs, as_json: bool) -> anyhow::Result<()> {
-        report::repeated_runs(runs).iter().for_each(|warning| note!("warning: {warning}"));
-        let series = summarize(&runs.rows);
-        let write = |page: &mut Page| report::write(page, runs, &series);
-        let varies_threads = series.iter().any(Series::varies_threads);
-        let with_plots = |page: &mut Page| {
-            write(page);
-            page.image("Time against n", "time.svg");
-            if varies_threads {
-                page.image("Speed-up against threads", "speedup.svg");
-            }
-        };
-        self.page.write(&Page::render(None, with_plots))?;
-        self.time.write(&plot::time(&series)?)?;
-        if varies_threads {
-            self.speed_up.write(&plot::speed_up(&series)?)?;
-        } else {
-            self.speed_up.delete()?;
+        let summary = summarize(runs);
+        let mut plots = vec![plot::time(&summary)?];
+        if summary.series.iter().any(|series| series.varies_threads()) {
+            plots.push(plot::speed_up(&summary)?);
         }
-        let text = if as_json {
-            format!("{}\n", report::json(&runs.progress, &series))
-        } else {
-            Page::render(print::terminal_width(), write)
-        };
-        print::even_if_unread(print::write(text))?;
-        let other_plot = if varies_threads { " and speedup.svg" } else { "" };
-        note!("\nSaved {}, with time.svg{other_plot}", self.page.path().display());
+        let json = as_json.then(|| report::json(&summary));
+        self.save(|page| report::write(page, &summary), &plots, json)
+    }
+
+    /// Saves and prints the comparison of two sweeps, and checks it against a slowdown in percent.
+    pub fn compare(sweeps: [&Runs; 2], as_json: bool, limit: Option<f64>) -> anyhow::Result<()> {
+        let files = Self::new(&sweeps, "compare.md", &[("compare.svg", "New time over old")])?;
+        let [old, new] = sweeps.map(summarize);
+        let comparison = Comparison::of(&old, &new);
+        let json = as_json.then(|| comparison.json());
+        files.save(|page| comparison.write(page), &[plot::ratios(&comparison)?], json)?;
+        limit.map_or(Ok(()), |percent| comparison.check(percent))
+    }
+
+    /// The files that are left over after the `plots` are deleted.
+    fn save(
+        &self,
+        write: impl Fn(&mut Page),
+        plots: &[String],
+        json: Option<Value>,
+    ) -> anyhow::Result<()> {
+        let (drawn, left_over) = self.plots.split_at(plots.len());
+        self.page.write(&Page::render(None, |page| {
+            write(page);
+            drawn.iter().for_each(|(_, (name, description))| page.image(description, name));
+        }))?;
+        drawn.iter().zip(plots).try_for_each(|((file, _), svg)| file.write(svg))?;
+        left_over.iter().try_for_each(|(file, _)| file.delete())?;
+        print_page(write, json)?;
+        let names = drawn.iter().map(|(_, (name, _))| name).join(" and ");
+        note!("\nSaved {}, with {names}", self.page.path().display());
         Ok(())
     }
+}
+
+fn summarize(runs: &Runs) -> Summary<'_> {
+    report::repeated_runs(runs).iter().for_each(|warning| note!("warning: {warning}"));
+    Summary::of(runs)
 }

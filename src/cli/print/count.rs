@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use nq_par::{Check, Count, Error, Families, Setup, Solution, first_solution};
+use nq_par::{Check, Count, Error, Families, Setup, Solution};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{note, say};
 use crate::cli::args::Style;
 use crate::numbers::{counted, grouped};
-use crate::timing::row::Setting;
+use crate::timing::{Measured, Setting};
 
 /// Prints the total and the distinct solutions, unless the style is JSON.
 pub fn print_total(n: u32, count: &Count, style: Style) -> anyhow::Result<()> {
@@ -49,7 +49,7 @@ pub fn timing(elapsed: Duration, setup: Setup) -> String {
 }
 
 /// A count as JSON. Counts are strings, because JSON readers round integers above 2⁵³.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct CountJson {
     n: u32,
     solutions: Option<String>,
@@ -73,11 +73,6 @@ struct FamiliesJson {
 }
 
 impl CountJson {
-    /// The count of a free board. `None` for an error other than a stop.
-    pub fn of(n: u32, outcome: &Result<Count, Error>) -> Result<Option<Self>, Error> {
-        Ok(Self::with_first(n, outcome, first_solution(n)?.as_ref()))
-    }
-
     /// `None` for an error other than a stop.
     pub fn with_first(
         n: u32,
@@ -85,44 +80,34 @@ impl CountJson {
         first: Option<&Solution>,
     ) -> Option<Self> {
         let run = RunJson::of(outcome, |count| (count.elapsed, count.setup))?;
-        let count = outcome.as_ref().ok();
+        let Ok(count) = outcome else { return Some(Self::unfinished(n, run, first)) };
+        let families = count.families.map(|families| FamiliesJson {
+            asymmetric: families.asymmetric.to_string(),
+            half_turn: families.half_turn.to_string(),
+            quarter_turn: families.quarter_turn.to_string(),
+        });
+        let solutions = Some(count.solutions.to_string());
+        let distinct = count.distinct.map(|distinct| distinct.to_string());
         Some(Self {
-            solutions: count.map(|count| count.solutions.to_string()),
-            complete: count.is_some(),
-            distinct: count.and_then(|count| Some(count.distinct?.to_string())),
-            families: count.and_then(|count| count.families).map(|families| FamiliesJson {
-                asymmetric: families.asymmetric.to_string(),
-                half_turn: families.half_turn.to_string(),
-                quarter_turn: families.quarter_turn.to_string(),
-            }),
+            solutions,
+            complete: true,
+            distinct,
+            families,
             ..Self::unfinished(n, run, first)
         })
     }
 
     /// The count of a solver that is not ours.
-    pub fn of_solver(n: u32, solutions: u128, elapsed: Duration, setting: &Setting) -> Self {
-        let (method, simd) = (setting.counter.to_string(), setting.counter.simd());
-        let threads = setting.threads as usize;
-        let run = RunJson { method, mirror: None, simd, threads, seconds: seconds(elapsed) };
-        Self {
-            solutions: Some(solutions.to_string()),
-            complete: true,
-            ..Self::unfinished(n, run, None)
-        }
+    pub fn of_solver(n: u32, Setting { counter, threads }: &Setting, measured: Measured) -> Self {
+        let (method, simd) = (counter.to_string(), counter.simd());
+        let seconds = seconds(Duration::from_secs_f64(measured.seconds));
+        let run = RunJson { method, mirror: None, simd, threads: *threads as usize, seconds };
+        let solutions = Some(measured.solutions.unwrap_or_default().to_string());
+        Self { n, solutions, complete: true, run, ..Self::default() }
     }
 
     pub fn unfinished(n: u32, run: RunJson, first: Option<&Solution>) -> Self {
-        let first = first.map(|solution| solution.rows().to_vec());
-        Self {
-            n,
-            solutions: None,
-            complete: false,
-            distinct: None,
-            families: None,
-            first,
-            run,
-            peak_memory_bytes: None,
-        }
+        Self { n, first: first.map(|solution| solution.rows().to_vec()), run, ..Self::default() }
     }
 
     /// Only on Linux, where a sweep cannot find the figure out for itself.
@@ -154,7 +139,7 @@ pub fn seconds(elapsed: Duration) -> f64 {
 }
 
 /// How something was counted, and for how long.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct RunJson {
     method: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -166,13 +151,8 @@ pub struct RunJson {
 
 impl RunJson {
     pub fn new(seconds: f64, setup: Setup) -> Self {
-        Self {
-            method: setup.method.to_string(),
-            mirror: setup.mirror,
-            simd: setup.simd.name(),
-            threads: setup.threads,
-            seconds,
-        }
+        let Setup { method, mirror, simd, threads, .. } = setup;
+        Self { method: method.to_string(), mirror, simd: simd.name(), threads, seconds }
     }
 
     /// `None` for an error other than a stop.

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -13,19 +13,15 @@ use super::{Demand, Shortfall, remark};
 use crate::runner::child::{self, Ended};
 use crate::runner::program;
 use crate::runner::solver::{Assignment, Solver};
-use crate::timing::row::{Measured, Outcome};
+use crate::timing::{Measured, Outcome};
 
 /// A program, with the count that it is to do.
+///
+/// A build of nq-par has arguments such as `18 --threads 1`. It is asked for nothing more than
+/// `--json --quiet`, which every release understands.
 pub enum Contender<'a> {
-    /// A build of nq-par, with arguments such as `18 --threads 1`. It is asked for nothing more
-    /// than `--json --quiet`, which every release understands.
     Build(&'a Path, String),
-    Solver {
-        solver: &'a Solver,
-        n: u32,
-        threads: u32,
-        total: &'a Total,
-    },
+    Solver { solver: &'a Solver, n: u32, threads: u32, total: &'a Total },
 }
 
 pub struct Timed {
@@ -48,16 +44,14 @@ struct PrintedCount {
 }
 
 impl Timed {
-    fn new<T>(run: &Ended<T>, answer: Result<Option<u128>, (Shortfall, String)>) -> Self {
-        let (solutions, (shortfall, remark)) =
-            (answer.clone().ok().flatten(), answer.err().unzip());
+    fn new<T>(run: &Ended<T>, shortfall: Option<Shortfall>, remark: Option<String>) -> Self {
         let outcome = match shortfall {
             None => Outcome::Ok,
             Some(Shortfall::Wrong) => Outcome::Wrong,
             Some(_) => Outcome::Failed,
         };
         let cpu_seconds = Some(run.cpu_time.as_secs_f64());
-        let measured = Measured { solutions, cpu_seconds, ..Measured::new(outcome, run.elapsed) };
+        let measured = Measured { cpu_seconds, ..Measured::new(outcome, run.elapsed) };
         Self { measured, threads: None, shortfall, remark }
     }
 
@@ -83,29 +77,26 @@ impl Contender<'_> {
     ) -> anyhow::Result<Option<Timed>> {
         match *self {
             Self::Build(file, ref count) => {
-                let start = |mut command: Command| {
-                    command.args(count.split_whitespace()).args(["--json", "--quiet"]);
-                    command.stdin(Stdio::null());
-                    child::run(command, limit, io::read_to_string, true, keep_waiting)
-                };
-                let run = program::command(file).and_then(start);
-                let run = run.with_context(|| format!("cannot start {}", file.display()))?;
-                Ok(run.map(|run| of_build(&format!("{} {count}", file.display()), &run)))
+                let failure = || format!("cannot start {}", file.display());
+                let mut command = program::command(file).with_context(failure)?;
+                command.args(count.split_whitespace()).args(["--json", "--quiet"]);
+                command.stdin(Stdio::null());
+                let run = child::run(command, limit, io::read_to_string, true, keep_waiting);
+                let name = format!("{} {count}", file.display());
+                Ok(run.with_context(failure)?.map(|run| of_build(&name, &run)))
             }
             Self::Solver { solver, n, threads, total } => {
                 let run = solver.run(Assignment::new(n, threads, total), limit, keep_waiting)?;
-                Ok(run.map(|run| {
-                    let (name, demand) = (&solver.name, Demand::count(total.clone()));
-                    match demand.judge(solver, &run, has_been_right) {
-                        Ok(report) => Timed {
-                            remark: remark(&run).map(|text| format!("{name} at n={n}: {text}")),
-                            ..Timed::new(&run, Ok(report.total))
-                        },
-                        Err(failure) => {
-                            Timed::new(&run, Err((failure.kind, failure.told(name, n))))
-                        }
-                    }
-                }))
+                let (Some(run), name) = (run, &solver.name) else { return Ok(None) };
+                let verdict = Demand::count(total.clone()).judge(solver, &run, has_been_right);
+                let remark = match &verdict {
+                    Ok(_) => remark(&run).map(|text| format!("{name} at n={n}: {text}")),
+                    Err(failure) => Some(failure.told(name, n)),
+                };
+                let shortfall = verdict.as_ref().err().map(|failure| failure.kind);
+                let mut timed = Timed::new(&run, shortfall, remark);
+                timed.measured.solutions = verdict.ok().and_then(|report| report.total);
+                Ok(Some(timed))
             }
         }
     }
@@ -116,19 +107,18 @@ fn of_build(command: &str, run: &Ended<io::Result<String>>) -> Timed {
     let printed = run.output.as_ref().ok().and_then(|json| serde_json::from_str(json).ok());
     let printed: PrintedCount = printed.unwrap_or_default();
     let number = |digits: Option<String>| digits?.parse::<u128>().ok();
-    let (solutions, miscounted) = (number(printed.solutions), number(printed.miscounted));
-    let mut timed = if run.status.success() && solutions.is_some() && printed.seconds.is_some() {
-        Timed::new(run, Ok(solutions))
-    } else {
+    let is_answer = run.status.success() && printed.seconds.is_some();
+    let solutions = number(printed.solutions).filter(|_| is_answer);
+    let miscounted = number(printed.miscounted);
+    let mut timed = Timed::new(run, None, None);
+    if solutions.is_none() {
         let kind = if miscounted.is_some() { Shortfall::Wrong } else { Shortfall::Failed };
         let said = run.errors.lines().next().unwrap_or("it printed no count and time");
-        Timed::new(
-            run,
-            Err((kind, format!("{command} failed ({}): {}", run.status, said.escape_debug()))),
-        )
-    };
+        let remark = format!("{command} failed ({}): {}", run.status, said.escape_debug());
+        timed = Timed::new(run, Some(kind), Some(remark));
+    }
     let measured = &mut timed.measured;
-    measured.solutions = measured.solutions.or(miscounted);
+    measured.solutions = solutions.or(miscounted);
     // JSON has whole microseconds, and a ratio needs a time above zero.
     measured.seconds = printed.seconds.map_or(measured.seconds, |seconds| seconds.max(1e-6));
     measured.peak_memory = printed.peak_memory_bytes.or(run.peak_memory);

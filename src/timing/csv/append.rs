@@ -1,33 +1,36 @@
 //! Adding a row to `runs.csv` as each run ends.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::Context;
 use encoding_rs::UTF_8;
 use nq_par::disk::{Journal, JournalError};
 
-use super::cell::{DecimalMark, STRAY_BYTE};
-use super::columns::COLUMNS;
-use super::plain::PlainForm;
-use super::read::{self, Runs, SavedForm};
+use super::cell::{self, DecimalMark, STRAY_BYTE};
+use super::columns::{self, COLUMNS};
+use super::read::{self, Runs};
 use super::{NAME, refuse_special_file};
-use crate::timing::progress::Progress;
-use crate::timing::row::{MOST_REPEATS, RunRow, Setting, SweepRun};
+use crate::timing::row::MOST_REPEATS;
+use crate::timing::{Counter, Measured, Progress, Provenance, RunRow, Setting, SweepRun};
 
 pub struct Appender {
     pub runs: Runs,
     journal: Journal,
-    form: PlainForm,
     /// The lines in the file.
     lines: u32,
+    /// That of the new runs of our methods, and of each solver by its name.
+    ours: Rc<Provenance>,
+    solvers: HashMap<String, Rc<Provenance>>,
 }
 
 impl Appender {
     /// Reads the file in a folder, and leaves it ready for a row: in the plain form, and with a line
-    /// ending after its last whole row.
-    pub fn open(folder: &Path) -> anyhow::Result<Self> {
+    /// ending after its last whole row. It takes the name and the version of each solver to be timed.
+    pub fn open(folder: &Path, solvers: Vec<(String, String)>) -> anyhow::Result<Self> {
         let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
         probe.with_context(|| format!("cannot write to the folder {}", folder.display()))?;
         let path = folder.join(NAME);
@@ -45,52 +48,54 @@ impl Appender {
             bytes = text.clone().into();
         }
 
-        let (mut runs, SavedForm { dialect, mark, mut is_torn }) =
-            Runs::read(&path, &text, is_lossy)?;
-        let form = PlainForm::of(&dialect);
-        let mut plain = form.header(&dialect)?;
-        if !bytes.starts_with(plain.as_bytes()) || mark == DecimalMark::Comma {
-            for (row, record) in runs.rows.iter().zip(dialect.records(&text)) {
-                plain += &form.line(row, &record.typed)?;
+        let mut runs = Runs::read(&path, &text, is_lossy)?;
+        let mut plain = runs.dialect.plain_line(str::to_owned, &runs.dialect.header.typed)?;
+        if !bytes.starts_with(plain.as_bytes()) || runs.mark == DecimalMark::Comma {
+            for (row, record) in runs.rows.iter().zip(runs.dialect.records(&text)) {
+                plain += &line(&runs, row, &record.typed)?;
             }
-            runs.rows = Runs::read(&path, &plain, false)?.0.rows;
-            let loss = if is_lossy && plain.contains(STRAY_BYTE) {
-                ", without the letters that were not UTF-8"
-            } else {
-                ""
-            };
-            (bytes, is_torn) = (plain.into(), false);
+            runs = Runs { warnings: runs.warnings, ..Runs::read(&path, &plain, false)? };
+            let has_loss = is_lossy && plain.contains(STRAY_BYTE);
+            let loss = if has_loss { ", without the letters that were not UTF-8" } else { "" };
+            bytes = plain.into();
             let write =
                 |_: &_, out: &mut dyn Write| out.write_all(&bytes).map_err(JournalError::Write);
             let original;
             (journal, original) = journal.replace(Some("original"), write).context(name.clone())?;
-            runs.warnings.extend(original.map(|original| {
-                format!(
-                    "{name} was rewritten as plain CSV{loss}; the original is {}",
-                    original.display()
-                )
-            }));
+            let warning = format!("{name} was rewritten as plain CSV{loss}; the original is");
+            runs.warnings.extend(original.map(|copy| format!("{warning} {}", copy.display())));
         }
 
         let is_ending = |byte: &u8| b"\r\n".contains(byte);
-        let last_line = bytes.iter().rposition(is_ending).filter(|_| is_torn);
+        let last_line = bytes.iter().rposition(is_ending).filter(|_| runs.is_torn);
         let whole = &bytes[..last_line.unwrap_or(bytes.len())];
         let length = whole.iter().rposition(|byte| !is_ending(byte)).map_or(0, |last| last + 1);
         journal.continue_after(length as u64).context(name)?;
         let lines = bytes[..length].split(|&byte| byte == b'\n').count() as u32;
-        Ok(Self { runs, journal, form, lines })
+
+        let cpu = Some(cell::text(&nq_par::cpu_model()));
+        let of = |version| Rc::new(Provenance { cpu: cpu.clone(), version: Some(version) });
+        let solvers = solvers.into_iter().map(|(name, version)| (name, of(version))).collect();
+        Ok(Self { runs, journal, lines, ours: of(env!("CARGO_PKG_VERSION").to_owned()), solvers })
     }
 
-    /// Saves a row, and then fails if its count is wrong.
-    pub fn append(&mut self, mut row: RunRow) -> anyhow::Result<()> {
+    /// That of its new runs. `None` for a solver that is not being timed.
+    pub fn provenance(&self, counter: &Counter) -> Option<&Rc<Provenance>> {
+        counter.solver().map_or(Some(&self.ours), |name| self.solvers.get(name))
+    }
+
+    /// Saves a run, and then fails if its count is wrong.
+    pub fn append(&mut self, run: SweepRun, mut measured: Measured) -> anyhow::Result<()> {
         // What is kept must be what is read back, or a later report would differ from the sweep's.
         // New rows have six decimals, and a zero would be refused.
         let rounded = |seconds: f64| (seconds * 1e6).round() / 1e6;
-        row.measured.seconds = rounded(row.measured.seconds).max(1e-6);
-        row.measured.cpu_seconds = row.measured.cpu_seconds.map(rounded);
+        measured.seconds = rounded(measured.seconds).max(1e-6);
+        measured.cpu_seconds = measured.cpu_seconds.map(rounded);
         self.lines += 1;
-        row.line = self.lines;
-        let line = self.form.line(&row, &csv::StringRecord::new())?;
+        let provenance = Rc::clone(self.provenance(&run.setting.counter).unwrap_or(&self.ours));
+        let cores = Some(nq_par::cpus() as u32);
+        let row = RunRow { line: self.lines, run, measured, cores, provenance };
+        let line = line(&self.runs, &row, &csv::StringRecord::new())?;
         let name = self.runs.path.display().to_string();
         self.journal.append(&line).and_then(|()| self.journal.sync()).context(name.clone())?;
         self.check()?;
@@ -101,9 +106,9 @@ impl Appender {
 
     /// The repeat after the last that the file has of this board and setting.
     pub fn next_run(&self, n: u32, setting: Setting) -> SweepRun {
-        let earlier =
-            self.runs.rows.iter().filter(|row| row.run.n == n && row.run.setting == setting);
-        let last = earlier.map(|row| row.run.repeat).max().unwrap_or(0);
+        let runs = self.runs.rows.iter().map(|row| &row.run);
+        let earlier = runs.filter(|run| run.n == n && run.setting == setting);
+        let last = earlier.map(|run| run.repeat).max().unwrap_or(0);
         SweepRun { n, setting, repeat: (last + 1).min(MOST_REPEATS) }
     }
 
@@ -113,21 +118,23 @@ impl Appender {
     }
 }
 
+fn line(runs: &Runs, row: &RunRow, typed: &csv::StringRecord) -> anyhow::Result<String> {
+    runs.dialect.plain_line(|column| columns::write(row, column).unwrap_or_default(), typed)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::timing::machine::Machine;
-    use crate::timing::row::{Measured, Outcome};
+    use crate::timing::Outcome;
 
     #[test]
     fn a_time_is_kept_as_it_reads_back() {
         let folder = tempfile::tempdir().unwrap();
-        let mut file = Appender::open(folder.path()).unwrap();
+        let mut file = Appender::open(folder.path(), vec![]).unwrap();
         for nanoseconds in [4_149_900, 1] {
             let run = file.next_run(8, Setting::new(nq_par::Options::new().setup(8).unwrap()));
-            let measured =
-                Measured::new(Outcome::Failed, std::time::Duration::from_nanos(nanoseconds));
-            file.append(Machine::detect([]).row(run, measured)).unwrap();
+            let time = std::time::Duration::from_nanos(nanoseconds);
+            file.append(run, Measured::new(Outcome::Failed, time)).unwrap();
         }
         for runs in [&file.runs, &Runs::open(folder.path()).unwrap()] {
             assert_eq!([0, 1].map(|row| runs.rows[row].measured.seconds), [0.004_15, 1e-6]);

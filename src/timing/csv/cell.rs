@@ -64,16 +64,14 @@ pub fn decimal(text: &str, mark: DecimalMark) -> anyhow::Result<f64> {
     let value = match (value('.'), value(','), mark) {
         _ if text.contains(['e', 'E']) => text.replace(',', ".").parse().ok(),
         (Some(point), Some(comma), DecimalMark::Unknown) if point != comma => {
-            bail!(
-                "that could be {point} or {comma}; write it without a thousands separator and with four decimals"
-            );
+            let advice = "write it without a thousands separator and with four decimals";
+            bail!("that could be {point} or {comma}; {advice}");
         }
         (Some(_), Some(comma), DecimalMark::Comma) => Some(comma),
         // As 1.234567 comes back from a spreadsheet that expected a decimal comma.
         (None, Some(_), _) if text.matches('.').count() > 1 && !text.contains(',') => {
-            bail!(
-                "a spreadsheet has taken the decimal point for a thousands separator; restore it or delete the row"
-            );
+            let cause = "a spreadsheet has taken the decimal point for a thousands separator";
+            bail!("{cause}; restore it or delete the row");
         }
         (point, comma, _) => point.or(comma),
     };
@@ -87,14 +85,12 @@ pub fn whole(
     likely: Option<u128>,
 ) -> anyhow::Result<u128> {
     if text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok() {
-        bail!(
-            "a spreadsheet has rounded it to scientific notation, so digits are lost; restore them or delete the row"
-        );
+        let cause = "a spreadsheet has rounded it to scientific notation, so digits are lost";
+        bail!("{cause}; restore them or delete the row");
     }
     let value = |mark| read(text, mark)?.trim_end_matches('0').strip_suffix('.')?.parse().ok();
-    let readings =
-        ['.', ','].into_iter().filter_map(value).filter(|value| range.contains(value)).dedup();
-    match readings.collect_vec()[..] {
+    let readings = ['.', ','].into_iter().filter_map(value).filter(|value| range.contains(value));
+    match readings.dedup().collect_vec()[..] {
         [value] => Ok(value),
         [a, b] => likely
             .filter(|&likely| likely == a || likely == b)
@@ -159,11 +155,5 @@ mod tests {
         for text in ["92.000", "2.69E+12", "8.5", "14,77,2512", "-3"] {
             assert!(whole(text, 0..=u128::MAX, None).is_err(), "{text}");
         }
-    }
-
-    #[test]
-    fn text_is_never_written_as_a_formula() {
-        assert_eq!(guarded("=1+1"), "'=1+1");
-        assert_eq!(text(&guarded("=1+1")), "=1+1");
     }
 }

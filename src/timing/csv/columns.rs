@@ -1,4 +1,4 @@
-//! The columns of `runs.csv`, and the row that their cells make.
+//! The columns of `runs.csv`, and how a row is read from their cells and written to them.
 
 use std::fmt::Display;
 use std::rc::Rc;
@@ -8,10 +8,10 @@ use itertools::Itertools;
 use nq_par::{MAX_N, MAX_THREADS, Method, Simd};
 use strum::VariantNames;
 
-use super::cell::{self, DecimalMark, STRAY_BYTE};
-use crate::timing::row::{
-    Counter, EXTERNAL, MOST_REPEATS, Measured, Outcome, Provenance, RunRow, Setting, SweepRun,
-};
+use super::cell::{self, DecimalMark, STRAY_BYTE, guarded};
+use super::dialect::{CsvRecord, Dialect};
+use crate::timing::row::{EXTERNAL, MOST_REPEATS};
+use crate::timing::{Counter, Measured, Outcome, Provenance, RunRow, Setting, SweepRun};
 
 /// In the order of a new file.
 #[rustfmt::skip]
@@ -31,14 +31,9 @@ fn one_of<T>(found: Option<T>, names: impl IntoIterator<Item: Display>) -> anyho
     found.with_context(|| format!("expected one of {}", names.into_iter().join(", ")))
 }
 
-/// Reads a row whose `cell` in each column is given, empty if it has none. The name of a solver
-/// is taken as it was typed.
-pub fn read<'a>(
-    line: u32,
-    cell: impl Fn(&str) -> &'a str,
-    typed_method: &str,
-    mark: DecimalMark,
-) -> anyhow::Result<RunRow> {
+/// The name of a solver is taken as it was typed.
+pub fn read(record: &CsvRecord, dialect: &Dialect, mark: DecimalMark) -> anyhow::Result<RunRow> {
+    let cell = |column: &str| dialect.cell(record, column);
     let fault = |column| match cell(column) {
         "" => format!("{column} is empty"),
         text => format!("{column} is '{}'", text.chars().take(80).join("").escape_debug()),
@@ -57,7 +52,7 @@ pub fn read<'a>(
     let n = small("n", 0, MAX_N)?;
     let counter = if word("simd") == EXTERNAL {
         ensure!(filled("method").is_some(), fault("method"));
-        Counter::Theirs(cell::text(typed_method).into())
+        Counter::Theirs(cell::text(dialect.typed_method(record)).into())
     } else {
         Counter::Ours(
             one_of(word("method").parse().ok(), Method::ALL).with_context(|| fault("method"))?,
@@ -68,17 +63,15 @@ pub fn read<'a>(
     let outcome =
         one_of(word("status").parse().ok(), Outcome::VARIANTS).with_context(|| fault("status"))?;
     let seconds = decimal("seconds")?;
-    ensure!(
-        seconds > 0.0,
-        "seconds is zero, so a spreadsheet has rounded it away; restore it or delete the row"
-    );
+    let zero = "seconds is zero, so a spreadsheet has rounded it away";
+    ensure!(seconds > 0.0, "{zero}; restore it or delete the row");
     // A solver can be wrong without a wrong total.
     let is_ours = setting.counter.solver().is_none();
     let solutions = (outcome == Outcome::Ok || outcome == Outcome::Wrong && is_ours)
         .then(|| whole("solutions", 0..=u128::MAX, nq_par::published_count(n)));
     let bytes = filled("peak_memory_bytes").map(|column| whole(column, 0..=u64::MAX.into(), None));
     Ok(RunRow {
-        line,
+        line: record.line,
         run: SweepRun { n, setting, repeat: small("repeat", 1, MOST_REPEATS)? },
         measured: Measured {
             outcome,
@@ -89,5 +82,30 @@ pub fn read<'a>(
         },
         cores: filled("cores").map(|column| small(column, 1, 999_999)).transpose()?,
         provenance: Rc::new(Provenance { cpu: text("cpu_model"), version: text("version") }),
+    })
+}
+
+/// The cell of a row in one of our columns, or `None` if it is empty.
+pub fn write(row: &RunRow, column: &str) -> Option<String> {
+    // Six decimals cannot be taken for a group of thousands. A time that has more keeps them.
+    let time = |seconds: f64| {
+        let short = format!("{seconds:.6}");
+        if short.parse() == Ok(seconds) { short } else { seconds.to_string() }
+    };
+    Some(match column {
+        "n" => row.run.n.to_string(),
+        "method" => guarded(&row.counter().to_string()),
+        "simd" => row.counter().simd().to_owned(),
+        "threads" => row.run.setting.threads.to_string(),
+        "repeat" => row.run.repeat.to_string(),
+        "status" => row.measured.outcome.to_string(),
+        "solutions" => row.measured.solutions?.to_string(),
+        "seconds" => time(row.measured.seconds),
+        "cpu_seconds" => time(row.measured.cpu_seconds?),
+        "peak_memory_bytes" => row.measured.peak_memory?.to_string(),
+        "version" => guarded(row.provenance.version.as_ref()?),
+        "cores" => row.cores?.to_string(),
+        "cpu_model" => guarded(row.provenance.cpu.as_ref()?),
+        _ => return None,
     })
 }

@@ -1,6 +1,7 @@
 //! How a CSV file is laid out: where its header is, its delimiter and its columns.
 
 use anyhow::{Context, bail, ensure};
+use csv::StringRecord;
 use itertools::Itertools;
 
 use super::cell::plain;
@@ -16,10 +17,7 @@ pub struct Dialect {
     pub delimiter: u8,
     /// The name of each column, as this program spells it.
     pub columns: Vec<String>,
-    /// The same as they were typed.
-    pub typed: csv::StringRecord,
-    /// Where the header starts in the text.
-    start: usize,
+    pub header: CsvRecord,
 }
 
 /// A row of cells, and where it starts in the text.
@@ -28,7 +26,7 @@ pub struct CsvRecord {
     pub offset: usize,
     /// The cells as plain text, and as they were typed.
     pub cells: Vec<String>,
-    pub typed: csv::StringRecord,
+    pub typed: StringRecord,
 }
 
 impl CsvRecord {
@@ -95,32 +93,42 @@ impl Dialect {
         }
         // As when a sort has moved the header down.
         if let Some(run) = records(&text[..header.offset], 0, delimiter).find(CsvRecord::is_run) {
-            bail!(
-                "line {}: this run stands above the header on line {line}; move it below",
-                run.line
-            );
+            let above = run.line;
+            bail!("line {above}: this run stands above the header on line {line}; move it below");
         }
-        Ok(Self {
-            delimiter,
-            columns: header.names().collect(),
-            start: header.offset,
-            typed: header.typed,
-        })
+        Ok(Self { delimiter, columns: header.names().collect(), header })
     }
 
     /// The records that are neither blank nor headers.
     pub fn records(&self, text: &str) -> impl Iterator<Item = CsvRecord> {
-        records(text, self.start, self.delimiter).filter(|record| {
+        records(text, self.header.offset, self.delimiter).filter(|record| {
             record.filled_cells() > 0 && !record.names().eq(self.columns.iter().map(String::as_str))
         })
     }
 
     /// Empty if the file or the record lacks that column.
     pub fn cell<'a>(&self, record: &'a CsvRecord, column: &str) -> &'a str {
-        self.columns
-            .iter()
-            .zip(&record.cells)
-            .find(|pair| pair.0 == column)
-            .map_or("", |pair| pair.1)
+        let place = self.columns.iter().position(|name| name == column);
+        place.and_then(|place| record.cells.get(place)).map_or("", String::as_str)
+    }
+
+    pub fn typed_method<'a>(&self, record: &'a CsvRecord) -> &'a str {
+        let place = self.columns.iter().position(|name| name == "method");
+        place.and_then(|place| record.typed.get(place)).unwrap_or("")
+    }
+
+    /// A line in the one form that is written: with commas and a line feed, and with `our` cells
+    /// before those that the user has added, which stay as they were `typed`.
+    pub fn plain_line(
+        &self,
+        our: impl Fn(&str) -> String,
+        typed: &StringRecord,
+    ) -> anyhow::Result<String> {
+        let ours = COLUMNS.into_iter().filter(|ours| self.columns.iter().any(|name| name == ours));
+        let added = self.columns.iter().positions(|name| !COLUMNS.contains(&&**name));
+        let added = added.map(|place| typed.get(place).unwrap_or("").to_owned());
+        let mut writer = csv::Writer::from_writer(vec![]);
+        writer.write_record(ours.map(our).chain(added))?;
+        Ok(String::from_utf8(writer.into_inner()?)?)
     }
 }

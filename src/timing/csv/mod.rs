@@ -4,7 +4,6 @@ mod append;
 pub mod cell;
 mod columns;
 mod dialect;
-mod plain;
 mod read;
 
 use std::path::Path;

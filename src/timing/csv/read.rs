@@ -13,8 +13,7 @@ use super::cell::{DecimalMark, STRAY_BYTE};
 use super::columns::{self, COLUMNS, DECIMAL};
 use super::dialect::{CsvRecord, Dialect};
 use super::{NAME, refuse_special_file};
-use crate::timing::progress::Progress;
-use crate::timing::row::{Outcome, RunRow};
+use crate::timing::{Outcome, Progress, RunRow};
 
 /// The largest file that is read: some half a million rows.
 const MOST_BYTES: u64 = 64 << 20;
@@ -26,13 +25,10 @@ pub struct Runs {
     pub progress: Progress,
     /// What the user should know about the file.
     pub warnings: Vec<String>,
-}
-
-/// How the file was saved, and whether its last row was cut short.
-pub(super) struct SavedForm {
-    pub dialect: Dialect,
-    pub mark: DecimalMark,
-    pub is_torn: bool,
+    pub(super) dialect: Dialect,
+    pub(super) mark: DecimalMark,
+    /// Whether its last row was cut short.
+    pub(super) is_torn: bool,
 }
 
 pub(super) fn bytes(file: &File) -> anyhow::Result<Vec<u8>> {
@@ -56,16 +52,12 @@ impl Runs {
         let bytes = bytes(&file).with_context(|| path.display().to_string())?;
         let (text, _, is_lossy) = UTF_8.decode(&bytes);
         let runs = (!is_unbegun(&text)).then(|| Self::read(&path, &text, is_lossy)).transpose()?;
-        let runs = runs.map(|(runs, _)| runs).filter(|runs| !runs.rows.is_empty());
+        let runs = runs.filter(|runs| !runs.rows.is_empty());
         runs.with_context(|| format!("{} has no runs yet", path.display()))
     }
 
     /// A text `is_lossy` if the file was not UTF-8, so that some of its characters are stray bytes.
-    pub(super) fn read(
-        path: &Path,
-        text: &str,
-        is_lossy: bool,
-    ) -> anyhow::Result<(Self, SavedForm)> {
+    pub(super) fn read(path: &Path, text: &str, is_lossy: bool) -> anyhow::Result<Self> {
         let dialect = Dialect::of(text).with_context(|| path.display().to_string())?;
         let last_line = text.rfind(['\r', '\n']).map_or(0, |end| end + 1);
         // An interrupted write leaves a last line that lacks some of our columns, or a quote.
@@ -82,41 +74,32 @@ impl Runs {
             times.flat_map(|record| DECIMAL.map(|name| dialect.cell(&record, name).to_owned()));
         let mark = DecimalMark::of(times, dialect.delimiter);
 
-        let mut runs = Self {
-            path: path.to_owned(),
-            rows: vec![],
-            progress: Progress::beside(path)?,
-            warnings: vec![],
-        };
+        let progress = Progress::beside(path)?;
+        let (mut rows, mut warnings) = (vec![], vec![]);
         let (mut provenances, mut was_torn) = (HashSet::new(), false);
         for record in dialect.records(text) {
             let place = || format!("{}: line {}", path.display(), record.line);
             if is_torn(&record) {
                 let rest = &text[last_line..];
-                runs.warnings.push(format!("{} was cut short, and is left out: {rest:?}", place()));
+                warnings.push(format!("{} was cut short, and is left out: {rest:?}", place()));
                 was_torn = true;
                 break;
             }
             let last_column = dialect.columns.get(record.cells.len() - 1);
-            if record.offset >= last_line
-                && last_column.is_some_and(|name| DECIMAL.contains(&&**name))
-            {
-                runs.warnings.push(format!(
-                    "{} has no line ending: check that its last number is whole",
-                    place()
-                ));
+            let ends_in_a_time = last_column.is_some_and(|name| DECIMAL.contains(&&**name));
+            if record.offset >= last_line && ends_in_a_time {
+                warnings.push(place() + " has no line ending: check that its last number is whole");
             }
             let is_garbled = is_lossy && record.typed.as_slice().contains(STRAY_BYTE);
+            let cause =
+                if is_garbled { " is not UTF-8 (save the file as \"CSV UTF-8\")" } else { "" };
             let mut row =
-                row(&record, &dialect, mark, is_garbled).with_context(|| match is_garbled {
-                    true => format!("{} is not UTF-8 (save the file as \"CSV UTF-8\")", place()),
-                    false => place(),
-                })?;
+                row(&record, &dialect, mark, is_garbled).with_context(|| place() + cause)?;
             row.provenance = Rc::clone(provenances.get(&row.provenance).unwrap_or(&row.provenance));
             provenances.insert(Rc::clone(&row.provenance));
-            runs.rows.push(row);
+            rows.push(row);
         }
-        Ok((runs, SavedForm { dialect, mark, is_torn: was_torn }))
+        Ok(Self { path: path.into(), rows, progress, warnings, dialect, mark, is_torn: was_torn })
     }
 }
 
@@ -137,12 +120,10 @@ fn row(
     if record.cells.iter().any(|cell| cell.split(['\r', '\n']).skip(1).any(is_a_row)) {
         bail!("a quotation mark is not closed, and swallows the rows after it");
     }
-    let method = dialect.columns.iter().zip(&record.typed).find(|(column, _)| *column == "method");
-    let method = method.map_or("", |(_, typed)| typed);
     // With other letters in its name, a solver would be taken for a new one.
-    ensure!(!is_garbled || !method.contains(STRAY_BYTE), "the name in method cannot be read");
-    let cell = |column: &str| dialect.cell(record, column);
-    let row = columns::read(record.line, cell, method, mark)?;
+    let is_misnamed = is_garbled && dialect.typed_method(record).contains(STRAY_BYTE);
+    ensure!(!is_misnamed, "the name in method cannot be read");
+    let row = columns::read(record, dialect, mark)?;
     refuse_wrong_count(&row)?;
     Ok(row)
 }

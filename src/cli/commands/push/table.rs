@@ -1,15 +1,13 @@
 //! The table that grows by a row for each board.
 
-use std::time::Duration;
-
-use itertools::Itertools;
 use nq_par::Check;
 
 use super::attempt::Counted;
 use crate::numbers::grouped;
+use crate::timing::Measured;
 
 /// A row shows three decimals. No growth is told from a time that it shows as zero.
-const LEAST_SHOWN: Duration = Duration::from_micros(500);
+const LEAST_SHOWN_SECONDS: f64 = 0.0005;
 
 /// The columns that a row takes, without and with the distinct solutions.
 const FULL_WIDTH: (u16, u16) = (52, 74);
@@ -35,24 +33,23 @@ impl PushTable {
         }
     }
 
-    /// `last` is the time of the board before.
-    pub fn row(self, count: &Counted, last: Option<Duration>) -> String {
-        let n = count.n;
-        let growth = last
-            .filter(|&last| last.min(count.elapsed) >= LEAST_SHOWN)
-            .map_or(String::new(), |last| format!("{:.1}x", count.elapsed.div_duration_f64(last)));
-        let (solutions, seconds) = (grouped(count.solutions), count.elapsed.as_secs_f64());
-        let distinct = count.distinct.map(grouped);
-        let check = match count.check {
-            Check::Matches => "matches",
-            Check::Disputes(_) => "DIFFERS",
+    /// `last` is the board before.
+    pub fn row(self, counted: &Counted, last: Option<&Counted>) -> String {
+        let Counted { n, count, measured: Measured { solutions, seconds, .. }, .. } = *counted;
+        let last = last.map(|last| last.measured.seconds);
+        let growth = last.filter(|last| last.min(seconds) >= LEAST_SHOWN_SECONDS);
+        let growth = growth.map_or(String::new(), |last| format!("{:.1}x", seconds / last));
+        let solutions = grouped(solutions.unwrap_or_default());
+        let distinct = count.and_then(|count| count.distinct).map(grouped);
+        let check = match count.map(|count| count.check) {
+            None | Some(Check::Matches) => "matches",
+            Some(Check::Disputes(_)) => "DIFFERS",
             _ => "none",
         };
         if self.is_narrow {
             let distinct = distinct.map(|distinct| format!("\n{distinct:>23} distinct"));
-            let dispute = matches!(count.check, Check::Disputes(_))
-                .then(|| format!("\n{check:>23} from published"));
-            let below = distinct.into_iter().chain(dispute).join("");
+            let dispute = (check == "DIFFERS").then(|| format!("\n{check:>23} from published"));
+            let below = String::from_iter(distinct.into_iter().chain(dispute));
             return format!("{n:2} {solutions:>20} {seconds:9.3} {growth:>6}{below}");
         }
         let distinct = distinct.map_or(String::new(), |distinct| format!("    {distinct}"));

@@ -1,6 +1,7 @@
 //! `nq-par regress`: times a new build or solver against an old one. `scripts/regress.sh` makes two builds.
 
 mod pairs;
+mod verdict;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -12,17 +13,16 @@ use nq_par::MAX_N;
 use nq_par::check::{Total, TotalPattern};
 
 use self::pairs::{Duel, Referee};
+use self::verdict::Timing;
 use crate::cli::args::{TOTAL_HELP, Values, parse, solver_help, usage};
 use crate::cli::exit::{Status, signals};
-use crate::cli::files::Destination;
-use crate::cli::print::{self, note};
+use crate::cli::files::{Destination, print_page};
+use crate::cli::print::note;
 use crate::cli::solvers::Contender;
 use crate::numbers::rough_time;
 use crate::runner::program;
 use crate::runner::solver::Solver;
-use crate::timing::page::Page;
-use crate::timing::regress::{self, Timing};
-use crate::timing::statistics::{FEWEST_PAIRS, Verdict};
+use crate::timing::{FEWEST_PAIRS, Page, Verdict};
 
 /// The usual counts, each with its largest board. Short runs are best, since the machine's speed drifts
 /// less between the two of a pair. The default method is last, and so gets the time that the others leave.
@@ -107,16 +107,15 @@ pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
     );
 
     let base = args.label.clone().unwrap_or(base);
-    let table =
-        |width| Page::render(width, |page| regress::write(page, &base, threshold, &timings));
+    let write = |page: &mut Page| verdict::write(page, &base, threshold, &timings);
     let json = serde_json::json!({ "base": base, "threshold": threshold, "counts": timings });
-    let text = if args.json { format!("{json}\n") } else { table(print::terminal_width()) };
-    print::even_if_unread(print::write(text))?;
+    print_page(write, args.json.then_some(json))?;
+    let table = Page::render(None, write);
     if let Some(out) = out {
-        out.write(&table(None))?;
+        out.write(&table)?;
         note!("Saved in {}", out.path().display());
     }
-    summary.iter().try_for_each(|summary| summary.write(&(table(None) + "\n")))?;
+    summary.iter().try_for_each(|summary| summary.write(&format!("{table}\n")))?;
     if args.report_only { Ok(Status::Done) } else { judge(args, &timings) }
 }
 
@@ -167,16 +166,11 @@ fn judge(args: &RegressArgs, timings: &[Timing]) -> anyhow::Result<Status> {
     ensure!(slower == 0, "{slower} of {all} counts are clearly more than {threshold}% slower");
     let lacks_pairs =
         |timing: &&Timing| timing.verdict == Verdict::Unclear && timing.interval.is_none();
-    let Some(Timing { count, old_seconds, new_seconds, .. }) = timings.iter().find(lacks_pairs)
-    else {
-        return Ok(Status::Done);
-    };
-    let pair = old_seconds
-        .zip(*new_seconds)
-        .map(|(old, new)| format!(", each of about {}", rough_time(old + new)));
+    let Some(timing) = timings.iter().find(lacks_pairs) else { return Ok(Status::Done) };
+    let pair = timing.old_seconds.zip(timing.new_seconds).map(|(old, new)| rough_time(old + new));
+    let each = pair.map_or(String::new(), |time| format!(", each of about {time}"));
+    let (budget, count) = (humantime::format_duration(args.budget), &timing.count);
     bail!(
-        "{} is too short for '{count}': a verdict takes {FEWEST_PAIRS} pairs of runs{}. Give a larger --budget, or a smaller board",
-        humantime::format_duration(args.budget),
-        pair.unwrap_or_default()
+        "{budget} is too short for '{count}': a verdict takes {FEWEST_PAIRS} pairs of runs{each}. Give a larger --budget, or a smaller board"
     )
 }

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use nq_par::Cancel;
 
+use super::verdict::Timing;
 use crate::cli::exit::signals;
 use crate::cli::print::{Display, Shown};
 use crate::cli::solvers::{Contender, Shortfall};
-use crate::timing::regress::Timing;
-use crate::timing::statistics::{FEWEST_PAIRS, Verdict};
+use crate::timing::{FEWEST_PAIRS, Verdict};
 
 /// A board fits if its share of the budget allows so many pairs. They decide a count even if one
 /// pair in five is disturbed. More would mean smaller boards, which show less of the kernels.
@@ -29,17 +29,10 @@ pub struct Duel<'a> {
     pub new: Contender<'a>,
 }
 
-enum Pair {
-    /// The old and the new seconds.
-    Timed((f64, f64)),
-    /// The old program cannot do this count, for this reason.
-    Refused(String),
-    OutOfTime,
-}
-
 /// A count that is being timed.
 struct Row<'a> {
     duel: &'a Duel<'a>,
+    /// The old and the new seconds.
     pairs: Vec<(f64, f64)>,
     spent: Duration,
     timing: Timing,
@@ -74,16 +67,16 @@ impl Referee {
             let timing = Timing::of(&duel.name, &[], self.threshold);
             let mut row = Row { duel, pairs: vec![], spent: Duration::ZERO, timing };
             // This pair brings both programs into memory, so its times are not used.
-            self.pair(duel, 0)?;
+            self.run_pair(&mut row, true)?;
             while row.pairs.len() < FEWEST_PAIRS && self.can_decide(&row) {
-                self.add_pair(&mut row)?;
+                self.run_pair(&mut row, false)?;
             }
             rows.push(row);
         }
         while let Some(row) =
             rows.iter_mut().filter(|row| self.can_decide(row)).min_by_key(|row| row.spent)
         {
-            self.add_pair(row)?;
+            self.run_pair(row, false)?;
         }
         Ok(rows.into_iter().map(|row| row.timing).collect())
     }
@@ -127,61 +120,46 @@ impl Referee {
             && !self.cancel.is_triggered()
     }
 
-    fn add_pair(&mut self, row: &mut Row) -> anyhow::Result<()> {
-        let begun = Instant::now();
-        match self.pair(row.duel, row.pairs.len() + 1)? {
-            Pair::Timed(seconds) => {
-                row.pairs.push(seconds);
-                row.spent += begun.elapsed();
-                row.timing = Timing::of(&row.duel.name, &row.pairs, self.threshold);
-            }
-            Pair::Refused(reason) => {
-                self.shown.note(&format!("The base cannot run it: {reason}"));
-                row.timing.verdict = Verdict::Skipped;
-            }
-            Pair::OutOfTime => ensure!(
-                row.pairs.is_empty() || begun.elapsed() < row.spent.max(LEAST_HANG),
-                "a run of '{}' seems to hang: it took longer than all before it together",
-                row.duel.name
-            ),
-        }
-        Ok(())
-    }
-
-    /// Each program goes first in turn, since the second of a pair finds the machine warmer. The
-    /// `number` of the pair that warms up is 0.
-    fn pair(&mut self, duel: &Duel, number: usize) -> anyhow::Result<Pair> {
-        let mut runs = [None; 2];
-        for side in if number.is_multiple_of(2) { [1, 0] } else { [0, 1] } {
-            let (contender, is_base) = ([&duel.old, &duel.new][side], side == 0);
-            let Some(timed) =
-                contender.time(self.time_left(), self.has_timed_a_pair, || self.keep_waiting())?
-            else {
-                if number == 0 && !self.cancel.is_triggered() {
+    /// Each program goes first in turn, since the second of a pair finds the machine warmer.
+    fn run_pair(&mut self, row: &mut Row, is_warm_up: bool) -> anyhow::Result<()> {
+        let (begun, Duel { name, old, new }) = (Instant::now(), row.duel);
+        let mut runs = [(0, 0.0); 2];
+        for side in if is_warm_up || row.pairs.len() % 2 == 1 { [1, 0] } else { [0, 1] } {
+            let (contender, is_base) = ([old, new][side], side == 0);
+            let (limit, has_been_right) = (self.time_left(), self.has_timed_a_pair);
+            let Some(timed) = contender.time(limit, has_been_right, || self.keep_waiting())? else {
+                if is_warm_up && !self.cancel.is_triggered() {
                     let who = if is_base { "base" } else { "new program" };
                     self.shown.note(&format!("The {who} had not ended when the time was up."));
                 }
-                return Ok(Pair::OutOfTime);
+                ensure!(
+                    row.pairs.is_empty() || begun.elapsed() < row.spent.max(LEAST_HANG),
+                    "a run of '{name}' seems to hang: it took longer than all before it together"
+                );
+                return Ok(());
             };
-            match (timed.shortfall, timed.error()) {
-                (Some(Shortfall::Failed | Shortfall::Crashed), Some(error))
-                    if is_base && number <= 1 =>
-                {
-                    return Ok(Pair::Refused(error.to_string()));
+            if let Some(error) = timed.error() {
+                let cannot =
+                    matches!(timed.shortfall, Some(Shortfall::Failed | Shortfall::Crashed));
+                ensure!(is_base && cannot && row.pairs.is_empty(), error);
+                if !is_warm_up {
+                    self.shown.note(&format!("The base cannot run it: {error}"));
+                    row.timing.verdict = Verdict::Skipped;
                 }
-                (_, Some(error)) => return Err(error),
-                _ if number == 0 => timed.remark.iter().for_each(|remark| self.shown.note(remark)),
-                _ => {}
+                return Ok(());
             }
-            runs[side] = timed.measured.solutions.zip(Some(timed.measured.seconds));
+            timed.remark.iter().filter(|_| is_warm_up).for_each(|remark| self.shown.note(remark));
+            runs[side] =
+                timed.measured.solutions.zip(Some(timed.measured.seconds)).unwrap_or_default();
         }
-        let [(old_count, old), (new_count, new)] = runs.map(Option::unwrap_or_default);
-        ensure!(
-            old_count == new_count,
-            "{} gave {new_count}, but the base gave {old_count}",
-            duel.name
-        );
+        let [(old_count, old), (new_count, new)] = runs;
+        ensure!(old_count == new_count, "{name} gave {new_count}, but the base gave {old_count}");
         self.has_timed_a_pair = true;
-        Ok(Pair::Timed((old, new)))
+        if !is_warm_up {
+            row.pairs.push((old, new));
+            row.spent += begun.elapsed();
+            row.timing = Timing::of(name, &row.pairs, self.threshold);
+        }
+        Ok(())
     }
 }

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::page::Page;
-use super::statistics::{Interval, Verdict, median, sorted};
 use crate::numbers::fixed;
+use crate::timing::{Interval, Page, Verdict, median, sorted};
 
 /// How one count fared.
 #[derive(Serialize)]
@@ -27,8 +26,8 @@ impl Timing {
         Self {
             count: count.to_owned(),
             pairs: pairs.len(),
-            old_seconds: median(&sorted(pairs.iter().map(|pair| pair.0))),
-            new_seconds: median(&sorted(pairs.iter().map(|pair| pair.1))),
+            old_seconds: median(&sorted(pairs.iter().map(|&(old, _)| old))),
+            new_seconds: median(&sorted(pairs.iter().map(|&(_, new)| new))),
             ratio: median(&ratios),
             interval,
             verdict: match interval {
