@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::{Itertools, iproduct};
 use nq_par::{Cancel, Options, Simd, cpus};
 
-use super::{Counter, Measured, Outcome, RunRow, Setting, SweepRun, Variant};
+use super::row::{Counter, Measured, Outcome, RunRow, Setting, SweepRun, Variant};
 use crate::numbers::rough_time;
 
 /// The time to sample one board and method, when telling how long the sweep will be.
@@ -64,10 +64,8 @@ pub struct Schedule {
 impl Schedule {
     /// What the `rows` so far leave to be done.
     pub fn new(round: Vec<(u32, Setting)>, repeats: u32, limit: f64, rows: &[&RunRow]) -> Self {
-        let (finished, others): (Vec<&RunRow>, _) =
-            rows.iter().partition(|row| row.is(Outcome::Ok));
-        let times: HashMap<_, _> =
-            finished.iter().map(|row| (&row.run, row.measured.seconds)).collect();
+        let finished = rows.iter().filter(|row| row.is(Outcome::Ok));
+        let times: HashMap<_, _> = finished.map(|row| (&row.run, row.measured.seconds)).collect();
         let task = |(n, setting): (u32, Setting)| {
             let seconds_of = |repeat| times.get(&SweepRun { n, setting: setting.clone(), repeat });
             let due = (1..=repeats).rev().filter(|&repeat| seconds_of(repeat).is_none()).collect();
@@ -76,7 +74,8 @@ impl Schedule {
         let tasks = round.into_iter().unique().map(task).collect_vec();
         let done = tasks.iter().map(|task| repeats as usize - task.due.len()).sum();
         let mut schedule = Self { limit, tasks, done };
-        others.iter().for_each(|row| schedule.note(&row.run, row.measured));
+        let others = rows.iter().filter(|row| !row.is(Outcome::Ok));
+        others.for_each(|row| schedule.note(&row.run, row.measured));
         schedule
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use itertools::{Itertools, iproduct};
-use nq_par::check::{Total, TotalPattern};
+use nq_par::check::TotalPattern;
 use nq_par::{MAX_N, MAX_THREADS, Simd, cpus};
 
 use crate::cli::args::{TOTAL_HELP, TUNING, Values, distinct_names, parse, solver_help, usage};
@@ -16,10 +16,9 @@ use crate::cli::print::note;
 use crate::cli::solvers::{Contender, Shortfall, Timed, watch};
 use crate::numbers::counted;
 use crate::runner::solver::Solver;
-use crate::timing::row::MOST_REPEATS;
+use crate::timing::row::{MOST_REPEATS, Variant};
 use crate::timing::{
-    Appender, Counter, Outcome, RunRow, Schedule, Setting, SweepRun, Unfinished, Variant,
-    our_settings,
+    Appender, Counter, Outcome, RunRow, Schedule, Setting, SweepRun, Unfinished, our_settings,
 };
 
 /// About as many rows as the largest `runs.csv` that can be read back.
@@ -73,7 +72,7 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     let round = args.round()?;
     // It is looked up once: after a rebuild, Linux names the running file as a deleted one.
     let program = std::env::current_exe().context("cannot find this program's own file")?;
-    let mut file = open_to_append(&args.out, &args.solver, &args.total)?;
+    let mut file = open_to_append(&args.out, &args.solver, args.total.as_ref())?;
     let report = ReportFiles::beside(&file.runs)?;
     // Until here there was nothing to wind up, so a signal ended the program at once.
     let cancel = signals::cancel()?;
@@ -96,7 +95,10 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
             schedule.time_of(&run).map_or((", time limit", args.time_limit), |time| ("", time));
         let keep_waiting =
             watch(format!("{place}; n={}{of}", run.n), time, !io::stderr().is_terminal())?;
-        let timed = args.time(&program, &run, &file.runs.rows, keep_waiting)?;
+        let is_right = |row: &RunRow| *row.counter() == run.setting.counter && row.is(Outcome::Ok);
+        let has_been_right = file.runs.rows.iter().any(is_right);
+        let contender = args.contender(&program, &run);
+        let timed = contender.time(args.time_limit, has_been_right, keep_waiting)?;
         let Timed { measured, threads, shortfall, remark } = match timed {
             // The signal may have reached the run too, as it does under Slurm.
             Some(timed) if timed.shortfall.is_none() => timed,
@@ -132,9 +134,8 @@ impl SweepArgs {
         let (sizes, methods) = (&self.sizes.0, &self.methods.0);
         distinct_names(&self.solver)?;
         if methods.is_empty() && self.solver.is_empty() {
-            return Err(usage(
-                "--methods none leaves nothing to time: add your program with --solver",
-            ));
+            let misuse = "--methods none leaves nothing to time: add your program with --solver";
+            return Err(usage(misuse));
         }
         let threads = self.threads.clone().map_or_else(usual_threads, |threads| threads.0);
         let or_all = |count| if count == 0 { cpus() as u32 } else { count };
@@ -147,27 +148,15 @@ impl SweepArgs {
         Ok(theirs.chain(our_settings(sizes, methods, &threads, self.simd)?).collect())
     }
 
-    fn time(
-        &self,
-        program: &Path,
-        &SweepRun { n, setting: Setting { ref counter, threads }, .. }: &SweepRun,
-        earlier: &[RunRow],
-        keep_waiting: impl FnMut() -> bool,
-    ) -> anyhow::Result<Option<Timed>> {
-        let total = &Total::from(self.total.clone());
-        let contender = match counter {
-            Counter::Ours(variant, simd) => {
-                let count =
-                    format!("{n} {} --simd {simd} --threads {threads}", variant.arguments());
-                Contender::Build(program, count)
-            }
-            Counter::Theirs(name) => {
-                let solver = self.solver.iter().find(|solver| solver.name == **name);
-                Contender::Solver { solver: solver.expect("it is in the round"), n, threads, total }
-            }
-        };
-        let is_right = |row: &RunRow| row.counter() == counter && row.is(Outcome::Ok);
-        contender.time(self.time_limit, earlier.iter().any(is_right), keep_waiting)
+    fn contender<'a>(&'a self, program: &'a Path, run: &SweepRun) -> Contender<'a> {
+        let SweepRun { n, setting: Setting { ref counter, threads }, .. } = *run;
+        if let Counter::Ours(variant, simd) = counter {
+            let count = format!("{n} {} --simd {simd} --threads {threads}", variant.arguments());
+            return Contender::Build(program, count);
+        }
+        let solver = self.solver.iter().find(|solver| counter.solver() == Some(&solver.name));
+        let solver = solver.expect("it is in the round");
+        Contender::Solver { solver, n, threads, total: self.total.as_ref() }
     }
 }
 
@@ -184,9 +173,9 @@ fn own_rows(file: &Appender) -> Vec<&RunRow> {
         |row: &&RunRow| file.provenance(row.counter()).is_none_or(|now| row.provenance.may_be(now));
     let (own, others): (Vec<_>, _) = file.runs.rows.iter().partition(is_own);
     if !others.is_empty() {
-        let start =
-            format!("{} has {}", file.runs.path.display(), counted(others.len() as u64, "run"));
-        note!("{start} from another CPU, release or build. Those are kept, and reported apart.");
+        let (path, runs) = (file.runs.path.display(), counted(others.len() as u64, "run"));
+        let fate = "Those are kept, and reported apart";
+        note!("{path} has {runs} from another CPU, release or build. {fate}.");
     }
     own
 }

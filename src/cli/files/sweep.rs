@@ -14,9 +14,9 @@ use crate::timing::{Appender, Comparison, Page, Progress, Runs, Summary, plot, r
 pub fn open_to_append(
     folder: &Path,
     solvers: &[Solver],
-    total: &Option<TotalPattern>,
+    total: Option<&TotalPattern>,
 ) -> anyhow::Result<Appender> {
-    let versions = solvers.iter().map(|solver| solver.name_and_version(total));
+    let versions = solvers.iter().map(|solver| solver.name_and_version(&total.cloned()));
     let file = Appender::open(folder, versions.collect())?;
     file.runs.warnings.iter().for_each(|warning| note!("warning: {warning}"));
     Ok(file)
@@ -27,8 +27,8 @@ pub fn save_progress(Runs { path, progress, .. }: &Runs) -> anyhow::Result<()> {
     if progress.unfinished.is_none() && progress.pushes.is_empty() {
         return Progress::forget(path);
     }
-    Destination::named(&Progress::path(path), &[])?
-        .write(&(serde_json::to_string(progress)? + "\n"))
+    let text = serde_json::to_string(progress)? + "\n";
+    Destination::named(&Progress::path(path), &[])?.write(&text)
 }
 
 /// Prints the `json` if there is one, and otherwise the page.

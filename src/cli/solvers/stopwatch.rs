@@ -6,8 +6,8 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::Context;
-use nq_par::check::Total;
-use serde::Deserialize;
+use nq_par::check::{Total, TotalPattern};
+use serde_json::Value;
 
 use super::{Demand, Shortfall, remark};
 use crate::runner::child::{self, Ended};
@@ -21,7 +21,7 @@ use crate::timing::{Measured, Outcome};
 /// `--json --quiet`, which every release understands.
 pub enum Contender<'a> {
     Build(&'a Path, String),
-    Solver { solver: &'a Solver, n: u32, threads: u32, total: &'a Total },
+    Solver { solver: &'a Solver, n: u32, threads: u32, total: Option<&'a TotalPattern> },
 }
 
 pub struct Timed {
@@ -31,16 +31,6 @@ pub struct Timed {
     pub shortfall: Option<Shortfall>,
     /// What went wrong, or what was odd about a run that is right.
     pub remark: Option<String>,
-}
-
-/// What a build prints for a count.
-#[derive(Default, Deserialize)]
-struct PrintedCount {
-    solutions: Option<String>,
-    miscounted: Option<String>,
-    seconds: Option<f64>,
-    threads: Option<u32>,
-    peak_memory_bytes: Option<u64>,
 }
 
 impl Timed {
@@ -86,9 +76,10 @@ impl Contender<'_> {
                 Ok(run.with_context(failure)?.map(|run| of_build(&name, &run)))
             }
             Self::Solver { solver, n, threads, total } => {
-                let run = solver.run(Assignment::new(n, threads, total), limit, keep_waiting)?;
+                let total = Total::from(total.cloned());
+                let run = solver.run(Assignment::new(n, threads, &total), limit, keep_waiting)?;
                 let (Some(run), name) = (run, &solver.name) else { return Ok(None) };
-                let verdict = Demand::count(total.clone()).judge(solver, &run, has_been_right);
+                let verdict = Demand::count(total).judge(solver, &run, has_been_right);
                 let remark = match &verdict {
                     Ok(_) => remark(&run).map(|text| format!("{name} at n={n}: {text}")),
                     Err(failure) => Some(failure.told(name, n)),
@@ -105,11 +96,10 @@ impl Contender<'_> {
 /// A build times itself, which leaves out the start of its process.
 fn of_build(command: &str, run: &Ended<io::Result<String>>) -> Timed {
     let printed = run.output.as_ref().ok().and_then(|json| serde_json::from_str(json).ok());
-    let printed: PrintedCount = printed.unwrap_or_default();
-    let number = |digits: Option<String>| digits?.parse::<u128>().ok();
-    let is_answer = run.status.success() && printed.seconds.is_some();
-    let solutions = number(printed.solutions).filter(|_| is_answer);
-    let miscounted = number(printed.miscounted);
+    let printed: Value = printed.unwrap_or_default();
+    let number = |field: &str| printed[field].as_str()?.parse::<u128>().ok();
+    let (seconds, miscounted) = (printed["seconds"].as_f64(), number("miscounted"));
+    let solutions = number("solutions").filter(|_| run.status.success() && seconds.is_some());
     let mut timed = Timed::new(run, None, None);
     if solutions.is_none() {
         let kind = if miscounted.is_some() { Shortfall::Wrong } else { Shortfall::Failed };
@@ -120,7 +110,7 @@ fn of_build(command: &str, run: &Ended<io::Result<String>>) -> Timed {
     let measured = &mut timed.measured;
     measured.solutions = solutions.or(miscounted);
     // JSON has whole microseconds, and a ratio needs a time above zero.
-    measured.seconds = printed.seconds.map_or(measured.seconds, |seconds| seconds.max(1e-6));
-    measured.peak_memory = printed.peak_memory_bytes.or(run.peak_memory);
-    Timed { threads: printed.threads, ..timed }
+    measured.seconds = seconds.map_or(measured.seconds, |seconds| seconds.max(1e-6));
+    measured.peak_memory = printed["peak_memory_bytes"].as_u64().or(run.peak_memory);
+    Timed { threads: printed["threads"].as_u64().map(|threads| threads as u32), ..timed }
 }

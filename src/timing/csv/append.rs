@@ -50,7 +50,7 @@ impl Appender {
 
         let mut runs = Runs::read(&path, &text, is_lossy)?;
         let mut plain = runs.dialect.plain_line(str::to_owned, &runs.dialect.header.typed)?;
-        if !bytes.starts_with(plain.as_bytes()) || runs.mark == DecimalMark::Comma {
+        if !bytes.starts_with(plain.as_bytes()) || runs.dialect.mark == DecimalMark::Comma {
             for (row, record) in runs.rows.iter().zip(runs.dialect.records(&text)) {
                 plain += &line(&runs, row, &record.typed)?;
             }

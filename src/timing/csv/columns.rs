@@ -8,7 +8,7 @@ use itertools::Itertools;
 use nq_par::{MAX_N, MAX_THREADS, Method, Simd};
 use strum::VariantNames;
 
-use super::cell::{self, DecimalMark, STRAY_BYTE, guarded};
+use super::cell::{self, STRAY_BYTE, guarded};
 use super::dialect::{CsvRecord, Dialect};
 use crate::timing::row::{EXTERNAL, MOST_REPEATS};
 use crate::timing::{Counter, Measured, Outcome, Provenance, RunRow, Setting, SweepRun};
@@ -32,7 +32,7 @@ fn one_of<T>(found: Option<T>, names: impl IntoIterator<Item: Display>) -> anyho
 }
 
 /// The name of a solver is taken as it was typed.
-pub fn read(record: &CsvRecord, dialect: &Dialect, mark: DecimalMark) -> anyhow::Result<RunRow> {
+pub fn read(record: &CsvRecord, dialect: &Dialect) -> anyhow::Result<RunRow> {
     let cell = |column: &str| dialect.cell(record, column);
     let fault = |column| match cell(column) {
         "" => format!("{column} is empty"),
@@ -43,7 +43,7 @@ pub fn read(record: &CsvRecord, dialect: &Dialect, mark: DecimalMark) -> anyhow:
     };
     let small =
         |column, least, most: u32| anyhow::Ok(whole(column, least..=most.into(), None)? as u32);
-    let decimal = |column| cell::decimal(cell(column), mark).with_context(|| fault(column));
+    let decimal = |column| cell::decimal(cell(column), dialect.mark).with_context(|| fault(column));
     let word = |column| cell(column).to_lowercase();
     let filled = |column: &'static str| Some(column).filter(|column| !cell(column).is_empty());
     let text =

@@ -1,11 +1,11 @@
-//! How a CSV file is laid out: where its header is, its delimiter and its columns.
+//! How a CSV file is laid out: where its header is, its delimiter, its columns and its decimal mark.
 
 use anyhow::{Context, bail, ensure};
 use csv::StringRecord;
 use itertools::Itertools;
 
-use super::cell::plain;
-use super::columns::{COLUMNS, REQUIRED};
+use super::cell::{DecimalMark, plain};
+use super::columns::{COLUMNS, DECIMAL, REQUIRED};
 use crate::timing::row::{EXTERNAL, Outcome, Variant};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -18,6 +18,9 @@ pub struct Dialect {
     /// The name of each column, as this program spells it.
     pub columns: Vec<String>,
     pub header: CsvRecord,
+    pub mark: DecimalMark,
+    /// Where the text after the last line ending starts.
+    pub last_line: usize,
 }
 
 /// A row of cells, and where it starts in the text.
@@ -96,7 +99,22 @@ impl Dialect {
             let above = run.line;
             bail!("line {above}: this run stands above the header on line {line}; move it below");
         }
-        Ok(Self { delimiter, columns: header.names().collect(), header })
+        let last_line = text.rfind(['\r', '\n']).map_or(0, |end| end + 1);
+        let columns = header.names().collect();
+        let this = Self { delimiter, columns, header, mark: DecimalMark::Unknown, last_line };
+        let whole = this.records(text).filter(|record| !this.is_torn(record, text));
+        let times = whole.flat_map(|record| DECIMAL.map(|name| this.cell(&record, name).into()));
+        Ok(Self { mark: DecimalMark::of(times, delimiter), ..this })
+    }
+
+    /// An interrupted write leaves a last line that lacks some of our columns, or a quote.
+    /// One with words in place of n is the user's, and must not be cut off.
+    pub fn is_torn(&self, record: &CsvRecord, text: &str) -> bool {
+        let mut lacking = self.columns.iter().skip(record.cells.len());
+        record.offset >= self.last_line
+            && self.cell(record, "n").bytes().all(|byte| byte.is_ascii_digit())
+            && (lacking.any(|column| COLUMNS.contains(&&**column))
+                || text[self.last_line..].matches('"').count() % 2 == 1)
     }
 
     /// The records that are neither blank nor headers.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use anyhow::{Context, bail, ensure};
 use encoding_rs::UTF_8;
 
-use super::cell::{DecimalMark, STRAY_BYTE};
+use super::cell::STRAY_BYTE;
 use super::columns::{self, COLUMNS, DECIMAL};
 use super::dialect::{CsvRecord, Dialect};
 use super::{NAME, refuse_special_file};
@@ -26,7 +26,6 @@ pub struct Runs {
     /// What the user should know about the file.
     pub warnings: Vec<String>,
     pub(super) dialect: Dialect,
-    pub(super) mark: DecimalMark,
     /// Whether its last row was cut short.
     pub(super) is_torn: bool,
 }
@@ -59,56 +58,35 @@ impl Runs {
     /// A text `is_lossy` if the file was not UTF-8, so that some of its characters are stray bytes.
     pub(super) fn read(path: &Path, text: &str, is_lossy: bool) -> anyhow::Result<Self> {
         let dialect = Dialect::of(text).with_context(|| path.display().to_string())?;
-        let last_line = text.rfind(['\r', '\n']).map_or(0, |end| end + 1);
-        // An interrupted write leaves a last line that lacks some of our columns, or a quote.
-        // One with words in place of n is the user's, and must not be cut off.
-        let is_torn = |record: &CsvRecord| {
-            let mut lacking = dialect.columns.iter().skip(record.cells.len());
-            record.offset >= last_line
-                && dialect.cell(record, "n").bytes().all(|byte| byte.is_ascii_digit())
-                && (lacking.any(|column| COLUMNS.contains(&&**column))
-                    || text[last_line..].matches('"').count() % 2 == 1)
-        };
-        let times = dialect.records(text).filter(|record| !is_torn(record));
-        let times =
-            times.flat_map(|record| DECIMAL.map(|name| dialect.cell(&record, name).to_owned()));
-        let mark = DecimalMark::of(times, dialect.delimiter);
-
         let progress = Progress::beside(path)?;
         let (mut rows, mut warnings) = (vec![], vec![]);
-        let (mut provenances, mut was_torn) = (HashSet::new(), false);
+        let (mut provenances, mut is_torn) = (HashSet::new(), false);
         for record in dialect.records(text) {
             let place = || format!("{}: line {}", path.display(), record.line);
-            if is_torn(&record) {
-                let rest = &text[last_line..];
+            if dialect.is_torn(&record, text) {
+                let rest = &text[dialect.last_line..];
                 warnings.push(format!("{} was cut short, and is left out: {rest:?}", place()));
-                was_torn = true;
+                is_torn = true;
                 break;
             }
             let last_column = dialect.columns.get(record.cells.len() - 1);
             let ends_in_a_time = last_column.is_some_and(|name| DECIMAL.contains(&&**name));
-            if record.offset >= last_line && ends_in_a_time {
+            if record.offset >= dialect.last_line && ends_in_a_time {
                 warnings.push(place() + " has no line ending: check that its last number is whole");
             }
             let is_garbled = is_lossy && record.typed.as_slice().contains(STRAY_BYTE);
             let cause =
                 if is_garbled { " is not UTF-8 (save the file as \"CSV UTF-8\")" } else { "" };
-            let mut row =
-                row(&record, &dialect, mark, is_garbled).with_context(|| place() + cause)?;
+            let mut row = row(&record, &dialect, is_garbled).with_context(|| place() + cause)?;
             row.provenance = Rc::clone(provenances.get(&row.provenance).unwrap_or(&row.provenance));
             provenances.insert(Rc::clone(&row.provenance));
             rows.push(row);
         }
-        Ok(Self { path: path.into(), rows, progress, warnings, dialect, mark, is_torn: was_torn })
+        Ok(Self { path: path.into(), rows, progress, warnings, dialect, is_torn })
     }
 }
 
-fn row(
-    record: &CsvRecord,
-    dialect: &Dialect,
-    mark: DecimalMark,
-    is_garbled: bool,
-) -> anyhow::Result<RunRow> {
+fn row(record: &CsvRecord, dialect: &Dialect, is_garbled: bool) -> anyhow::Result<RunRow> {
     if record.cells.iter().skip(dialect.columns.len()).any(|cell| !cell.is_empty()) {
         bail!("it has more cells than the header, as when a decimal comma is not quoted");
     }
@@ -123,7 +101,7 @@ fn row(
     // With other letters in its name, a solver would be taken for a new one.
     let is_misnamed = is_garbled && dialect.typed_method(record).contains(STRAY_BYTE);
     ensure!(!is_misnamed, "the name in method cannot be read");
-    let row = columns::read(record, dialect, mark)?;
+    let row = columns::read(record, dialect)?;
     refuse_wrong_count(&row)?;
     Ok(row)
 }

@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use nq_par::check::Total;
 use nq_par::{Count, Error, Options, StopCause};
 
 use super::PushArgs;
@@ -28,8 +27,8 @@ pub struct Counted {
     pub measured: Measured,
     /// `None` for a solver.
     pub count: Option<Count>,
-    /// Whether it is a solver that ended with a status other than 0.
-    has_remark: bool,
+    /// What was said of a solver that ended with a status other than 0.
+    remark: Option<String>,
 }
 
 impl Counted {
@@ -108,8 +107,7 @@ impl Attempt<'_> {
                 measured.solutions = Some(count.solutions);
                 measured.cpu_seconds = cpu_time.ok().map(|time| time.as_secs_f64());
                 let setting = Setting::new(count.setup);
-                let counted =
-                    Counted { n, setting, measured, count: Some(count), has_remark: false };
+                let counted = Counted { n, setting, measured, count: Some(count), remark: None };
                 return Ok(BoardOutcome::Counted(Box::new(counted)));
             }
             Ok(count) => Some(count.elapsed),
@@ -136,12 +134,7 @@ impl Attempt<'_> {
     }
 
     /// Runs a solver on the board, unless its growth shows that it clearly cannot finish.
-    pub fn theirs(
-        &self,
-        solver: &Solver,
-        threads: u32,
-        total: &Total,
-    ) -> anyhow::Result<BoardOutcome> {
+    pub fn theirs(&self, solver: &Solver, threads: u32) -> anyhow::Result<BoardOutcome> {
         let Self { n, earlier, .. } = *self;
         let (limit, quiet, name) = (self.time_left(), self.args.style.quiet, &solver.name);
         let times = Vec::from_iter(earlier.iter().map(|counted| counted.measured.seconds));
@@ -150,7 +143,7 @@ impl Attempt<'_> {
             return Ok(BoardOutcome::TooLong(likely));
         }
         let keep_waiting = watch(format!("n={n}, budget"), limit, quiet)?;
-        let contender = Contender::Solver { solver, n, threads, total };
+        let contender = Contender::Solver { solver, n, threads, total: self.args.pattern() };
         let Some(timed) = contender.time(limit, !earlier.is_empty(), keep_waiting)? else {
             if let Some(status) = signals::received() {
                 note!("stopped: n={n} was interrupted");
@@ -166,16 +159,10 @@ impl Attempt<'_> {
         if let Some(error) = timed.error() {
             return Ok(BoardOutcome::Failed(measured, error));
         }
-        let is_news = !quiet && earlier.iter().all(|counted| !counted.has_remark);
+        let is_news = !quiet && earlier.iter().all(|counted| counted.remark.is_none());
         timed.remark.iter().filter(|_| is_news).for_each(|remark| note!("{remark}"));
-        let has_remark = timed.remark.is_some();
-        Ok(BoardOutcome::Counted(Box::new(Counted {
-            n,
-            setting,
-            measured,
-            count: None,
-            has_remark,
-        })))
+        let counted = Counted { n, setting, measured, count: None, remark: timed.remark };
+        Ok(BoardOutcome::Counted(Box::new(counted)))
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use nq_par::MAX_N;
-use nq_par::check::{Total, TotalPattern};
+use nq_par::check::TotalPattern;
 use serde_json::json;
 
 use self::attempt::{Attempt, BoardOutcome, Counted};
@@ -54,22 +54,21 @@ fn pattern_or_nothing(text: &str) -> Result<Option<TotalPattern>, &'static str> 
 }
 
 pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
-    let pattern = args.total.iter().flatten().last().cloned();
-    if pattern.is_some() && args.solver.is_none() {
+    if args.pattern().is_some() && args.solver.is_none() {
         let misuse = "--total with a text is about the output of a --solver, and there is none";
         return Err(usage(misuse));
     }
     let options = args.engine.options()?.distinct(args.distinct);
     let ours = Setting::new(options.setup(args.from)?);
     let first = args.solver.as_ref().map(|solver| solver.setting(ours.threads)).unwrap_or(ours);
-    let open = |folder| open_to_append(folder, args.solver.as_slice(), &pattern);
+    let open = |folder| open_to_append(folder, args.solver.as_slice(), args.pattern());
     let mut file = args.out.as_deref().map(open).transpose()?;
-    let (total, mut counts) = (Total::from(pattern), Vec::<Counted>::new());
+    let mut counts = Vec::<Counted>::new();
     let table = PushTable::new(args.distinct, print::terminal_width());
     // Without a reader, the boards are worth counting only if their times are saved.
-    let show = |line: &str| match args.style.is_text().then(|| say!("{line}")).unwrap_or(Ok(())) {
-        printed if args.out.is_some() => print::even_if_unread(printed),
-        printed => Ok(printed?),
+    let show = |line: &str| {
+        let printed = if args.style.is_text() { say!("{line}") } else { Ok(()) };
+        if args.out.is_some() { print::even_if_unread(printed) } else { Ok(printed?) }
     };
     show(table.header())?;
     let (start, mut next_seconds, mut ending) = (Instant::now(), None, Ok(Status::Done));
@@ -77,7 +76,7 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
         let start = if args.is_one_budget() { start } else { Instant::now() };
         let attempt = Attempt { args, n, earlier: &counts, start };
         let outcome = match &args.solver {
-            Some(solver) => attempt.theirs(solver, first.threads, &total)?,
+            Some(solver) => attempt.theirs(solver, first.threads)?,
             None => attempt.ours(&options)?,
         };
         let mut save = |setting: &Setting, measured| {
@@ -136,6 +135,10 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
 }
 
 impl PushArgs {
+    fn pattern(&self) -> Option<&TotalPattern> {
+        self.total.iter().flatten().last()
+    }
+
     fn is_one_budget(&self) -> bool {
         self.total.contains(&None)
     }

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::{bail, ensure};
 use itertools::{Itertools, chain, iproduct};
 use nq_par::MAX_N;
-use nq_par::check::{Total, TotalPattern};
+use nq_par::check::TotalPattern;
 
-use self::pairs::{Duel, Referee};
+use self::pairs::{Boards, Duel, Referee};
 use self::verdict::Timing;
 use crate::cli::args::{TOTAL_HELP, Values, parse, solver_help, usage};
 use crate::cli::exit::{Status, signals};
@@ -81,12 +81,12 @@ pub struct RegressArgs {
 }
 
 pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
-    let (start, threshold, total) = (Instant::now(), args.threshold, args.total.clone().into());
+    let (start, threshold) = (Instant::now(), args.threshold);
     let new = args.new.clone().map_or_else(env::current_exe, Ok)?;
     let (base, choices) = match (&args.old, &args.solver[..]) {
         (Some(old), _) => (old.display().to_string(), of_builds(old, &new, &args.counts)),
         (None, [old, news @ ..]) if !news.is_empty() => {
-            (old.name.clone(), of_solvers(old, news, args.sizes.as_ref(), &total))
+            (old.name.clone(), of_solvers(old, news, args))
         }
         _ => return Err(usage("give --solver twice: first the old program, and then the new one")),
     };
@@ -119,7 +119,7 @@ pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
     if args.report_only { Ok(Status::Done) } else { judge(args, &timings) }
 }
 
-fn of_builds<'a>(old: &'a Path, new: &'a Path, counts: &[String]) -> Vec<Vec<Duel<'a>>> {
+fn of_builds<'a>(old: &'a Path, new: &'a Path, counts: &[String]) -> Vec<Boards<'a>> {
     let duel = |count: String| Duel {
         old: Contender::Build(old, count.clone()),
         new: Contender::Build(new, count.clone()),
@@ -133,19 +133,14 @@ fn of_builds<'a>(old: &'a Path, new: &'a Path, counts: &[String]) -> Vec<Vec<Due
     }
 }
 
-fn of_solvers<'a>(
-    old: &'a Solver,
-    news: &'a [Solver],
-    sizes: Option<&Values<u32>>,
-    total: &'a Total,
-) -> Vec<Vec<Duel<'a>>> {
+fn of_solvers<'a>(old: &'a Solver, news: &'a [Solver], args: &'a RegressArgs) -> Vec<Boards<'a>> {
+    let (threads, total) = (nq_par::cpus() as u32, args.total.as_ref());
     let duel = |new: &'a Solver, n| {
-        let contender =
-            |solver| Contender::Solver { solver, n, threads: nq_par::cpus() as u32, total };
+        let contender = |solver| Contender::Solver { solver, n, threads, total };
         Duel { name: format!("{} at n={n}", new.name), old: contender(old), new: contender(new) }
     };
     let checkable = (FIRST_BOARD..).take_while(|&n| nq_par::published_count(n).is_some());
-    match sizes {
+    match &args.sizes {
         Some(sizes) => iproduct!(&sizes.0, news).map(|(&n, new)| vec![duel(new, n)]).collect(),
         None => news.iter().map(|new| checkable.clone().map(|n| duel(new, n)).collect()).collect(),
     }

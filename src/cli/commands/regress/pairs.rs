@@ -29,6 +29,9 @@ pub struct Duel<'a> {
     pub new: Contender<'a>,
 }
 
+/// One count on ever larger boards, of which the largest that fits is timed.
+pub type Boards<'a> = Vec<Duel<'a>>;
+
 /// A count that is being timed.
 struct Row<'a> {
     duel: &'a Duel<'a>,
@@ -54,8 +57,7 @@ impl Referee {
         Ok(Self { start, budget, threshold, cancel, shown, has_timed_a_pair: false })
     }
 
-    /// Each of the `choices` is one count on ever larger boards. The largest that fits is timed.
-    pub fn time_all(mut self, choices: &[Vec<Duel>]) -> anyhow::Result<Vec<Timing>> {
+    pub fn time_all(mut self, choices: &[Boards]) -> anyhow::Result<Vec<Timing>> {
         let (mut rows, all) = (vec![], choices.len());
         for (index, boards) in choices.iter().enumerate() {
             let share = self.time_left() / (all - index) as u32;
@@ -139,9 +141,10 @@ impl Referee {
                 return Ok(());
             };
             if let Some(error) = timed.error() {
-                let cannot =
+                // The base may lack a method, which shows before the first pair.
+                let failed =
                     matches!(timed.shortfall, Some(Shortfall::Failed | Shortfall::Crashed));
-                ensure!(is_base && cannot && row.pairs.is_empty(), error);
+                ensure!(is_base && failed && row.pairs.is_empty(), error);
                 if !is_warm_up {
                     self.shown.note(&format!("The base cannot run it: {error}"));
                     row.timing.verdict = Verdict::Skipped;
@@ -149,8 +152,7 @@ impl Referee {
                 return Ok(());
             }
             timed.remark.iter().filter(|_| is_warm_up).for_each(|remark| self.shown.note(remark));
-            runs[side] =
-                timed.measured.solutions.zip(Some(timed.measured.seconds)).unwrap_or_default();
+            runs[side] = (timed.measured.solutions.unwrap_or_default(), timed.measured.seconds);
         }
         let [(old_count, old), (new_count, new)] = runs;
         ensure!(old_count == new_count, "{name} gave {new_count}, but the base gave {old_count}");
