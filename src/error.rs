@@ -1,12 +1,15 @@
 //! The one error of the library. The modules that only compute, such as `board` and `method`, do not
 //! know of it: it is `run` and those after it that refuse a call.
 
+mod fault;
+
 use std::path::PathBuf;
 
 use itertools::Itertools;
 
+pub use self::fault::{Change, Fault, InFile};
 use crate::board::{MAX_N, Square};
-use crate::checkpoint::{Fault, Origin, Shard};
+use crate::checkpoint::{Origin, Shard};
 use crate::method::Method;
 use crate::run::{MAX_THREADS, Stop};
 use crate::simd::Simd;

@@ -2,15 +2,11 @@
 
 use std::path::Path;
 
-use itertools::{Either, Itertools};
+use itertools::Itertools;
 
 use super::combined::Combined;
-use super::evidence::MethodSet;
-use super::header::Plans;
-use super::ledger::Ledger;
 use super::reader::origins;
-use super::saved::{Expected, Saved};
-use super::{Change, Checkpoint, Fault, Origin, Shard, Support, plan_text, writer};
+use super::{Checkpoint, Fault, Ledger, Origin, Shard, Support, plan_text};
 use crate::disk;
 use crate::error::Error;
 use crate::method::Method;
@@ -44,18 +40,16 @@ impl Selection {
 
     /// Fails with a unit that has no record.
     fn among(&self, ledger: &Ledger) -> Result<Vec<u64>, u64> {
-        let recorded = ledger.entries().map(|(unit, ..)| unit);
         match *self {
             Self::Sample { units, seed } => {
-                let units = units.min(ledger.filled() as usize);
-                Ok(fastrand::Rng::with_seed(seed).choose_multiple(recorded, units))
+                let units = units.min(ledger.len() as usize);
+                Ok(fastrand::Rng::with_seed(seed).choose_multiple(ledger.units(), units))
             }
-            Self::Units(ref units) => units
-                .iter()
-                .unique()
-                .map(|&unit| ledger.get(unit).map(|_| unit).ok_or(unit))
-                .collect(),
-            Self::All => Ok(recorded.collect()),
+            Self::Units(ref units) => match units.iter().find(|&&unit| !ledger.has(unit)) {
+                Some(&lacking) => Err(lacking),
+                None => Ok(units.iter().copied().unique().collect()),
+            },
+            Self::All => Ok(ledger.units().collect()),
         }
     }
 }
@@ -172,9 +166,9 @@ impl Checkpoint {
 }
 
 /// The fast kernel that gives a second opinion. Format 1 is older than the star search.
-pub(super) fn second_opinion(made_by: MethodSet) -> Method {
+pub(super) fn second_opinion(made_by: &[Method]) -> Method {
     let by_stars_alone =
-        made_by.contains(Method::ColorStars) && !made_by.contains(Method::ColorJoin);
+        made_by.contains(&Method::ColorStars) && !made_by.contains(&Method::ColorJoin);
     if by_stars_alone { Method::ColorJoin } else { Method::ColorStars }
 }
 
@@ -185,61 +179,54 @@ fn recompute(
     options: &Options,
 ) -> Result<Audit, Error> {
     let mut supervisor = Supervisor::new(options, options.color_setup("an audit")?);
-    let Combined { header, mut ledger, .. } = Combined::read(paths, &|| supervisor.check())?;
-    let (plan, source) = (&header.plan, paths[0].as_ref());
+    let Combined { plan, mut ledger, .. } = Combined::read(paths, &|| supervisor.check())?;
+    let source = paths[0].as_ref();
     let no_record = |unit| Fault::NoRecord { unit, units: plan.units() }.at(source);
     let mut chosen = selection.among(&ledger).map_err(no_record)?;
-    let record = |unit| ledger.get(unit).expect("only recorded units are chosen");
-    let named = Some(options.method).filter(|&method| method != Method::Auto);
-    let method_for = |&unit: &u64| named.unwrap_or_else(|| second_opinion(record(unit).1));
+    let method_for = |unit| match options.method {
+        Method::Auto => second_opinion(&ledger.methods(unit)),
+        named => named,
+    };
+    let found = |unit, thirds| {
+        let made_by = ledger.methods(unit);
+        Recomputed { unit, method: method_for(unit), made_by, thirds }
+    };
+    let is_audited_in = |own: &Ledger, unit| own.method_set(unit).contains(method_for(unit));
     // A count's own file has units that the other files lack, or is a copy of them. A copy has their
     // methods, which an audit repeats only if it is told to.
-    let refuse = |saved: &Saved| {
-        let is_copied = |(unit, own): (u64, MethodSet)| {
-            own == record(unit).1 && !own.contains(method_for(&unit))
-        };
-        let lacking = saved.recorded().find(|&(unit, _)| !ledger.has(unit));
-        let copied = || saved.recorded().next().filter(|_| saved.recorded().all(is_copied));
-        lacking.or_else(copied).map_or(Ok(()), |(unit, _)| Err(Fault::NotThisAudit { unit }))
+    let refuse = |own: &Ledger| {
+        let is_copied =
+            |unit| own.method_set(unit) == ledger.method_set(unit) && !is_audited_in(own, unit);
+        let lacking = own.units().find(|&unit| !ledger.has(unit));
+        let copied = || own.units().next().filter(|_| own.units().all(is_copied));
+        lacking.or_else(copied).map_or(Ok(()), |unit| Err(Fault::NotThisAudit { unit }))
     };
-    let mut file = None;
+
+    let (mut writer, mut own) = (None, Ledger::default());
     if let Some((checkpoint, shard)) = saving {
         chosen.retain(|&unit| shard.owner(unit) == shard);
-        let (given, plans) = (Some((plan.clone(), source)), &mut Plans::new());
-        let (journal, saved) =
-            checkpoint.open((plan.board, shard), given, &refuse, plans, &mut supervisor)?;
-        file = Some((checkpoint.path.as_path(), journal, saved));
+        let given = Some((&plan, source));
+        let (file, saved) =
+            checkpoint.open((plan.board, shard), given, &refuse, &mut supervisor)?;
+        (writer, own) = (Some(file), saved.ledger);
     }
+    let (done, left): (Vec<u64>, _) = chosen.iter().partition(|&&unit| is_audited_in(&own, unit));
+    let saved = SavedUnits { done: done.len() as u64, all: chosen.len() as u64 };
+    supervisor.saved.set(saving.map(|_| saved));
+    let mut recomputed =
+        done.into_iter().filter_map(|unit| Some(found(unit, own.thirds(unit)?))).collect_vec();
 
-    let found = |unit, thirds| Recomputed {
-        unit,
-        method: method_for(&unit),
-        made_by: record(unit).1.to_vec(),
-        thirds,
-    };
-    let (mut recomputed, left): (Vec<_>, Vec<_>) = chosen.iter().partition_map(|&unit| {
-        let saved = file.as_ref().and_then(|(.., saved)| saved.get(unit));
-        match saved.filter(|(_, methods)| methods.contains(method_for(&unit))) {
-            Some((thirds, _)) => Either::Left(found(unit, thirds.into())),
-            None => Either::Right(unit),
-        }
-    });
-
-    let saved = SavedUnits { done: recomputed.len() as u64, all: chosen.len() as u64 };
-    supervisor.saved.set(file.is_some().then_some(saved));
     let mut stopped = None;
-    for method in left.iter().map(method_for).unique() {
+    for method in left.iter().copied().map(method_for).unique() {
         supervisor.setup = options.setup_with(method)?;
         let job = supervisor.prepare(|setup| Job::of_plan(plan.clone(), setup, options))?;
-        let units = left.iter().copied().filter(|unit| method_for(unit) == method).collect_vec();
+        let units = left.iter().copied().filter(|&unit| method_for(unit) == method).collect_vec();
         let share = |count: usize| count as f64 / chosen.len() as f64;
         let total_cost = job.work.cost_of_all(&units) / share(units.len());
         let scope = Scope { units: units.into_iter(), total_cost, done: share(recomputed.len()) };
         let mut keep = |Finished { unit, result, .. }| recomputed.push(found(unit, result));
-        let outcome = match &mut file {
-            Some((path, journal, saved)) => {
-                writer::append((path, journal, saved), &supervisor, &job, scope, keep)
-            }
+        let outcome = match &mut writer {
+            Some(writer) => writer.append(&supervisor, &job, scope, &mut keep),
             None => supervisor.run(&job, scope, &mut keep),
         };
         if let Err(Error::Stopped(stop)) = outcome {
@@ -249,38 +236,29 @@ fn recompute(
         outcome?;
     }
     recomputed.sort_by_key(|found| found.unit);
-    if let Some(((path, journal, _), (_, shard))) = file.zip(saving) {
-        // Only reading it back shows a change that kept the file's name and length.
-        let sound = Expected::sound(path, plan.board, shard);
-        let written = Saved::read(&journal, sound, &mut Plans::new(), &|| Ok(()))?;
-        if recomputed.iter().any(|found| written.get(found.unit).is_none()) {
-            return Err(Fault::Changed { change: Change::Overwritten, rescued: None }.at(path));
-        }
-    }
+    let checked = recomputed.iter().map(|found| found.unit).collect_vec();
 
-    let covered = recomputed.iter().map(|found| u128::from(record(found.unit).0)).sum();
+    // What was found holds even after a stop, so from here on no reading has limits.
+    if let Some(writer) = writer {
+        writer.verify(&|| Ok(()), |written| checked.iter().all(|&unit| written.has(unit)))?;
+    }
     let (right, wrong): (Vec<_>, Vec<_>) = recomputed.iter().partition(|found| {
         ledger.add_finding(found.unit, found.thirds, Some(found.method)).is_ok()
     });
     let units = wrong.iter().map(|found| found.unit).collect_vec();
-    // A wrong unit is named even after a stop, so this reading has no limits.
     let origins =
-        if units.is_empty() { vec![] } else { origins(paths, &header.plan, &units, &|| Ok(()))? };
-    let wrong = wrong.into_iter().zip(origins).map(
-        |(&Recomputed { unit, method, thirds, .. }, recorded)| WrongUnit {
-            unit,
-            recorded,
-            thirds,
-            method,
-        },
-    );
+        if units.is_empty() { vec![] } else { origins(paths, &plan, &units, &|| Ok(()))? };
+    let wrong = wrong.into_iter().zip(origins).map(|(found, recorded)| {
+        let Recomputed { unit, method, thirds, .. } = *found;
+        WrongUnit { unit, recorded, thirds, method }
+    });
     Ok(Audit {
-        n: header.plan.size().get(),
-        plan: plan_text::write(&header.plan),
-        units: header.plan.units(),
-        recorded: ledger.filled(),
-        checked: recomputed.iter().map(|found| found.unit).collect(),
-        share: ledger.share(covered),
+        n: plan.size().get(),
+        plan: plan_text::write(&plan),
+        units: plan.units(),
+        recorded: ledger.len(),
+        share: ledger.share(checked.iter().filter_map(|&unit| ledger.thirds(unit)).sum()),
+        checked,
         support: ledger.support_of(right.iter().map(|found| found.unit)),
         wrong: wrong.collect(),
         recomputed,

@@ -1,94 +1,81 @@
 //! The records of many files, checked against each other.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Fault;
-use super::fault::InFile;
-use super::header::{Header, Plans};
-use super::ledger::Ledger;
-use super::reader::{Entry, Reader};
-use super::runs::{MergedRuns, Section};
-use crate::error::Error;
+use super::evidence::Ledger;
+use super::header::Header;
+use super::reader::Reader;
+use super::record::Entry;
+use super::runs::Section;
+use crate::error::{Error, Fault, InFile};
+use crate::method::color::Plan;
 use crate::run::StopCheck;
 
-pub struct Combined {
-    /// The first header, and its file.
-    pub header: Header,
-    path: PathBuf,
-    /// Subtotals by unit.
+pub struct Combined<'a> {
+    /// The plan of the first header, and its file.
+    pub plan: Plan,
+    path: &'a Path,
+    /// The number of shards, if all headers have the same.
+    pub shards: Option<u32>,
     pub ledger: Ledger,
-    /// Whether all files have the same number of shards.
-    pub has_one_shard_count: bool,
-    pub runs: MergedRuns,
+    pub sections: Vec<Section>,
 }
 
-impl Combined {
-    pub fn read(paths: &[impl AsRef<Path>], stop: StopCheck) -> Result<Self, Error> {
-        let (mut combined, mut plans) = (None, Plans::new());
+impl<'a> Combined<'a> {
+    pub fn read(paths: &'a [impl AsRef<Path>], stop: StopCheck) -> Result<Self, Error> {
+        let mut combined: Option<Self> = None;
         for path in paths.iter().map(AsRef::as_ref) {
             if combined.is_some() {
                 stop()?;
             }
-            let reader = Reader::open(path, &mut plans, stop);
-            if let Some(reader) = reader.in_file(path)? {
-                let all = combined.get_or_insert_with(|| Self::new(&reader.header, path));
-                all.add(reader, path, paths, stop)?;
+            if let Some(reader) = Reader::open(path, combined.as_ref().map(|all| &all.plan), stop)?
+            {
+                combined
+                    .get_or_insert_with(|| Self::new(&reader.header, path))
+                    .add(reader, paths)?;
             }
         }
         combined.ok_or(Error::NoCheckpoint)
     }
 
-    fn new(header: &Header, path: &Path) -> Self {
-        Self {
-            header: header.clone(),
-            path: path.to_owned(),
-            ledger: Ledger::new(header.plan.units()),
-            has_one_shard_count: true,
-            runs: MergedRuns::default(),
-        }
+    fn new(header: &Header, path: &'a Path) -> Self {
+        let (plan, shards) = (header.plan.clone(), Some(header.shard.count()));
+        Self { plan, path, shards, ledger: Ledger::default(), sections: vec![] }
     }
 
-    fn add(
-        &mut self,
-        mut reader: Reader,
-        path: &Path,
-        paths: &[impl AsRef<Path>],
-        stop: StopCheck,
-    ) -> Result<(), Error> {
+    fn add(&mut self, mut reader: Reader, paths: &[impl AsRef<Path>]) -> Result<(), Error> {
+        let path = reader.lines.path;
         self.admit(&reader.header).in_file(path)?;
-        // By the text of their header, since a count that resumes in a joined file repeats that.
+        // By shard, since a count that resumes in a joined file repeats its header.
         let mut sections = HashMap::<_, Section>::new();
-        let mut section = sections.entry(reader.header.text.clone()).or_default();
-        while let Some(entry) = reader.next().in_file(path)? {
+        while let Some(entry) = reader.next()? {
+            let section = sections.entry(reader.header.shard).or_default();
             match entry {
                 Entry::Record(record) => {
-                    if !self.ledger.enter(record.unit, record.thirds, record.method()) {
-                        return Err(reader.conflict(path, record, paths, stop));
+                    if !self.ledger.enter(record.unit, record.thirds, record.method) {
+                        return Err(reader.conflict(record, paths));
                     }
                     section.record(path, reader.header.shard, record);
                 }
                 Entry::Note(note) => section.note(note),
-                Entry::Header => {
-                    self.admit(&reader.header).in_file(path)?;
-                    section = sections.entry(reader.header.text.clone()).or_default();
-                }
-                Entry::Damaged(fault) => return Err(fault.at(path)),
+                Entry::Header => self.admit(&reader.header).in_file(path)?,
+                Entry::Damaged(error) => return Err(error),
             }
         }
-        sections.into_values().for_each(|section| self.runs.add(section));
+        self.sections.extend(sections.into_values());
         Ok(())
     }
 
     fn admit(&mut self, header: &Header) -> Result<(), Fault> {
-        let (found, expected) = (header.plan.size().get(), self.header.plan.size().get());
+        let (found, expected) = (header.plan.size().get(), self.plan.size().get());
         if found != expected {
             return Err(Fault::OtherBoard { found, expected });
         }
-        if header.plan != self.header.plan {
-            return Err(Fault::OtherPlan { other: self.path.clone() });
+        if header.plan != self.plan {
+            return Err(Fault::OtherPlan { other: self.path.to_owned() });
         }
-        self.has_one_shard_count &= header.shard.count() == self.header.shard.count();
+        self.shards = self.shards.filter(|&shards| shards == header.shard.count());
         Ok(())
     }
 }

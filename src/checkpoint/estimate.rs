@@ -1,16 +1,32 @@
-//! What a count that is saved would cost, and how to share it out.
+//! What a count that is saved and its audits would cost, and how to share it out.
 
 use std::time::{Duration, Instant};
 
-use super::audit_cost::audit_cost;
+use itertools::Itertools;
+
+use super::audit::second_opinion;
 use super::{Checkpoint, Shard, plan_text};
 use crate::board::Size;
 use crate::error::Error;
 use crate::method::color::Plan;
-use crate::run::{Estimate, Job, Options, THREADS_ON_ANY_MACHINE, estimate_job, sampling_time};
+use crate::method::{BUNDLED_AT_ONCE, Scatter};
+use crate::run::{
+    Estimate, Job, Options, StopCause, THREADS_ON_ANY_MACHINE, estimate_job, sampled_rate,
+    sampling_time,
+};
 
 /// The share of an [`attempt`]'s time that goes to sampling the count. Its audits have the rest.
 const COUNT_SHARE: f64 = 0.6;
+
+/// The units of a sample that shows fewer than 1 unit in 20 to be wrong.
+const SAMPLE: usize = 59;
+
+/// Bundles of so many units cost about as much for each as full ones.
+const NEARLY_FULL: usize = 4;
+
+/// The cost models of the two kernels are for large units. On a saved count's small ones the join
+/// falls behind its model about so many times as far as the star search does.
+const SMALL_UNIT_PENALTY: f64 = 2.0;
 
 /// What a count in shards would take.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,11 +54,8 @@ impl Attempt {
         let Estimate { seconds, ref seconds_range, core_seconds, threads, setup, .. } =
             self.estimate;
         // A node may have more CPUs than this machine, but a lack of memory would hold there too.
-        let threads = if threads < setup.threads.min(THREADS_ON_ANY_MACHINE) {
-            threads
-        } else {
-            setup.threads
-        };
+        let lacks_memory = threads < setup.threads.min(THREADS_ON_ANY_MACHINE);
+        let threads = if lacks_memory { threads } else { setup.threads };
         let margin = if seconds > 0.0 { seconds_range.end() / seconds } else { 1.0 };
         let job_seconds = threads as f64 * job_time.as_secs_f64();
         let shards = (margin * core_seconds / job_seconds).ceil();
@@ -69,17 +82,40 @@ pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
 pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
     let start = Instant::now();
     let plan = Plan::for_saving(options.board(n)?, 0);
-    let (estimate, units) = (sampled(n, options, (start, COUNT_SHARE))?, plan.units());
-    // A record has 36 bytes beside its five numbers, which grow with the board.
-    let file_bytes = plan_text::write(&plan).len() as u64 + units * u64::from(36 + 5 * n / 4);
-    let audits = audit_cost(&plan, &estimate, options, start + sampling_time(n, options))?;
+    let (count, units) = (sampled(n, options, (start, COUNT_SHARE))?, plan.units());
+    let count_cost = Job::of_plan(plan.clone(), count.setup, options)?.work.total_cost();
+
+    let setup = options.setup_with(second_opinion(&[count.setup.method]))?;
+    let audit = Job::of_plan(plan.clone(), setup, options)?;
+    // The core time of an audit of every unit, at the rate of these. `None` if no sample ends in time.
+    let audit_seconds = |units, time_share| {
+        if count_cost <= 0.0 {
+            return Ok(Some(0.0));
+        }
+        // A board that was too large to sample for the count is so for its audit too.
+        if count.extrapolated_from.is_some() {
+            return Ok(None);
+        }
+        let limit = sampling_time(n, options).saturating_sub(start.elapsed()).mul_f64(time_share);
+        match sampled_rate(&audit, units, (setup, options), limit) {
+            Err(Error::Stopped(stop)) if stop.cause == StopCause::TimeLimit => Ok(None),
+            rate => rate.map(|rate| Some(rate * audit.work.total_cost())),
+        }
+    };
+    let [few, all] =
+        [SAMPLE, BUNDLED_AT_ONCE].map(|most| Scatter::new(units).take(most).collect_vec());
+    let are_alike = few == all || audit.work.bundles(few.clone()).len() * NEARLY_FULL <= few.len();
+    let for_all = audit_seconds(all, if are_alike { 1.0 } else { 0.5 })?;
+    let for_few = if are_alike { for_all } else { audit_seconds(few, 1.0)? };
+    let by_model = SMALL_UNIT_PENALTY * count.core_seconds / count_cost * audit.work.total_cost();
     Ok(Attempt {
-        estimate,
+        estimate: count,
         units,
-        file_bytes,
-        audit_seconds_per_unit: audits.seconds_per_unit,
-        full_audit_core_seconds: audits.seconds_for_all,
-        is_audit_sampled: audits.is_sampled,
+        // A record has 36 bytes beside its five numbers, which grow with the board.
+        file_bytes: plan_text::write(&plan).len() as u64 + units * u64::from(36 + 5 * n / 4),
+        audit_seconds_per_unit: for_few.unwrap_or(by_model) / units.max(1) as f64,
+        full_audit_core_seconds: for_all.unwrap_or(by_model),
+        is_audit_sampled: for_few.is_some() && for_all.is_some(),
     })
 }
 

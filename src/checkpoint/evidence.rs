@@ -4,7 +4,8 @@
 //! saved audit is such evidence, and so is each finding of any other audit. All go into one
 //! [`Ledger`], which takes only equal subtotals for a unit, and notes who gave them.
 
-use super::ledger::Ledger;
+use std::collections::BTreeMap;
+
 use crate::error::Error;
 use crate::method::Method;
 
@@ -25,11 +26,6 @@ impl MethodSet {
     pub fn contains(self, method: Method) -> bool {
         self.0 & 1 << method as u8 != 0
     }
-
-    /// The known ones.
-    pub fn to_vec(self) -> Vec<Method> {
-        Method::ALL.iter().copied().filter(|&method| self.contains(method)).collect()
-    }
 }
 
 /// How well the subtotals of some units are borne out.
@@ -47,7 +43,62 @@ pub struct Support {
     pub confirmed_share: Option<f64>,
 }
 
+/// It has no padding, which keeps a ledger below 40 bytes for each unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, packed)]
+struct Subtotal {
+    thirds: u64,
+    methods: MethodSet,
+}
+
+/// The subtotal of each unit that has a record, and the methods that gave it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Ledger(BTreeMap<u64, Subtotal>);
+
 impl Ledger {
+    /// Enters a subtotal, unless the unit has a different one. Tells whether it did.
+    pub(super) fn enter(&mut self, unit: u64, thirds: u64, method: Option<Method>) -> bool {
+        let known = self.0.entry(unit).or_insert(Subtotal { thirds, methods: MethodSet(0) });
+        if known.thirds == thirds {
+            known.methods = known.methods.with(method);
+        }
+        known.thirds == thirds
+    }
+
+    /// Whether this unit has a record.
+    pub fn has(&self, unit: u64) -> bool {
+        self.0.contains_key(&unit)
+    }
+
+    /// Its subtotal in thirds of a solution, if it has a record.
+    pub fn thirds(&self, unit: u64) -> Option<u128> {
+        self.0.get(&unit).map(|subtotal| subtotal.thirds.into())
+    }
+
+    /// The methods that gave it that subtotal. Format 1 names none.
+    pub fn methods(&self, unit: u64) -> Vec<Method> {
+        let methods = self.method_set(unit);
+        Method::ALL.iter().copied().filter(|&method| methods.contains(method)).collect()
+    }
+
+    pub(super) fn method_set(&self, unit: u64) -> MethodSet {
+        self.0.get(&unit).map_or(MethodSet(0), |subtotal| subtotal.methods)
+    }
+
+    /// The units that have a record, in order.
+    pub(super) fn units(&self) -> impl Iterator<Item = u64> {
+        self.0.keys().copied()
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    /// Fewer than 2⁶⁴ subtotals, each below 2⁶⁴, so the sum cannot wrap.
+    pub(super) fn sum(&self) -> u128 {
+        self.0.values().map(|subtotal| u128::from(subtotal.thirds)).sum()
+    }
+
     /// Takes in the subtotal that an audit of the same plan `found`. It can bear out a record, but
     /// never stands in for one.
     ///
@@ -59,7 +110,7 @@ impl Ledger {
         found: u128,
         method: Option<Method>,
     ) -> Result<(), Error> {
-        let Some((recorded, _)) = self.get(unit) else { return Ok(()) };
+        let Some(&Subtotal { thirds: recorded, .. }) = self.0.get(&unit) else { return Ok(()) };
         if found != recorded.into() {
             return Err(Error::Contradicted { unit, recorded: recorded.into(), found });
         }
@@ -69,17 +120,14 @@ impl Ledger {
 
     /// How well all records are borne out.
     pub fn support(&self) -> Support {
-        self.weigh(self.entries().map(|(_, thirds, methods)| (thirds, methods)))
+        self.support_of(self.units())
     }
 
     /// The same for these units. None may be given twice.
     pub fn support_of(&self, units: impl IntoIterator<Item = u64>) -> Support {
-        self.weigh(units.into_iter().filter_map(|unit| self.get(unit)))
-    }
-
-    fn weigh(&self, records: impl Iterator<Item = (u64, MethodSet)>) -> Support {
         let (mut support, mut confirmed_thirds) = (Support::default(), 0);
-        for (thirds, methods) in records {
+        for &Subtotal { thirds, methods } in units.into_iter().filter_map(|unit| self.0.get(&unit))
+        {
             support.recorded += 1;
             // The rule. A method that is not known may be one of the known ones again.
             match (methods.0 & !UNKNOWN).count_ones() {
@@ -117,7 +165,7 @@ mod tests {
             (&[stars, join], 1, 0),
             (&[None, stars, join], 1, 0),
         ] {
-            let mut ledger = Ledger::new(2);
+            let mut ledger = Ledger::default();
             ledger.enter(0, 6, methods[0]);
             for &method in &methods[1..] {
                 ledger.add_finding(0, 6, method).unwrap();

@@ -1,11 +1,8 @@
 //! The header of a checkpoint: its format, plan and shard. `docs/checkpoints.md` is the specification.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 
-use super::plan_text::{self, Unreadable};
-use super::{Fault, Shard};
+use super::{Fault, Shard, plan_text};
 use crate::board::Board;
 use crate::method::color::Plan;
 
@@ -36,10 +33,6 @@ fn checksum(text: &str) -> String {
     format!("{:08x}", crc32fast::hash(text.as_bytes()))
 }
 
-/// The plans that have been read, by their text. Reading one lists its layers, which on the largest
-/// boards takes longer than reading a shard's records.
-pub type Plans = HashMap<Vec<String>, Plan>;
-
 #[derive(Clone, Debug)]
 pub struct Header {
     pub plan: Plan,
@@ -59,12 +52,19 @@ impl Header {
         Self { plan, shard, text: format!("{body}{END}{checksum}\n"), is_format_1: false, checksum }
     }
 
+    pub fn in_current_format(&self) -> Self {
+        Self::new(self.plan.clone(), self.shard)
+    }
+
     pub fn is_last_line(line: &[u8]) -> bool {
         line.starts_with(END.as_bytes())
     }
 
     /// The header in these lines, of which the first has this number in its file.
-    pub fn parse(lines: &[String], first: u64, plans: &mut Plans) -> Result<Self, Fault> {
+    ///
+    /// Reading a plan lists its layers, which on the largest boards takes longer than reading a
+    /// shard's records. That is spared if it is the `likely` one.
+    pub fn parse(lines: &[String], first: u64, likely: Option<&Plan>) -> Result<Self, Fault> {
         let damaged =
             |index: usize, reason| Fault::DamagedHeader { line: first + index as u64, reason };
         let (version, last) = (version_in(&lines[0])?, lines.len() - 1);
@@ -85,17 +85,14 @@ impl Header {
                 .ok_or(damaged(2, "expected the order of keys, and then the layers"))?,
             false => plan_lines.to_vec(),
         };
-        if !plans.contains_key(&plan_lines) {
-            let plan = plan_text::read(&plan_lines).map_err(|cause| match cause {
-                // Format 1 has one more line before its layers.
-                Unreadable::Damaged { index, reason } => {
-                    damaged(1 + index + usize::from(is_format_1 && index > 0), reason)
-                }
-                Unreadable::UnknownOrder(name) => Fault::NewerFormat { version, order: Some(name) },
-            })?;
-            plans.insert(plan_lines.clone(), plan);
-        }
-        let current = Self::new(plans[&plan_lines].clone(), shard);
+        // Format 1 has one more line before its layers.
+        let in_plan =
+            |index, reason| damaged(1 + index + usize::from(is_format_1 && index > 0), reason);
+        let plan = match likely {
+            Some(plan) if plan_text::write(plan).lines().eq(&plan_lines) => plan.clone(),
+            _ => plan_text::read(&plan_lines, version, in_plan)?,
+        };
+        let current = Self::new(plan, shard);
         if !is_format_1 && current.checksum != found {
             return Err(damaged(last, "its version or its shard is not spelt as nq-par writes it"));
         }
@@ -106,6 +103,16 @@ impl Header {
     /// can stray into the file of another plan or shard.
     pub fn checksum_of(&self, fields: &str) -> String {
         checksum(&format!("{} {fields}", self.checksum))
+    }
+
+    /// The whole line with these fields.
+    pub fn line_of(&self, fields: &str) -> String {
+        format!("{fields} {}\n", self.checksum_of(fields))
+    }
+
+    /// Whether this is a unit of its plan and of its shard.
+    pub fn has(&self, unit: u64) -> bool {
+        unit < self.plan.units() && self.shard.owner(unit) == self.shard
     }
 
     /// Fails unless it is for this board, with the same squares closed.

@@ -1,14 +1,22 @@
-//! The lines of a file, of which only one is held, and only up to a bound.
+//! The lines of a file, of which only one is held, and only up to a bound. Reading gives way to a
+//! stop, however long the file.
 
 use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 
-use super::Fault;
+use crate::error::{Error, Fault, InFile};
+use crate::run::StopCheck;
 
 /// The most bytes in a line, its ending included.
 const LONGEST_LINE: usize = 256;
 
-pub struct LineReader<R> {
-    source: BufReader<R>,
+/// So much of a file is read whatever the time, so that a stop can tell how far its count has come.
+const ALWAYS_READ: u64 = 4 << 20;
+
+pub struct LineReader<'a> {
+    source: BufReader<Box<dyn Read + 'a>>,
+    pub path: &'a Path,
+    pub stop: StopCheck<'a>,
     /// The current line, with its ending.
     line: Vec<u8>,
     /// What was split off it, to be the next line.
@@ -20,29 +28,34 @@ pub struct LineReader<R> {
     end: u64,
 }
 
-impl<R: Read> LineReader<R> {
-    pub fn new(source: R) -> Self {
-        let source = BufReader::new(source);
-        Self { source, line: vec![], rest: vec![], number: 0, start: 0, end: 0 }
+impl<'a> LineReader<'a> {
+    pub fn new(file: impl Read + 'a, path: &'a Path, stop: StopCheck<'a>) -> Self {
+        let source = BufReader::new(Box::new(file) as _);
+        Self { source, path, stop, line: vec![], rest: vec![], number: 0, start: 0, end: 0 }
     }
 
-    fn read(&mut self) -> Result<bool, Fault> {
+    fn give_way(&self) -> Result<(), Error> {
+        if self.end > ALWAYS_READ { (self.stop)() } else { Ok(()) }
+    }
+
+    fn read(&mut self) -> Result<bool, Error> {
         self.line.clear();
         if self.rest.is_empty() {
+            self.give_way()?;
             let mut limited = self.source.by_ref().take(LONGEST_LINE as u64);
-            limited.read_until(b'\n', &mut self.line).map_err(Fault::Read)?;
+            limited.read_until(b'\n', &mut self.line).map_err(Fault::Read).in_file(self.path)?;
         }
         self.line.append(&mut self.rest);
         self.end += self.line.len() as u64;
         Ok(!self.line.is_empty())
     }
 
-    pub fn advance(&mut self) -> Result<bool, Fault> {
+    pub fn advance(&mut self) -> Result<bool, Error> {
         (self.number, self.start) = (self.number + u64::from(self.rest.is_empty()), self.end);
         self.read()
     }
 
-    pub fn advance_to_text(&mut self) -> Result<bool, Fault> {
+    pub fn advance_to_text(&mut self) -> Result<bool, Error> {
         while self.advance()? {
             if !self.text().is_empty() || self.is_overlong() {
                 return Ok(true);
@@ -62,11 +75,14 @@ impl<R: Read> LineReader<R> {
     }
 
     /// Passes over white space, and tells whether that was all that the file had left.
-    pub fn only_blanks_follow(&mut self) -> Result<bool, Fault> {
-        while let Some(&byte) = self.source.fill_buf().map_err(Fault::Read)?.first() {
+    pub fn only_blanks_follow(&mut self) -> Result<bool, Error> {
+        while let Some(&byte) =
+            self.source.fill_buf().map_err(Fault::Read).in_file(self.path)?.first()
+        {
             if !byte.is_ascii_whitespace() {
                 return Ok(false);
             }
+            self.give_way()?;
             self.source.consume(1);
             (self.number, self.end) = (self.number + u64::from(byte == b'\n'), self.end + 1);
         }
@@ -74,7 +90,7 @@ impl<R: Read> LineReader<R> {
     }
 
     /// Passes over what is left of an overlong line.
-    pub fn skip_rest(&mut self) -> Result<(), Fault> {
+    pub fn skip_rest(&mut self) -> Result<(), Error> {
         while self.is_overlong() && self.read()? {}
         Ok(())
     }

@@ -18,13 +18,10 @@
 //! `docs/checkpoints.md` specifies the file format.
 
 mod audit;
-mod audit_cost;
 mod combined;
 mod estimate;
 mod evidence;
-mod fault;
 mod header;
-mod ledger;
 mod lines;
 mod merge;
 mod plan_text;
@@ -34,21 +31,19 @@ mod resume;
 mod runs;
 mod saved;
 mod shard;
-mod source;
 mod writer;
 
 pub use audit::{Audit, Recomputed, Selection, WrongUnit, audit, audit_units};
 pub use estimate::{Attempt, attempt, estimate};
-pub use evidence::Support;
-pub use fault::Fault;
+pub use evidence::{Ledger, Support};
+pub(crate) use header::VERSION;
 #[doc(hidden)]
 pub use header::is_first_line;
-pub use ledger::Ledger;
-pub use merge::{Merged, Recorded, merge, merge_showing};
+pub use merge::{Merged, merge};
 pub use reader::Origin;
 pub use record::Note;
 pub use resume::{Checkpoint, Resumed, Share};
 pub use runs::Run;
 pub use shard::Shard;
 
-pub use crate::disk::Change;
+pub use crate::error::{Change, Fault};

@@ -4,20 +4,12 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
+use super::Fault;
 use crate::board::{Board, MAX_N, Size};
 use crate::method::color::{Plan, UnitGrid};
 
 /// The most lines that a plan takes: the size, the rows and the layers.
 pub const MOST_LINES: usize = 1 + MAX_N as usize + (MAX_N as usize / 2 + 1);
-
-/// Why some lines are no plan.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Unreadable {
-    /// `index` counts the lines from 0.
-    Damaged { index: usize, reason: &'static str },
-    /// A line names an order of keys that a later release may know.
-    UnknownOrder(String),
-}
 
 /// The plan's lines, each with its line feed.
 pub fn write(plan: &Plan) -> String {
@@ -34,9 +26,13 @@ pub fn write(plan: &Plan) -> String {
     text
 }
 
-/// The plan that the lines state.
-pub fn read(lines: &[String]) -> Result<Plan, Unreadable> {
-    let damaged = |index, reason| Unreadable::Damaged { index, reason };
+/// The plan that the lines state, in a file of this `version`. A line that is `damaged` is named by
+/// its index.
+pub fn read(
+    lines: &[String],
+    version: u32,
+    damaged: impl Fn(usize, &'static str) -> Fault,
+) -> Result<Plan, Fault> {
     let value = |index: usize, key| lines.get(index)?.strip_prefix(key);
     let size = value(0, "n ").and_then(|n| Size::new(n.parse().ok()?));
     let size = size.ok_or(damaged(0, "expected the size of the board"))?;
@@ -49,13 +45,13 @@ pub fn read(lines: &[String]) -> Result<Plan, Unreadable> {
     let board = Board::from_fn(size, |row, column| !is_closed(row, column));
 
     let (first_layer, mut grids) = (1 + rows.len(), vec![]);
-    for (index, fields) in (first_layer..).map_while(|index| Some((index, value(index, "layer ")?)))
-    {
-        let malformed = || damaged(index, "expected a layer and its cells");
+    while let Some(fields) = value(first_layer + grids.len(), "layer ") {
+        let malformed = || damaged(first_layer + grids.len(), "expected a layer and its cells");
         let mut fields = fields.split(' ');
         let k = fields.next().and_then(|k| k.parse().ok()).ok_or_else(malformed)?;
         let name = fields.next().ok_or_else(malformed)?;
-        let order = name.parse().map_err(|_| Unreadable::UnknownOrder(name.to_owned()))?;
+        let unknown = |_| Fault::NewerFormat { version, order: Some(name.to_owned()) };
+        let order = name.parse().map_err(unknown)?;
         let mut cells = [1; 4];
         for &list in UnitGrid::cut_lists(order) {
             cells[list] =
@@ -91,14 +87,18 @@ mod tests {
         text.lines().map(str::to_owned).collect()
     }
 
+    fn read(lines: &[String]) -> Result<Plan, Fault> {
+        super::read(lines, 2, |index, reason| Fault::DamagedHeader { line: index as u64, reason })
+    }
+
     #[test]
     fn a_line_that_is_altered_missing_or_added_is_named() {
         let blocked = Board::from_fn(Size::new(6).unwrap(), |row, column| (row, column) != (2, 1));
         let plan = Plan::for_saving(blocked, 0);
         let sound = lines(&write(&plan));
-        assert_eq!(read(&sound), Ok(plan));
+        assert_eq!(read(&sound).unwrap(), plan);
         let named = |lines: &[String]| match read(lines) {
-            Err(Unreadable::Damaged { index, .. }) => index,
+            Err(Fault::DamagedHeader { line, .. }) => line as usize,
             other => panic!("{lines:?}: {other:?}"),
         };
         for index in 0..sound.len() {

@@ -4,13 +4,11 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Fault;
-use super::fault::InFile;
-use super::header::{Header, LONGEST_HEADER, MAGIC, Plans, version_in};
+use super::header::{Header, LONGEST_HEADER, MAGIC, version_in};
 use super::lines::LineReader;
-use super::record::{Note, Record, SoundLine};
-use super::source::Source;
-use crate::error::Error;
+use super::record::{Entry, Record};
+use crate::disk::Journal;
+use crate::error::{Error, Fault, InFile};
 use crate::method::color::Plan;
 use crate::run::StopCheck;
 
@@ -32,19 +30,8 @@ impl std::fmt::Display for Origin {
     }
 }
 
-/// What follows the first header.
-pub enum Entry {
-    Record(Record),
-    Note(Note),
-    /// A further header, as where files were joined. The lines after it belong to it.
-    Header,
-    /// A [`Fault::DamagedRecord`].
-    Damaged(Fault),
-}
-
 pub struct Reader<'a> {
-    lines: LineReader<Source<'a>>,
-    plans: &'a mut Plans,
+    pub lines: LineReader<'a>,
     /// The header that was read last.
     pub header: Header,
     /// The bytes up to the end of the last sound line's text, without its line ending.
@@ -52,91 +39,84 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// `None` for an empty file.
+    /// Reads the first header, which is quicker if it has the `likely` plan. `None` for an empty file.
     pub fn open(
-        path: &Path,
-        plans: &'a mut Plans,
+        path: &'a Path,
+        likely: Option<&Plan>,
         stop: StopCheck<'a>,
-    ) -> Result<Option<Self>, Fault> {
-        Self::new(Source::new(File::open(path).map_err(Fault::Read)?, stop), plans)
+    ) -> Result<Option<Self>, Error> {
+        let file = File::open(path).map_err(Fault::Read).in_file(path)?;
+        Self::new(LineReader::new(file, path, stop), likely)
     }
 
-    /// Reads the first header. `None` for an empty file.
-    pub fn new(source: Source<'a>, plans: &'a mut Plans) -> Result<Option<Self>, Fault> {
-        let mut lines = LineReader::new(source);
+    /// The same for a file that is open to be added to, and has been begun.
+    pub fn of_journal(
+        journal: &'a Journal,
+        path: &'a Path,
+        likely: Option<&Plan>,
+        stop: StopCheck<'a>,
+    ) -> Result<Self, Error> {
+        let lines = LineReader::new(journal.content().in_file(path)?, path, stop);
+        Self::new(lines, likely)?.ok_or(Fault::NotACheckpoint).in_file(path)
+    }
+
+    fn new(mut lines: LineReader<'a>, likely: Option<&Plan>) -> Result<Option<Self>, Error> {
         if !lines.advance()? {
             return Ok(None);
         }
-        let header = read_header(&mut lines, plans)?;
-        Ok(Some(Self { sound_length: lines.end_of_text(), lines, plans, header }))
+        let header = read_header(&mut lines, likely)?;
+        Ok(Some(Self { sound_length: lines.end_of_text(), lines, header }))
     }
 
     /// The next entry. Blank lines and the torn last line of a checkpoint are passed over.
-    pub fn next(&mut self) -> Result<Option<Entry>, Fault> {
-        while self.lines.advance_to_text()? {
-            let line = self.lines.number;
-            let reason = if self.lines.is_overlong() {
-                self.lines.skip_rest()?;
-                "it is longer than 256 bytes"
-            } else if self.lines.text().starts_with(MAGIC.as_bytes()) {
-                self.header = read_header(&mut self.lines, self.plans)?;
-                return Ok(Some(self.sound(Entry::Header)));
+    pub fn next(&mut self) -> Result<Option<Entry>, Error> {
+        let Self { lines, header, sound_length } = self;
+        while lines.advance_to_text()? {
+            let (path, line) = (lines.path, lines.number);
+            let entry = if lines.is_overlong() {
+                lines.skip_rest()?;
+                Err("it is longer than 256 bytes")
+            } else if lines.text().starts_with(MAGIC.as_bytes()) {
+                *header = read_header(lines, Some(&header.plan))?;
+                Ok(Entry::Header)
             } else {
-                match self.parse() {
-                    Ok(entry) => return Ok(Some(entry)),
-                    // A file that had no final line ending was joined to another.
-                    Err(_) if self.lines.split_before(MAGIC) => match self.parse() {
-                        Ok(entry) => return Ok(Some(entry)),
+                // A file that had no final line ending may have been joined to another.
+                match Entry::parse(lines.text(), header) {
+                    Err(_) if lines.split_before(MAGIC) => match Entry::parse(lines.text(), header)
+                    {
                         Err(_) => continue,
+                        entry => entry,
                     },
                     // The records below may well be sound, so no repair may drop them.
-                    Err(_) if Header::is_last_line(self.lines.text()) => {
-                        return Err(Fault::DamagedHeader { line, reason: "it has no first line" });
+                    Err(_) if Header::is_last_line(lines.text()) => {
+                        let reason = "it has no first line";
+                        return Err(Fault::DamagedHeader { line, reason }.at(path));
                     }
-                    Err(reason) => reason,
+                    entry => entry,
                 }
             };
-            let may_be_torn = !self.lines.is_ended()
-                || SoundLine::is_cut_short(self.text(), self.header.is_format_1);
-            let is_torn = may_be_torn && self.lines.only_blanks_follow()?;
-            return Ok((!is_torn).then_some(Entry::Damaged(Fault::DamagedRecord { line, reason })));
+            let Err(reason) = entry else {
+                *sound_length = lines.end_of_text();
+                return Ok(entry.ok());
+            };
+            let may_be_torn = !lines.is_ended() || Entry::is_cut_short(lines.text(), header);
+            let is_torn = may_be_torn && lines.only_blanks_follow()?;
+            let damage = Fault::DamagedRecord { line, reason }.at(path);
+            return Ok((!is_torn).then_some(Entry::Damaged(damage)));
         }
         Ok(None)
     }
 
-    fn parse(&mut self) -> Result<Entry, &'static str> {
-        let entry = match SoundLine::parse(self.text(), &self.header)? {
-            SoundLine::Record(record) => Entry::Record(record),
-            SoundLine::Note(note) => Entry::Note(note),
-        };
-        Ok(self.sound(entry))
-    }
-
-    fn sound(&mut self, entry: Entry) -> Entry {
-        self.sound_length = self.lines.end_of_text();
-        entry
-    }
-
-    /// The line that was read last, without its ending.
-    pub fn text(&self) -> &[u8] {
-        self.lines.text()
-    }
-
     /// Where the record that was read last stands.
-    pub fn origin(&self, path: &Path, record: Record) -> Origin {
-        Origin { path: path.to_owned(), line: self.lines.number, thirds: record.thirds.into() }
+    fn origin(&self, record: Record) -> Origin {
+        let LineReader { path, number, .. } = self.lines;
+        Origin { path: path.to_owned(), line: number, thirds: record.thirds.into() }
     }
 
     /// The error for the `record` that was read last, which contradicts one earlier in the `paths`.
-    pub fn conflict(
-        &self,
-        path: &Path,
-        record: Record,
-        paths: &[impl AsRef<Path>],
-        stop: StopCheck,
-    ) -> Error {
-        let (unit, second) = (record.unit, self.origin(path, record).into());
-        match origins(paths, &self.header.plan, &[unit], stop) {
+    pub fn conflict(&self, record: Record, paths: &[impl AsRef<Path>]) -> Error {
+        let (unit, second) = (record.unit, self.origin(record).into());
+        match origins(paths, &self.header.plan, &[unit], self.lines.stop) {
             Ok(mut first) => Error::Conflict { unit, first: first.remove(0).into(), second },
             Err(error) => error,
         }
@@ -144,16 +124,15 @@ impl<'a> Reader<'a> {
 }
 
 /// The header that begins on the current line.
-fn read_header(lines: &mut LineReader<Source>, plans: &mut Plans) -> Result<Header, Fault> {
-    let text = |lines: &LineReader<Source>| {
-        String::from_utf8_lossy(lines.text()).trim_start_matches('\u{feff}').to_owned()
-    };
-    let (first, mut texts) = (lines.number, vec![text(lines)]);
-    version_in(&texts[0])?;
+fn read_header(lines: &mut LineReader, likely: Option<&Plan>) -> Result<Header, Error> {
+    let text =
+        |line: &[u8]| String::from_utf8_lossy(line).trim_start_matches('\u{feff}').to_owned();
+    let (first, mut texts) = (lines.number, vec![text(lines.text())]);
+    version_in(&texts[0]).in_file(lines.path)?;
     while texts.len() < LONGEST_HEADER && !Header::is_last_line(lines.text()) && lines.advance()? {
-        texts.push(text(lines));
+        texts.push(text(lines.text()));
     }
-    Header::parse(&texts, first, plans)
+    Header::parse(&texts, first, likely).in_file(lines.path)
 }
 
 /// The first record of each of the plan's `units`, which are sorted, in these files.
@@ -163,24 +142,20 @@ pub fn origins(
     units: &[u64],
     stop: StopCheck,
 ) -> Result<Vec<Origin>, Error> {
-    let (mut origins, mut plans) = (vec![None; units.len()], Plans::new());
+    let mut origins = vec![None; units.len()];
     // A pipe cannot be read again, and opening it might block.
     for path in paths.iter().map(AsRef::as_ref).filter(|path| path.is_file()) {
-        let Some(mut reader) = Reader::open(path, &mut plans, stop).in_file(path)? else {
-            continue;
-        };
-        while let Some(entry) = reader.next().in_file(path)? {
+        let Some(mut reader) = Reader::open(path, Some(plan), stop)? else { continue };
+        while let Some(entry) = reader.next()? {
             if let Entry::Record(record) = entry
                 && let Ok(index) = units.binary_search(&record.unit)
                 && reader.header.plan == *plan
             {
-                origins[index].get_or_insert_with(|| reader.origin(path, record));
+                origins[index].get_or_insert_with(|| reader.origin(record));
             }
         }
     }
-    let changed = || {
-        let reason = "a record is wrong or disputed, but its line cannot be named, because the file has changed or is a pipe";
-        Fault::Read(io::Error::other(reason)).at(paths[0].as_ref())
-    };
+    let reason = "a record is wrong or disputed, but its line cannot be named, because the file has changed or is a pipe";
+    let changed = || Fault::Read(io::Error::other(reason)).at(paths[0].as_ref());
     origins.into_iter().map(|origin| origin.ok_or_else(changed)).collect()
 }

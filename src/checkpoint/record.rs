@@ -5,13 +5,13 @@ use std::time::{Duration, SystemTime};
 use itertools::Itertools;
 
 use super::header::Header;
+use crate::error::Error;
 use crate::method::Method;
-use crate::run::Setup;
-use crate::run::cpu_model;
+use crate::run::{Setup, cpu_model};
 
 const NOTE: &str = "run ";
 
-/// The last three fields of a record that does not say what made it.
+/// The last three fields of a record that was first written in format 1, which lacks them.
 const NOT_SAID: &str = "0 00000000 unknown";
 
 /// The most characters of a CPU's name in a note, so that the line is never too long.
@@ -29,17 +29,10 @@ pub struct Record {
     pub took: Duration,
     /// The wall time of all runs on the file, up to this record.
     pub clock: Duration,
-    /// A record that was first written in format 1 has none.
-    pub made_by: Option<MadeBy>,
-}
-
-/// What made a record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MadeBy {
     /// The CPU time of the run, up to this record.
     pub core_time: Duration,
     pub run: u32,
-    /// `None` for a method that only a later release knows.
+    /// `None` if it is not said, or is one that only a later release knows.
     pub method: Option<Method>,
 }
 
@@ -63,44 +56,44 @@ pub struct Note {
     pub cpu: String,
 }
 
-/// A sound line.
-pub enum SoundLine {
+/// What follows the first header.
+pub enum Entry {
     Record(Record),
     Note(Note),
+    /// A further header, as where files were joined. The lines after it belong to it.
+    Header,
+    /// A line that a repair would drop.
+    Damaged(Error),
 }
 
 impl Record {
     pub const THIRDS_LIMIT: u64 = 1 << 63;
 
-    pub fn method(&self) -> Option<Method> {
-        self.made_by?.method
+    /// Whether it has more than [`NOT_SAID`] about what made it.
+    pub fn names_its_run(&self) -> bool {
+        !self.core_time.is_zero() || self.run != 0 || self.method.is_some()
     }
 
     pub fn text(&self, header: &Header) -> String {
-        let Self { unit, thirds, took, clock, made_by } = self;
-        let made_by = made_by.map_or(NOT_SAID.to_owned(), |MadeBy { core_time, run, method }| {
-            let method = method.map_or("unknown", Method::name);
-            format!("{} {run:08x} {method}", core_time.as_millis())
-        });
-        let (took, clock) = (took.as_millis(), clock.as_millis());
-        with_checksum(header, &format!("{unit} {thirds} {took} {clock} {made_by}"))
+        let Self { unit, thirds, took, clock, core_time, run, method } = self;
+        let [took, clock, core_time] = [took, clock, core_time].map(Duration::as_millis);
+        let method = method.map_or("unknown", Method::name);
+        header.line_of(&format!("{unit} {thirds} {took} {clock} {core_time} {run:08x} {method}"))
     }
 
-    fn parse(fields: &str, is_format_1: bool) -> Option<Self> {
+    fn parse(fields: &str) -> Option<Self> {
         let time = |field: &str| field.parse().ok().map(Duration::from_millis);
-        let mut fields = fields.splitn(5, ' ');
-        let (unit, thirds) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
-        let (took, clock) = (time(fields.next()?)?, time(fields.next()?)?);
-        let made_by = match (is_format_1, fields.next()) {
-            (true, None) | (false, Some(NOT_SAID)) => None,
-            (true, Some(_)) | (false, None) => return None,
-            (false, Some(rest)) => {
-                let (core_time, run, method) = rest.split(' ').collect_tuple()?;
-                let run = u32::from_str_radix(run, 16).ok()?;
-                Some(MadeBy { core_time: time(core_time)?, run, method: method.parse().ok() })
-            }
-        };
-        Some(Self { unit, thirds, took, clock, made_by })
+        let (unit, thirds, took, clock, core_time, run, method) =
+            fields.split(' ').collect_tuple()?;
+        Some(Self {
+            unit: unit.parse().ok()?,
+            thirds: thirds.parse().ok()?,
+            took: time(took)?,
+            clock: time(clock)?,
+            core_time: time(core_time)?,
+            run: u32::from_str_radix(run, 16).ok()?,
+            method: method.parse().ok(),
+        })
     }
 }
 
@@ -124,8 +117,9 @@ impl Note {
     pub(super) fn text(&self, header: &Header) -> String {
         let Self { run, started, release, method, simd, threads, cpu } = self;
         let started = started.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
-        let fields = format!("{NOTE}{run:08x} {started} {release} {method} {simd} {threads} {cpu}");
-        with_checksum(header, &fields)
+        header.line_of(&format!(
+            "{NOTE}{run:08x} {started} {release} {method} {simd} {threads} {cpu}"
+        ))
     }
 
     fn parse(fields: &str) -> Option<Self> {
@@ -146,8 +140,8 @@ impl Note {
     }
 }
 
-impl SoundLine {
-    /// The line, or the reason why it is not sound.
+impl Entry {
+    /// A record or a note, or the reason why the line is neither.
     pub fn parse(line: &[u8], header: &Header) -> Result<Self, &'static str> {
         let malformed = match header.is_format_1 {
             true => "expected four numbers and a checksum",
@@ -155,15 +149,16 @@ impl SoundLine {
         };
         let (fields, sum) =
             str::from_utf8(line).ok().and_then(|line| line.rsplit_once(' ')).ok_or(malformed)?;
-        let line = match fields.strip_prefix(NOTE).filter(|_| !header.is_format_1) {
+        let line = match fields.strip_prefix(NOTE) {
+            _ if header.is_format_1 => {
+                Record::parse(&format!("{fields} {NOT_SAID}")).map(Self::Record)
+            }
             Some(note) => Note::parse(note).map(Self::Note),
-            None => Record::parse(fields, header.is_format_1).map(Self::Record),
+            None => Record::parse(fields).map(Self::Record),
         };
-        let is_foreign =
-            |unit| unit >= header.plan.units() || header.shard.owner(unit) != header.shard;
         match line.ok_or(malformed)? {
             _ if sum != header.checksum_of(fields) => Err("its checksum does not match"),
-            Self::Record(record) if is_foreign(record.unit) => {
+            Self::Record(record) if !header.has(record.unit) => {
                 Err("its unit does not belong to this file")
             }
             Self::Record(record) if record.thirds >= Record::THIRDS_LIMIT => {
@@ -175,27 +170,19 @@ impl SoundLine {
 
     /// Whether a line that is not sound may be the beginning of one, as an interrupted write leaves
     /// it. A note ends in free text, so any may be. Without records after it, it is no loss.
-    pub fn is_cut_short(line: &[u8], is_format_1: bool) -> bool {
-        if !is_format_1 && line.iter().zip(NOTE.as_bytes()).all(|(a, b)| a == b) {
+    pub fn is_cut_short(line: &[u8], header: &Header) -> bool {
+        if !header.is_format_1 && line.iter().zip(NOTE.as_bytes()).all(|(a, b)| a == b) {
             return true;
         }
-        let (numbers, others) = if is_format_1 { (4, 0) } else { (5, 2) };
-        line.split(|&byte| byte == b' ').enumerate().all(|(index, field)| {
-            if index < numbers {
-                field.iter().all(u8::is_ascii_digit)
-            } else if index == numbers + others {
-                field.len() < 8 && field.iter().all(u8::is_ascii_hexdigit)
-            } else {
-                index < numbers + others
-            }
-        })
+        let (numbers, others) = if header.is_format_1 { (4, 0) } else { (5, 2) };
+        let mut fields = line.split(|&byte| byte == b' ');
+        let begins_a_checksum = |sum: &[u8]| sum.len() < 8 && sum.iter().all(u8::is_ascii_hexdigit);
+        fields.by_ref().take(numbers).flatten().all(u8::is_ascii_digit)
+            && fields.nth(others).is_none_or(begins_a_checksum)
+            && fields.next().is_none()
     }
 }
 
 fn is_printable(character: &char) -> bool {
     (' '..='~').contains(character)
-}
-
-fn with_checksum(header: &Header, fields: &str) -> String {
-    format!("{fields} {}\n", header.checksum_of(fields))
 }

@@ -3,18 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::fault::InFile;
-use super::header::{Header, Plans};
+use super::header::Header;
 use super::reader::Reader;
-use super::saved::{Expected, Saved};
-use super::{Fault, Shard, writer};
+use super::saved::Saved;
+use super::writer::Writer;
+use super::{Ledger, Shard};
 use crate::board::Board;
-use crate::disk::{Change, Journal};
-use crate::error::Error;
+use crate::disk::Journal;
+use crate::error::{Error, Fault, InFile};
 use crate::method::color::{Plan, THIRDS};
-use crate::run::{
-    Callback, Count, Options, SavedUnits, Setup, StopCheck, Supervisor, exact_quotient,
-};
+use crate::run::{Callback, Count, Options, SavedUnits, Setup, Supervisor, exact_quotient};
 
 /// A file that a count is saved to and resumed from.
 ///
@@ -134,30 +132,23 @@ impl Checkpoint {
     }
 
     fn run(&self, board: Board, shard: Shard, supervisor: &mut Supervisor) -> Result<Share, Error> {
-        let (path, mut plans) = (self.path.as_path(), Plans::new());
         // A file that has been begun resumes even if the source of its plan is gone.
-        let is_begun = path.metadata().is_ok_and(|file| file.len() > 0);
+        let is_begun = self.path.metadata().is_ok_and(|file| file.len() > 0);
         let other = self.plan_from.as_deref().filter(|other| !is_begun || other.exists());
-        let plan_in = |other| plan_in(other, &board, &mut plans, &|| supervisor.check());
-        let given = other.map(plan_in).transpose()?.zip(other);
-        let (mut journal, saved) =
-            self.open((board, shard), given, &|_| Ok(()), &mut plans, supervisor)?;
-        supervisor.setup = supervisor.options().refined(supervisor.setup, &saved.header.plan);
+        let given = other.map(|other| plan_in(other, &board)).transpose()?;
+        let (mut writer, Saved { ledger, threads, .. }) =
+            self.open((board, shard), given.as_ref().zip(other), &|_| Ok(()), supervisor)?;
+        supervisor.setup = supervisor.options().refined(supervisor.setup, &writer.header.plan);
 
-        let (mut thirds, units) = (saved.ledger.sum(), saved.units());
-        supervisor.saved.set(Some(SavedUnits { done: saved.ledger.filled(), all: units }));
-        if saved.is_finished() {
+        let (mut thirds, units) = (ledger.sum(), shard.share_of(writer.header.plan.units()));
+        supervisor.saved.set(Some(SavedUnits { done: ledger.len(), all: units }));
+        if ledger.len() == units {
             // No thread has to start. The time is that of the earlier runs, so the threads are too.
-            supervisor.setup.threads = saved.threads.unwrap_or(1) as usize;
+            supervisor.setup.threads = threads.unwrap_or(1) as usize;
         } else {
-            thirds += writer::complete(path, &mut journal, &saved, supervisor)?;
-            drop(saved);
-            // Only reading it back shows a change that kept the file's name and length.
-            let sound = Expected::sound(path, board, shard);
-            let written = Saved::read(&journal, sound, &mut plans, &|| supervisor.check())?;
-            if (written.ledger.sum(), written.ledger.filled()) != (thirds, units) {
-                return Err(Fault::Changed { change: Change::Overwritten, rescued: None }.at(path));
-            }
+            thirds += writer.complete(ledger, supervisor)?;
+            let is_whole = |written: Ledger| written.sum() == thirds && written.len() == units;
+            writer.verify(&|| supervisor.check(), is_whole)?;
         }
         Ok(Share { thirds, units, elapsed: supervisor.elapsed(), setup: supervisor.setup })
     }
@@ -167,50 +158,56 @@ impl Checkpoint {
     pub(super) fn open(
         &self,
         (board, shard): (Board, Shard),
-        given: Option<(Plan, &Path)>,
-        refuse: &dyn Fn(&Saved) -> Result<(), Fault>,
-        plans: &mut Plans,
+        given: Option<(&Plan, &Path)>,
+        refuse: &dyn Fn(&Ledger) -> Result<(), Fault>,
         supervisor: &mut Supervisor,
-    ) -> Result<(Journal, Saved), Error> {
-        let path = self.path.as_path();
+    ) -> Result<(Writer<'_>, Saved), Error> {
+        let (path, plan) = (self.path.as_path(), given.map(|(plan, _)| plan));
         let mut journal = Journal::open(path).in_file(path)?;
         supervisor.is_saving = true;
         let (is_new, stop) = (journal.is_empty(), &|| supervisor.check());
         if is_new {
-            let plan = given.as_ref().map(|(plan, _)| plan.clone());
-            let plan = plan.unwrap_or_else(|| Plan::for_saving(board, self.grid));
+            let plan = plan.cloned().unwrap_or_else(|| Plan::for_saving(board, self.grid));
             journal.begin(&Header::new(plan, shard).text).in_file(path)?;
         }
-        let sound = Expected::sound(path, board, shard);
-        let expected = Expected { may_be_damaged: self.repair, redo: &self.redo, ..sound };
-        let mut saved = Saved::read(&journal, expected, plans, stop)?;
-        if let Some((_, other)) = given.filter(|(plan, _)| *plan != saved.header.plan) {
+        let reader = Reader::of_journal(&journal, path, plan, stop)?;
+        let header = reader.header.in_current_format();
+        header.check_board(&board).in_file(path)?;
+        if header.shard != shard {
+            return Err(Fault::OtherShard { found: header.shard, expected: shard }.at(path));
+        }
+        if let Some(&unit) = self.redo.iter().find(|&&unit| !header.has(unit)) {
+            return Err(Fault::OtherUnit { unit, shard }.at(path));
+        }
+        let mut saved = Saved::read(reader, self.repair, &self.redo)?;
+        if let Some((_, other)) = given.filter(|&(plan, _)| *plan != header.plan) {
             return Err(Fault::OtherPlan { other: other.to_owned() }.at(path));
         }
-        refuse(&saved).in_file(path)?;
+        refuse(&saved.ledger).in_file(path)?;
 
-        let (loses_lines, mut damaged_copy) = (saved.is_damaged || saved.has_doubted, None);
-        let is_migrated = saved.has_format_1 && (loses_lines || !saved.is_finished());
-        if loses_lines || is_migrated {
-            let ending = loses_lines.then_some("damaged");
-            (journal, damaged_copy) = journal
-                .replace(ending, |journal, out| saved.write_anew(journal, out, plans, stop))
-                .in_file(path)?;
-            saved = Saved::read(&journal, sound, plans, stop)?;
+        let is_finished = saved.ledger.len() == shard.share_of(header.plan.units());
+        let is_migrated = saved.has_format_1 && (saved.loses_lines || !is_finished);
+        let mut damaged_copy = None;
+        if saved.loses_lines || is_migrated {
+            let (draft, plan) = (journal.draft().in_file(path)?, Some(&header.plan));
+            saved.write_anew(Reader::of_journal(&journal, path, plan, stop)?, draft.as_file())?;
+            let ending = saved.loses_lines.then_some("damaged");
+            (journal, damaged_copy) = journal.replace(draft, ending).in_file(path)?;
+            saved = Saved::read(Reader::of_journal(&journal, path, plan, stop)?, false, &[])?;
         }
         supervisor.earlier = saved.clock;
         if !is_new {
-            let (units, elapsed) = (saved.ledger.filled(), saved.clock);
+            let (units, elapsed) = (saved.ledger.len(), saved.clock);
             self.on_resume.call(&Resumed { units, elapsed, damaged_copy, is_migrated });
         }
         journal.continue_after(saved.sound_length).in_file(path)?;
-        Ok((journal, saved))
+        Ok((Writer { path, journal, header, ends_as_ours: saved.ends_as_ours }, saved))
     }
 }
 
-/// The plan of a checkpoint, which must be for this board.
-fn plan_in(path: &Path, board: &Board, plans: &mut Plans, stop: StopCheck) -> Result<Plan, Error> {
-    let reader = Reader::open(path, plans, stop).and_then(|it| it.ok_or(Fault::NotACheckpoint));
-    let header = reader.in_file(path)?.header;
+/// The plan of a checkpoint, which must be for this board. A header is too short to need a stop.
+fn plan_in(path: &Path, board: &Board) -> Result<Plan, Error> {
+    let reader = Reader::open(path, None, &|| Ok(()))?;
+    let header = reader.ok_or(Fault::NotACheckpoint).in_file(path)?.header;
     header.check_board(board).map(|()| header.plan).in_file(path)
 }

@@ -1,8 +1,11 @@
 //! Who computed what: the runs behind the records of many files.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+use itertools::Itertools;
 
 use super::Shard;
 use super::record::{Note, Record};
@@ -38,7 +41,7 @@ pub struct Section {
     first: Option<Record>,
     clock: Duration,
     notes: HashMap<u32, Note>,
-    runs: HashMap<Option<u32>, Run>,
+    runs: HashMap<RunId, Run>,
 }
 
 impl Section {
@@ -47,62 +50,46 @@ impl Section {
     }
 
     pub fn record(&mut self, path: &Path, shard: Shard, record: Record) {
-        self.first.get_or_insert(record);
+        let first = *self.first.get_or_insert(record);
         self.clock = self.clock.max(record.clock);
-        let number = record.made_by.map(|made_by| made_by.run);
-        let run = self.runs.entry(number).or_insert_with(|| Run {
+        let is_named = record.names_its_run();
+        let id =
+            if is_named { RunId::Number(shard, record.run) } else { RunId::First(shard, first) };
+        let run = self.runs.entry(id).or_insert_with(|| Run {
             path: path.to_owned(),
             shard,
-            note: number.and_then(|number| self.notes.remove(&number)),
+            note: is_named.then(|| self.notes.remove(&record.run)).flatten(),
             records: vec![],
             core_time: None,
         });
-        run.core_time = run.core_time.max(record.made_by.map(|made_by| made_by.core_time));
-        match run.records.iter_mut().find(|(method, _)| *method == record.method()) {
+        run.core_time = run.core_time.max(is_named.then_some(record.core_time));
+        match run.records.iter_mut().find(|(method, _)| *method == record.method) {
             Some((_, units)) => *units += 1,
-            None => run.records.push((record.method(), 1)),
+            None => run.records.push((record.method, 1)),
         }
     }
 }
 
-/// What tells one run from the others of its shard.
-#[derive(PartialEq, Eq, Hash)]
+/// What tells one run from the others: its number, or else the first record of its section.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum RunId {
-    Number(u32),
-    FirstRecord(Record),
+    Number(Shard, u32),
+    First(Shard, Record),
 }
 
-/// The runs of many files. A file that is named twice, or an older copy of it, adds nothing.
-#[derive(Default)]
-pub struct MergedRuns {
-    runs: HashMap<(Shard, RunId), Run>,
-    clocks: HashMap<Record, Duration>,
+/// The time that the sections took. A file that is named twice, or an older copy of it, adds nothing.
+pub fn wall_time(sections: &[Section]) -> Duration {
+    let clocks = sections.iter().map(|section| (section.first, section.clock));
+    clocks.into_grouping_map().max().into_values().fold(Duration::ZERO, Duration::saturating_add)
 }
 
-impl MergedRuns {
-    pub fn add(&mut self, section: Section) {
-        let Some(first) = section.first else { return };
-        let clock = self.clocks.entry(first).or_default();
-        *clock = section.clock.max(*clock);
-        for (number, run) in section.runs {
-            let key = (run.shard, number.map_or(RunId::FirstRecord(first), RunId::Number));
-            if self.runs.get(&key).is_none_or(|known| known.units() < run.units()) {
-                self.runs.insert(key, run);
-            }
-        }
-    }
-
-    pub fn wall_time(&self) -> Duration {
-        self.clocks.values().fold(Duration::ZERO, |sum, &clock| sum.saturating_add(clock))
-    }
-
-    /// By shard, and then by time.
-    pub fn sorted(self) -> Vec<Run> {
-        let mut runs: Vec<Run> = self.runs.into_values().collect();
-        runs.sort_by_cached_key(|Run { shard, note, path, .. }| {
-            let start = note.as_ref().map(|note| (note.started, note.run));
-            (shard.count(), shard.index(), start, path.clone())
-        });
-        runs
-    }
+/// Each run as its fullest copy has it, by shard and then by time.
+pub fn distinct(sections: Vec<Section>) -> Vec<Run> {
+    let copies = sections.into_iter().flat_map(|section| section.runs);
+    let fullest = copies.sorted_by_key(|(_, run)| Reverse(run.units())).unique_by(|&(id, _)| id);
+    let order = |Run { shard, note, path, .. }: &Run| {
+        let start = note.as_ref().map(|note| (note.started, note.run));
+        (shard.count(), shard.index(), start, path.clone())
+    };
+    fullest.map(|(_, run)| run).sorted_by_cached_key(order).collect()
 }

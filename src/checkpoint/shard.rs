@@ -31,6 +31,11 @@ impl Shard {
         is_valid.then_some(Self { index, count }).ok_or(Error::InvalidShard)
     }
 
+    /// Every one of so many shards.
+    pub(crate) fn all(count: u32) -> impl Iterator<Item = Self> {
+        (1..=count).map(move |index| Self { index, count })
+    }
+
     /// I, from 1 to K.
     pub fn index(self) -> u32 {
         self.index
@@ -57,8 +62,9 @@ impl Shard {
         full_rounds + u64::from(self.unit(full_rounds, units).is_some())
     }
 
-    pub(crate) fn round_of(self, unit: u64) -> u64 {
-        unit / u64::from(self.count)
+    /// Which of so many units it gets.
+    pub(crate) fn units(self, units: u64) -> impl Iterator<Item = u64> {
+        (0..self.rounds(units)).filter_map(move |round| self.unit(round, units))
     }
 
     /// Its unit of a round. The last round may have none for it.
@@ -71,7 +77,7 @@ impl Shard {
     /// The shard, of as many as this one is of, that gets a unit.
     pub(crate) fn owner(self, unit: u64) -> Self {
         let count = u64::from(self.count);
-        let place = (unit % count + count - self.turn(self.round_of(unit))) % count;
+        let place = (unit % count + count - self.turn(unit / count)) % count;
         Self { index: place as u32 + 1, ..self }
     }
 }
@@ -108,9 +114,9 @@ mod tests {
         #[test]
         fn every_unit_goes_to_exactly_one_shard(units in 0..500u64, count in 1..80u32) {
             let mut dealt = vec![];
-            for shard in (1..=count).map(|index| Shard::new(index, count).unwrap()) {
+            for shard in Shard::all(count) {
                 let before = dealt.len();
-                for unit in (0..shard.rounds(units)).filter_map(|round| shard.unit(round, units)) {
+                for unit in shard.units(units) {
                     prop_assert_eq!(shard.owner(unit), shard);
                     dealt.push(unit);
                 }

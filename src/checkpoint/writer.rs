@@ -5,111 +5,119 @@ use std::time::Duration;
 
 use cpu_time::ProcessTime;
 
-use super::fault::InFile;
+use super::evidence::Ledger;
 use super::header::Header;
-use super::record::{MadeBy, Note, Record};
+use super::reader::Reader;
+use super::record::{Note, Record};
 use super::saved::Saved;
 use crate::disk::Journal;
-use crate::error::Error;
-use crate::method::{Method, Scatter, Work};
-use crate::run::{Finished, Job, Recorder, SavedUnits, Scope, Supervisor};
+use crate::error::{Change, Error, Fault, InFile};
+use crate::method::Scatter;
+use crate::run::{Finished, Job, Recorder, SavedUnits, Scope, StopCheck, Supervisor};
 
 /// Progress is measured against the costs of at most so many units, which stand for the rest.
 const COSTED_UNITS: usize = 1 << 16;
 
-/// Counts what `saved` lacks of its shard. Returns the sum of the new subtotals.
-pub fn complete(
-    path: &Path,
-    journal: &mut Journal,
-    saved: &Saved,
-    supervisor: &mut Supervisor,
-) -> Result<u128, Error> {
-    let header = &saved.header;
-    let (shard, units, options) = (header.shard, header.plan.units(), supervisor.options());
-    let job = supervisor.prepare(|setup| Job::of_plan(header.plan.clone(), setup, options))?;
-    let own_units =
-        || Scatter::new(shard.rounds(units)).filter_map(|round| shard.unit(round, units));
-    let is_done = |unit: &u64| saved.get(*unit).is_some();
-    let (total_cost, done) = costs(&*job.work, shard.rounds(units), own_units(), is_done);
-    let scope = Scope { units: own_units().filter(|unit| !is_done(unit)), total_cost, done };
-    let mut thirds = 0;
-    append((path, journal, saved), supervisor, &job, scope, |finished| thirds += finished.result)?;
-    Ok(thirds)
+/// A checkpoint that is open to be added to.
+pub struct Writer<'a> {
+    pub path: &'a Path,
+    pub journal: Journal,
+    /// Its first header, in the current format.
+    pub header: Header,
+    /// If not, the header has to be written again before any record.
+    pub ends_as_ours: bool,
 }
 
-/// Runs some units, and appends their records to a file that holds what is `saved`. Each unit is
-/// shown to `written` once it has its record.
-pub fn append(
-    (path, journal, saved): (&Path, &mut Journal, &Saved),
-    supervisor: &Supervisor,
-    job: &Job,
-    scope: Scope<impl Iterator<Item = u64> + Send>,
-    mut written: impl FnMut(Finished),
-) -> Result<(), Error> {
-    let (header, started) = (&saved.header, ProcessTime::now());
-    if !saved.ends_as_ours {
-        journal.append(&header.text).in_file(path)?;
-    }
-    let (note, method) = (Note::new(supervisor.setup), supervisor.setup.method);
-    journal.append(&note.text(header)).in_file(path)?;
+impl Writer<'_> {
+    /// Counts the units of its shard that are not `done`. Returns the sum of their subtotals.
+    pub fn complete(&mut self, done: Ledger, supervisor: &mut Supervisor) -> Result<u128, Error> {
+        let (plan, options) = (&self.header.plan, supervisor.options());
+        let job = supervisor.prepare(|setup| Job::of_plan(plan.clone(), setup, options))?;
+        let (shard, units) = (self.header.shard, plan.units());
+        let rounds = shard.rounds(units);
+        let own_units = || Scatter::new(rounds).filter_map(|round| shard.unit(round, units));
 
-    let written = |finished| {
-        supervisor.saved.update(|saved| saved.map(SavedUnits::and_one_more));
-        written(finished);
-    };
-    let mut writer = Writer { path, journal, header, method, run: note.run, started, written };
-    let outcome = supervisor.run(job, scope, &mut writer);
-    writer.journal.sync().in_file(path)?;
-    // Neither a result nor a stop may claim that the work is saved, unless it is.
-    if matches!(outcome, Ok(()) | Err(Error::Stopped(_))) {
-        writer.journal.check().in_file(path)?;
+        // Units are run in this same order, so the finished ones come first: sample all along it.
+        let stride = (rounds as usize).div_ceil(COSTED_UNITS).max(1);
+        let (mut cost_of_all, mut cost_of_done) = (0.0, 0.0);
+        for unit in own_units().step_by(stride) {
+            let cost = job.work.cost(unit);
+            cost_of_all += cost;
+            cost_of_done += if done.has(unit) { cost } else { 0.0 };
+        }
+        let scope = Scope {
+            units: own_units().filter(|&unit| !done.has(unit)),
+            total_cost: cost_of_all * stride as f64,
+            done: if cost_of_all > 0.0 { cost_of_done / cost_of_all } else { 1.0 },
+        };
+        let mut thirds = 0;
+        self.append(supervisor, &job, scope, &mut |finished| thirds += finished.result)?;
+        Ok(thirds)
     }
-    outcome
+
+    /// Runs some units, and appends their records. Each is shown to `written` once it has its record.
+    pub fn append(
+        &mut self,
+        supervisor: &Supervisor,
+        job: &Job,
+        scope: Scope<impl Iterator<Item = u64> + Send>,
+        written: &mut dyn FnMut(Finished),
+    ) -> Result<(), Error> {
+        let (path, started, note) = (self.path, ProcessTime::now(), Note::new(supervisor.setup));
+        if !std::mem::replace(&mut self.ends_as_ours, true) {
+            self.journal.append(&self.header.text).in_file(path)?;
+        }
+        self.journal.append(&note.text(&self.header)).in_file(path)?;
+
+        let mut run = Appending { writer: self, supervisor, run: note.run, started, written };
+        let outcome = supervisor.run(job, scope, &mut run);
+        self.journal.sync().in_file(path)?;
+        // Neither a result nor a stop may claim that the work is saved, unless it is.
+        if matches!(outcome, Ok(()) | Err(Error::Stopped(_))) {
+            self.journal.check().in_file(path)?;
+        }
+        outcome
+    }
+
+    /// Fails unless what the file holds `is_whole`. Only reading it back shows a change that kept the
+    /// file's name and length.
+    pub fn verify(&self, stop: StopCheck, is_whole: impl Fn(Ledger) -> bool) -> Result<(), Error> {
+        let reader = Reader::of_journal(&self.journal, self.path, Some(&self.header.plan), stop)?;
+        if reader.header.text == self.header.text
+            && is_whole(Saved::read(reader, false, &[])?.ledger)
+        {
+            return Ok(());
+        }
+        Err(Fault::Changed { change: Change::Overwritten, rescued: None }.at(self.path))
+    }
 }
 
-/// The cost of a shard of so many rounds, and the share of it that is done.
-fn costs(
-    work: &dyn Work,
-    rounds: u64,
-    units: impl Iterator<Item = u64>,
-    is_done: impl Fn(&u64) -> bool,
-) -> (f64, f64) {
-    // Units are run in this same order, so the finished ones come first: sample all along it.
-    let stride = (rounds as usize).div_ceil(COSTED_UNITS).max(1);
-    let (mut all, mut done) = (0.0, 0.0);
-    for unit in units.step_by(stride) {
-        let cost = work.cost(unit);
-        all += cost;
-        done += if is_done(&unit) { cost } else { 0.0 };
-    }
-    (all * stride as f64, if all > 0.0 { done / all } else { 1.0 })
-}
-
-/// Appends each finished unit to the file.
-struct Writer<'a, F> {
-    path: &'a Path,
-    journal: &'a mut Journal,
-    header: &'a Header,
-    method: Method,
-    /// The number in this run's note.
+/// A run that appends each finished unit to the file.
+struct Appending<'a, 'file> {
+    writer: &'a mut Writer<'file>,
+    supervisor: &'a Supervisor<'a>,
+    /// The number in its note.
     run: u32,
     started: ProcessTime,
-    written: F,
+    written: &'a mut dyn FnMut(Finished),
 }
 
-impl<F: FnMut(Finished)> Recorder for Writer<'_, F> {
+impl Recorder for Appending<'_, '_> {
     fn record(&mut self, finished: Finished, clock: Duration) -> Result<(), Error> {
         let Finished { unit, result, took } = finished;
         let thirds = u64::try_from(result).ok().filter(|&thirds| thirds < Record::THIRDS_LIMIT);
-        let (core_time, method) = (self.started.elapsed(), Some(self.method));
-        let made_by = Some(MadeBy { core_time, run: self.run, method });
-        let record = Record { unit, thirds: thirds.ok_or(Error::Overflow)?, took, clock, made_by };
-        self.journal.append(&record.text(self.header)).in_file(self.path)?;
+        let thirds = thirds.ok_or(Error::Overflow)?;
+        let (core_time, method) = (self.started.elapsed(), Some(self.supervisor.setup.method));
+        let record = Record { unit, thirds, took, clock, core_time, run: self.run, method };
+        let Writer { path, journal, header, .. } = self.writer;
+        journal.append(&record.text(header)).in_file(path)?;
+        self.supervisor.saved.update(|saved| saved.map(SavedUnits::and_one_more));
         (self.written)(finished);
         Ok(())
     }
 
     fn tick(&mut self) -> Result<(), Error> {
-        self.journal.check().and_then(|()| self.journal.sync_if_due()).in_file(self.path)
+        let Writer { path, journal, .. } = self.writer;
+        journal.check().and_then(|()| journal.sync_if_due()).in_file(path)
     }
 }

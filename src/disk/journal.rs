@@ -4,15 +4,16 @@
 //! A lock cannot be relied on. It keeps out neither `rm` nor an editor, and on some cluster file
 //! systems not another node either. So the journal knows how long its file must be, and looks.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
-use super::{Change, JournalError, draft_beside, exclusive, folder, free_name, put_in_place};
+use super::{draft_beside, exclusive, folder, free_name, put_in_place};
+use crate::error::{Change, Fault};
 
 /// Records are written at once, which is safe from a kill. They are also forced to the disk this
 /// often, against a power cut.
@@ -30,30 +31,24 @@ pub struct Journal {
 
 impl Journal {
     /// Opens and locks the file, which is created empty if it is missing.
-    pub fn open(path: &Path) -> Result<Self, JournalError> {
+    pub fn open(path: &Path) -> Result<Self, Fault> {
         if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-            return Err(JournalError::NotAFile);
+            return Err(Fault::NotACheckpoint);
         }
-        let mut options = OpenOptions::new();
-        options.read(true).write(true).create(true).truncate(false);
-        let file = exclusive::open(path, options).map_err(|error| match error.kind() {
-            ErrorKind::WouldBlock => JournalError::Locked,
-            _ if path.exists() => JournalError::Read(error),
-            _ => in_folder(path, error, JournalError::Read),
+        let file = exclusive::open(path).map_err(|error| match error.kind() {
+            ErrorKind::WouldBlock => Fault::Locked,
+            _ if path.exists() => Fault::Read(error),
+            _ => in_folder(path, error, Fault::Read),
         })?;
         let journal = Self {
-            path: std::path::absolute(path).map_err(JournalError::Read)?,
-            target: dunce::canonicalize(path).map_err(JournalError::Read)?,
-            length: file.metadata().map_err(JournalError::Read)?.len(),
+            path: std::path::absolute(path).map_err(Fault::Read)?,
+            target: dunce::canonicalize(path).map_err(Fault::Read)?,
+            length: file.metadata().map_err(Fault::Read)?.len(),
             file,
             unsynced_since: None,
         };
         // Another process may have replaced the file between our opening and our locking it.
-        if journal.is_at_its_path().map_err(JournalError::Read)? {
-            Ok(journal)
-        } else {
-            Err(JournalError::Locked)
-        }
+        journal.is_at_its_path().map_err(Fault::Read)?.then_some(journal).ok_or(Fault::Locked)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,12 +56,12 @@ impl Journal {
     }
 
     /// The content, from the start.
-    pub fn content(&self) -> Result<&File, JournalError> {
-        (&self.file).rewind().map(|()| &self.file).map_err(JournalError::Read)
+    pub fn content(&self) -> Result<&File, Fault> {
+        (&self.file).rewind().map(|()| &self.file).map_err(Fault::Read)
     }
 
     /// Makes the header all that the file holds, and makes the file last.
-    pub fn begin(&mut self, header: &str) -> Result<(), JournalError> {
+    pub fn begin(&mut self, header: &str) -> Result<(), Fault> {
         self.cut(0)?;
         self.append(header)?;
         self.sync()?;
@@ -75,28 +70,26 @@ impl Journal {
     }
 
     /// Drops whatever follows the first `length` bytes, and ends their last line.
-    pub fn continue_after(&mut self, length: u64) -> Result<(), JournalError> {
+    pub fn continue_after(&mut self, length: u64) -> Result<(), Fault> {
         let mut ending = vec![];
-        let found = self.file.seek(SeekFrom::Start(length));
-        found
-            .and_then(|_| (&self.file).take(2).read_to_end(&mut ending))
-            .map_err(JournalError::Read)?;
+        self.file.seek(SeekFrom::Start(length)).map_err(Fault::Read)?;
+        (&self.file).take(2).read_to_end(&mut ending).map_err(Fault::Read)?;
         match [&b"\n"[..], b"\r\n"].into_iter().find(|kept| ending.starts_with(kept)) {
             Some(kept) => self.cut(length + kept.len() as u64),
             None => self.cut(length).and_then(|()| self.append("\n")),
         }
     }
 
-    fn cut(&mut self, length: u64) -> Result<(), JournalError> {
+    fn cut(&mut self, length: u64) -> Result<(), Fault> {
         self.check_length()?;
         if std::mem::replace(&mut self.length, length) != length {
-            self.file.set_len(length).map_err(JournalError::Write)?;
+            self.file.set_len(length).map_err(Fault::Write)?;
         }
         Ok(())
     }
 
     /// Adds the lines in a single write, so that a kill leaves all of them or none.
-    pub fn append(&mut self, lines: &str) -> Result<(), JournalError> {
+    pub fn append(&mut self, lines: &str) -> Result<(), Fault> {
         self.check_length()?;
         self.unsynced_since.get_or_insert_with(Instant::now);
         let written =
@@ -104,34 +97,31 @@ impl Journal {
         if let Err(error) = written {
             // Half a record would do no harm, but half a header would.
             let _ = self.file.set_len(self.length);
-            return Err(JournalError::Write(error));
+            return Err(Fault::Write(error));
         }
         self.length += lines.len() as u64;
         Ok(())
     }
 
-    pub fn sync_if_due(&mut self) -> Result<(), JournalError> {
+    pub fn sync_if_due(&mut self) -> Result<(), Fault> {
         let is_due = self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_EVERY);
         if is_due { self.sync() } else { Ok(()) }
     }
 
-    pub fn sync(&mut self) -> Result<(), JournalError> {
-        self.unsynced_since
-            .take()
-            .map_or(Ok(()), |_| super::sync(&self.file))
-            .map_err(JournalError::Write)
+    pub fn sync(&mut self) -> Result<(), Fault> {
+        self.unsynced_since.take().map_or(Ok(()), |_| super::sync(&self.file).map_err(Fault::Write))
     }
 
     /// Fails unless the path still names our file, with nothing added or taken away. A file that
     /// has lost its name is still open here, so it is copied before it is gone for good.
-    pub fn check(&self) -> Result<(), JournalError> {
+    pub fn check(&self) -> Result<(), Fault> {
         let change = match self.is_at_its_path() {
             Ok(true) => return self.check_length(),
             Ok(false) => Change::Replaced,
             Err(error) if error.kind() == ErrorKind::NotFound => Change::Removed,
-            Err(error) => return Err(JournalError::Read(error)),
+            Err(error) => return Err(Fault::Read(error)),
         };
-        Err(JournalError::Changed { change, rescued: self.copy("rescued").ok() })
+        Err(Fault::Changed { change, rescued: self.copy("rescued").ok() })
     }
 
     fn is_at_its_path(&self) -> io::Result<bool> {
@@ -140,57 +130,48 @@ impl Journal {
             && Handle::from_file(self.file.try_clone()?)? == Handle::from_path(&self.path)?)
     }
 
-    fn check_length(&self) -> Result<(), JournalError> {
-        let change = match self.file.metadata().map_err(JournalError::Read)?.len() {
+    fn check_length(&self) -> Result<(), Fault> {
+        let change = match self.file.metadata().map_err(Fault::Read)?.len() {
             length if length < self.length => Change::Shortened,
             length if length > self.length => Change::Extended,
             _ => return Ok(()),
         };
-        Err(JournalError::Changed { change, rescued: None })
+        Err(Fault::Changed { change, rescued: None })
     }
 
-    /// Gives the file the content that `write` makes, in one step: a failure or a kill leaves it
-    /// either as it was or complete. With an `ending`, it is first copied to `FILE.ending`, and the
-    /// path of that copy is returned.
-    pub fn replace<E: From<JournalError>>(
+    /// An empty file beside ours, which can [`replace`](Self::replace) it.
+    pub fn draft(&self) -> Result<NamedTempFile, Fault> {
+        draft_beside(&self.target, self.file.metadata().ok())
+            .map_err(|error| in_folder(&self.target, error, Fault::Write))
+    }
+
+    /// Gives the file the content of the `draft`, in one step: a failure or a kill leaves it either
+    /// as it was or complete. With an `ending`, it is first copied to `FILE.ending`, and the path of
+    /// that copy is returned.
+    pub fn replace(
         self,
+        draft: NamedTempFile,
         ending: Option<&str>,
-        write: impl FnOnce(&Self, &mut dyn Write) -> Result<(), E>,
-    ) -> Result<(Self, Option<PathBuf>), E> {
-        let draft = self.draft(|draft| write(&self, draft))?;
+    ) -> Result<(Self, Option<PathBuf>), Fault> {
+        super::sync(draft.as_file()).map_err(Fault::Write)?;
         let copy = ending.map(|ending| self.copy(ending)).transpose()?;
         self.check()?;
         let Self { path, target, file, .. } = self;
         if cfg!(windows) {
             drop(file); // As we have it open, it is shared only for reading, and cannot be replaced.
         }
-        put_in_place(draft, &target).map_err(JournalError::Write)?;
+        put_in_place(draft, &target).map_err(Fault::Write)?;
         sync_folder(&target);
         Ok((Self::open(&path)?, copy))
     }
 
     /// Copies the file to a [`free_name`].
-    fn copy(&self, ending: &str) -> Result<PathBuf, JournalError> {
-        let draft = self.draft(|draft| {
-            io::copy(&mut self.content()?, draft).map(drop).map_err(JournalError::Write)
-        })?;
+    fn copy(&self, ending: &str) -> Result<PathBuf, Fault> {
+        let draft = self.draft()?;
+        io::copy(&mut self.content()?, &mut draft.as_file()).map_err(Fault::Write)?;
+        super::sync(draft.as_file()).map_err(Fault::Write)?;
         let free = free_name(&self.target, ending);
-        put_in_place(draft, &free).map_err(JournalError::Write)?;
-        Ok(free)
-    }
-
-    /// A whole new file beside ours, which is on the disk.
-    fn draft<E: From<JournalError>>(
-        &self,
-        write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
-    ) -> Result<TempPath, E> {
-        let (file, name) = draft_beside(&self.target, self.file.metadata().ok())
-            .map_err(|error| in_folder(&self.target, error, JournalError::Write))?
-            .into_parts();
-        let mut writer = BufWriter::new(&file);
-        write(&mut writer)?;
-        writer.flush().and_then(|()| super::sync(&file)).map_err(JournalError::Write)?;
-        Ok(name)
+        put_in_place(draft, &free).map(|()| free).map_err(Fault::Write)
     }
 }
 
@@ -200,14 +181,10 @@ fn sync_folder(path: &Path) {
 }
 
 /// The error for a failure to create a file at or beside `path`.
-fn in_folder(
-    path: &Path,
-    error: io::Error,
-    otherwise: fn(io::Error) -> JournalError,
-) -> JournalError {
+fn in_folder(path: &Path, error: io::Error, otherwise: fn(io::Error) -> Fault) -> Fault {
     match error.kind() {
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
-            JournalError::ReadOnlyFolder(folder(path).to_owned())
+            Fault::ReadOnlyFolder { folder: folder(path).to_owned() }
         }
         _ => otherwise(error),
     }

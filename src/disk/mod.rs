@@ -1,7 +1,6 @@
 //! Writing files so that neither a kill, a full disk nor a second writer loses anything, in ways
 //! that also suit network shares.
 
-mod error;
 mod exclusive;
 mod journal;
 
@@ -9,9 +8,8 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use error::{Change, JournalError};
 pub use journal::Journal;
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::NamedTempFile;
 
 /// The folder that a file is in.
 pub fn folder(path: &Path) -> &Path {
@@ -53,7 +51,8 @@ pub fn draft_beside(path: &Path, old: Option<Metadata>) -> io::Result<NamedTempF
 
 /// Gives a draft its lasting name. On Windows `TempPath::persist` would fail while a reader has
 /// the old file open.
-pub fn put_in_place(mut draft: TempPath, path: &Path) -> io::Result<()> {
+pub fn put_in_place(draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    let mut draft = draft.into_temp_path();
     std::fs::rename(&draft, path).inspect(|()| draft.disable_cleanup(true))
 }
 

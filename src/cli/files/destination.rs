@@ -201,7 +201,7 @@ fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
     if names > 1 {
         drop(draft);
     } else {
-        match disk::put_in_place(draft.into_temp_path(), path) {
+        match disk::put_in_place(draft, path) {
             Err(error) if error.kind() == ErrorKind::ResourceBusy => {}
             outcome => return Ok(outcome?),
         }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use anyhow::Context;
 use encoding_rs::UTF_8;
-use nq_par::disk::{Journal, JournalError};
+use nq_par::disk::Journal;
 
 use super::cell::{self, DecimalMark, STRAY_BYTE};
 use super::columns::{self, COLUMNS};
@@ -58,10 +58,10 @@ impl Appender {
             let has_loss = is_lossy && plain.contains(STRAY_BYTE);
             let loss = if has_loss { ", without the letters that were not UTF-8" } else { "" };
             bytes = plain.into();
-            let write =
-                |_: &_, out: &mut dyn Write| out.write_all(&bytes).map_err(JournalError::Write);
+            let draft = journal.draft().context(name.clone())?;
+            draft.as_file().write_all(&bytes).context(format!("{name}: cannot write to it"))?;
             let original;
-            (journal, original) = journal.replace(Some("original"), write).context(name.clone())?;
+            (journal, original) = journal.replace(draft, Some("original")).context(name.clone())?;
             let warning = format!("{name} was rewritten as plain CSV{loss}; the original is");
             runs.warnings.extend(original.map(|copy| format!("{warning} {}", copy.display())));
         }

@@ -1,11 +1,10 @@
-//! What can be the matter with a checkpoint file.
+//! What can be the matter with a checkpoint file. The CSV file of a sweep is a journal too, so the
+//! messages up to that of `Locked` must suit both.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Shard;
-use super::header::VERSION;
-use crate::disk::{Change, JournalError};
+use crate::checkpoint::{Shard, VERSION};
 use crate::error::Error;
 
 /// Why a checkpoint file cannot be used. Unless writing to it failed, it is left untouched.
@@ -28,12 +27,12 @@ pub enum Fault {
     ReadOnlyFolder { folder: PathBuf },
 
     /// Something else changed it during the count. If it lost its name, `rescued` is a copy of it.
-    #[error("{change} during the count; {}", change.way_on(rescued.as_deref()))]
+    #[error("{change} while it was in use; {}", change.way_on(rescued.as_deref()))]
     #[non_exhaustive]
     Changed { change: Change, rescued: Option<PathBuf> },
 
     /// Another process is counting into it.
-    #[error("another process is using this checkpoint")]
+    #[error("another process is writing to it")]
     Locked,
 
     /// It is something else.
@@ -53,7 +52,7 @@ pub enum Fault {
     #[non_exhaustive]
     DamagedHeader { line: u64, reason: &'static str },
 
-    /// A record is altered. A [repair](super::Checkpoint::repair) keeps the others.
+    /// A record is altered. A [repair](crate::checkpoint::Checkpoint::repair) keeps the others.
     #[error("line {line} is damaged: {reason}")]
     #[non_exhaustive]
     DamagedRecord { line: u64, reason: &'static str },
@@ -108,30 +107,43 @@ pub enum Fault {
     OtherPlan { other: PathBuf },
 }
 
-impl From<JournalError> for Fault {
-    fn from(error: JournalError) -> Self {
-        match error {
-            JournalError::Read(cause) => Self::Read(cause),
-            JournalError::Write(cause) => Self::Write(cause),
-            JournalError::ReadOnlyFolder(folder) => Self::ReadOnlyFolder { folder },
-            JournalError::Changed { change, rescued } => Self::Changed { change, rescued },
-            JournalError::Locked => Self::Locked,
-            JournalError::NotAFile => Self::NotACheckpoint,
+/// What something else did to the file of a running count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Change {
+    /// Nothing has its name any more.
+    #[error("it was deleted or moved")]
+    Removed,
+    /// Another file has its name.
+    #[error("it was replaced by another file")]
+    Replaced,
+    /// It has become shorter.
+    #[error("it was cut short")]
+    Shortened,
+    /// It has become longer, as when a second count runs where locks do not work.
+    #[error("another process wrote to it")]
+    Extended,
+    /// It no longer reads as it was written.
+    #[error("it was overwritten")]
+    Overwritten,
+}
+
+impl Change {
+    /// What the user can do about it.
+    fn way_on(self, rescued: Option<&Path>) -> String {
+        match rescued {
+            Some(copy) => format!("all of its records are kept in {}", copy.display()),
+            None if self == Self::Extended => {
+                "run the same command again once that process has ended".into()
+            }
+            None => "run the same command again to redo what was lost".into(),
         }
     }
 }
 
 impl Fault {
-    pub(super) fn at(self, path: &Path) -> Error {
-        let fault = match self {
-            // A stop, which came while the file was read.
-            Self::Read(error) => match error.downcast() {
-                Ok(stopped) => return stopped,
-                Err(error) => Self::Read(error),
-            },
-            fault => fault,
-        };
-        Error::Checkpoint { path: path.to_owned(), fault }
+    pub(crate) fn at(self, path: &Path) -> Error {
+        Error::Checkpoint { path: path.to_owned(), fault: self }
     }
 }
 
@@ -140,8 +152,8 @@ pub trait InFile<T> {
     fn in_file(self, path: &Path) -> Result<T, Error>;
 }
 
-impl<T, E: Into<Fault>> InFile<T> for Result<T, E> {
+impl<T> InFile<T> for Result<T, Fault> {
     fn in_file(self, path: &Path) -> Result<T, Error> {
-        self.map_err(|fault| fault.into().at(path))
+        self.map_err(|fault| fault.at(path))
     }
 }
