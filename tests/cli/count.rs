@@ -209,6 +209,11 @@ fn a_slice_is_counted_or_is_zero() {
 fn the_help_the_completions_and_the_man_page_cover_the_commands() {
     let help = run("--help").out(0);
     assert!(help.find("Examples:") < help.find("Usage:") && help.contains("Tuning:"), "{help}");
+    let short = run("-h").out(0);
+    for rare in ["--redo", "--repair", "--plan-from", "--grid"] {
+        assert!(help.contains(rare) && !short.contains(rare), "{rare}");
+    }
+    assert!(short.contains("see more with '--help'"), "{short}");
     assert!(run("completions fish").out(0).contains("color-join"));
     assert!(run("man").out(0).contains("NQ-PAR SWEEP"));
 }

@@ -1,15 +1,15 @@
-//! The options and the messages of a count that is saved to a checkpoint.
+//! The options of a count or an audit that is saved to a checkpoint.
 
 use std::path::PathBuf;
 
 use nq_par::Options;
-use nq_par::checkpoint::{Checkpoint, Resumed, Shard, Share};
+use nq_par::checkpoint::{Checkpoint, Shard, Share};
 use serde_json::json;
 
 use super::{Style, TUNING, parse};
 use crate::cli::exit::Status;
-use crate::cli::print::{self, CountJson, Display, RunJson, note, say, timing};
-use crate::numbers::{counted, grouped, rough_time};
+use crate::cli::print::{self, CountJson, Display, RunJson, say, timing};
+use crate::numbers::{counted, grouped};
 
 const LONG_COUNTS: &str = "Long counts";
 
@@ -23,10 +23,10 @@ pub struct FileArgs {
     #[arg(long, value_name = "I/K", value_parser = parse::shard, requires = "checkpoint", help_heading = LONG_COUNTS)]
     pub shard: Option<Shard>,
     /// Keep what is intact in a damaged checkpoint, and count the rest again
-    #[arg(long, requires = "checkpoint", help_heading = LONG_COUNTS)]
+    #[arg(long, requires = "checkpoint", help_heading = LONG_COUNTS, hide_short_help = true)]
     repair: bool,
     /// Count these units of work again, such as 7,12, after an audit found them wrong
-    #[arg(long, value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, requires = "checkpoint", help_heading = LONG_COUNTS)]
+    #[arg(long, value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, requires = "checkpoint", help_heading = LONG_COUNTS, hide_short_help = true)]
     redo: Vec<u64>,
 }
 
@@ -37,40 +37,25 @@ pub struct CheckpointArgs {
     pub file: FileArgs,
     /// Cut a new checkpoint into more and smaller units of work, so that more shards can share
     /// it. Try 10 or 30: the units grow in number with the square of CELLS
-    #[arg(long, value_name = "CELLS", value_parser = parse::positive, requires = "checkpoint", help_heading = TUNING)]
+    #[arg(long, value_name = "CELLS", value_parser = parse::positive, requires = "checkpoint", help_heading = TUNING, hide_short_help = true)]
     grid: Option<u32>,
     /// Cut the count into the same units as this other checkpoint, so that the two can be merged
-    #[arg(long, value_name = "FILE", requires = "checkpoint", conflicts_with = "grid", help_heading = LONG_COUNTS)]
+    #[arg(long, value_name = "FILE", requires = "checkpoint", conflicts_with = "grid", help_heading = LONG_COUNTS, hide_short_help = true)]
     plan_from: Option<PathBuf>,
 }
 
 impl CheckpointArgs {
     pub fn checkpoint(&self, style: Style) -> Option<Checkpoint> {
-        let remark = if self.grid.is_some() { " The file keeps its own grid." } else { "" };
-        let checkpoint = self.file.checkpoint(style, remark)?.grid(self.grid.unwrap_or(0) as usize);
+        let checkpoint = self.file.checkpoint(style, self.grid)?;
         Some(self.plan_from.iter().fold(checkpoint, Checkpoint::plan_from))
     }
 }
 
 impl FileArgs {
-    /// The `remark` ends the message of a run that resumes.
-    pub fn checkpoint(&self, style: Style, remark: &'static str) -> Option<Checkpoint> {
-        let checkpoint =
-            Checkpoint::new(self.path.as_ref()?).repair(self.repair).redo(self.redo.clone());
-        let mended = if self.redo.is_empty() { "Repaired" } else { "Dropped the records to redo" };
-        let announce =
-            move |Resumed { units, elapsed, damaged_copy, is_migrated, .. }: &Resumed| {
-                if let Some(copy) = damaged_copy {
-                    note!("{mended}. The file as it was is kept as {}.", copy.display());
-                }
-                if *is_migrated {
-                    note!("The file is now in format 2, which nq-par 0.1 cannot read.");
-                }
-                let (units, time) = (counted(*units, "unit"), rough_time(elapsed.as_secs_f64()));
-                note!(
-                    "Resuming with {units} saved. Times include the {time} spent so far.{remark}"
-                );
-            };
+    pub fn checkpoint(&self, style: Style, grid: Option<u32>) -> Option<Checkpoint> {
+        let checkpoint = Checkpoint::new(self.path.as_ref()?).grid(grid.unwrap_or(0) as usize);
+        let checkpoint = checkpoint.repair(self.repair).redo(self.redo.clone());
+        let announce = print::resuming(!self.redo.is_empty(), grid.is_some());
         Some(if style.quiet { checkpoint } else { checkpoint.on_resume(announce) })
     }
 }

@@ -50,7 +50,7 @@ pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
     let options = args.limits.options()?.method(args.method);
     let inputs = args.files.iter().chain(&args.saved.path).cloned().collect_vec();
     let out = args.out.as_deref().map(|path| Destination::named(path, &inputs)).transpose()?;
-    let (checkpoint, shard) = (args.saved.checkpoint(args.style, ""), args.saved.shard);
+    let (checkpoint, shard) = (args.saved.checkpoint(args.style, None), args.saved.shard);
     // An audit that is saved must draw the same units when it resumes, and in each of its shards.
     let usual_seed = if checkpoint.is_some() { 0 } else { fastrand::u32(..).into() };
     let seed = (args.units.is_empty() && !args.all).then(|| args.seed.unwrap_or(usual_seed));
@@ -71,24 +71,7 @@ pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
     let findings = Findings::new(&audit, seed, shard);
     let printed = print::even_if_unread(print(&audit, &findings, args.style));
     if !audit.wrong.is_empty() {
-        let with_seed = seed.map_or(String::new(), |seed| format!(" with seed {seed}"));
-        let wrong = counted(audit.wrong.len() as u64, "wrong unit");
-        note!("error: the audit{with_seed} found {wrong}");
-        for (path, wrong) in &audit
-            .wrong
-            .iter()
-            .sorted_by_key(|wrong| &wrong.recorded.path)
-            .chunk_by(|wrong| &wrong.recorded.path)
-        {
-            let units = wrong.map(|wrong| wrong.unit).join(",");
-            note!(
-                "To count again, repeat the command that made {} with --redo {units}",
-                path.display()
-            );
-        }
-        if seed.is_some() {
-            note!("Then take another --seed, since a sample that was mended shows nothing.");
-        }
+        note_wrong_units(&audit.wrong, seed);
     }
     // The count has not reached its units yet. A shard of a sample, though, may have drawn none.
     let is_too_early = audit.checked.is_empty()
@@ -108,6 +91,19 @@ pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
             Ok(Status::Incomplete)
         }
         None => Ok(Status::Done),
+    }
+}
+
+fn note_wrong_units(wrong: &[WrongUnit], seed: Option<u64>) {
+    let with_seed = seed.map_or(String::new(), |seed| format!(" with seed {seed}"));
+    note!("error: the audit{with_seed} found {}", counted(wrong.len() as u64, "wrong unit"));
+    let by_file = wrong.iter().map(|wrong| (&wrong.recorded.path, wrong.unit)).into_group_map();
+    for (path, units) in by_file.into_iter().sorted() {
+        let (path, units) = (path.display(), units.iter().join(","));
+        note!("To count again, repeat the command that made {path} with --redo {units}");
+    }
+    if seed.is_some() {
+        note!("Then take another --seed, since a sample that was mended shows nothing.");
     }
 }
 
@@ -146,10 +142,8 @@ fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()>
         let recorded = counted(audit.recorded, "recorded unit");
         say!("Recomputed {checked} of {recorded} of n={}: {wrong} wrong", audit.n)?;
         if let Some(share) = audit.share.filter(|_| !audit.checked.is_empty()) {
-            say!(
-                "The recomputed units hold {} of the recorded solutions.",
-                percent_at_least(share)
-            )?;
+            let share = percent_at_least(share);
+            say!("The recomputed units hold {share} of the recorded solutions.")?;
         }
         if !audit.wrong.is_empty() {
             say!("By {}. The total cannot be trusted.", findings.methods())?;

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use nq_par::Estimate;
 use nq_par::checkpoint::{self, Attempt, Checkpoint};
-use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::args::{Engine, Question, Style, parse};
@@ -35,33 +34,6 @@ pub struct EstimateArgs {
     question: Question,
 }
 
-/// What a count with checkpoints takes besides time and memory.
-#[derive(Serialize)]
-struct Sharing {
-    units: u64,
-    file_bytes: u64,
-    shards: Option<u32>,
-    audit_units: u64,
-    audit_core_seconds: f64,
-    full_audit_core_seconds: f64,
-    audit_sampled: bool,
-}
-
-impl Sharing {
-    fn new(attempt: &Attempt, job_time: Option<Duration>) -> Self {
-        let audit_units = sample_for(AUDIT_ONE_IN).min(attempt.units);
-        Self {
-            units: attempt.units,
-            file_bytes: attempt.file_bytes,
-            shards: job_time.and_then(|time| attempt.shards(time)),
-            audit_units,
-            audit_core_seconds: audit_units as f64 * attempt.audit_seconds_per_unit,
-            full_audit_core_seconds: attempt.full_audit_core_seconds,
-            audit_sampled: attempt.is_audit_sampled,
-        }
-    }
-}
-
 pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
     let (n, constraints) = args.question.read_within(&args.engine.limits)?;
     let options = args.engine.options()?.constraints(constraints);
@@ -69,44 +41,56 @@ pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
         let setup = if args.checkpointed { Checkpoint::setup(&options) } else { options.setup(n) };
         say!("Sampling n={n} ({})", setup?)?;
     }
-    let (estimate, sharing) = if args.checkpointed {
-        let attempt = checkpoint::attempt(n, &options)?;
-        let sharing = Sharing::new(&attempt, args.job_time);
-        (attempt.estimate, Some(sharing))
-    } else {
-        (nq_par::estimate(n, &options)?, None)
+    let attempt = args.checkpointed.then(|| checkpoint::attempt(n, &options)).transpose()?;
+    let estimate = match &attempt {
+        Some(attempt) => attempt.estimate.clone(),
+        None => nq_par::estimate(n, &options)?,
     };
-    let Estimate { seconds, core_seconds, memory_bytes, samples, mut setup, .. } = estimate;
-    setup.threads = estimate.threads;
-
     if args.style.json {
+        let Estimate { seconds, mut setup, .. } = estimate;
+        setup.threads = estimate.threads;
         let cost = json!({
             "seconds_low": estimate.seconds_range.start(),
             "seconds_high": estimate.seconds_range.end(),
-            "core_seconds": core_seconds,
-            "memory_bytes": memory_bytes,
+            "core_seconds": estimate.core_seconds,
+            "memory_bytes": estimate.memory_bytes,
             "more_memory": estimate.more_memory.map(|more| {
                 json!({ "bytes": more.bytes, "time_saved": more.time_saved })
             }),
             "extrapolated": estimate.extrapolated_from.is_some(),
-            "samples": samples,
+            "samples": estimate.samples,
+        });
+        let sharing = attempt.map(|attempt| {
+            json!({
+                "units": attempt.units,
+                "file_bytes": attempt.file_bytes,
+                "shards": args.job_time.and_then(|time| attempt.shards(time)),
+                "audit_units": audit_units(&attempt),
+                "audit_core_seconds": audit_units(&attempt) as f64 * attempt.audit_seconds_per_unit,
+                "full_audit_core_seconds": attempt.full_audit_core_seconds,
+                "audit_sampled": attempt.is_audit_sampled,
+            })
         });
         let run = json!(RunJson::new(seconds, setup));
         print::json(&print::joined([json!({ "n": n }), run, cost, json!(sharing)]))?;
     } else if args.style.quiet {
-        say!("{seconds:.3}")?;
+        say!("{:.3}", estimate.seconds)?;
     } else {
         print_cost(&estimate)?;
-        sharing.iter().try_for_each(|sharing| print_sharing(sharing, args.job_time, &estimate))?;
+        attempt.iter().try_for_each(|attempt| print_sharing(attempt, args.job_time))?;
         print_remarks(&estimate)?;
     }
     Ok(Status::Done)
 }
 
+/// The size of the sample whose audit is costed.
+fn audit_units(attempt: &Attempt) -> u64 {
+    sample_for(AUDIT_ONE_IN).min(attempt.units)
+}
+
 fn print_cost(estimate: &Estimate) -> anyhow::Result<()> {
-    let Estimate { seconds, seconds_range, core_seconds, memory_bytes, .. } = estimate.clone();
-    let [likely, low, high] =
-        [seconds, *seconds_range.start(), *seconds_range.end()].map(rough_time);
+    let Estimate { seconds, seconds_range: ref range, core_seconds, memory_bytes, .. } = *estimate;
+    let [likely, low, high] = [seconds, *range.start(), *range.end()].map(rough_time);
     say!("wall time  {likely} (between {low} and {high})")?;
     // Clusters grant their time in core-hours.
     let hours = (core_seconds / 3600.0).round() as u128;
@@ -116,32 +100,26 @@ fn print_cost(estimate: &Estimate) -> anyhow::Result<()> {
     Ok(say!("memory     about {}", memory(memory_bytes))?)
 }
 
-fn print_sharing(
-    sharing: &Sharing,
-    job_time: Option<Duration>,
-    estimate: &Estimate,
-) -> anyhow::Result<()> {
-    say!("units      {}", grouped(sharing.units))?;
-    say!("files      about {} in all", memory(sharing.file_bytes))?;
+fn print_sharing(attempt: &Attempt, job_time: Option<Duration>) -> anyhow::Result<()> {
+    say!("units      {}", grouped(attempt.units))?;
+    say!("files      about {} in all", memory(attempt.file_bytes))?;
     if let Some(time) = job_time {
-        let threads = counted(estimate.setup.threads as u64, "thread");
+        let threads = counted(attempt.estimate.setup.threads as u64, "thread");
         let jobs = format!("jobs of {} on {threads}", rough_time(time.as_secs_f64()));
-        match sharing.shards {
-            Some(shards) => say!("shards     {} for {jobs}", grouped(shards))?,
-            None => {
-                say!("shards     too many: {jobs} would need more shards than there are units")?
-            }
-        }
+        let shards = match attempt.shards(time) {
+            Some(shards) => format!("{} for {jobs}", grouped(shards)),
+            None => format!("too many: {jobs} would need more shards than there are units"),
+        };
+        say!("shards     {shards}")?;
     }
-    if sharing.audit_units < sharing.units {
-        let (time, units) =
-            (rough_time(sharing.audit_core_seconds), counted(sharing.audit_units, "unit"));
-        say!(
-            "audit      {time} of core time for {units}, to show that fewer than 1 in {AUDIT_ONE_IN} is wrong"
-        )?;
+    let sample = audit_units(attempt);
+    if sample < attempt.units {
+        let time = rough_time(sample as f64 * attempt.audit_seconds_per_unit);
+        let bound = format!("fewer than 1 in {AUDIT_ONE_IN} is wrong");
+        say!("audit      {time} of core time for {sample} units, to show that {bound}")?;
     }
-    say!("full audit {} of core time for every unit", rough_time(sharing.full_audit_core_seconds))?;
-    if !sharing.audit_sampled {
+    say!("full audit {} of core time for every unit", rough_time(attempt.full_audit_core_seconds))?;
+    if !attempt.is_audit_sampled {
         say!("No sample of the audit fitted the time, so its cost is from a model, and rough.")?;
     }
     Ok(())
@@ -157,11 +135,9 @@ fn print_remarks(estimate: &Estimate) -> anyhow::Result<()> {
         None => say!("From {samples} of real work.")?,
     }
     if let Some(more) = estimate.more_memory.filter(|more| more.time_saved >= WORTH_MORE_MEMORY) {
-        say!(
-            "With --memory {}M, and that much free, it would take about {:.0}% less time.",
-            more.bytes.div_ceil(1_000_000),
-            100.0 * more.time_saved
-        )?;
+        let (megabytes, percent) = (more.bytes.div_ceil(1_000_000), 100.0 * more.time_saved);
+        let gain = format!("it would take about {percent:.0}% less time");
+        say!("With --memory {megabytes}M, and that much free, {gain}.")?;
     }
     let cpus = nq_par::cpus();
     if threads < setup.threads.min(cpus) {
@@ -170,12 +146,9 @@ fn print_remarks(estimate: &Estimate) -> anyhow::Result<()> {
         if threads < setup.threads {
             say!("Only {} would be started here.", counted(threads as u64, "thread"))?;
         }
-        let (here, ideal) = (counted(cpus as u64, "CPU"), core_seconds / setup.threads as f64);
-        say!(
-            "This machine has {here}. On {} such cores it would take {} at best.",
-            setup.threads,
-            rough_time(ideal)
-        )?;
+        let (here, cores) = (counted(cpus as u64, "CPU"), setup.threads);
+        let ideal = rough_time(core_seconds / cores as f64);
+        say!("This machine has {here}. On {cores} such cores it would take {ideal} at best.")?;
     }
     Ok(())
 }

@@ -182,11 +182,10 @@ impl Findings {
             if self.recorded == units {
                 return format!("With 95% confidence {bound}.");
             }
+            let (given, all) = (grouped(self.recorded), grouped(units));
             format!(
-                "It could draw from only {} of the {} units. Among those, with 95% confidence \
-                 {bound}. It shows nothing of the other {unseen}.",
-                grouped(self.recorded),
-                grouped(units)
+                "It could draw from only {given} of the {all} units. Among those, with 95% confidence \
+                 {bound}. It shows nothing of the other {unseen}."
             )
         }
     }

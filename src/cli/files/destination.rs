@@ -161,12 +161,10 @@ impl Target {
         if path.exists() && !path.is_file() {
             return Ok(if path == Path::new("/dev/stdout") { Self::Stdout } else { Self::Stream });
         }
-        let file = Handle::from_path(path).ok();
-        for (stream, target) in [(Handle::stdout(), Self::Stdout), (Handle::stderr(), Self::Stderr)]
-        {
-            if file.is_some() && stream.ok() == file {
-                return Ok(target);
-            }
+        match Handle::from_path(path).ok() {
+            file @ Some(_) if file == Handle::stdout().ok() => return Ok(Self::Stdout),
+            file @ Some(_) if file == Handle::stderr().ok() => return Ok(Self::Stderr),
+            _ => {}
         }
         let mut path = path.to_owned();
         for _ in 0..MOST_LINKS {

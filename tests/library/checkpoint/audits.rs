@@ -82,6 +82,15 @@ fn a_saved_audit_takes_neither_the_count_nor_another_plan_for_its_file() {
 }
 
 #[test]
+fn an_audit_that_is_saved_to_a_finished_file_of_format_1_leaves_it_readable() {
+    let folder = Folder::new();
+    let (count, saved) = (folder.with("count", ""), folder.with("saved", FINISHED));
+    Checkpoint::new(&count).plan_from(&saved).count(12, &options()).unwrap();
+    Checkpoint::new(&saved).audit(&[&count], &Selection::All, None, &options()).unwrap();
+    assert_eq!(merged(&[saved]).unwrap(), Some(14200));
+}
+
+#[test]
 fn a_wrong_unit_stays_found_when_the_audit_resumes_and_is_mended_by_a_redo() {
     let (folder, text) = (Folder::new(), counted(10, "1/2", &options()));
     let wrong = forged(&text, text.lines().count());

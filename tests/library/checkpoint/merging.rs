@@ -70,7 +70,12 @@ fn every_record_leads_to_its_run_and_its_kernel() {
         ]
     );
     assert_eq!(merged.units_confirmed, 0);
-    assert_eq!(merge(&[path, folder.with("b", first)], &options()).unwrap().units_confirmed, 1);
+    let last = first.lines().last().unwrap().split(' ').take(2);
+    let (unit, thirds) = last.map(|field| field.parse::<u64>().unwrap()).collect_tuple().unwrap();
+    let both = merge(&[path, folder.with("b", &first)], &options()).unwrap();
+    assert_eq!((both.units_confirmed, both.ledger.thirds(unit)), (1, Some(thirds.into())));
+    assert_eq!(both.ledger.methods(unit), [Method::ColorSearch, Method::ColorJoin]);
+    assert_eq!((both.ledger.thirds(u64::MAX), both.ledger.methods(u64::MAX)), (None, vec![]));
 }
 
 #[test]

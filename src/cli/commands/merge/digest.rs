@@ -1,7 +1,7 @@
 //! The SHA-256 of each file, by which a referee knows that they have the same one.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::fs::{File, Metadata};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -16,24 +16,18 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn new(path: &'a Path) -> Self {
-        Self {
-            path,
-            length: path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len()),
-        }
+        let file = path.metadata().ok().filter(Metadata::is_file);
+        Self { path, length: file.map(|file| file.len()) }
     }
 
     /// The SHA-256 of the file as it was merged, or why there is none. A count that runs only adds to its file.
     pub fn sha256(&self) -> io::Result<String> {
         let Some(length) = self.length else { return Ok("none, since it is a pipe".to_owned()) };
-        let (mut file, mut hash, mut read) =
-            (BufReader::new(File::open(self.path)?), Sha256::new(), 0);
-        while let bytes @ [_, ..] = file.fill_buf()? {
-            hash.update(bytes);
-            let taken = bytes.len();
-            file.consume(taken);
-            read += taken as u64;
+        let (mut file, mut hash, mut buffer) = (File::open(self.path)?, Sha256::new(), [0; 8192]);
+        while let bytes @ 1.. = file.read(&mut buffer)? {
+            hash.update(&buffer[..bytes]);
         }
-        if read != length {
+        if file.stream_position()? != length {
             return Ok("none, since it changed during the merge".to_owned());
         }
         Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).join(""))

@@ -63,12 +63,10 @@ pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
     if let Some(report) = report {
         let has_more =
             |path: &&Path| merged.count.is_none() && page::units_in(path) > Some(merged.units_done);
+        let content = Report { merged: &merged, support, files: &files, audits: &audits };
         match report.earlier().filter(has_more) {
             Some(path) => note!("{} is left as it was, since it has more units.", path.display()),
-            None => report.write(
-                &Report { merged: &merged, support, files: &files, audits: &audits }
-                    .page(&inputs)?,
-            )?,
+            None => report.write(&content.page(&inputs)?)?,
         }
     }
     print::even_if_unread(print(&merged, support, files.len(), args.style))?;

@@ -42,17 +42,16 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     pub fn page(&self, inputs: &[Input]) -> anyhow::Result<String> {
-        let sum = |input: &Input| {
-            input.sha256().with_context(|| format!("cannot read {}", input.path.display()))
+        let summed = |input: &Input| {
+            let name = input.path.display().to_string();
+            input.sha256().with_context(|| format!("cannot read {name}")).map(|sum| (name, sum))
         };
-        let sums: Vec<String> = inputs.iter().map(sum).try_collect()?;
+        let sums: Vec<_> = inputs.iter().map(summed).try_collect()?;
         Ok(Page::render(None, |page| {
             self.opening(page);
             self.checks(page);
             page.heading(2, "The files");
-            let rows = inputs.iter().zip(&sums);
-            let rows =
-                rows.map(|(input, sum)| [page.cell(&input.path.to_string_lossy()), sum.clone()]);
+            let rows = sums.iter().map(|(name, sum)| [page.cell(name), sum.clone()]);
             page.table(&["file", "SHA-256"], rows.collect_vec());
             self.makers(page);
             page.heading(2, "To repeat any part");
@@ -83,16 +82,13 @@ impl Report<'_> {
         page.paragraph(&chain!(distinct, closed, verdict, unfinished).join(" "));
 
         let Support { confirmed, confirmed_share, .. } = self.support;
-        let share = confirmed_share.filter(|_| confirmed > 0).map_or(String::new(), |share| {
-            format!(
-                " The confirmed ones hold {} of the recorded solutions.",
-                percent_at_least(share)
-            )
+        let share = confirmed_share.filter(|_| confirmed > 0).map(percent_at_least);
+        let share = share.map_or(String::new(), |share| {
+            format!(" The confirmed ones hold {share} of the recorded solutions.")
         });
+        let (confirmed, units) = (grouped(confirmed), grouped(merged.units));
         page.paragraph(&format!(
-            "The count is cut into units of work, and a second method has confirmed {} of {}.{share}",
-            grouped(confirmed),
-            grouped(merged.units)
+            "The count is cut into units of work, and a second method has confirmed {confirmed} of {units}.{share}"
         ));
     }
 
@@ -144,11 +140,9 @@ impl Report<'_> {
     fn script(&self) -> String {
         let Merged { n, units_done, ref closed_squares, ref runs, .. } = *self.merged;
         let audit = |choice: String| format!("nq-par audit \"$@\" {choice}");
+        let files = self.files.iter().map(|path| word(path)).join(" ");
         let mut steps = vec![
-            format!(
-                "set -- {}\nagain=$(mktemp -d)",
-                self.files.iter().map(|path| word(path)).join(" ")
-            ),
+            format!("set -- {files}\nagain=$(mktemp -d)"),
             "# The total\nnq-par merge \"$@\"".to_owned(),
             format!("# A new random sample\n{}", audit(format!("--sample {}", sample_for(20)))),
         ];

@@ -22,10 +22,7 @@ pub fn headline(merged: &Merged) -> String {
         Some(count) if merged.closed_squares.is_empty() => {
             format!("Q({n}) = {}", grouped(count.solutions))
         }
-        Some(count) => {
-            let plural = if count.solutions == 1 { "" } else { "s" };
-            format!("{board} has {} solution{plural}", grouped(count.solutions))
-        }
+        Some(count) => format!("{board} has {}", counted(count.solutions, "solution")),
         None => {
             let percent = (1000 * units_done / units) as f64 / 10.0;
             let (done, all) = (grouped(units_done), counted(units, "unit"));
@@ -53,11 +50,8 @@ pub fn unfinished(merged: &Merged) -> Option<String> {
     let shards = merged.shards.filter(|&shards| shards > 1 && merged.count.is_none())?;
     let all = ranges(merged.unfinished.iter().map(|shard| shard.index()));
     let listed = all.split(',').take(LONGEST_LIST).join(",");
-    let rest = if listed == all {
-        String::new()
-    } else {
-        format!(" and more, {} in all", grouped(merged.unfinished.len() as u64))
-    };
+    let count = grouped(merged.unfinished.len() as u64);
+    let rest = if listed == all { String::new() } else { format!(" and more, {count} in all") };
     Some(format!("Unfinished shards, of {shards}: {listed}{rest}"))
 }
 
