@@ -213,7 +213,8 @@ fn the_help_the_completions_and_the_man_page_cover_the_commands() {
     for rare in ["--redo", "--repair", "--plan-from", "--grid"] {
         assert!(help.contains(rare) && !short.contains(rare), "{rare}");
     }
-    assert!(short.contains("see more with '--help'"), "{short}");
+    assert!(short.ends_with("--help\n"), "{short}");
+    assert!(run("man").out(0).contains("Keep what is intact in a damaged checkpoint"));
     assert!(run("completions fish").out(0).contains("color-join"));
     assert!(run("man").out(0).contains("NQ-PAR SWEEP"));
 }

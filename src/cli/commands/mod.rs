@@ -45,12 +45,13 @@ fn help_template() -> String {
     let examples =
         EXAMPLES.iter().map(|(command, purpose)| format!("  {command:31}{purpose}\n")).join("");
     format!(
-        "{{about}}\n\nExamples:\n{examples}\n{{usage-heading}} {{usage}}\n\n{{all-args}}\n\nExit status: {EXIT_STATUS}"
+        "{{about}}\n\nExamples:\n{examples}\n{{usage-heading}} {{usage}}\n\n{{all-args}}\n\nExit status: {EXIT_STATUS}{{after-help}}"
     )
 }
 
 #[derive(Parser)]
 #[command(name = "nq-par", version, about = ABOUT, long_about = None, help_template = help_template())]
+#[command(after_help = "For the rare options too, see nq-par --help", after_long_help = "")]
 #[command(max_term_width = 100, arg_required_else_help = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Cli {
