@@ -88,7 +88,8 @@ impl Report<'_> {
         });
         let (confirmed, units) = (grouped(confirmed), grouped(merged.units));
         page.paragraph(&format!(
-            "The count is cut into units of work, and a second method has confirmed {confirmed} of {units}.{share}"
+            "The count is cut into units of work, and a second method has confirmed {confirmed} \
+             of {units}.{share}"
         ));
     }
 
