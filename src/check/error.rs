@@ -6,48 +6,28 @@ use crate::error::Error;
 /// Why a check gave no verdict.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "a variant's comment and message say what its fields are")]
 pub enum CheckError {
     /// A verdict would be a guess.
     #[error("line {line} was not understood: {cause}")]
-    NotUnderstood {
-        /// The line.
-        line: u32,
-        /// What is unclear about it.
-        cause: &'static str,
-    },
-    /// Characters were lost, and what is left is not understood.
+    NotUnderstood { line: u32, cause: &'static str },
+    /// Characters were lost, first on this `line`, and what is left is not understood.
     #[error("line {line} is not UTF-8, and the text was not understood")]
-    NotUtf8 {
-        /// The first such line.
-        line: u32,
-    },
+    NotUtf8 { line: u32 },
     /// Some arrays are right if they count from 0, and others if they count from 1.
     #[error("line {from_zero} has numbers that count from 0, and line {from_one} has some from 1")]
-    MixedBases {
-        /// A line that counts from 0.
-        from_zero: u32,
-        /// A line that counts from 1.
-        from_one: u32,
-    },
+    MixedBases { from_zero: u32, from_one: u32 },
     /// More solutions meet the constraints if rows and columns are read the other way round.
     #[error(
         "read as x[column] = row, {by_column} of the solutions meet the constraints, but read as x[row] = column, {by_row} do"
     )]
-    Transposed {
-        /// Those that do by column.
-        by_column: u64,
-        /// Those that do by row.
-        by_row: u64,
-    },
+    Transposed { by_column: u64, by_row: u64 },
     /// The board is larger than [`MAX_N`].
     #[error("a check takes n up to {MAX_N}")]
     BoardTooLarge,
     /// The different valid solutions are too many to remember.
     #[error("there is no room to remember more than {most} solutions of this board")]
-    TooManySolutions {
-        /// The limit.
-        most: usize,
-    },
+    TooManySolutions { most: usize },
     /// The text cannot be read.
     #[error(transparent)]
     Io(#[from] std::io::Error),

@@ -1,10 +1,11 @@
 //! Turns bytes into plain lines of bounded length, without colors or full-width characters.
 
 use std::io::BufRead;
+use std::ops::Range;
 
 use memchr::{memchr2, memrchr2};
 
-use super::error::{CheckError, Result, unclear};
+use super::error::{Result, unclear};
 use crate::text::{is_garbled, narrow};
 
 /// It stands in a line where a solution was taken out.
@@ -25,31 +26,6 @@ impl Line {
     }
 }
 
-/// The lines that are not UTF-8.
-#[derive(Default)]
-pub struct Garbled {
-    pub first: Option<u32>,
-    last: u32,
-}
-
-impl Garbled {
-    pub fn note(&mut self, line: &Line) {
-        if is_garbled(&line.text) {
-            (self.first, self.last) = (self.first.or(Some(line.number)), line.number);
-        }
-    }
-
-    /// Blames the encoding, unless all that it has garbled comes before what was not understood.
-    pub fn blame(&self, error: CheckError) -> CheckError {
-        match (error, self.first) {
-            (CheckError::NotUnderstood { line, .. }, Some(first)) if line <= self.last => {
-                CheckError::NotUtf8 { line: first }
-            }
-            (error, _) => error,
-        }
-    }
-}
-
 /// Whether nothing but numbers follows the last opening bracket, which may have come before.
 fn ends_in_list(bytes: &[u8], is_in_list: bool) -> bool {
     let start = memrchr2(b'[', b'{', bytes).map(|at| at + 1).or(is_in_list.then_some(0));
@@ -59,9 +35,14 @@ fn ends_in_list(bytes: &[u8], is_in_list: bool) -> bool {
 
 /// A line of more than `longest` bytes comes in pieces, since JSON has all solutions on one. A list
 /// of numbers in brackets stays on one line, wherever it was broken.
-pub fn lines(mut input: impl BufRead, longest: usize) -> impl Iterator<Item = Result<Line>> {
-    let (mut next_number, mut rest, mut is_in_list, mut is_after_return) =
-        (1u32, vec![], false, false);
+/// `garbled` grows to cover all lines that are not UTF-8.
+pub fn lines(
+    mut input: impl BufRead,
+    longest: usize,
+    garbled: &mut Option<Range<u32>>,
+) -> impl Iterator<Item = Result<Line>> {
+    let (mut next_number, mut rest) = (1u32, vec![]);
+    let (mut is_in_list, mut is_after_return) = (false, false);
     let mut next = move || {
         let (number, mut text) = (next_number, std::mem::take(&mut rest));
         while let bytes @ [first, ..] = input.fill_buf()? {
@@ -93,7 +74,11 @@ pub fn lines(mut input: impl BufRead, longest: usize) -> impl Iterator<Item = Re
         }
         Ok((!text.is_empty()).then(|| Line { number, text: plain(text), goes_on: false }))
     };
-    std::iter::from_fn(move || next().transpose())
+    std::iter::from_fn(move || next().transpose()).inspect(|line| {
+        for Line { number, .. } in line.iter().filter(|line| is_garbled(&line.text)) {
+            garbled.get_or_insert(*number..*number).end = number.saturating_add(1);
+        }
+    })
 }
 
 pub fn plain(bytes: Vec<u8>) -> String {

@@ -32,10 +32,7 @@ pub use error::CheckError;
 pub use report::{Doubt, Flaw, Invalid, Repeat, Report, Stated};
 pub use totals::TotalPattern;
 
-use self::lines::Garbled;
-use self::text::Text;
-use self::totals::Totals;
-use crate::board::{self, Solution, Solutions, published_count};
+use crate::board::{self, published_count};
 use crate::error::Error;
 use crate::run::{Options, count, expected_seconds};
 
@@ -44,10 +41,6 @@ pub const MAX_N: u32 = 10_000_000;
 
 /// A report lists at most so many invalid solutions, and so many repeated ones.
 pub const MOST_LISTED: usize = 100;
-
-/// A report names so many missing solutions, if the board has few or the checker is patient.
-const MISSING_LISTED: usize = 5;
-const FEW_SOLUTIONS: u128 = 1_000_000;
 
 /// The core seconds that a count may be expected to take: in passing, and when it was asked for.
 const BRIEF: f64 = 10.0;
@@ -92,6 +85,15 @@ pub struct Checker {
     is_patient: bool,
 }
 
+/// What a text is checked against.
+struct Task<'a> {
+    checker: Checker,
+    options: &'a Options,
+    /// The board's total, if it is known, and where the text has its own.
+    total: Option<u128>,
+    place: &'a Total,
+}
+
 impl Checker {
     /// A checker for the n×n board.
     pub fn new(n: u32) -> Self {
@@ -134,28 +136,19 @@ impl Checker {
         }
         options.constraints.check(self.n)?;
         let total = total(self.n, options, self.is_patient)?;
-        let totals = Totals::new(self.n, total, place);
-        let mut garbled = Garbled::default();
-        let (mut report, text) =
-            Text::read(input, self, &options.constraints, totals, &mut garbled)
-                .and_then(|text| Ok((text.report(total, place, options)?, text)))
-                .map_err(|error| garbled.blame(error))?;
-        if self.n <= 1 && report.passes() {
-            // There is nothing to such a solution but that there is one.
-            report.missing = Some(0);
-        }
-        report.not_utf8 = garbled.first;
-        let is_counted = report.stated.is_some() || report.missing == Some(0);
-        if garbled.first.is_some() && !is_counted && !matches!(place, Total::Absent) {
+        let (task, mut garbled) = (Task { checker: self, options, total, place }, None);
+        let lines = lines::lines(input, text::sample_bytes(self.n as usize), &mut garbled);
+        let mut report = text::check(lines, &task).map_err(|error| match (error, &garbled) {
+            // The encoding is to blame, unless all that it has garbled comes before that line.
+            (CheckError::NotUnderstood { line, .. }, Some(lines)) if line < lines.end => {
+                CheckError::NotUtf8 { line: lines.start }
+            }
+            (error, _) => error,
+        })?;
+        report.not_utf8 = garbled.map(|lines| lines.start);
+        if report.not_utf8.is_some() && !report.has_count() && !matches!(place, Total::Absent) {
             // A wrong total may be among what was lost.
             report.doubt.get_or_insert_default();
-        }
-        let wanted = report.missing.unwrap_or(0).min(MISSING_LISTED as u128) as usize;
-        let is_worth_it = self.is_patient || report.total <= Some(FEW_SOLUTIONS);
-        if report.read() > 0 && wanted > 0 && is_worth_it {
-            let is_missing = |it: &Solution| !text.judges[0].seen.contains(it.rows());
-            let all = Solutions::new(options.board(self.n)?);
-            report.first_missing = all.filter(is_missing).take(wanted).collect();
         }
         Ok(report)
     }

@@ -52,6 +52,11 @@ impl Report {
         self.invalid + self.repeated > 0
     }
 
+    /// Whether the count could be judged, by a total or by a full list.
+    pub fn has_count(&self) -> bool {
+        self.stated.is_some() || self.missing == Some(0)
+    }
+
     /// Whether all of the text is accounted for, and nothing in it is wrong.
     pub fn passes(&self) -> bool {
         !self.has_wrong_solution()

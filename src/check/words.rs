@@ -51,7 +51,7 @@ pub fn words(mut text: &str) -> impl Iterator<Item = Word> {
     };
     std::iter::from_fn(move || {
         text = &text[text.find(char::is_alphabetic)?..];
-        let end = text.char_indices().tuple_windows().find(|(a, b)| parts(a.1, b.1));
+        let end = text.char_indices().tuple_windows().find(|&((_, a), (_, b))| parts(a, b));
         let (word, rest) = text.split_at(end.map_or(text.len(), |(_, (at, _))| at));
         let is_hiragana = word.starts_with(|c| ('ぁ'..='ん').contains(&c));
         let word = word.to_lowercase();

@@ -8,9 +8,9 @@
 
 use std::borrow::Cow;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
-use super::cells;
+use super::cells::{self, is_frame};
 use crate::board::{Constraints, Square};
 
 /// What a square shows.
@@ -32,26 +32,23 @@ impl Symbols {
     }
 
     fn cell(self, character: char) -> Option<GridCell> {
-        match (self.0, character) {
-            (Some(three), _) => {
-                let index = three.iter().position(|&symbol| symbol == character)?;
-                Some([GridCell::Queen, GridCell::Free, GridCell::Blocked][index])
-            }
-            _ if character == '1' || cells::QUEENS.contains(&character) => Some(GridCell::Queen),
-            _ if cells::EMPTY.contains(&character) => Some(GridCell::Free),
-            (None, '#' | 'x' | 'X') => Some(GridCell::Blocked),
-            (None, _) => None,
+        match self.0 {
+            Some([queen, _, _]) if character == queen => Some(GridCell::Queen),
+            Some([_, free, _]) if character == free => Some(GridCell::Free),
+            Some([_, _, blocked]) => (character == blocked).then_some(GridCell::Blocked),
+            None if character == '1' || cells::QUEENS.contains(&character) => Some(GridCell::Queen),
+            None if cells::EMPTY.contains(&character) => Some(GridCell::Free),
+            None => "#xX".contains(character).then_some(GridCell::Blocked),
         }
     }
 
     /// The squares of a line, or the first character that is neither square nor frame.
     fn row(self, line: &str) -> Result<Vec<GridCell>, char> {
         let cell = |symbol| self.cell(symbol).ok_or(symbol);
-        match cells::fields(line).filter(|all| all.iter().all(|it| it.chars().count() <= 1)) {
-            Some(all) => {
-                all.iter().map(|it| it.chars().next().map_or(Ok(GridCell::Free), cell)).collect()
-            }
-            None => line.chars().map(cell).filter(|it| !it.is_err_and(cells::is_frame)).collect(),
+        let field = |field: &&str| field.chars().next().map_or(Ok(GridCell::Free), cell);
+        match cells::fields(line).filter(|all| all.iter().all(|field| field.chars().count() <= 1)) {
+            Some(fields) => fields.iter().map(field).collect(),
+            None => line.chars().map(cell).filter(|cell| !cell.is_err_and(is_frame)).collect(),
         }
     }
 }
@@ -59,62 +56,33 @@ impl Symbols {
 /// Why a text is no board. Lines count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "a variant's comment and message say what its fields are")]
 pub enum GridError {
     /// No line is a row.
     #[error("there is no grid: expected rows such as .Q.#")]
     Empty,
     /// A row has a character that stands for nothing.
     #[error("line {line}: {symbol:?} is not a queen, a free square or a blocked one")]
-    UnknownSymbol {
-        /// The line.
-        line: usize,
-        /// The character.
-        symbol: char,
-    },
+    UnknownSymbol { line: usize, symbol: char },
     /// A row is longer or shorter than the first.
     #[error("line {line} has {squares} squares, but the first row has {width}")]
-    Ragged {
-        /// The line.
-        line: usize,
-        /// Its squares.
-        squares: usize,
-        /// Those of the first row.
-        width: usize,
-    },
+    Ragged { line: usize, squares: usize, width: usize },
     /// There are more or fewer rows than columns.
     #[error("the grid is not square: its height is {rows} and its width {width}")]
-    NotSquare {
-        /// The number of rows.
-        rows: usize,
-        /// The number of columns.
-        width: usize,
-    },
-    /// The line with the size contradicts the grid.
+    NotSquare { rows: usize, width: usize },
+    /// The `stated` size contradicts the grid.
     #[error("the size is given as {stated}, but the grid has {rows} rows")]
-    WrongSize {
-        /// What the line says.
-        stated: usize,
-        /// The number of rows.
-        rows: usize,
-    },
-    /// Every square of the edge is blocked. Such a board has no solution, so it is likely a smaller
-    /// one in a frame.
+    WrongSize { stated: usize, rows: usize },
+    /// Every square of the edge is blocked. Such a board has no solution, so it is likely a smaller,
+    /// `inner` one in a frame.
     #[error(
         "every square of the edge is blocked, which looks like a frame around a board of n={inner}: take the frame away"
     )]
-    Framed {
-        /// The size without the edge.
-        inner: usize,
-    },
+    Framed { inner: usize },
     /// A `1` stands for a queen, but there are too many for that. Other sources mark their free or
     /// their blocked squares so, and [`Symbols`] must say which.
     #[error("a 1 stands for a queen, but there are {ones} of them in {rows} rows")]
-    TooManyOnes {
-        /// The squares with a `1`.
-        ones: usize,
-        /// The number of rows.
-        rows: usize,
-    },
+    TooManyOnes { ones: usize, rows: usize },
 }
 
 /// The line with `1` for `1.0`, as NumPy and spreadsheets write it, if it has several words.
@@ -124,7 +92,7 @@ fn without_decimals(line: &str) -> Cow<'_, str> {
     if words.clone().nth(1).is_none() || words.clone().all(|word| whole(word).is_none()) {
         return line.into();
     }
-    words.map(|word| whole(word).map_or(word.to_owned(), |it| it.to_string())).join(" ").into()
+    words.map(|word| whole(word).map_or(word.to_owned(), |n| n.to_string())).join(" ").into()
 }
 
 struct GridRow {
@@ -142,57 +110,53 @@ struct GridRow {
 /// If it is not, or if it has more ones than there can be queens.
 pub fn read(text: &str, symbols: &Symbols) -> Result<(u32, Constraints), GridError> {
     let text = text.replace("\r\n", "\n");
-    let (mut rows, mut unknown, mut stated) = (vec![], None, None);
-    for (line, text) in (1..).zip(text.split(['\n', '\r'])).filter(|line| !line.1.trim().is_empty())
-    {
+    let lines = (1..).zip(text.split(['\n', '\r'])).filter(|(_, text)| !text.trim().is_empty());
+    let (mut rows, mut stated, mut is_size_a_row) = (vec![], None, false);
+    // Of the lines that cannot be read, that with the most squares is likeliest a row.
+    let (mut unknown, mut most_squares) = (None, 0);
+    for (line, text) in lines {
         let squares = without_decimals(text);
-        let outcome = symbols.row(&squares);
-        if rows.is_empty() && stated.is_none() {
-            stated = size(text).map(|size| (line, size, outcome.is_ok()));
-        }
-        match outcome {
-            Ok(cells) if cells.is_empty() => {}
-            Ok(cells) => {
+        let size = size(text).filter(|_| rows.is_empty() && stated.is_none());
+        stated = stated.or(size);
+        let known = || text.chars().filter(|&c| c == '*' || symbols.cell(c).is_some()).count();
+        match symbols.row(&squares) {
+            Ok(cells) if !cells.is_empty() => {
                 let is_doubtful = text.chars().all(|c| c.is_whitespace() || "-_|,;\"".contains(c));
                 rows.push(GridRow { line, cells, ones: squares.matches('1').count(), is_doubtful });
+                is_size_a_row |= size.is_some();
             }
-            // Of the lines that cannot be read, that with the most squares is likeliest a row.
-            Err(symbol) if !text.contains("+-") && stated.is_none_or(|size| size.0 != line) => {
-                let known = text.chars().filter(|&c| c == '*' || symbols.cell(c).is_some()).count();
-                if unknown.as_ref().is_none_or(|&(most, _)| known > most) {
-                    unknown = Some((known, GridError::UnknownSymbol { line, symbol }));
-                }
+            Err(symbol) if size.is_none() && !text.contains("+-") && known() > most_squares => {
+                (unknown, most_squares) =
+                    (Some(GridError::UnknownSymbol { line, symbol }), known());
             }
-            Err(_) => {}
+            _ => {}
         }
     }
     // A size such as 10 also reads as a row. It is none if the next row is that long.
-    let stated = stated.filter(|&(_, size, reads_as_row)| {
-        !reads_as_row || rows.get(1).is_some_and(|row| row.cells.len() == size)
-    });
-    rows.retain(|row| stated.is_none_or(|size| size.0 != row.line));
+    if is_size_a_row && rows.get(1).map(|row| row.cells.len()) == stated {
+        rows.remove(0);
+    } else if is_size_a_row {
+        stated = None;
+    }
     let width = rows.iter().min_by_key(|row| row.is_doubtful).map_or(0, |row| row.cells.len());
-    let unknown = unknown.filter(|&(known, _)| 2 * known > width).map(|(_, error)| error);
+    let unknown = unknown.filter(|_| 2 * most_squares > width);
     let rows = square(rows, width).map_err(|error| unknown.unwrap_or(error))?;
-    if is_framed(&rows) && stated.is_none_or(|size| size.1 != width) {
+    if is_framed(&rows) && stated != Some(width) {
         return Err(GridError::Framed { inner: width - 2 });
-    } else if let Some((_, stated, _)) = stated.filter(|size| size.1 != width) {
+    } else if let Some(stated) = stated.filter(|&stated| stated != width) {
         return Err(GridError::WrongSize { stated, rows: width });
     }
     let ones = rows.iter().map(|row| row.ones).sum();
     if ones > width && *symbols == Symbols::default() {
         return Err(GridError::TooManyOnes { ones, rows: width });
     }
-    let mut constraints = Constraints::new();
-    for (row, GridRow { cells, .. }) in (0..).zip(rows) {
-        for (column, cell) in (0..).zip(cells) {
-            constraints = match cell {
-                GridCell::Queen => constraints.queen(Square::new(row, column)),
-                GridCell::Blocked => constraints.block(Square::new(row, column)),
-                GridCell::Free => constraints,
-            };
-        }
-    }
+    let squares = iproduct!(0..width as u32, 0..width as u32).map(|(y, x)| Square::new(y, x));
+    let cells = squares.zip(rows.into_iter().flat_map(|row| row.cells));
+    let constraints = cells.fold(Constraints::new(), |constraints, (square, cell)| match cell {
+        GridCell::Queen => constraints.queen(square),
+        GridCell::Blocked => constraints.block(square),
+        GridCell::Free => constraints,
+    });
     Ok((width as u32, constraints))
 }
 

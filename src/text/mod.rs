@@ -1,10 +1,20 @@
 //! Reading what people type and draw: boards as grids, and the characters of other keyboards.
 
 pub(crate) mod cells;
-mod full_width;
 pub mod grid;
 
-pub use full_width::narrow;
+/// The ASCII character in place of which a Japanese input method has typed a full-width one. No other
+/// form is changed: 2² is not 22.
+pub fn narrow(character: char) -> char {
+    match character {
+        // This block repeats ASCII in its order.
+        '！'..='～' => char::from((u32::from(character) - u32::from('！')) as u8 + b'!'),
+        'ー' | '−' | '–' | '〜' => '-',
+        '、' => ',',
+        '。' => '.',
+        other => other,
+    }
+}
 
 /// Whether a line was in another encoding before it was read as UTF-8. That leaves replacement
 /// characters, or from UTF-16 a zero byte between the letters.

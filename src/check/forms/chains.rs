@@ -33,6 +33,8 @@ impl Scan {
         let is_among =
             move |at: usize, set: &[u8]| byte(at).is_ascii_digit() || set.contains(&byte(at));
         let skip = move |at: usize, set: &[u8]| (at..).find(|&at| !is_among(at, set)).unwrap_or(at);
+        let is_time =
+            move |at| byte(at) == b':' && byte(at + 3) == b':' && skip(at + 1, b"") == at + 3;
         std::iter::from_fn(
             #[inline(always)]
             move || {
@@ -50,10 +52,7 @@ impl Scan {
                             && byte(at).is_ascii_digit()
                             && (before(1) == b'Q' || !before(1).is_ascii_alphabetic());
                         is_file.then(|| i64::from(byte(start).to_ascii_lowercase() - b'a') + 1)
-                    } else if byte(at) == b':'
-                        && byte(at + 3) == b':'
-                        && skip(at + 1, b"") == at + 3
-                    {
+                    } else if is_time(at) {
                         at = skip(at, b":.,");
                         None
                     } else if byte(at) == b'.' && byte(at + 1).is_ascii_digit() {
@@ -87,9 +86,8 @@ pub fn is_consecutive(numbers: impl IntoIterator<Item = i64>) -> bool {
 /// Whether a line numbers or letters the n columns of a picture or a table, or of several.
 pub fn is_ruler(text: &str, n: usize) -> bool {
     let is_it = |all: Vec<i64>| {
-        !all.is_empty()
-            && all.len().is_multiple_of(n)
-            && all.chunks(n).all(|part| is_consecutive(part.to_vec()))
+        let is_scale = |part: &[i64]| is_consecutive(part.iter().copied());
+        !all.is_empty() && all.len().is_multiple_of(n) && all.chunks(n).all(is_scale)
     };
     let characters = || text.bytes().filter(u8::is_ascii_alphanumeric).map(i64::from).collect();
     n > 3 && is_it(Scan::Numbers.split(text).filter_map(|(_, number)| number).collect())
@@ -174,8 +172,8 @@ impl Chains {
         for (text, number) in self.scan.split(&line.text) {
             let (start, open) = (line.place_of(text), &mut self.open);
             open.place.iter_mut().for_each(|place| place.end = start);
-            let expected = &self.pattern
-                [if period == 1 { 0 } else { (open.numbers.len() + period - 1) % period }];
+            let step = if period == 1 { 0 } else { (open.numbers.len() + period - 1) % period };
+            let expected = &self.pattern[step];
             // Most gaps are just the expected mark, or that and a space.
             let is_usual =
                 matches!(text.as_bytes(), [mark] | [mark, b' '] if *expected.as_bytes() == [*mark]);
@@ -186,9 +184,7 @@ impl Chains {
                     number.is_none() && expected.starts_with(open.gap.trim_start_matches(' '));
                 if open.numbers.is_empty() || *expected != open.gap && !may_go_on {
                     self.end(&mut take);
-
                     label = if text.contains(char::is_alphabetic) { text } else { label };
-
                     self.open.begin(line.number, label, text);
                 }
             }

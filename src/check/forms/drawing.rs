@@ -1,6 +1,6 @@
 //! How a solver draws a row of the board: where its cells lie, and what they show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -14,17 +14,14 @@ const SYMBOLS_TRIED: usize = 6;
 /// A row has no more different cells than a queen, three kinds of square and two labels.
 const MOST_SYMBOLS: usize = 6;
 
-/// Where one cell ends and the next begins.
+/// Where one cell ends and the next begins. `Spaced` takes evenly spaced characters, for a picture
+/// whose empty squares are blank.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CellBorder {
     Characters,
     Fields,
     Words,
-    /// Evenly spaced characters, for a picture whose empty squares are blank.
-    Spaced {
-        first: usize,
-        step: usize,
-    },
+    Spaced { first: usize, step: usize },
 }
 
 /// `Q` for a queen in any shade and with any number, such as `♕`, `_Q_` or `Q3`.
@@ -50,22 +47,17 @@ fn has_decimals(word: &str) -> bool {
 impl CellBorder {
     /// The cuts by which some character that is alone in its lines takes n evenly spaced places.
     pub fn spaced(sample: &[Line], n: usize) -> Vec<Self> {
-        let mut places = BTreeMap::<char, Vec<usize>>::new();
-        let has_symbol = |text: &&String| text.contains(|c: char| !c.is_numeric() && c != ' ');
-        for text in
-            sample.iter().map(|line| &line.text).filter(has_symbol).filter(|text| !has_words(text))
-        {
-            let lone = text
-                .chars()
-                .enumerate()
-                .unique_by(|&(_, c)| c)
-                .filter(|&(_, c)| !c.is_numeric() && text.find(c) == text.rfind(c));
-            lone.for_each(|(at, c)| places.entry(c).or_default().push(at));
+        let mut places = BTreeMap::<char, BTreeSet<usize>>::new();
+        let is_symbol = |c: char| !c.is_numeric() && c != ' ';
+        let texts = sample.iter().map(|line| &line.text);
+        for text in texts.filter(|text| text.contains(is_symbol) && !has_words(text)) {
+            let firsts = text.chars().enumerate().unique_by(|&(_, c)| c);
+            let lone = firsts.filter(|&(_, c)| !c.is_numeric() && text.find(c) == text.rfind(c));
+            lone.for_each(|(at, c)| _ = places.entry(c).or_default().insert(at));
         }
-        let spacing = |places: Vec<usize>| {
-            let places = places.into_iter().sorted().dedup().collect_vec();
+        let spacing = |places: BTreeSet<usize>| {
             let step = places.iter().tuple_windows().map(|(a, b)| b - a).all_equal_value().ok()?;
-            (places.len() == n).then_some(Self::Spaced { first: places[0], step })
+            (places.len() == n).then_some(Self::Spaced { first: *places.first()?, step })
         };
         places.into_values().filter_map(spacing).collect()
     }
@@ -73,14 +65,14 @@ impl CellBorder {
     /// The runs of cells in a line.
     fn runs(self, text: &str, n: usize) -> Vec<Vec<&str>> {
         let characters = |text| str::split_inclusive(text, |_| true).map(str::trim);
+        let stretches = cells::stretches(text);
         match self {
-            Self::Characters => cells::stretches(text)
-                .flat_map(cells::words)
-                .filter(|word| !has_decimals(word))
-                .map(|word| characters(word).collect())
-                .collect(),
+            Self::Characters => {
+                let words = stretches.flat_map(cells::words).filter(|word| !has_decimals(word));
+                words.map(|word| characters(word).collect()).collect()
+            }
             Self::Fields => Vec::from_iter(cells::fields(text)),
-            Self::Words => cells::stretches(text).map(|it| cells::words(it).collect()).collect(),
+            Self::Words => stretches.map(|stretch| cells::words(stretch).collect()).collect(),
             Self::Spaced { .. } if has_words(text) || text.trim().is_empty() => vec![],
             Self::Spaced { first, step } => {
                 let run = characters(text).skip(first).step_by(step).take(n);
@@ -143,8 +135,9 @@ impl Drawing {
             let is_empty = |cell: &&&str| {
                 counts.get(*cell) > counts.get(queen) || n < 3 && is_blank(cell) && **cell != queen
             };
-            let empty = counts.keys().filter(is_empty).map(|it| it.to_string()).collect_vec();
-            let letters = empty.iter().filter(|it| it.contains(char::is_alphabetic)).count();
+            let empty = counts.keys().filter(is_empty).map(|cell| cell.to_string()).collect_vec();
+            let [letters, digits] = [char::is_alphabetic, char::is_numeric]
+                .map(|kind| empty.iter().filter(|cell| cell.contains(kind)).count());
             let is_possible = match cut {
                 _ if is_numbered => queen == "1" && empty == ["0"] || queen == "Q" && n > 16,
                 CellBorder::Spaced { .. } => empty.contains(&String::new()),
@@ -152,7 +145,7 @@ impl Drawing {
                 // The word "array" is no row of five squares.
                 CellBorder::Characters if letters > 1 && queen != "Q" => false,
                 // Arrays have different digits too.
-                _ if empty.iter().filter(|it| it.contains(char::is_numeric)).count() > 1 => false,
+                _ if digits > 1 => false,
                 _ => empty.len() > if n > 3 { 0 } else { letters },
             };
             is_possible.then(|| Self { n, cut, is_numbered, queen: queen.to_owned(), empty })
@@ -171,7 +164,7 @@ impl Drawing {
         let is = |other: &str| symbol.bytes().eq(other.bytes());
         match symbol {
             _ if is(&self.queen) => Cell::Queen,
-            _ if self.empty.iter().any(|it| is(it)) => Cell::Empty,
+            _ if self.empty.iter().any(|empty| is(empty)) => Cell::Empty,
             "x" | "X" => Cell::Other,
             _ if symbol.is_empty() || symbol.contains(char::is_alphanumeric) => Cell::Label,
             _ => Cell::Other,
@@ -181,7 +174,7 @@ impl Drawing {
     /// The rows in a line, of the right width or not, and the rest of it if it has any.
     pub fn rows(&self, line: &Line) -> (Vec<DrawnRow>, Option<String>) {
         let (n, text, mut rows, mut place) = (self.n, &*line.text, vec![], line.text.len()..0);
-        let count = |run: &[(Cell, &str)], cell| run.iter().filter(|it| it.0 == cell).count();
+        let count = |run: &[(Cell, _)], kind| run.iter().filter(|(cell, _)| *cell == kind).count();
         let (mut cells, mut has_labels) = (Vec::with_capacity(text.len()), false);
         for run in self.cut.runs(squares(text, self.is_numbered), n) {
             let start = cells.len();
@@ -203,20 +196,17 @@ impl Drawing {
         let is_figure = || {
             is_statistic(text) || self.cut == CellBorder::Characters && !text.contains([':', '['])
         };
-        if has_labels
-            && (count(&cells, Cell::Queen) == 0 && is_heading()
-                || is_of_digits && has_words(text) && is_figure())
-        {
-            return (rows, None);
-        }
+        let queens = count(&cells, Cell::Queen);
+        let is_prose = has_labels
+            && (queens == 0 && is_heading() || is_of_digits && has_words(text) && is_figure());
         // A line of stars is a rule, even if a star is the queen.
-        let has_only_queens = count(&cells, Cell::Queen) > 2 && count(&cells, Cell::Empty) == 0;
-        if has_only_queens && text.is_ascii() && !text.contains(char::is_alphanumeric) {
+        let has_only_queens = queens > 2 && count(&cells, Cell::Empty) == 0;
+        if is_prose || has_only_queens && text.is_ascii() && !text.contains(char::is_alphanumeric) {
             return (rows, None);
         }
-        for run in cells.split(|cell| cell.0 == Cell::Label).filter(|run| !run.is_empty()) {
+        for run in cells.split(|(cell, _)| *cell == Cell::Label).filter(|run| !run.is_empty()) {
             // A prompt may end in a dash.
-            let has_dash = run.len() == n + 1 && run[0].1 == "-" && has_words(text);
+            let has_dash = run.len() == n + 1 && matches!(run[0], (_, "-")) && has_words(text);
             let run = if has_dash { &run[1..] } else { run };
             let (width, has_queen) = (run.len(), count(run, Cell::Queen) > 0);
             // A long line of one character is a rule, and not many empty rows.
@@ -226,11 +216,11 @@ impl Drawing {
                 has_queen && width > 1 && (2 * width > n || !has_labels && !is_of_digits);
             if (is_whole || is_broken) && 2 * count(run, Cell::Other) <= width {
                 rows.extend(run.chunks(if is_whole { n } else { width }).map(|row| {
-                    let mut queens =
-                        row.iter().positions(|it| it.0 == Cell::Queen).map(|at| at as u32);
-                    DrawnRow { width: row.len(), queens: [queens.next(), queens.next()] }
+                    let mut queens = row.iter().positions(|(cell, _)| *cell == Cell::Queen);
+                    let mut next = || queens.next().map(|at| at as u32);
+                    DrawnRow { width: row.len(), queens: [next(), next()] }
                 }));
-                let (first, last) = (run[0].1, run[width - 1].1);
+                let ((_, first), (_, last)) = (run[0], run[width - 1]);
                 place = place.start.min(line.place_of(first))..line.place_of(last) + last.len();
             }
         }

@@ -3,10 +3,9 @@
 use itertools::{Itertools, iproduct};
 
 use super::chains::{Chain, Chains, Scan, is_consecutive, patterns};
-use super::frame::frame_and_numbers;
 use super::{Candidate, FormReader, Notation, base_of, is_orderly, most_of_a_solution};
+use crate::check::Flaw;
 use crate::check::lines::{CUT, Line};
-use crate::check::report::Flaw;
 use crate::check::words::is_statistic;
 
 /// What the numbers of a chain stand for.
@@ -77,15 +76,13 @@ impl Form {
         let is_ruler = || is_consecutive(list.iter().copied());
 
         // The sample may end within a very long list.
-        let (fits, is_digits) =
-            ((n.min(1000)..=n).contains(&length) && near == length, self.scan == Scan::Digits);
+        let fits = (n.min(1000)..=n).contains(&length) && near == length;
+        let is_digits = self.scan == Scan::Digits;
         if !self.owns(chain) {
             // Pairs with no brackets may be a table, and so may any two or three numbers.
+            let has_table_rows = self.period > 1 && length == n && self.scan != Scan::Squares;
             let is_table = match chain.bracket {
-                None => {
-                    self.period > 1 && length == n && self.scan != Scan::Squares
-                        || (2..=3).contains(&n)
-                }
+                None => has_table_rows || (2..=3).contains(&n),
                 Some(bracket) => n == 2 && (bracket != '[' || array.is_err()),
             };
             let may_be_one = !is_digits && !is_row(list) && !is_table;
@@ -101,9 +98,8 @@ impl Form {
         }
         // `4 2` is a size and its total, and a ruler lacks the counter of the lists below it.
         let is_long = 2 * near > n || chain.bracket.is_some() && near == length;
-        if length != n
-            && (is_ruler() || !is_long && (is_digits || near < length || list[0] == n as i64))
-        {
+        let is_scrap = !is_long && (is_digits || near < length || list[0] == n as i64);
+        if length != n && (is_scrap || is_ruler()) {
             return None;
         }
         let is_of_another_board = length != n && length > 3 && is_orderly(list);
@@ -122,6 +118,25 @@ impl Form {
         found.extend(numbers.chunks(length).filter_map(|list| self.candidate(chain, list)));
         found.len() > known
     }
+}
+
+/// The short path for the lines of a long list, which differ only in their numbers. This gives a line
+/// with `0` in place of each number, and those numbers. `None` if one of them is above n.
+fn frame_and_numbers(text: &str, n: usize) -> Option<(Vec<u8>, Vec<i64>)> {
+    let mut frame = Vec::with_capacity(text.len());
+    let mut numbers = Vec::with_capacity(n.min(text.len()));
+    let mut bytes = text.bytes().peekable();
+    while let Some(byte) = bytes.next() {
+        if byte.is_ascii_digit() {
+            let mut number = i64::from(byte - b'0');
+            while let Some(digit) = bytes.next_if(u8::is_ascii_digit) {
+                number = number.min(n as i64) * 10 + i64::from(digit - b'0');
+            }
+            numbers.push((number <= n as i64).then_some(number)?);
+        }
+        frame.push(if byte.is_ascii_digit() { b'0' } else { byte });
+    }
+    Some((frame, numbers))
 }
 
 pub struct Lists {

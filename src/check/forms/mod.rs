@@ -5,7 +5,6 @@
 
 mod chains;
 mod drawing;
-mod frame;
 mod lists;
 mod pictures;
 
@@ -13,15 +12,16 @@ pub use chains::{Scan, is_ruler};
 
 use self::lists::Lists;
 use self::pictures::Pictures;
+use super::Flaw;
 use super::lines::Line;
-use super::report::Flaw;
 
 /// How solutions are written.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Notation {
     Pictures,
     Pairs,
     Squares,
+    #[default]
     Arrays,
 }
 
@@ -42,6 +42,8 @@ pub trait FormReader {
     fn end(&mut self, found: &mut Vec<Candidate>);
 }
 
+type Reader = Box<dyn FormReader>;
+
 /// So many queens are too many to be a size, a date or a statistic.
 pub fn most_of_a_solution(n: usize) -> usize {
     (n / 2 + 1).clamp(3, 16)
@@ -61,30 +63,27 @@ fn is_orderly(array: &[i64]) -> bool {
     })
 }
 
-/// The reader that does best on the sample, which loses what that reads. Of equals it takes the last.
-fn best(
-    readers: Vec<impl FormReader + 'static>,
-    sample: &mut [Line],
-    n: usize,
-) -> Option<Box<dyn FormReader>> {
-    let scored = readers.into_iter().map(|mut reader| {
-        let (mut found, mut score) = (vec![], [0; 3]);
-        sample.iter().for_each(|line| _ = reader.read(line, &mut found));
-        reader.end(&mut found);
-        for Candidate { array, is_sure, .. } in found {
-            score[0] += usize::from(array.as_deref().is_ok_and(is_orderly));
-            match array {
-                // Of a large board, the sample has only the beginning.
-                Err(Flaw::Length(part)) if part >= most_of_a_solution(n) => score[2] += part,
-                Err(Flaw::Height(part)) if part >= most_of_a_solution(n) && is_sure => {
-                    score[2] += part
-                }
-                Err(flaw) if flaw.is_of_shape() => {}
-                _ => score[1] += usize::from(is_sure),
-            }
+/// How well a reader does on the sample: by its orderly boards, then by those of the right size, and
+/// then by the queens of its partial ones, since the sample has only the beginning of a large board.
+fn score(reader: &mut impl FormReader, sample: &[Line], n: usize) -> [usize; 3] {
+    let (mut found, [mut orderly, mut whole, mut queens]) = (vec![], [0; 3]);
+    sample.iter().for_each(|line| _ = reader.read(line, &mut found));
+    reader.end(&mut found);
+    for Candidate { array, is_sure, .. } in found {
+        orderly += usize::from(array.as_deref().is_ok_and(is_orderly));
+        match array {
+            Err(Flaw::Length(part)) if part >= most_of_a_solution(n) => queens += part,
+            Err(Flaw::Height(part)) if part >= most_of_a_solution(n) && is_sure => queens += part,
+            Err(flaw) if flaw.is_of_shape() => {}
+            _ => whole += usize::from(is_sure),
         }
-        (score, reader)
-    });
+    }
+    [orderly, whole, queens]
+}
+
+/// The reader that does best on the sample, which loses what that reads. Of equals it takes the last.
+fn best<R: FormReader + 'static>(all: Vec<R>, sample: &mut [Line], n: usize) -> Option<Reader> {
+    let scored = all.into_iter().map(|mut reader| (score(&mut reader, sample, n), reader));
     let (_, mut reader) =
         scored.filter(|(score, _)| *score > [0; 3]).max_by_key(|(score, _)| *score)?;
     for line in sample {
@@ -95,7 +94,7 @@ fn best(
 }
 
 /// Readers for up to two kinds of picture, for pairs and for arrays, in the order in which they get a line.
-pub fn learn(mut sample: Vec<Line>, n: usize) -> Vec<Box<dyn FormReader>> {
+pub fn learn(mut sample: Vec<Line>, n: usize) -> Vec<Reader> {
     let pictures = (0..2).map_while(|_| best(Pictures::all(&sample, n), &mut sample, n));
     let pictures = Vec::from_iter(pictures);
     let lists =

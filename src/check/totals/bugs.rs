@@ -1,6 +1,6 @@
 //! The classic mistakes that give a wrong total.
 
-use crate::board::{Square, ones, published_distinct};
+use crate::board::{Constraints, Square, ones, published_distinct};
 use crate::check::total;
 use crate::run::Options;
 
@@ -11,16 +11,16 @@ const LARGEST_WITH_ONE_DIAGONAL: u32 = 12;
 pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&'static str> {
     let factorial = (1..=n.into()).try_fold(1, i128::checked_mul);
     let middle = || {
-        let options =
-            options.clone().constraints(options.constraints.clone().queen(Square::new(n / 2, 0)));
+        let constraints = Constraints::new().queen(Square::new(n / 2, 0));
         let is_near = n % 2 == 1 && (right / 3..2 * right).contains(&stated);
-        is_near.then(|| total(n, &options, false).ok()?).flatten().map(|it| it as i128)
+        let count = || total(n, &options.clone().constraints(constraints), false).ok()?;
+        i128::try_from(is_near.then(count)??).ok()
     };
-    let is = |value: Option<i128>| value == Some(stated);
+    let has_one_diagonal = || with_one_diagonal(n, 0, 0, stated) == stated;
     Some(match stated {
         _ if !options.constraints.is_empty() || stated == 0 || stated == right => return None,
         1 if right > 1 => "the search stops at its first solution",
-        _ if is(published_distinct(n).map(|it| it as i128)) && n > 4 => {
+        _ if n > 4 && published_distinct(n) == Some(stated as u128) => {
             "only the solutions that differ under rotation and reflection are counted"
         }
         _ if right / 2 == stated => {
@@ -30,11 +30,10 @@ pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&
         _ if [(right as u32).into(), (right as i32).into()].contains(&stated) => {
             "the counter has overflowed at 32 bits"
         }
-        _ if is(factorial) => "no diagonal is checked, since the total is n! (n factorial)",
-        _ if n <= LARGEST_WITH_ONE_DIAGONAL
-            && stated > right
-            && with_one_diagonal(n, 0, 0, stated) == stated =>
-        {
+        _ if factorial == Some(stated) => {
+            "no diagonal is checked, since the total is n! (n factorial)"
+        }
+        _ if n <= LARGEST_WITH_ONE_DIAGONAL && stated > right && has_one_diagonal() => {
             "only one of the two diagonals is checked"
         }
         _ => match middle()? {

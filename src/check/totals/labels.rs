@@ -42,9 +42,9 @@ struct Surroundings<'a> {
     before: &'a str,
     after: &'a str,
     /// The words of its clause so far, the last of them that is its own, and the words after it.
-    clause: &'a [Word],
+    clause: Vec<Word>,
     lead: Option<Word>,
-    noun: &'a [Word],
+    noun: Vec<Word>,
     is_after_colon: bool,
     is_alone: bool,
 }
@@ -80,14 +80,10 @@ impl Surroundings<'_> {
             || is_after_unit && self.label() == Label::Statistic
     }
 
-    fn is_before_colon(&self) -> bool {
-        self.after.trim_start().starts_with(':')
-    }
-
     /// Whether it is the size, given that it equals n. It could also be a wrong total.
     fn is_size(&self, may_be_unnamed: bool) -> bool {
         let is_named = [self.lead, self.noun.first().copied()].contains(&Some(Size));
-        let is_size = self.is_before_colon()
+        let is_size = self.after.trim_start().starts_with(':')
             || is_named && !(self.is_after_colon && self.is_like_total())
             || may_be_unnamed && !self.is_like_total();
         is_size && !["of", "/"].contains(&self.before.trim())
@@ -99,19 +95,16 @@ impl Surroundings<'_> {
             || is_wordless && !self.after.starts_with(',');
         let counts_nothing =
             self.label() < Label::Bare && self.noun.iter().all(|word| *word == Filler);
-        !self.is_after_colon && (self.is_before_colon() || is_marked && counts_nothing)
+        let is_before_colon = self.after.trim_start().starts_with(':');
+        !self.is_after_colon && (is_before_colon || is_marked && counts_nothing)
             || self.before.ends_with('第')
     }
 }
 
-/// `clause` has the words of the line before, if that ended in a colon and so belongs to this one.
-pub fn numbers(
-    text: &str,
-    mut clause: Vec<Word>,
-    n: u32,
-    right: Option<i128>,
-    has_solutions: bool,
-) -> Vec<Number> {
+/// The `heading` is the line before, if that ended in a colon and so belongs to this one. So many
+/// solutions have been `shown`.
+pub fn numbers(text: &str, heading: &str, n: u32, right: Option<i128>, shown: u64) -> Vec<Number> {
+    let (has_solutions, mut earlier) = (shown > 0, words(heading).collect_vec());
     let (all, mut numbers) = (scan(text, right).collect_vec(), vec![]);
     let two: Option<(i128, i128)> = all.iter().filter_map(|(value, _)| *value).next_tuple();
     let (is_wordless, mut from, mut is_clause_over) = (!has_words(text), 0, false);
@@ -130,20 +123,12 @@ pub fn numbers(
         let leads_on = after.trim_end().ends_with(COLONS) && !after.contains(STOPS);
         noun.pop_if(|word| is_after_colon && leads_on || *word == Expected);
         let is_new = own.len() + noun.len() > 0 && (is_clause_over || before.contains(STOPS));
-        clause.retain(|_| !is_new && !before.contains(CUT));
+        earlier.retain(|_| !is_new && !before.contains(CUT));
         // With each word just once, a long line takes no quadratic time.
-        clause = clause.iter().chain(&own).copied().unique().collect();
+        let clause = earlier.iter().chain(&own).copied().unique().collect();
         let lead = own.iter().copied().rfind(|word| *word != Filler);
         let is_alone = all.len() == 1 && text.trim() == &text[place.clone()] && !text.contains('.');
-        let around = Surroundings {
-            before,
-            after,
-            clause: &clause,
-            lead,
-            noun: &noun,
-            is_after_colon,
-            is_alone,
-        };
+        let around = Surroundings { before, after, clause, lead, noun, is_after_colon, is_alone };
         if is_row && index == 0 && !is_after_colon && !around.is_like_total() {
             break;
         }
@@ -153,20 +138,20 @@ pub fn numbers(
             true => !has_solutions && n > 6,
             false => !has_solutions && right != Some(0) || two.is_some(),
         };
-        let is_size = match value {
-            Some(value) if value == n.into() => {
-                is_size(text, place.clone()) || around.is_size(may_be_unnamed && n > 1)
-            }
-            _ => is_size(text, place.clone()) && !has_solutions && value <= Some(MAX_N.into()),
+        let is_written_so = is_size(text, place.clone());
+        let is_size = match value == Some(n.into()) {
+            true => is_written_so || around.is_size(may_be_unnamed && n > 1),
+            false => is_written_so && !has_solutions && value <= Some(MAX_N.into()),
         };
         (from, is_clause_over) = (place.end, is_after_colon && !is_size);
         let is_explained = is_size || around.is_measure() || own.contains(&Expected);
+        earlier.clone_from(&around.clause);
         if let Some(value) = value.filter(|_| !is_explained) {
             let (label, is_tiny) = (around.label(), (0..=1).contains(&value));
             let is_first_counter = is_tiny && numbers.is_empty() && around.is_counter(is_wordless);
             let is_likely = around.is_beside_total() || is_tiny && is_after_colon && !is_wordless;
             numbers.push(Number { value, label, place, is_likely, is_first_counter });
-            clause.push(Numeral);
+            earlier.push(Numeral);
         }
     }
     numbers

@@ -17,10 +17,9 @@ use self::labels::{Label, numbers};
 pub use self::numbers::{scan, sizes};
 pub use self::pattern::TotalPattern;
 use self::wording::{Leftover, Leftovers, SMALL, Wording, is_near, key};
-use super::Total;
 use super::lines::Line;
-use super::report::{Doubt, Report, Stated};
-use super::words::{denies, without_prompt, words};
+use super::words::{denies, without_prompt};
+use super::{Doubt, Report, Stated, Task, Total};
 use crate::run::Options;
 
 /// So many wordings are told apart. Any others count as one.
@@ -42,24 +41,24 @@ pub struct Totals<'a> {
 }
 
 impl<'a> Totals<'a> {
-    pub fn new(n: u32, total: Option<u128>, place: &'a Total) -> Self {
+    pub fn new(&Task { checker, total, place, .. }: &Task<'a>) -> Self {
         let pattern = if let Total::Named(pattern) = place { Some(pattern) } else { None };
-        Self { n, total: total.map(|total| total as i128), pattern, ..Self::default() }
+        Self { n: checker.n, total: total.map(|total| total as i128), pattern, ..Self::default() }
     }
 
     /// Reads what is left of a line, after so many `solutions`.
     pub fn read(&mut self, line: &Line, has_text: bool, solutions: u64) {
-        let (heading, total, text) = (std::mem::take(&mut self.heading), self.total, &*line.text);
-        if !has_text && text != "[]" {
+        let (n, total, heading) = (self.n, self.total, std::mem::take(&mut self.heading));
+        if !has_text && line.text != "[]" {
             return;
         }
-        for value in self.pattern.iter().flat_map(|pattern| pattern.find(text, total)) {
+        for value in self.pattern.iter().flat_map(|pattern| pattern.find(&line.text, total)) {
             // A running count replaces the numbers before it.
             self.matches += 1;
             let earlier = if value == self.matches { Leftovers::default() } else { self.named };
             self.named = earlier.and(Leftovers::of(value, Label::Plain, true, line.number, total));
         }
-        let text = without_prompt(text);
+        let text = without_prompt(&line.text);
         let key = Some(key(text))
             .filter(|key| self.wordings.len() < MOST_WORDINGS || self.wordings.contains_key(key));
         let wording = self.wordings.entry(key.unwrap_or_default()).or_default();
@@ -67,11 +66,8 @@ impl<'a> Totals<'a> {
         // The counters of a long list take a short path.
         let is_counter =
             wording.is_heading && wording.run > 2 && digits.parse() == Ok(wording.times + 1);
-        let mut all = match digits.is_empty() || is_counter || solutions == 0 && text.trim() == "-1"
-        {
-            true => vec![],
-            false => numbers(text, words(&heading).collect(), self.n, total, solutions > 0),
-        };
+        let has_none = digits.is_empty() || is_counter || solutions == 0 && text.trim() == "-1";
+        let mut all = if has_none { vec![] } else { numbers(text, &heading, n, total, solutions) };
         let is_numbered = all.extract_if(.., |number| number.is_first_counter).count() > 0;
         let is_open = text.trim_end().ends_with([':', '=']);
         if is_open && digits.is_empty() {
@@ -101,10 +97,8 @@ impl<'a> Totals<'a> {
     /// A heading that comes more often than the `solutions` under it, so that some were emptied.
     pub fn lone_heading(&self, solutions: u64) -> Option<u32> {
         let is_lone = |&&Wording { is_heading, times, .. }: &&Wording| {
-            let is_among_them = times <= 2 * solutions;
-            is_heading
-                && times > solutions.max(1)
-                && (is_among_them || Some(times.into()) == self.total)
+            let is_one_each = times <= 2 * solutions || Some(times.into()) == self.total;
+            is_heading && times > solutions.max(1) && is_one_each
         };
         self.wordings.values().filter(is_lone).map(|wording| wording.line).min()
     }

@@ -9,10 +9,8 @@ use crate::check::words::without_prompt;
 /// is there. Where a mark leaves a doubt, as in `2.680` or `9,352`, the `right` total settles it.
 fn first_number(text: &str, right: Option<i128>) -> (Option<i128>, usize) {
     let run = |from: usize, marks: &[u8]| {
-        text[from..]
-            .bytes()
-            .take_while(|byte| byte.is_ascii_digit() || marks.contains(byte))
-            .count()
+        let belongs = |byte: &u8| byte.is_ascii_digit() || marks.contains(byte);
+        text[from..].bytes().take_while(belongs).count()
     };
     let value = |text: &str| {
         let digits = text.chars().filter_map(|c| c.to_digit(10));
