@@ -50,15 +50,9 @@ pub fn run<T: Send + 'static>(
     let cpu_time = group.cpu_time(rusage.utime + rusage.stime);
     let peak_memory = Some(rusage.maxrss).filter(|&bytes| bytes > 0 && !cfg!(target_os = "linux"));
     drop((group, running));
-    let printed = wait(&output, &mut keep_waiting)?.zip(wait(&errors, keep_waiting)?);
-    Ok(printed.map(|(output, errors)| Ended {
-        status,
-        elapsed,
-        cpu_time,
-        peak_memory,
-        output,
-        errors,
-    }))
+    let Some(output) = wait(&output, &mut keep_waiting)? else { return Ok(None) };
+    let errors = wait(&errors, keep_waiting)?;
+    Ok(errors.map(|errors| Ended { status, elapsed, cpu_time, peak_memory, output, errors }))
 }
 
 /// What a program writes, up to its own end. On Unix a child of it may leave the group, and hold the

@@ -74,10 +74,7 @@ impl Ended<Printed> {
 /// The files that a word of a command may stand for. Java and Python leave out a file's ending.
 fn files_named(word: String) -> impl Iterator<Item = PathBuf> {
     let program = program::file(&word).filter(|file| !is_same_file(file, word.as_ref()));
-    ["", ".class", ".py"]
-        .into_iter()
-        .map(move |ending| format!("{word}{ending}").into())
-        .chain(program)
+    ["", ".class", ".py"].map(|ending| format!("{word}{ending}").into()).into_iter().chain(program)
 }
 
 /// Why a program may not have started.
@@ -126,10 +123,8 @@ impl FromStr for Solver {
             name.to_lowercase().parse::<Variant>().is_err(),
             "{name} is one of our methods; begin with another name, as in \"mine={command}\""
         );
-        if let Some(word) = words
-            .iter()
-            .find(|word| ["|", "<", ">", "&&", "||", ";", "2>&1"].contains(&word.as_str()))
-        {
+        let operators = ["|", "<", ">", "&&", "||", ";", "2>&1"];
+        if let Some(word) = words.iter().find(|word| operators.contains(&word.as_str())) {
             let way =
                 if cfg!(windows) { "put it in a .bat file" } else { "write it as sh -c '...'" };
             bail!("no shell runs the command, so {word} would do nothing; {way}");
@@ -196,11 +191,8 @@ impl Solver {
         command.args(self.words[1..].iter().map(filled)).stdin(input.try_clone()?);
         let read = move |output| {
             let mut output = Summed(output, crc32fast::Hasher::new());
-            let report = checker.read_with(
-                BufReader::with_capacity(1 << 16, &mut output),
-                &Options::new(),
-                &total,
-            );
+            let text = BufReader::with_capacity(1 << 16, &mut output);
+            let report = checker.read_with(text, &Options::new(), &total);
             // Left unread, it would die of a broken pipe, and that would pass for a crash.
             let _ = io::copy(&mut output, &mut io::sink());
             Printed { report, checksum: output.1.finalize(), left_size_unread: false }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use itertools::Itertools;
 use nq_par::grid::{self, GridError, Symbols};
-use nq_par::text::is_garbled;
+use nq_par::text::{is_garbled, narrow};
 use nq_par::{Constraints, MAX_N, Square};
 
 use super::{Limits, parse, usage};
@@ -81,17 +81,13 @@ fn square(text: &str) -> Result<Typed, &'static str> {
     let text = parse::plain(text).to_ascii_lowercase();
     let text = text.trim_matches(['(', ')', '[', ']']);
     let parts = text.split_once([',', ';']).or(text.trim().split_once([' ', '\t']));
-    let typed = match (parts, text.bytes().next()) {
-        (Some((row, column)), _) => {
-            let (row, column) = (row.trim().parse().ok(), column.trim().parse().ok());
-            row.zip(column).map(|(row, column)| Typed::Square(Square::new(row, column)))
-        }
-        (None, Some(file @ b'a'..=b'z')) => {
-            text[1..].parse().ok().map(|rank| Typed::Chess { file, rank })
-        }
+    let number = |text: &str| text.trim().parse().ok();
+    let typed = || match (parts, text.bytes().next()?) {
+        (Some((row, column)), _) => Some(Typed::Square(Square::new(number(row)?, number(column)?))),
+        (None, file @ b'a'..=b'z') => Some(Typed::Chess { file, rank: text[1..].parse().ok()? }),
         (None, _) => None,
     };
-    typed.ok_or("expected row,column from 0, such as 4,1, or a chess square such as b4")
+    typed().ok_or("expected row,column from 0, such as 4,1, or a chess square such as b4")
 }
 
 impl Typed {
@@ -119,23 +115,18 @@ fn symbols(text: &str) -> Result<Symbols, &'static str> {
 impl ConstraintArgs {
     /// The size of the board, which may be up to `largest`, and its constraints.
     pub fn read(&self, n: Option<u32>, largest: u32) -> anyhow::Result<(u32, Constraints)> {
-        let (n, mut constraints) = match (&self.board, n) {
-            (None, n) => {
-                (n.ok_or_else(|| usage("N is required without --board"))?, Constraints::new())
+        let (n, mut constraints) = match &self.board {
+            None => (n.ok_or_else(|| usage("N is required without --board"))?, Constraints::new()),
+            Some(path) => {
+                let (side, constraints) = self.grid(path)?;
+                let size = format!("{} has {side} rows", input::name(path));
+                if side > largest {
+                    return Err(usage(format!("{size}, but the limit is {largest}")));
+                } else if n.is_some_and(|n| n != side) {
+                    return Err(usage(format!("{size}: give that as N, or leave N out")));
+                }
+                (side, constraints)
             }
-            (Some(path), n) => match (self.grid(path)?, input::name(path)) {
-                ((side, _), name) if side > largest => {
-                    return Err(usage(format!(
-                        "{name} has {side} rows, but the limit is {largest}"
-                    )));
-                }
-                ((side, _), name) if n.is_some_and(|n| n != side) => {
-                    return Err(usage(format!(
-                        "{name} has {side} rows: give that as N, or leave N out"
-                    )));
-                }
-                (grid, _) => grid,
-            },
         };
         for typed in &self.queen {
             constraints = constraints.queen(typed.on_board(n)?);
@@ -159,28 +150,26 @@ impl ConstraintArgs {
     }
 
     fn grid(&self, path: &Path) -> anyhow::Result<(u32, Constraints)> {
-        let (name, mut bytes) = (input::name(path), vec![]);
-        let mut text = input::open(path)?.take(LONGEST_GRID + 1);
+        let (name, symbols) = (input::name(path), self.symbols.unwrap_or_default());
+        let (mut text, mut bytes) = (input::open(path)?.take(LONGEST_GRID + 1), vec![]);
         text.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
         if bytes.len() as u64 > LONGEST_GRID {
             return Err(usage(format!("{name} is too long for a grid: the limit is 4 MiB")));
         }
-        let (text, symbols) = (String::from_utf8_lossy(&bytes), self.symbols.unwrap_or_default());
-        let text = if self.symbols.is_some() {
-            text
-        } else {
-            text.chars().map(nq_par::text::narrow).collect()
-        };
+        let narrow = |character| if self.symbols.is_some() { character } else { narrow(character) };
+        let text: String = String::from_utf8_lossy(&bytes).chars().map(narrow).collect();
         grid::read(&text, &symbols).map_err(|error| {
             let garbled = (1..).zip(text.lines()).find(|(_, line)| is_garbled(line)).unzip().0;
             let complaint = match error {
-                GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => format!(
-                    "line {line}: '*' is a blocked square, a free one or a queen, depending on the source. \
+                GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => {
+                    format!(
+                        "line {line}: '*' is a blocked square, a free one or a queen, depending on the source. \
                      Give the characters for queen, free and blocked: --symbols=\"Q.*\", \"Q*#\" or \"*.#\""
-                ),
-                GridError::UnknownSymbol { .. } if garbled.is_none() => format!(
-                    "{error}. Name the characters for those three, as in --symbols=\"Q.#\""
-                ),
+                    )
+                }
+                GridError::UnknownSymbol { .. } if garbled.is_none() => {
+                    format!("{error}. Name the characters for those three, as in --symbols=\"Q.#\"")
+                }
                 GridError::TooManyOnes { .. } => format!(
                     "{error}. Give --symbols Q10 if 1 is a free square and 0 a blocked one, \
                      or --symbols Q01 for the reverse"

@@ -37,25 +37,21 @@ impl Shortfall {
 
 pub struct Failure {
     pub kind: Shortfall,
-    /// Whole sentences.
+    /// Whole sentences, with the hint last.
     pub why: String,
-    /// How it may have missed the size, if that can be the cause.
-    pub hint: Option<&'static str>,
+    /// How it may have missed the size. It is empty unless that can be the cause.
+    pub hint: &'static str,
 }
 
 impl Failure {
-    pub fn explanation(&self) -> String {
-        self.why.clone() + &self.hint.map_or(String::new(), |hint| format!(" {hint}"))
-    }
-
-    /// The same, with the solver and the board.
+    /// The reason, with the solver and the board.
     pub fn told(&self, name: &str, n: u32) -> String {
         let what = match self.kind {
             Shortfall::Unclear => "gets no verdict".to_owned(),
             Shortfall::Wrong => "is wrong".to_owned(),
             kind => kind.to_string(),
         };
-        format!("{name} {what} at n={n}. {}", self.explanation())
+        format!("{name} {what} at n={n}. {}", self.why)
     }
 }
 
@@ -78,21 +74,20 @@ impl Demand {
         Self { total, offers_no_total: false, is_complete: false }
     }
 
-    pub fn why_unclear(&self, report: &Report) -> String {
-        wording::of_doubt(report, matches!(self.total, Total::Named(_)), self.offers_no_total)
-            + &input::encoding_remark(report.not_utf8)
-    }
-
-    fn of_report(&self, report: &Report) -> Option<(Shortfall, String)> {
-        let is_counted = wording::has_count(report) || matches!(self.total, Total::Absent);
+    fn of_output<'a>(&self, output: &'a Printed) -> Result<&'a Report, (Shortfall, String)> {
+        let report = output.report.as_ref().map_err(|error| {
+            let why = format!("In its output, {error}. {}", wording::advice(error).unwrap_or(""));
+            (Shortfall::Unclear, why.trim_end().to_owned())
+        })?;
+        let is_counted = report.has_count() || matches!(self.total, Total::Absent);
         match wording::of_fault(report) {
-            Some(fault) => Some((Shortfall::Wrong, fault)),
+            Some((_, fault)) => Err((Shortfall::Wrong, fault)),
             None if self.is_complete && report.missing != Some(0) => {
                 let remark = input::encoding_remark(report.not_utf8);
-                Some((Shortfall::Wrong, format!("The list is not complete.{remark}")))
+                Err((Shortfall::Wrong, format!("The list is not complete.{remark}")))
             }
-            None if report.passes() && is_counted => None,
-            None => Some((Shortfall::Unclear, self.why_unclear(report))),
+            None if report.passes() && is_counted => Ok(report),
+            None => Err((Shortfall::Unclear, wording::of_doubt(report, self))),
         }
     }
 
@@ -104,55 +99,32 @@ impl Demand {
         run: &'a Ended<Printed>,
         has_been_right: bool,
     ) -> Result<&'a Report, Failure> {
-        let Ended { status, output: Printed { report, left_size_unread, .. }, .. } = run;
+        let (status, report) = (run.status, run.output.report.as_ref().ok());
         let said =
             run.last_error().map_or(String::new(), |line| format!(", after it said: {line}"));
         let ending = format!("It ended with {status}{}.", said.trim_end_matches('.'));
-        let of_output = match report {
-            Ok(report) => self.of_report(report).map_or(Ok(report), Err),
-            Err(error) => {
-                let advice = wording::advice(error).unwrap_or_default();
-                Err((
-                    Shortfall::Unclear,
-                    format!("In its output, {error}. {advice}").trim_end().to_owned(),
-                ))
-            }
-        };
-        let has_right_total =
-            |report: &Report| report.doubt.is_some_and(|doubt| doubt.right_line.is_some());
-        let (kind, why) = match of_output {
-            _ if is_crash(*status) => (Shortfall::Crashed, ending),
+        let has_valid = report.is_some_and(|report| report.valid > 0);
+        let stated = report.and_then(|report| Some(report.stated?.value));
+        let has_right_total = report.and_then(|report| report.doubt?.right_line).is_some();
+        let (kind, why) = match self.of_output(&run.output) {
+            _ if is_crash(status) => (Shortfall::Crashed, ending),
             // Silence is right where there is no solution, but not from a program that failed.
-            Ok(report) if !status.success() && report.read() == 0 && report.stated.is_none() => {
-                (Shortfall::Failed, ending)
-            }
-            Ok(report) => return Ok(report),
+            Ok(report) if status.success() || has_valid || stated.is_some() => return Ok(report),
             Err(failure) if status.success() => failure,
             Err((Shortfall::Wrong, why)) => (Shortfall::Wrong, format!("{why} {ending}")),
-            Err((_, why)) if report.as_ref().is_ok_and(has_right_total) => {
-                (Shortfall::Unclear, why)
-            }
-            Err((_, why)) if report.as_ref().is_ok_and(|report| report.valid > 0) => {
-                (Shortfall::Failed, format!("{ending} {why}"))
-            }
-            Err(_) => (Shortfall::Failed, ending),
+            Err((_, why)) if has_right_total => (Shortfall::Unclear, why),
+            Err((_, why)) if has_valid => (Shortfall::Failed, format!("{ending} {why}")),
+            _ => (Shortfall::Failed, ending),
         };
-        let shows_size = |report: &Report| {
-            report.valid > 0
-                || report.stated.is_some_and(|total| total.value > 1)
-                || has_right_total(report)
+        let shows_size = has_been_right || has_valid || has_right_total || stated > Some(1);
+        let hint = if run.output.left_size_unread {
+            "It did not read the size from standard input. If it takes the size as an argument, add {n} to its command."
+        } else if shows_size || !solver.has("{n}") || why.contains(input::USE_UTF8) {
+            return Err(Failure { kind, why, hint: "" });
+        } else {
+            "It got the size as an argument. If it reads the size from standard input, leave {n} out of its command."
         };
-        let hint = match () {
-            _ if *left_size_unread => Some(
-                "It did not read the size from standard input. If it takes the size as an argument, add {n} to its command.",
-            ),
-            _ if report.as_ref().is_ok_and(shows_size) || why.contains(input::USE_UTF8) => None,
-            _ if solver.has("{n}") && !has_been_right => Some(
-                "It got the size as an argument. If it reads the size from standard input, leave {n} out of its command.",
-            ),
-            _ => None,
-        };
-        Err(Failure { kind, why, hint })
+        Err(Failure { kind, why: format!("{why} {hint}"), hint })
     }
 }
 

@@ -1,8 +1,10 @@
 //! The words in which another solver's output is judged.
 
-use nq_par::check::{CheckError, Doubt, Report, Stated};
+use nq_par::check::{CheckError, Doubt, Invalid, Repeat, Report, Stated, Total};
 
+use super::Demand;
 use crate::cli::files::USE_UTF8;
+use crate::cli::files::input::encoding_remark;
 use crate::numbers::{counted, grouped};
 
 fn signed(value: i128) -> String {
@@ -23,67 +25,54 @@ pub fn of_total(report: &Report) -> Option<String> {
     })
 }
 
-/// Whether the count could be judged, by a total or by a full list.
-pub fn has_count(report: &Report) -> bool {
-    report.stated.is_some() || report.missing == Some(0)
-}
-
-/// The first thing that is surely wrong.
-pub fn of_fault(report: &Report) -> Option<String> {
-    match (report.first_invalid.first(), report.first_repeated.first()) {
-        (Some(invalid), _) => {
-            Some(format!("In the solution on line {}, {}.", invalid.line, invalid.flaw))
-        }
-        (_, Some(repeat)) => Some(format!(
-            "Line {} repeats the solution on line {}.",
-            repeat.line, repeat.first_line
-        )),
-        _ => of_total(report).filter(|_| report.stated.is_some_and(|stated| !stated.is_right)),
+/// The first thing that is surely wrong: in a few words, and as a sentence with its line.
+pub fn of_fault(report: &Report) -> Option<(&'static str, String)> {
+    if let Some(Invalid { line, flaw, .. }) = report.first_invalid.first() {
+        Some(("not every solution is valid", format!("In the solution on line {line}, {flaw}.")))
+    } else if let Some(Repeat { line, first_line, .. }) = report.first_repeated.first() {
+        let sentence = format!("Line {line} repeats the solution on line {first_line}.");
+        Some(("not every solution is different", sentence))
+    } else {
+        (!report.stated?.is_right).then_some(("the total is wrong", of_total(report)?))
     }
 }
 
 /// Why a report in which nothing is surely wrong does not show the count, and what to do about it.
-pub fn of_doubt(report: &Report, is_named: bool, offers_no_total: bool) -> String {
+pub fn of_doubt(report: &Report, demand: &Demand) -> String {
     let Doubt { number, right_line, .. } = report.doubt.unwrap_or_default();
-    let no_total = match offers_no_total && report.read() > 0 {
+    let is_named = matches!(demand.total, Total::Named(_));
+    let no_total = match demand.offers_no_total && report.read() > 0 {
         true => " If your solver prints none, give --no-total.",
         false => "",
-    };
-    let Some(total) = report.total.map(grouped) else {
-        return format!(
-            "The total of this board is not known, so no count can be judged.{no_total}"
-        );
     };
     let if_total = number.map_or(String::new(), |number| {
         let (value, line) = (signed(number.value), number.line);
         format!(" If {value} on line {line} is your total, it is wrong.{}", cause(number))
     });
-    match (right_line, number) {
-        (Some(line), _) if is_named => {
-            format!(
-                "Line {line} has the right total, {total}, but --total fits other numbers too.{if_total}"
-            )
+    let objection = match &report.pattern {
+        _ if is_named => "--total fits other numbers too.",
+        Some(text) => &format!("perhaps by chance. If it is your total, give --total \"{text}\"."),
+        None => {
+            "perhaps by chance. Give --total with the text around your total, and {} in its place."
         }
-        (Some(line), _) => {
-            let advice = match &report.pattern {
-                Some(text) => format!("If it is your total, give --total \"{text}\"."),
-                None => {
-                    "Give --total with the text around your total, and {} in its place.".to_owned()
-                }
-            };
-            format!(
-                "Line {line} has the right total, {total}, but perhaps by chance. {advice}{if_total}"
-            )
+    };
+    let why = match (report.total.map(grouped), right_line) {
+        (None, _) => {
+            format!("The total of this board is not known, so no count can be judged.{no_total}")
         }
-        _ if is_named => format!(
+        (Some(total), Some(line)) => {
+            format!("Line {line} has the right total, {total}, but {objection}{if_total}")
+        }
+        (Some(total), None) if is_named => format!(
             "No line has a number with the text of --total around it. The total is {total}."
         ),
-        (None, None) if report.read() > 0 => format!(
-            "The output has {} of {total}, and no total.{no_total}",
-            counted(report.read(), "solution")
-        ),
-        (None, _) => format!("No line has the total, {total}.{if_total}{no_total}"),
-    }
+        (Some(total), None) if number.is_none() && report.read() > 0 => {
+            let solutions = counted(report.read(), "solution");
+            format!("The output has {solutions} of {total}, and no total.{no_total}")
+        }
+        (Some(total), None) => format!("No line has the total, {total}.{if_total}{no_total}"),
+    };
+    why + &encoding_remark(report.not_utf8)
 }
 
 /// What to do about output that was not understood. `None` for any other error.

@@ -3,20 +3,13 @@
 mod programs;
 mod text;
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use nq_par::Options;
 use nq_par::check::{Checker, MAX_N, Total, TotalPattern};
 
-use self::programs::Exam;
-use crate::cli::args::{
-    ConstraintArgs, TOTAL_HELP, Values, distinct_names, parse, solver_help, usage,
-};
-use crate::cli::exit::{Status, signals};
-use crate::cli::files::input;
-use crate::cli::print::note;
+use crate::cli::args::{ConstraintArgs, TOTAL_HELP, Values, parse, solver_help, usage};
+use crate::cli::exit::Status;
 use crate::cli::solvers::Demand;
 use crate::runner::solver::Solver;
 
@@ -74,11 +67,10 @@ impl CheckArgs {
     fn size_and_file(&self) -> anyhow::Result<(Option<u32>, PathBuf)> {
         let file = self.file.clone().unwrap_or("-".into());
         let Some(first) = &self.n else { return Ok((None, file)) };
+        let may_be_file = self.flags.board.is_some() && self.file.is_none();
         match parse::large_size(&first.to_string_lossy(), MAX_N) {
             Ok(n) => Ok((Some(n), file)),
-            Err(_) if self.flags.board.is_some() && self.file.is_none() => {
-                Ok((None, first.clone()))
-            }
+            Err(_) if may_be_file => Ok((None, first.clone())),
             Err(error) => Err(usage(format!("invalid value '{}' for N: {error}", first.display()))),
         }
     }
@@ -95,22 +87,9 @@ pub fn run(args: &CheckArgs) -> anyhow::Result<Status> {
     let (n, file) = args.size_and_file()?;
     let total = if args.no_total { Total::Absent } else { Total::from(args.total.clone()) };
     let demand = Demand { total, offers_no_total: true, is_complete: args.complete };
-    if !args.solver.is_empty() {
-        distinct_names(&args.solver)?;
-        let sizes = n.map_or_else(|| args.sizes.0.clone(), |n| vec![n]);
-        let exam =
-            Exam { sizes: &sizes, checker: &|n| args.checker(n), demand, limit: args.time_limit };
-        return exam.run(&args.solver, args.json);
+    if args.solver.is_empty() {
+        text::run(args, n, &file, &demand)
+    } else {
+        programs::run(args, n.as_ref().map_or(&args.sizes.0, std::slice::from_ref), &demand)
     }
-    signals::exit_at_once()?;
-    if input::is_stdin(&file) && args.flags.board.as_deref().is_some_and(input::is_stdin) {
-        return Err(usage("the board and the solutions cannot both come from standard input"));
-    }
-    let (n, constraints) = args.flags.read(n, MAX_N)?;
-    if input::is_stdin(&file) && io::stdin().is_terminal() {
-        note!("Reading solutions from the terminal. End them with Ctrl-D, or Ctrl-Z on Windows.");
-    }
-    let (name, options) = (input::name(&file), Options::new().constraints(constraints));
-    let report = text::read(&name, input::open(&file)?, args.checker(n), &options, &demand.total)?;
-    text::show(n, &report, &demand, args.json)
 }

@@ -1,40 +1,44 @@
 //! The verdict on one text that a solver printed.
 
-use std::io::BufRead;
+use std::io::{self, IsTerminal};
+use std::path::Path;
 
-use anyhow::anyhow;
-use nq_par::Options;
-use nq_par::check::{CheckError, Checker, Report, Total};
+use anyhow::{Result, anyhow};
+use nq_par::check::{CheckError, Invalid, MAX_N, Repeat, Report};
+use nq_par::{Options, Solution};
 use serde_json::json;
 
+use super::CheckArgs;
 use crate::cli::args::usage;
-use crate::cli::exit::Status;
+use crate::cli::exit::{Status, signals};
 use crate::cli::files::input;
-use crate::cli::print::{self, Format, Layout};
+use crate::cli::print::{self, Format, Layout, note};
 use crate::cli::solvers::{Demand, wording};
 use crate::numbers::{counted, grouped};
 
-/// The report on a text, which messages call by its `name`.
-pub fn read(
-    name: &str,
-    text: impl BufRead,
-    checker: Checker,
-    options: &Options,
-    total: &Total,
-) -> anyhow::Result<Report> {
-    checker.read_with(text, options, total).map_err(|error| {
-        match (wording::advice(&error), error) {
-            (_, CheckError::Count(error)) => error.into(),
-            (Some(advice), error) => usage(format!("{name}: {error}.\n{advice}")),
-            (None, error) => anyhow!("{name}: {error}"),
-        }
-    })
+pub fn run(args: &CheckArgs, n: Option<u32>, file: &Path, demand: &Demand) -> Result<Status> {
+    signals::exit_at_once()?;
+    if input::is_stdin(file) && args.flags.board.as_deref().is_some_and(input::is_stdin) {
+        return Err(usage("the board and the solutions cannot both come from standard input"));
+    }
+    let (n, constraints) = args.flags.read(n, MAX_N)?;
+    if input::is_stdin(file) && io::stdin().is_terminal() {
+        note!("Reading solutions from the terminal. End them with Ctrl-D, or Ctrl-Z on Windows.");
+    }
+    let (name, options) = (input::name(file), Options::new().constraints(constraints));
+    let report = args.checker(n).read_with(input::open(file)?, &options, &demand.total);
+    let report = report.map_err(|error| match (wording::advice(&error), error) {
+        (_, CheckError::Count(error)) => error.into(),
+        (Some(advice), error) => usage(format!("{name}: {error}.\n{advice}")),
+        (None, error) => anyhow!("{name}: {error}"),
+    })?;
+    show(n, &report, demand, args.json)
 }
 
-pub fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> anyhow::Result<Status> {
+fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> Result<Status> {
     let failure = failure(report, demand.is_complete);
     if failure.is_none() && !report.passes() {
-        return Err(usage(demand.why_unclear(report)));
+        return Err(usage(wording::of_doubt(report, demand)));
     }
     let text = if is_json {
         json!({
@@ -49,41 +53,32 @@ pub fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> anyhow::
             "total": report.total.map(|total| total.to_string()),
             "stated_total": report.stated.map(|stated| stated.value.to_string()),
             "cause": report.stated.and_then(|stated| stated.cause),
-            "count_checked": wording::has_count(report),
+            "count_checked": report.has_count(),
             "passed": failure.is_none(),
         })
         .to_string()
     } else {
-        let remark =
-            input::encoding_remark(report.not_utf8.filter(|_| wording::of_fault(report).is_none()));
-        let verdict =
-            failure.map_or("Passed.".to_owned(), |failure| format!("Failed: {failure}.{remark}"));
         let is_a_list = demand.is_complete || report.read() > 1 && !report.passes();
-        [solutions(report, is_a_list).join("\n"), stated_total(report), verdict].join("\n")
+        let no_total =
+            if report.has_count() { "The list is complete." } else { "No count was checked." };
+        let total = wording::of_total(report).unwrap_or(no_total.to_owned());
+        let verdict = failure.as_deref().unwrap_or("Passed.");
+        format!("{}\n{total}\n{verdict}", solutions(report, is_a_list).join("\n"))
     };
     print::even_if_unread(print::write(text + "\n"))?;
     Ok(if failure.is_some() { Status::Failure } else { Status::Done })
 }
 
-fn failure(report: &Report, must_be_complete: bool) -> Option<&'static str> {
-    let failures = [
-        (report.invalid > 0, "not every solution is valid"),
-        (report.repeated > 0, "not every solution is different"),
-        (report.stated.is_some_and(|stated| !stated.is_right), "the total is wrong"),
-        (report.read() + report.skipped_lines == 0 && !report.passes(), "nothing was printed"),
-        (
-            must_be_complete && report.missing.is_none(),
-            "without the total, the list cannot be shown to be complete",
-        ),
-        (must_be_complete && report.missing != Some(0), "the list is not complete"),
-    ];
-    failures.into_iter().find(|(holds, _)| *holds).map(|(_, reason)| reason)
-}
-
-fn stated_total(report: &Report) -> String {
-    let without =
-        if report.missing == Some(0) { "The list is complete." } else { "No count was checked." };
-    wording::of_total(report).unwrap_or(without.to_owned())
+fn failure(report: &Report, must_be_complete: bool) -> Option<String> {
+    let is_empty = report.read() + report.skipped_lines == 0;
+    let reason = match wording::of_fault(report) {
+        Some((fault, _)) => return Some(format!("Failed: {fault}.")),
+        None if is_empty && !report.passes() => "nothing was printed",
+        None if !must_be_complete || report.missing == Some(0) => return None,
+        None if report.missing.is_some() => "the list is not complete",
+        None => "without the total, the list cannot be shown to be complete",
+    };
+    Some(format!("Failed: {reason}.{}", input::encoding_remark(report.not_utf8)))
 }
 
 /// Whoever prints one solution or a sample does not mean to list the others.
@@ -105,20 +100,18 @@ fn solutions(report: &Report, is_a_list: bool) -> Vec<String> {
         }
     };
     section("valid", report.valid.into(), vec![]);
-    let invalid = report.first_invalid.iter().map(|it| format!("line {}: {}", it.line, it.flaw));
+    let invalid = |Invalid { line, flaw, .. }: &Invalid| format!("line {line}: {flaw}");
     let squares = if report.invalid > 0 { " (squares are row,column from 0)" } else { "" };
-    section(&format!("invalid{squares}"), report.invalid.into(), invalid.collect());
-    let repeats = report.first_repeated.iter();
-    let repeats = repeats.map(|it| format!("line {}: the same as line {}", it.line, it.first_line));
-    section("repeated", report.repeated.into(), repeats.collect());
+    let examples = report.first_invalid.iter().map(invalid).collect();
+    section(&format!("invalid{squares}"), report.invalid.into(), examples);
+    let repeat = |at: &Repeat| format!("line {}: the same as line {}", at.line, at.first_line);
+    section("repeated", report.repeated.into(), report.first_repeated.iter().map(repeat).collect());
     let Some((missing, total)) = report.missing.zip(report.total) else {
-        lines.push(
-            "How many are missing is not known, because the board's total is not.".to_owned(),
-        );
+        lines.push("How many are missing is not known, because the board's total is not.".into());
         return lines;
     };
     // They are written as the solver would write them.
-    let as_read = |solution: &nq_par::Solution| {
+    let as_read = |solution: &Solution| {
         let layout = Layout { format: Format::Array, one_based: report.is_one_based };
         let solution = if report.is_by_row { solution.transposed() } else { solution.clone() };
         layout.text(&solution).trim_end().to_owned()

@@ -25,8 +25,7 @@ pub struct MapSquare {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Look {
-    /// Where its count lies on the scale, from 0 to 1.
-    Shaded(f64),
+    Shaded,
     /// No solution has a queen there.
     Unused,
     /// A fixed queen or a blocked square, with the character that a board file has for it.
@@ -35,42 +34,29 @@ pub enum Look {
 
 impl HeatMap {
     pub fn new(n: u32, constraints: &Constraints, squares: &Squares, first_row: u32) -> Self {
-        let given = |square| match constraints.queens().contains(&square) {
-            true => Some('Q'),
-            false => constraints.blocks(square).then_some('#'),
+        let look = |square, count| match count {
+            _ if constraints.queens().contains(&square) => Look::Given('Q'),
+            _ if constraints.blocks(square) => Look::Given('#'),
+            0 => Look::Unused,
+            _ => Look::Shaded,
         };
         let rows = (first_row..).zip(&squares.rows).map(|(row, counts)| {
-            let with_mark = |(column, &count)| (count, given(Square::new(row, column)));
-            (row, (0..).zip(counts).map(with_mark).collect_vec())
+            let square = |(x, &count)| MapSquare { count, look: look(Square::new(row, x), count) };
+            (row, (0..).zip(counts).map(square).collect_vec())
         });
+        let rows = rows.collect_vec();
         // A fixed queen is in every solution. On a scale that reached so far, all other squares
         // would look alike.
-        let shaded = rows
-            .clone()
-            .flat_map(|(_, row)| row)
-            .filter(|&(count, mark)| count > 0 && mark.is_none());
-        let scale = shaded
-            .map(|(count, _)| count)
-            .minmax()
-            .into_option()
-            .filter(|(least, most)| least < most);
-        let square = |(count, mark)| {
-            let heat = |(least, most)| (count - least) as f64 / (most - least) as f64;
-            let look = match (mark, count) {
-                (Some(mark), _) => Look::Given(mark),
-                (None, 0) => Look::Unused,
-                (None, _) => Look::Shaded(scale.map_or(1.0, heat)),
-            };
-            MapSquare { count, look }
-        };
-        Self {
-            n: n as usize,
-            rows: rows
-                .map(|(number, row)| (number, row.into_iter().map(square).collect()))
-                .collect(),
-            total: total_line(n, squares.solutions, !constraints.is_empty()),
-            scale,
-        }
+        let is_shaded = |square: &&MapSquare| square.look == Look::Shaded;
+        let shaded = rows.iter().flat_map(|(_, row)| row).filter(is_shaded);
+        let ends = shaded.map(|square| square.count).minmax().into_option();
+        let total = total_line(n, squares.solutions, !constraints.is_empty());
+        Self { n: n as usize, rows, total, scale: ends.filter(|(least, most)| least < most) }
+    }
+
+    /// Where the count of a shaded square lies on the scale, from 0 to 1.
+    pub fn heat(&self, count: u128) -> f64 {
+        self.scale.map_or(1.0, |(least, most)| (count - least) as f64 / (most - least) as f64)
     }
 
     fn squares(&self) -> impl Iterator<Item = &MapSquare> {
@@ -85,8 +71,7 @@ impl HeatMap {
     /// What the marks of the constraints mean. It is empty if there are none.
     pub fn key(&self) -> String {
         let meanings = [('Q', "Q is a fixed queen."), ('#', "# is blocked.")].into_iter();
-        let used =
-            meanings.filter(|&(mark, _)| self.squares().any(|it| it.look == Look::Given(mark)));
-        used.map(|(_, meaning)| meaning).join(" ")
+        let is_used = |mark| self.squares().any(|square| square.look == Look::Given(mark));
+        meanings.filter(|&(mark, _)| is_used(mark)).map(|(_, meaning)| meaning).join(" ")
     }
 }

@@ -3,6 +3,7 @@
 //! Its colors are those of viridis, a scale whose brightness rises steadily. So color-blind readers
 //! see the same order as everyone else, and so does a gray print.
 
+use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -24,24 +25,23 @@ const UNSHADED: RGBColor = RGBColor(235, 235, 235);
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
-pub fn svg(map: &HeatMap) -> anyhow::Result<String> {
+pub fn svg(map: &HeatMap) -> Result<String> {
     let cell = SIDE / map.n.max(1) as i32;
     let bottom = TOP + cell * map.rows.len() as i32;
     let mut svg = String::new();
-    {
-        let size = ((SIDE + 2 * LEFT) as u32, (bottom + BOTTOM) as u32);
-        let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        canvas.fill(&WHITE)?;
-        write(&canvas, TITLE, (LEFT + SIDE / 2, 24), 28.0, BLACK)?;
-        write(&canvas, &map.total, (LEFT + SIDE / 2, 52), 20.0, BLACK)?;
-        draw_board(&canvas, map, cell)?;
-        draw_legend(&canvas, map, bottom + 28)?;
-        canvas.present()?;
-    }
+    let size = ((SIDE + 2 * LEFT) as u32, (bottom + BOTTOM) as u32);
+    let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    canvas.fill(&WHITE)?;
+    write(&canvas, TITLE, (LEFT + SIDE / 2, 24), 28.0, BLACK)?;
+    write(&canvas, &map.total, (LEFT + SIDE / 2, 52), 20.0, BLACK)?;
+    draw_board(&canvas, map, cell)?;
+    draw_legend(&canvas, map, bottom + 28)?;
+    canvas.present()?;
+    drop(canvas);
     Ok(svg)
 }
 
-fn draw_board(canvas: &Canvas, map: &HeatMap, cell: i32) -> anyhow::Result<()> {
+fn draw_board(canvas: &Canvas, map: &HeatMap, cell: i32) -> Result<()> {
     // A digit is about half as wide as the font is large.
     let font = f64::from(cell) * (1.6 / map.digits() as f64).min(0.4);
     let lefts = (0..map.n as i32).map(|column| LEFT + cell * column);
@@ -51,15 +51,12 @@ fn draw_board(canvas: &Canvas, map: &HeatMap, cell: i32) -> anyhow::Result<()> {
     for ((number, row), y) in map.rows.iter().zip((TOP..).step_by(cell as usize)) {
         write(canvas, &number.to_string(), (LEFT - 16, y + cell / 2), 17.0, BLACK)?;
         for (&MapSquare { count, look }, x) in row.iter().zip(lefts.clone()) {
-            let (fill, ink) = match look {
-                Look::Shaded(heat) => {
-                    (ViridisRGB::get_color(heat), if heat < 0.5 { WHITE } else { BLACK })
-                }
-                Look::Unused | Look::Given(_) => (UNSHADED, BLACK),
-            };
+            let heat = (look == Look::Shaded).then(|| map.heat(count));
+            let fill = heat.map_or(UNSHADED, ViridisRGB::get_color);
+            let ink = if heat.is_some_and(|heat| heat < 0.5) { WHITE } else { BLACK };
             let (text, size) = match look {
                 Look::Given(mark) => (mark.to_string(), 0.8 * f64::from(cell)),
-                Look::Shaded(_) | Look::Unused => (count.to_string(), font),
+                Look::Shaded | Look::Unused => (count.to_string(), font),
             };
             canvas.draw(&Rectangle::new([(x, y), (x + cell - 1, y + cell - 1)], fill.filled()))?;
             write(canvas, &text, (x + cell / 2, y + cell / 2), size, ink)?;
@@ -68,7 +65,7 @@ fn draw_board(canvas: &Canvas, map: &HeatMap, cell: i32) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn draw_legend(canvas: &Canvas, map: &HeatMap, y: i32) -> anyhow::Result<()> {
+fn draw_legend(canvas: &Canvas, map: &HeatMap, y: i32) -> Result<()> {
     write(canvas, &map.key(), (LEFT + SIDE / 2, y + 56), 18.0, BLACK)?;
     let Some((least, most)) = map.scale else { return Ok(()) };
     let ((width, height), left) = (BAR, LEFT + (SIDE - BAR.0) / 2);
@@ -78,24 +75,14 @@ fn draw_legend(canvas: &Canvas, map: &HeatMap, y: i32) -> anyhow::Result<()> {
         let corners = [(left + step * width / BAR_STEPS, y), (left + width, y + height)];
         canvas.draw(&Rectangle::new(corners, color.filled()))?;
     }
-    for (x, label) in [
-        (left, grouped(least)),
-        (left + width / 2, "solutions".to_owned()),
-        (left + width, grouped(most)),
-    ] {
-        write(canvas, &label, (x, y + height + 16), 18.0, BLACK)?;
+    for (half, label) in (0..).zip([grouped(least), "solutions".to_owned(), grouped(most)]) {
+        write(canvas, &label, (left + half * width / 2, y + height + 16), 18.0, BLACK)?;
     }
     Ok(())
 }
 
 /// Writes a line of text around its `center`.
-fn write(
-    canvas: &Canvas,
-    text: &str,
-    center: (i32, i32),
-    size: f64,
-    ink: RGBColor,
-) -> anyhow::Result<()> {
+fn write(canvas: &Canvas, text: &str, center: (i32, i32), size: f64, ink: RGBColor) -> Result<()> {
     let font = ("sans-serif", size).into_font().color(&ink);
     Ok(canvas.draw_text(text, &font.pos(Pos::new(HPos::Center, VPos::Center)), center)?)
 }

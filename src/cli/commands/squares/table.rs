@@ -28,14 +28,14 @@ pub fn text(map: &HeatMap, width: usize) -> String {
     for part in 0..parts {
         let columns = part * map.n / parts..(part + 1) * map.n / parts;
         let heading = columns.clone().map(|column| format!(" {column:digits$}")).join(" ");
-        let cell = |square: &MapSquare| marked(&format!(" {:digits$}", square.count), square.look);
+        let cell = |square: &MapSquare| marked(map, &format!(" {:digits$}", square.count), square);
         paragraphs.push(board(map, &heading, |row| row[columns.clone()].iter().map(cell).join("")));
     }
     // A table in parts does not show the board at a glance. A small map does, and it comes last so
     // that it stays on the screen.
     if parts > 1 && map.rows.len() > 1 {
         let heading = (0..map.n).step_by(2).map(|column| format!(" {column:<3}")).join("");
-        let cell = |square: &MapSquare| marked("", square.look).repeat(2);
+        let cell = |square: &MapSquare| marked(map, "", square).repeat(2);
         paragraphs.push(board(map, &heading, |row| format!(" {}", row.iter().map(cell).join(""))));
     }
     let scale = map.scale.map_or(String::new(), |(least, most)| {
@@ -54,11 +54,10 @@ fn board(map: &HeatMap, heading: &str, cells: impl Fn(&[MapSquare]) -> String) -
     lines.map(|line| line.trim_end().to_owned()).join("\n")
 }
 
-fn marked(text: &str, look: Look) -> String {
-    match look {
-        Look::Shaded(heat) => {
-            shaded(text, ((heat * SHADES.len() as f64) as usize).min(SHADES.len() - 1))
-        }
+fn marked(map: &HeatMap, text: &str, square: &MapSquare) -> String {
+    let shade = || ((map.heat(square.count) * SHADES.len() as f64) as usize).min(SHADES.len() - 1);
+    match square.look {
+        Look::Shaded => shaded(text, shade()),
         Look::Unused => format!("{text} "),
         Look::Given(mark) => format!("{text}{mark}"),
     }
