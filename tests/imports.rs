@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 /// The library's modules. Each may import only those before it. The one exception is `error`, which
 /// holds values of `run` and `checkpoint`.
 const LIBRARY: [&str; 10] =
-    ["disk", "simd", "board", "text", "method", "error", "run", "check", "checkpoint", "lib"];
+    ["simd", "board", "text", "method", "error", "disk", "run", "check", "checkpoint", "lib"];
 
 /// The same for the program, which sees only what the library exports.
 const PROGRAM: [&str; 5] = ["numbers", "timing", "runner", "cli", "main"];

@@ -125,10 +125,11 @@ impl Checkpoint {
     /// # Errors
     /// As for [`count`](Self::count).
     pub fn count_shard(&self, n: u32, shard: Shard, options: &Options) -> Result<Share, Error> {
+        let board = options.board(n)?;
         if options.distinct {
             return Err(Error::DistinctOfPart);
         }
-        self.run(options.board(n)?, shard, &mut Supervisor::new(options, Self::setup(options)?))
+        self.run(board, shard, &mut Supervisor::new(options, Self::setup(options)?))
     }
 
     fn run(&self, board: Board, shard: Shard, supervisor: &mut Supervisor) -> Result<Share, Error> {

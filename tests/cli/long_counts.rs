@@ -175,3 +175,13 @@ fn a_stop_says_how_many_units_are_saved() {
         stopped.says(3, &[&format!("holds {}", rest.split_once(" (").unwrap().0)]);
     }
 }
+
+#[test]
+fn distinct_solutions_of_shards_are_left_to_the_merge() {
+    let folder = tempdir().unwrap();
+    let run = |arguments| run_in(folder.path(), arguments);
+    run("8 --shard 1/1 --checkpoint 1.nq --distinct").says(2, &["nq-par merge --distinct"]);
+    assert!(!folder.path().join("1.nq").exists());
+    run("8 --shard 1/1 --checkpoint 1.nq").out(0);
+    assert_eq!(run("merge 1.nq --distinct -q").out(0), "12\n");
+}

@@ -2,14 +2,10 @@
 
 use std::path::PathBuf;
 
-use nq_par::Options;
-use nq_par::checkpoint::{Checkpoint, Shard, Share};
-use serde_json::json;
+use nq_par::checkpoint::{Checkpoint, Shard};
 
 use super::{Style, TUNING, parse};
-use crate::cli::exit::Status;
-use crate::cli::print::{self, CountJson, Display, RunJson, say, timing};
-use crate::numbers::{counted, grouped};
+use crate::cli::print;
 
 const LONG_COUNTS: &str = "Long counts";
 
@@ -69,41 +65,4 @@ impl FileArgs {
         let announce = print::resuming(!self.redo.is_empty(), grid.is_some());
         Some(if style.quiet { checkpoint } else { checkpoint.on_resume(announce) })
     }
-}
-
-pub fn run_shard(
-    n: u32,
-    checkpoint: &Checkpoint,
-    shard: Shard,
-    options: &Options,
-    style: Style,
-    is_free: bool,
-) -> anyhow::Result<Status> {
-    let display = Display::new(format!("n={n} shard {shard}"), style.quiet);
-    let outcome = display.during(options, |options| checkpoint.count_shard(n, shard, options));
-    if style.json
-        && let Some(run) = RunJson::of(&outcome, |share| (share.elapsed, share.setup))
-    {
-        let thirds = outcome.as_ref().ok().map(|share| share.thirds.to_string());
-        let first = nq_par::first_solution(n)?.filter(|_| is_free);
-        let count = json!(CountJson::unfinished(n, run, first.as_ref()));
-        let shard = json!({
-            "shard": shard.to_string(),
-            "shard_complete": thirds.is_some(),
-            "subtotal_thirds": thirds,
-        });
-        print::even_if_unread(print::json(&print::joined([count, shard])))?;
-    }
-    let Share { thirds, units, elapsed, setup, .. } = outcome?;
-    if style.is_text() {
-        say!(
-            "Shard {shard} of n={n} is done: {}, subtotal {} thirds of a solution",
-            counted(units, "unit"),
-            grouped(thirds)
-        )?;
-        say!("{}", timing(elapsed, setup))?;
-    } else if !style.json {
-        say!("{thirds}/3")?;
-    }
-    Ok(Status::Done)
 }

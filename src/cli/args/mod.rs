@@ -12,7 +12,7 @@ use itertools::Itertools;
 use nq_par::{Method, Options, Simd};
 
 pub use self::board::{ConstraintArgs, Question};
-pub use self::checkpoint::{CheckpointArgs, FileArgs, run_shard};
+pub use self::checkpoint::{CheckpointArgs, FileArgs};
 pub use self::misuse::reword;
 pub use self::parse::Values;
 use crate::cli::exit::signals;
@@ -86,12 +86,12 @@ impl Limits {
 #[derive(Args)]
 pub struct Engine {
     /// How to count; auto takes the fastest for the board
-    #[arg(long, default_value = "auto", value_parser = parse::one_of(Method::ALL, Method::name))]
+    #[arg(long, default_value = "auto", value_parser = parse::one_of(Method::ALL.to_vec(), Method::name))]
     method: Method,
     #[command(flatten)]
     pub limits: Limits,
     /// The vector instructions to use
-    #[arg(long, default_value = "auto", value_parser = parse::one_of(Simd::ALL, Simd::name), help_heading = TUNING)]
+    #[arg(long, default_value = "auto", value_parser = parse::one_of(Simd::ALL.to_vec(), Simd::name), help_heading = TUNING)]
     simd: Simd,
     /// Count by bitmask without using the mirror symmetry, to see how much that saves
     #[arg(long, help_heading = TUNING)]

@@ -114,13 +114,13 @@ pub fn shard(text: &str) -> Result<Shard, nq_par::Error> {
 
 /// One of the `values`, which the help and the completions also list.
 pub fn one_of<T>(
-    values: &'static [T],
+    values: impl IntoIterator<Item = T>,
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T>
 where
-    T: Copy + FromStr<Err = nq_par::Error> + Send + Sync,
+    T: Copy + FromStr<Err = nq_par::Error> + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(values.iter().copied().map(name)).try_map(|text| text.parse())
+    PossibleValuesParser::new(values.into_iter().map(name)).try_map(|text| text.parse())
 }
 
 /// Values with commas between them. It is a type of its own, or clap would expect many arguments.

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use nq_par::checkpoint::{Audit, Selection, WrongUnit};
-use nq_par::{Error, Method, disk};
+use nq_par::checkpoint::{Audit, Checkpoint, Selection, WrongUnit};
+use nq_par::{Error, Method, Options, disk};
 
 use crate::cli::args::{FileArgs, Limits, Style, parse};
 use crate::cli::exit::Status;
@@ -12,8 +12,13 @@ use crate::cli::files::{Destination, Findings, unknown_method};
 use crate::cli::print::{self, Display, note, say};
 use crate::numbers::{counted, grouped, percent_at_least};
 
-const METHODS: &[Method] =
-    &[Method::Auto, Method::ColorStars, Method::ColorJoin, Method::ColorSearch];
+/// Those that can count a unit of a checkpoint.
+fn methods() -> impl Iterator<Item = Method> {
+    Method::ALL
+        .iter()
+        .copied()
+        .filter(|&method| Checkpoint::setup(&Options::new().method(method)).is_ok())
+}
 
 #[derive(clap::Args)]
 pub struct AuditArgs {
@@ -33,7 +38,7 @@ pub struct AuditArgs {
     #[arg(long, conflicts_with_all = ["sample", "seed", "units"])]
     all: bool,
     /// How to count them; auto takes a fast method other than the one that made the record
-    #[arg(long, default_value = "auto", value_parser = parse::one_of(METHODS, Method::name))]
+    #[arg(long, default_value = "auto", value_parser = parse::one_of(methods(), Method::name))]
     method: Method,
     /// Keep the findings in this file, for merge --report
     #[arg(long, value_name = "FILE")]

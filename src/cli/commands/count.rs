@@ -2,15 +2,17 @@
 
 use std::sync::{Arc, Once};
 
-use nq_par::checkpoint::Checkpoint;
+use nq_par::checkpoint::{Checkpoint, Shard, Share};
 use nq_par::{Error, Options, Solution};
+use serde_json::json;
 
-use crate::cli::args::{CheckpointArgs, Engine, Question, Style, run_shard};
+use crate::cli::args::{CheckpointArgs, Engine, Question, Style};
 use crate::cli::exit::{Status, signals};
 use crate::cli::print::{
-    self, CountJson, Display, Layout, OutputError, miscount_json, no_solution, note, print_total,
-    say, timing,
+    self, CountJson, Display, Layout, OutputError, RunJson, miscount_json, no_solution, note,
+    print_total, say, timing,
 };
+use crate::numbers::{counted, grouped};
 
 const CHECKPOINT_ADVICE: &str = "note: this should take over ten minutes. With --checkpoint FILE and the default method, it could be stopped and resumed";
 
@@ -19,7 +21,7 @@ pub struct CountArgs {
     #[command(flatten)]
     style: Style,
     /// Also give the count in which rotations and reflections of a solution count as one
-    #[arg(long, conflicts_with = "shard")]
+    #[arg(long)]
     distinct: bool,
     #[command(flatten)]
     engine: Engine,
@@ -35,7 +37,6 @@ pub fn run(args: &CountArgs) -> anyhow::Result<Status> {
     let options = args.engine.options()?.distinct(args.distinct).constraints(constraints);
     let checkpoint = args.saved.checkpoint(style);
     if let (Some(checkpoint), Some(shard)) = (&checkpoint, args.saved.file.shard) {
-        Checkpoint::setup(&options)?;
         return run_shard(n, checkpoint, shard, &options, style, is_free);
     }
 
@@ -88,6 +89,43 @@ pub fn run(args: &CountArgs) -> anyhow::Result<Status> {
         }
         search => Ok(search.map(|()| Status::Done)?),
     }
+}
+
+fn run_shard(
+    n: u32,
+    checkpoint: &Checkpoint,
+    shard: Shard,
+    options: &Options,
+    style: Style,
+    is_free: bool,
+) -> anyhow::Result<Status> {
+    let display = Display::new(format!("n={n} shard {shard}"), style.quiet);
+    let outcome = display.during(options, |options| checkpoint.count_shard(n, shard, options));
+    if style.json
+        && let Some(run) = RunJson::of(&outcome, |share| (share.elapsed, share.setup))
+    {
+        let thirds = outcome.as_ref().ok().map(|share| share.thirds.to_string());
+        let first = nq_par::first_solution(n)?.filter(|_| is_free);
+        let count = json!(CountJson::unfinished(n, run, first.as_ref()));
+        let shard = json!({
+            "shard": shard.to_string(),
+            "shard_complete": thirds.is_some(),
+            "subtotal_thirds": thirds,
+        });
+        print::even_if_unread(print::json(&print::joined([count, shard])))?;
+    }
+    let Share { thirds, units, elapsed, setup, .. } = outcome?;
+    if style.is_text() {
+        say!(
+            "Shard {shard} of n={n} is done: {}, subtotal {} thirds of a solution",
+            counted(units, "unit"),
+            grouped(thirds)
+        )?;
+        say!("{}", timing(elapsed, setup))?;
+    } else if !style.json {
+        say!("{thirds}/3")?;
+    }
+    Ok(Status::Done)
 }
 
 fn draw(n: u32, first: Option<&Solution>, is_constrained: bool) -> Result<(), OutputError> {

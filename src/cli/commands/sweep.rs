@@ -58,7 +58,7 @@ pub struct SweepArgs {
     #[arg(long)]
     json: bool,
     /// The vector instructions to use
-    #[arg(long, default_value = "auto", value_parser = parse::one_of(Simd::ALL, Simd::name), help_heading = TUNING)]
+    #[arg(long, default_value = "auto", value_parser = parse::one_of(Simd::ALL.to_vec(), Simd::name), help_heading = TUNING)]
     simd: Simd,
 }
 

@@ -49,6 +49,12 @@ impl Status {
         }
         note!("error: {error:#}");
         match library {
+            Some(Error::DistinctOfPart) => {
+                note!(
+                    "Count the shards without --distinct, and then give their files to nq-par merge --distinct."
+                );
+                return Self::Usage;
+            }
             Some(error) if error.is_usage() => return Self::Usage,
             Some(Error::NoCheckpoint) => return Self::Incomplete,
             Some(Error::Checkpoint { path, .. })
