@@ -44,24 +44,21 @@ fn needs(_: Simd) -> Vec<(&'static str, bool)> {
     vec![]
 }
 
-#[cfg(all(test, target_arch = "x86_64"))]
-mod tests {
-    use super::*;
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_skylake_server_is_told_what_it_lacks_and_an_older_cpu_only_the_first() {
+    let lacking = |absent: &[&str]| {
+        let names = needs(Simd::Avx512).into_iter().map(|(name, _)| name);
+        missing(&Vec::from_iter(names.map(|name| (name, !absent.contains(&name)))))
+    };
+    assert_eq!(lacking(&["gfni", "avx512vbmi"]), ["avx512vbmi", "gfni"]);
+    assert_eq!(lacking(&["gfni", "avx512f"]), ["avx512f"]);
+}
 
-    #[test]
-    fn a_skylake_server_is_told_what_it_lacks_and_an_older_cpu_only_the_first() {
-        let lacking = |absent: &[&str]| {
-            let names = needs(Simd::Avx512).into_iter().map(|(name, _)| name);
-            missing(&Vec::from_iter(names.map(|name| (name, !absent.contains(&name)))))
-        };
-        assert_eq!(lacking(&["gfni", "avx512vbmi"]), ["avx512vbmi", "gfni"]);
-        assert_eq!(lacking(&["gfni", "avx512f"]), ["avx512f"]);
-    }
-
-    #[test]
-    fn a_back_end_runs_exactly_if_nothing_is_missing() {
-        for simd in [Simd::Avx512, Simd::Avx2] {
-            assert_eq!(simd.is_available(), simd.missing().is_empty(), "{simd}");
-        }
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_back_end_runs_exactly_if_nothing_is_missing() {
+    for simd in [Simd::Avx512, Simd::Avx2] {
+        assert_eq!(simd.is_available(), simd.missing().is_empty(), "{simd}");
     }
 }

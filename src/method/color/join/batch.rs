@@ -15,7 +15,7 @@ use super::joiner::{Joiner, Lanes, Subtotals, add, partners};
 use super::memory::{self, even_chunks};
 use super::tally::Tallies;
 use crate::method::color::order::spread;
-use crate::method::color::{Choice, Column, Means, Terms, admitted};
+use crate::method::color::{Means, Terms, admitted};
 use crate::method::{Scatter, Tracker, WorkResult};
 use crate::simd::Backend;
 
@@ -23,14 +23,13 @@ pub struct JoinBatch<'a> {
     backend: Backend,
     terms: Terms<'a>,
     pub sub_batches: Vec<Terms<'a>>,
-    /// The choices of C, in the order in which they are dealt to lanes.
+    /// The choices of C for one table after another. Cheap and dear sets are mixed, so that
+    /// progress is steady.
     ///
     /// A table takes as many tiles as its longest lane needs, so classes of like size should share
     /// one. The choices that every A admits are sorted for that. The rest stay in the order of their
     /// keys, so that an A with a small key can skip whole tables of them.
-    columns: Vec<Choice<Column>>,
-    /// The lanes of a table.
-    lanes: usize,
+    pub lane_sets: Vec<Box<Lanes>>,
 }
 
 impl<'a> JoinBatch<'a> {
@@ -41,40 +40,34 @@ impl<'a> JoinBatch<'a> {
         let mut columns = terms.c.to_vec();
         let for_every_a = admitted(&terms.a[0], terms.c).len();
         columns[..for_every_a].sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
-        Self { backend, terms, sub_batches, columns, lanes: memory::lanes(budget, terms) }
-    }
-
-    /// The choices of C for one table after another. Cheap and dear ones are mixed, so that
-    /// progress is steady.
-    pub fn lane_sets(&self) -> Vec<&Lanes> {
-        let sets = self.columns.chunks(self.lanes).collect_vec();
-        Scatter::new(sets.len() as u64).map(|index| sets[index as usize]).collect()
+        let sets = columns.chunks(memory::lanes(budget, terms)).collect_vec();
+        let lane_sets = Scatter::new(sets.len() as u64).map(|index| sets[index as usize].into());
+        Self { backend, terms, sub_batches, lane_sets: lane_sets.collect() }
     }
 
     /// The weighted sum of each unit's terms, in thirds. Idle threads share the work.
     pub fn subtotals(&self, tracker: Tracker) -> WorkResult<Subtotals> {
-        let (color, lane_sets) = (self.terms.heavier_color(), self.lane_sets());
+        let Self { backend, terms, ref sub_batches, ref lane_sets } = *self;
+        let color = terms.heavier_color();
         // Progress is measured in the slices that each table takes part in.
-        let slices = |rows, lanes| partners(self.terms, color, rows, lanes).len();
-        let tables = self.terms.rows_for_c(color).iter().cartesian_product(&lane_sets);
+        let slices = |rows, lanes: &Lanes| partners(terms, color, rows, lanes).len();
+        let tables = terms.rows_for_c(color).iter().cartesian_product(lane_sets);
         let tracker = tracker.one_of(tables.map(|(rows, lanes)| slices(rows, lanes)).sum());
 
-        let heavier = Joiner::new(self.backend, self.terms, color, tracker)?;
-        let mut kept =
-            self.terms.rows_for_d(color).iter().map(|_| Tallies::default()).collect_vec();
+        let heavier = Joiner::new(backend, terms, color, tracker)?;
+        let mut kept = terms.rows_for_d(color).iter().map(|_| Tallies::default()).collect_vec();
         let mut sum = Subtotals::default();
-        for &sub_batch in &self.sub_batches {
-            let lighter = Joiner::new(self.backend, sub_batch, color.other(), tracker)?;
-            for lanes in &lane_sets {
+        for &sub_batch in sub_batches {
+            let lighter = Joiner::new(backend, sub_batch, color.other(), tracker)?;
+            for lanes in lane_sets {
                 // First all of the lighter color's tallies, and then the products.
-                let tables = kept.par_iter_mut().zip(lighter.tables()).with_max_len(1);
+                let tables = kept.par_iter_mut().zip(sub_batch.rows_for_d(color)).with_max_len(1);
                 tables.try_for_each(|(tallies, rows)| {
                     lighter.tally(rows, lanes, tracker, |fresh| tallies.keep(fresh))
                 })?;
                 let tables = sub_batch.rows_for_c(color).par_iter().enumerate().with_max_len(1);
                 let sums = tables.map(|(place, rows)| {
-                    let weigh =
-                        |tallies: &Tallies| heavier.weigh(rows, lanes, tallies, &kept, place);
+                    let weigh = |ours: &Tallies| heavier.weigh(rows, lanes, ours, &kept, place);
                     let sum = heavier.tally(rows, lanes, tracker, weigh)?;
                     tracker.part(slices(rows, lanes) as f64).finish();
                     Ok(sum)

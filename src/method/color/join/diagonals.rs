@@ -63,9 +63,4 @@ impl Geometry {
     pub fn row(&self, row: u32) -> &[Diagonals; 32] {
         &self.squares[row as usize]
     }
-
-    /// The bits in use in each field.
-    pub fn field_bits(&self) -> u32 {
-        (2 * self.board.size().get()).div_ceil(FIELDS as u32)
-    }
 }

@@ -66,11 +66,6 @@ impl<'a> Joiner<'a> {
         Ok(Self { backend, color, terms, geometry, stream })
     }
 
-    /// The row choices of the tables.
-    pub fn tables(&self) -> &'a [Choice<Row>] {
-        self.terms.rows_for_c(self.color)
-    }
-
     /// Joins the table of these rows and lanes with the classes that share a weighted term with
     /// it, and hands the tallies to `read`.
     pub fn tally<T>(

@@ -235,9 +235,8 @@ mod tests {
         let wanted = Some(random.u32(0..2))..=Some(random.u32(7..11));
         let key = |class| Some(class as u32 * 7 % 10);
 
-        let masks = |rows, columns| {
-            Lister::new(&geometry).list(rows, columns, tracker).unwrap().collect_vec()
-        };
+        let mut lister = Lister::new(&geometry);
+        let mut masks = |rows, columns| lister.list(rows, columns, tracker).unwrap().collect_vec();
         let table = lanes.iter().map(|lane| lane.map_or(vec![], |lane| masks(table_rows, lane)));
         let table = table.collect_vec();
         let pair_by_pair = |class: usize| {
@@ -275,12 +274,8 @@ mod tests {
     }
 
     #[test]
-    fn tallies_past_8_and_16_bits_stay_exact() {
+    fn tallies_past_16_bits_stay_exact_and_so_does_a_stream_that_threads_share() {
         assert!(check(32, [6, 5], [3, 8, 200], 1) > 1 << 16);
-    }
-
-    #[test]
-    fn a_stream_large_enough_to_share_between_threads_stays_exact() {
         assert!(check(32, [3, 6], [9, 900, 1], 2) > 1 << 8);
     }
 

@@ -47,6 +47,7 @@ pub struct Recipe {
 
 /// Gives each field value of a segment the place of its lookup.
 pub struct Numbering {
+    /// The bits in use in each field.
     field_bits: u32,
     /// For each field and value, its place in the current segment.
     places: Vec<Option<u16>>,
@@ -56,7 +57,7 @@ pub struct Numbering {
 
 impl Numbering {
     pub fn new(geometry: &Geometry) -> Self {
-        let field_bits = geometry.field_bits();
+        let field_bits = (2 * geometry.board.size().get()).div_ceil(FIELDS as u32);
         let mut places = vec![None; FIELDS << field_bits];
         (0..FIELDS).for_each(|field| places[field << field_bits] = Some(place(0)));
         Self { field_bits, places, seen: vec![] }

@@ -34,16 +34,14 @@ const SPILLING_PAIRS: f64 = 1500.0;
 /// each sub-batch, and a narrower sub-batch gives it too few pivots.
 const SMALLEST_SUB_BATCH: usize = 8;
 
-/// What the terms need at the least: one class to a stream, and one to a table.
-pub fn least(terms: Terms) -> Budget {
+/// What the terms take `within` a budget, or need at the least without one.
+pub fn needs(terms: Terms, within: Option<Budget>) -> Budget {
     let sizes = Sizes::of(terms);
-    let batch = 2 * sizes.batch_bytes(1, 1, 1) as u64 + (1 << 20);
-    Budget { batch, thread: sizes.thread_bytes(1, batch) }
-}
-
-/// What the terms take when they may have this budget.
-pub fn used(budget: Budget, terms: Terms) -> Budget {
-    let sizes = Sizes::of(terms);
+    let Some(budget) = within else {
+        // One class to a stream, and one to a table.
+        let batch = 2 * sizes.batch_bytes(1, 1, 1) as u64 + (1 << 20);
+        return Budget { batch, thread: sizes.thread_bytes(1, batch) };
+    };
     let classes = (sizes.stream_sets * terms.d.len()).min(MAX_CLASSES);
     let batch = sizes.batch_bytes(classes, terms.d.len(), sizes.table_sets) as u64;
     let thread = sizes.thread_bytes(lanes(budget, terms), budget.batch);

@@ -97,7 +97,7 @@ impl Kernel for Join {
     }
 
     fn memory(&self, terms: Terms, within: Option<Budget>) -> Budget {
-        within.map_or_else(|| memory::least(terms), |budget| memory::used(budget, terms))
+        memory::needs(terms, within)
     }
 
     fn seconds_per_step(&self, layer: Terms) -> f64 {

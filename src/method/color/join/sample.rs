@@ -11,14 +11,13 @@ const TABLES: usize = 12;
 pub fn seconds(terms: Terms, means: Means, probe: &mut Probe) -> WorkResult<f64> {
     let (batches, tracker) = (memory::batches(means.budget, terms), probe.tracker);
     let Some(&terms) = probe.random.choice(&batches) else { return Ok(0.0) };
-    let (batch, heavier) = (JoinBatch::new(terms, means), terms.heavier_color());
-    let (lane_sets, sub_batches) = (batch.lane_sets(), batch.sub_batches.len());
-    let sub_batch = batch.sub_batches[probe.random.usize(..sub_batches)];
-    let mut seconds = 0.0;
-    for (terms, color, repeats) in [(terms, heavier, 1), (sub_batch, heavier.other(), sub_batches)]
-    {
+    let JoinBatch { sub_batches, lane_sets, .. } = JoinBatch::new(terms, means);
+    let sub_batch = sub_batches[probe.random.usize(..sub_batches.len())];
+    let (heavier, mut seconds) = (terms.heavier_color(), 0.0);
+    let streams = [(terms, heavier, 1), (sub_batch, heavier.other(), sub_batches.len())];
+    for (terms, color, repeats) in streams {
         let (joiner, building) = timed(|| Joiner::new(means.backend, terms, color, tracker))?;
-        let (tables, mut tallies, mut joining) = (joiner.tables(), Tallies::default(), 0.0);
+        let (tables, mut tallies, mut joining) = (terms.rows_for_c(color), Tallies::default(), 0.0);
         // Tables spread evenly over the rows, and scattered over the sets of lanes.
         let (offset, first_set) = (probe.random.f64(), probe.random.usize(..lane_sets.len()));
         for (table, lanes) in (0..TABLES).zip(lane_sets.iter().cycle().skip(first_set)) {

@@ -98,10 +98,9 @@ impl Stream {
             items.reserve_exact(lists.iter().map(Vec::len).sum());
             lists.iter().for_each(|list| items.extend_from_slice(list));
         }
-        let all = Group { members: &mut items, start: 0, depth: 0 };
-        let steps = Splitter { geometry, tracker }.shared(all)?;
-        let marks =
-            items.iter().step_by(MARK_EVERY).map(|item| keys[usize::from(item.class)]).collect();
+        let steps = Group { members: &mut items, start: 0, depth: 0 }.steps(geometry, tracker)?;
+        let key = |item: &StreamItem| keys[usize::from(item.class)];
+        let marks = items.iter().step_by(MARK_EVERY).map(key).collect();
         Ok(Self { items, steps, classes: numbers, marks })
     }
 
@@ -160,43 +159,33 @@ impl Group<'_> {
         let takers = Self { members: tail, start: start + rest.len(), depth: depth + 1 };
         (Self { members: rest, start, depth }, takers)
     }
-}
 
-/// Splits groups on their pivots, and writes down the steps.
-#[derive(Clone, Copy)]
-struct Splitter<'a> {
-    geometry: &'a Geometry,
-    tracker: Tracker<'a>,
-}
-
-impl Splitter<'_> {
-    /// The steps for a group, with the help of idle threads.
-    fn shared(self, group: Group) -> WorkResult<Vec<Step>> {
-        self.tracker.check()?;
-        let mut steps = vec![];
-        match self.best_pivot(group.members).filter(|_| group.members.len() > SHARED_ABOVE) {
-            Some(pivot) => {
-                let narrow = Step::Narrow { depth: group.depth, pivot };
-                let (rest, takers) = group.split(pivot);
-                let (rest, takers) = rayon::join(|| self.shared(rest), || self.shared(takers));
-                steps.extend(rest?.into_iter().chain([narrow]).chain(takers?));
-            }
-            None => self.alone(group, &mut Numbering::new(self.geometry), &mut steps),
+    /// Splits it on its pivots, with the help of idle threads, and writes down the steps.
+    fn steps(self, geometry: &Geometry, tracker: Tracker) -> WorkResult<Vec<Step>> {
+        tracker.check()?;
+        let (mut steps, is_large) = (vec![], self.members.len() > SHARED_ABOVE);
+        if let Some(pivot) = self.best_pivot(geometry).filter(|_| is_large) {
+            let narrow = Step::Narrow { depth: self.depth, pivot };
+            let (rest, takers) = self.split(pivot);
+            let steps_of = |group: Self| group.steps(geometry, tracker);
+            let (rest, takers) = rayon::join(|| steps_of(rest), || steps_of(takers));
+            return Ok(rest?.into_iter().chain([narrow]).chain(takers?).collect());
         }
+        self.alone(geometry, &mut Numbering::new(geometry), &mut steps);
         Ok(steps)
     }
 
-    /// Splits the group while a pivot gathers enough. The steps follow the items' order in memory,
+    /// Splits it while a pivot gathers enough. The steps follow the items' order in memory,
     /// so that a table reads the stream from one end to the other.
-    fn alone(self, group: Group, numbering: &mut Numbering, steps: &mut Vec<Step>) {
-        if let Some(pivot) = self.best_pivot(group.members) {
-            let narrow = Step::Narrow { depth: group.depth, pivot };
-            let (rest, takers) = group.split(pivot);
-            self.alone(rest, numbering, steps);
+    fn alone(self, geometry: &Geometry, numbering: &mut Numbering, steps: &mut Vec<Step>) {
+        if let Some(pivot) = self.best_pivot(geometry) {
+            let narrow = Step::Narrow { depth: self.depth, pivot };
+            let (rest, takers) = self.split(pivot);
+            rest.alone(geometry, numbering, steps);
             steps.push(narrow);
-            return self.alone(takers, numbering, steps);
+            return takers.alone(geometry, numbering, steps);
         }
-        let Group { mut members, mut start, depth } = group;
+        let Self { mut members, mut start, depth } = self;
         while !members.is_empty() {
             let (len, recipes) = numbering.segment(members.iter_mut().map(|item| &mut item.fields));
             steps.push(Step::Meet { depth, items: start..start + len, recipes });
@@ -206,18 +195,17 @@ impl Splitter<'_> {
 
     /// The diagonal that rules out the most pairs. That is its takers here times its takers in a
     /// table, and the second is about in proportion to the diagonal's length.
-    fn best_pivot(self, members: &[StreamItem]) -> Option<u8> {
-        if members.len() < SMALLEST_GROUP {
+    fn best_pivot(&self, geometry: &Geometry) -> Option<u8> {
+        if self.members.len() < SMALLEST_GROUP {
             return None;
         }
-        let stride = members.len().div_ceil(SAMPLE);
-        let mut takers = [0; 64];
-        for item in members.iter().step_by(stride) {
-            ones(Diagonals::from_fields(item.fields).0)
-                .for_each(|at| takers[at as usize] += stride);
+        let (stride, mut takers) = (self.members.len().div_ceil(SAMPLE), [0; 64]);
+        for item in self.members.iter().step_by(stride) {
+            let Diagonals(mask) = Diagonals::from_fields(item.fields);
+            ones(mask).for_each(|diagonal| takers[diagonal as usize] += stride);
         }
         let candidates = (0..64).filter(|&diagonal| takers[diagonal] >= SMALLEST_GROUP);
-        let worth = |&diagonal: &usize| takers[diagonal] * self.geometry.lengths[diagonal] as usize;
+        let worth = |&diagonal: &usize| takers[diagonal] * geometry.lengths[diagonal] as usize;
         candidates.max_by_key(worth).map(|diagonal| diagonal as u8)
     }
 }

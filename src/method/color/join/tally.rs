@@ -96,14 +96,13 @@ mod tests {
 
     /// Tallies whose every byte is `byte`, after a spill of 255 on top of `wide`.
     fn tallies(classes: usize, byte: u8, wide: Option<u32>) -> WorkResult<Tallies<'static>> {
-        let mut tallies =
-            Tallies { bytes: vec![[byte; LANES]; classes].into(), ..Tallies::default() };
+        let mut spills = Spills::default();
         for (class, wide) in (0..classes).filter_map(|class| Some((class, wide?))) {
-            tallies.spills.take(class, &mut [0; LANES])?;
-            tallies.spills.wide[class] = [wide; LANES];
-            tallies.spills.take(class, &mut [255; LANES])?;
+            spills.take(class, &mut [0; LANES])?;
+            spills.wide[class] = [wide; LANES];
+            spills.take(class, &mut [255; LANES])?;
         }
-        Ok(tallies)
+        Ok(Tallies { bytes: vec![[byte; LANES]; classes].into(), spills })
     }
 
     #[test]

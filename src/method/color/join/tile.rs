@@ -18,19 +18,13 @@ const BYTES: usize = LANES / 2;
 /// Eight 32×32 matrices of bits, one in each word of 32 vectors.
 type Matrices = [[u32; 8]; 32];
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 #[repr(align(32))]
 pub struct Tile {
     /// For each diagonal of the low and of the high half of a mask, the placements that take it.
     takers: [Matrices; 2],
     /// The placements that exist. The other bits of `takers` mean nothing.
     present: [u8; BYTES],
-}
-
-impl Default for Tile {
-    fn default() -> Self {
-        Self { takers: [[[0; 8]; 32]; 2], present: [0; BYTES] }
-    }
 }
 
 impl Tile {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::passes::ColumnPass;
-use super::search::{ColumnSets, SearchResult, Searcher};
+use super::search::{ColumnSets, Searcher};
 use super::search_plan::{SearchPlan, SeedGroup};
 use super::task::{Factors, Task};
 use super::{stride::Stride, tallies::Chunk, terms::StarTerms};
@@ -52,38 +52,32 @@ impl<'a> StarBatch<'a> {
 
     /// The weighted sum of the terms, in thirds. Idle threads share the work.
     pub fn subtotal(&self, kept: &mut [Chunk], tracker: Tracker) -> WorkResult<u128> {
-        let subtotal = |pass: &ColumnPass| {
-            let tracker = tracker.one_of(self.terms.c.len()).part(pass.c.len() as f64);
-            Stride::ALL
-                .sum_in_halves(&mut |part| self.run(pass, part, kept, tracker.one_of(part.count)))
-        };
+        let tracker = tracker.one_of(self.terms.c.len());
+        let subtotal = |pass: &ColumnPass| self.run(pass, kept, tracker.part(pass.c.len() as f64));
         self.passes.iter().map(subtotal).sum()
     }
 
-    /// A pass's sum, with only a `part` of the kept color's seeds.
-    fn run(
-        &self,
-        pass: &ColumnPass,
-        part: Stride,
-        kept: &mut [Chunk],
-        tracker: Tracker,
-    ) -> SearchResult<u128> {
+    /// The sum of a pass. If a kept tally grows too large, it takes a part of their seeds at a time.
+    fn run(&self, pass: &ColumnPass, kept: &mut [Chunk], tracker: Tracker) -> WorkResult<u128> {
         let (first, second) = (self.plan(pass.kept_color), self.plan(pass.kept_color.other()));
         let task = |group| Task { batch: self, pass, group, tracker };
-        let mut rest = &mut *kept;
-        let share = |group: &SeedGroup| rest.split_off_mut(..group.strips.len() * self.chunks());
-        let shares = first.groups.iter().filter_map(share).collect_vec();
-        let tasks = first.groups.par_iter().zip_eq(shares).with_max_len(1);
-        tasks.try_for_each(|(group, strips)| task(group).keep(part, strips))?;
-
-        let factors =
-            Factors { kept, strips: &first.strips, weights: &self.terms.weights(pass.c[0]) };
         let tasks = (0..pass.searches()).cartesian_product(&second.groups).collect_vec();
-        let sums = tasks.into_par_iter().with_max_len(1).map(|(which, group)| {
-            let sum = task(group).multiply(which, &factors)?;
-            tracker.one_of(pass.searches() * second.len()).part(group.strips.len() as f64).finish();
-            Ok(sum)
-        });
-        sums.sum()
+        let (len, weights) = (self.chunks(), &self.terms.weights(pass.c[0]));
+        Stride::ALL.sum_in_parts(&mut |part| {
+            let mut rest = &mut *kept;
+            let share = |group: &SeedGroup| rest.split_off_mut(..group.strips.len() * len);
+            let shares = first.groups.iter().filter_map(share).collect_vec();
+            let groups = first.groups.par_iter().zip_eq(shares).with_max_len(1);
+            groups.try_for_each(|(group, strips)| task(group).keep(part, strips))?;
+
+            let factors = Factors { kept, strips: &first.strips, weights };
+            let for_a_shape = tracker.one_of(part.count * pass.searches() * second.len());
+            let sums = tasks.par_iter().with_max_len(1).map(|&(which, group)| {
+                let sum = task(group).multiply(which, &factors)?;
+                for_a_shape.part(group.strips.len() as f64).finish();
+                Ok(sum)
+            });
+            sums.sum()
+        })
     }
 }

@@ -30,20 +30,15 @@ pub struct Hub {
     pub sets: Vec<usize>,
 }
 
-/// What the work on a hub costs.
-pub struct Costs<'a> {
-    /// The placements that are alive once some rows are filled, on any scale.
-    pub placements: &'a dyn Fn(Subset) -> f32,
-    /// Whether the back end is faster on stars of at most [`NARROW_ARMS`].
-    pub has_narrow_stars: bool,
-}
+/// The placements that are alive once some rows are filled, on any scale.
+pub type Alive<'a> = &'a dyn Fn(Subset) -> f32;
 
 /// Hubs among which each of the sets is found exactly once. All sets have the same size, of two or
 /// more. More `rounds` give a cheaper cover: ten save about 8%, and hundreds another 3%.
-pub fn cover(sets: &[Subset], costs: &Costs, rounds: usize) -> Vec<Hub> {
-    let mut cover = Cover::new(sets, costs);
+pub fn cover(sets: &[Subset], alive: Alive, has_narrow_stars: bool, rounds: usize) -> Vec<Hub> {
+    let mut cover = Cover::new(sets, alive);
     cover.pick_greedily();
-    cover.anneal(if costs.has_narrow_stars { NARROW_STAR } else { 1.0 }, rounds);
+    cover.anneal(if has_narrow_stars { NARROW_STAR } else { 1.0 }, rounds);
     let by_hub = (0..sets.len()).sorted_by_key(|&set| cover.picks[set]).collect_vec();
     let hub = |sets: &[usize]| Hub { rows: cover.hubs[cover.picks[sets[0]]], sets: sets.to_vec() };
     by_hub.chunk_by(|&one, &next| cover.picks[one] == cover.picks[next]).map(hub).collect()
@@ -64,7 +59,7 @@ struct Cover {
 }
 
 impl Cover {
-    fn new(sets: &[Subset], costs: &Costs) -> Self {
+    fn new(sets: &[Subset], alive: Alive) -> Self {
         let largest = sets.iter().map(|set| usize::from(set.0)).max().unwrap_or(0);
         let (mut numbers, mut hubs, mut options) = (vec![None; largest + 1], vec![], vec![]);
         for set in sets {
@@ -77,7 +72,7 @@ impl Cover {
             }
         }
         Self {
-            placements: hubs.iter().copied().map(costs.placements).collect(),
+            placements: hubs.iter().copied().map(alive).collect(),
             options_per_set: options.len() / sets.len(),
             picks: vec![usize::MAX; sets.len()],
             crowds: vec![0; hubs.len()],
@@ -166,8 +161,7 @@ mod tests {
         fn every_set_has_exactly_one_hub(rows in 6..=16u32, size in 2..=4u32, rounds in 0..9usize, has_narrow_stars: bool, seed: u64) {
             let mut random = fastrand::Rng::with_seed(seed);
             let sets = Subset::all(rows, size).filter(|_| random.u8(..4) > 0).collect_vec();
-            let placements = &|hub: Subset| 1.0 + f32::from(hub.0 % 7);
-            let hubs = cover(&sets, &Costs { placements, has_narrow_stars }, rounds);
+            let hubs = cover(&sets, &|hub| 1.0 + f32::from(hub.0 % 7), has_narrow_stars, rounds);
             prop_assert!(hubs.iter().flat_map(|hub| &hub.sets).copied().sorted().eq(0..sets.len()));
             prop_assert!(hubs.iter().map(|hub| hub.rows).all_unique());
             for hub in hubs {
@@ -179,11 +173,9 @@ mod tests {
 
     #[test]
     fn annealing_spares_stars() {
-        let (sets, placements) = (Subset::all(12, 6).collect_vec(), &|_| 1.0);
-        let stars = |rounds| {
-            let hubs = cover(&sets, &Costs { placements, has_narrow_stars: false }, rounds);
-            hubs.iter().map(|hub| hub.sets.len().div_ceil(ARMS)).sum::<usize>()
-        };
-        assert!(10 * stars(100) < 9 * stars(0), "{} and {}", stars(100), stars(0));
+        let sets = Subset::all(12, 6).collect_vec();
+        let stars = |hub: &Hub| hub.sets.len().div_ceil(ARMS);
+        let after = |rounds| cover(&sets, &|_| 1.0, false, rounds).iter().map(stars).sum::<usize>();
+        assert!(10 * after(100) < 9 * after(0), "{} and {}", after(100), after(0));
     }
 }

@@ -342,8 +342,8 @@ mod tests {
     #[test]
     fn gathering_empties_the_wanted_counters_into_a_strip_for_each_arm() {
         fn check<S: BlockOps>(simd: S) {
-            let mut counters =
-                (0..size_of::<Counters>() as u32 / 4).map(|word| word % 9973).collect_vec();
+            let mut words = (0..9973).cycle().take(size_of::<Counters>() / 4).collect_vec();
+            let counters: &mut Counters = words.first_chunk_mut().unwrap();
             let wanted = [1, 2].map(|chunk| std::array::from_fn(|d| (500 * chunk - 3 * d) as u16));
             let by_arm = |&number: &u16| {
                 let counter = &counters[usize::from(number) * S::BLOCK..][..S::BLOCK];
@@ -351,10 +351,8 @@ mod tests {
                 words.as_slice().iter().map(|&word| word as u16).collect_vec()
             };
             let by_d = wanted.as_flattened().iter().map(by_arm).collect_vec();
-            let expected =
-                iproduct!(0..ARMS, &by_d).map(|(arm, counter)| counter[arm]).collect_vec();
-            let (counters, mut strips) =
-                (counters.first_chunk_mut().unwrap(), [Chunk::default(); 2 * ARMS]);
+            let expected = iproduct!(0..ARMS, &by_d).map(|(arm, arms)| arms[arm]).collect_vec();
+            let mut strips = [Chunk::default(); 2 * ARMS];
             let bits = gather::<S, false>(simd, counters, &wanted, &mut strips);
             assert_eq!(strips.iter().flat_map(|chunk| chunk.0).collect_vec(), expected);
             assert_eq!(bits, expected.iter().fold(0, |bits, tally| bits | tally));

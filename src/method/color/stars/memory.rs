@@ -7,7 +7,6 @@ use super::level::{LEAST_ROOM, MOST_WORDS};
 use super::search_plan::BYTES_PER_PAIR;
 use super::tallies::{CHUNK, Chunk};
 use super::terms::StarTerms;
-use crate::board::Size;
 use crate::method::color::Budget;
 
 /// The bytes of a level for each word of its bins, with its list of blocks and the room
@@ -17,17 +16,13 @@ const BYTES_PER_WORD: u64 = 5;
 /// What a batch needs beside its pairs, its stars and its tallies.
 const SUNDRIES: u64 = 1 << 19;
 
-/// What the terms need at the least: one pair of A and B at a time, and the smallest levels.
-pub fn least(terms: StarTerms) -> Budget {
+/// What the terms take `within` a budget. Without one, what they need at the least: one pair of A and B
+/// at a time, and the smallest levels.
+pub fn needs(terms: StarTerms, within: Option<Budget>) -> Budget {
     let one_pair = StarTerms { a: &terms.a[..1], b: &terms.b[..1], ..terms };
-    let thread = thread_bytes(terms, least_words(terms.board.size()));
-    Budget { batch: batch_bytes(one_pair, 1.0), thread }
-}
-
-/// What the terms take when they may have this budget.
-pub fn used(budget: Budget, terms: StarTerms) -> Budget {
-    let batch = batch_bytes(terms, shapes_per_pair(terms)).min(budget.batch);
-    Budget { batch, thread: thread_bytes(terms, level_words(budget, terms)) }
+    let budget = within.unwrap_or_else(|| Budget { batch: batch_bytes(one_pair), thread: 0 });
+    let thread = thread_bytes(terms, level_words(budget, terms));
+    Budget { batch: batch_bytes(terms).min(budget.batch), thread }
 }
 
 /// About the distinct shapes for each pair of A and B.
@@ -35,7 +30,7 @@ pub fn used(budget: Budget, terms: StarTerms) -> Budget {
 /// Of all sets of q rows a share of q/n begin in row 0, and on an even board every other set is a shift
 /// of one of those. A little is added for the shapes that are their own mirror images. On an odd board
 /// the share is up to 0.95, and is taken as 1.
-pub fn shapes_per_pair(terms: StarTerms) -> f64 {
+fn shapes_per_pair(terms: StarTerms) -> f64 {
     let size = terms.board.size();
     if !terms.is_transposed || size.is_odd() || !terms.board.is_free() {
         return 1.0;
@@ -45,8 +40,8 @@ pub fn shapes_per_pair(terms: StarTerms) -> f64 {
 }
 
 /// The expected bytes of a batch. Up to n=28, its trees have two or three stars for each set of rows.
-pub fn batch_bytes(terms: StarTerms, shapes_per_pair: f64) -> u64 {
-    let strips = ((terms.a.len() * terms.b.len()) as f64 * shapes_per_pair).ceil() as usize;
+pub fn batch_bytes(terms: StarTerms) -> u64 {
+    let strips = ((terms.a.len() * terms.b.len()) as f64 * shapes_per_pair(terms)).ceil() as usize;
     let stars = 3 * (terms.a.len() + terms.b.len());
     exact_bytes(terms, stars, strips * terms.d.len().div_ceil(CHUNK))
 }
@@ -63,18 +58,14 @@ pub fn exact_bytes(terms: StarTerms, stars: usize, chunks: usize) -> u64 {
 
 /// The most words that a level may take.
 pub fn level_words(budget: Budget, terms: StarTerms) -> usize {
-    let size = terms.board.size();
+    let n = terms.board.size().get() as usize;
     let affordable =
         budget.thread.saturating_sub(thread_bytes(terms, 0)) / BYTES_PER_WORD / levels(terms);
     // So many words are seldom outgrown. Larger boards have more placements to a bin.
-    let roomy = (if size.get() <= 22 { 128 } else { 256 } << (size.get() / 2)).min(MOST_WORDS);
-    (affordable.min(roomy as u64) as usize).max(least_words(size))
-}
-
-/// The words of the level with the most bins, if each has the least room.
-fn least_words(size: Size) -> usize {
-    let columns = size.get() as usize / 2;
-    2 * LEAST_ROOM * (0..columns / 2).fold(1, |bins, k| bins * (columns - k) / (k + 1))
+    let roomy = (if n <= 22 { 128 } else { 256 } << (n / 2)).min(MOST_WORDS);
+    // Even in the level with the most bins, each must have the least room.
+    let most_bins = (0..n / 4).fold(1, |bins, k| bins * (n / 2 - k) / (k + 1));
+    (affordable.min(roomy as u64) as usize).max(2 * LEAST_ROOM * most_bins)
 }
 
 /// A thread keeps its levels from layer to layer, so this allows for the deepest search there can be.

@@ -86,9 +86,9 @@ mod task;
 mod terms;
 mod tree;
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use self::terms::{StarLists, StarTerms};
+use self::terms::StarTerms;
 use self::{batch::StarBatch, bins::Bins, search::Searcher, tallies::Chunk};
 use super::{Budget, Kernel, Means, Plan, Terms, cost};
 use crate::board::Board;
@@ -107,11 +107,11 @@ pub struct Stars {
 
 impl Kernel for Stars {
     fn subtotals(&self, terms: Terms, means: Means, tracker: Tracker) -> WorkResult<Vec<u128>> {
-        Ok(vec![self.sum(&StarLists::new(terms).terms().split_by_c(), means, tracker)?])
+        Ok(vec![StarTerms::lend(terms, |terms| self.sum(&terms.split_by_c(), means, tracker))?])
     }
 
     fn sample(&self, terms: Terms, means: Means, probe: &mut Probe) -> WorkResult<f64> {
-        sample::seconds(self, &StarLists::new(terms).terms().split_by_c(), means, probe)
+        StarTerms::lend(terms, |terms| sample::seconds(self, &terms.split_by_c(), means, probe))
     }
 
     fn plan(&self, board: Board, threads: usize) -> Plan {
@@ -119,11 +119,7 @@ impl Kernel for Stars {
     }
 
     fn memory(&self, terms: Terms, within: Option<Budget>) -> Budget {
-        let lists = StarLists::new(terms);
-        within.map_or_else(
-            || memory::least(lists.terms()),
-            |budget| memory::used(budget, lists.terms()),
-        )
+        StarTerms::lend(terms, |terms| memory::needs(terms, within))
     }
 
     /// With AVX-512. A term has a fixed cost, and then grows as testing its pairs would, but more
@@ -173,7 +169,7 @@ impl Stars {
             let halves = terms.halves().filter(|_| bytes > means.budget.batch)?;
             Some(Fit::TooLarge { halves })
         };
-        if let Some(fit) = too_large(memory::batch_bytes(terms, memory::shapes_per_pair(terms))) {
+        if let Some(fit) = too_large(memory::batch_bytes(terms)) {
             return Ok(fit);
         }
         let searcher = Searcher {
@@ -184,7 +180,7 @@ impl Stars {
         };
         let batch = StarBatch::new(searcher, terms, tracker)?;
         // Only now are the numbers of shapes and stars known for sure.
-        let stars = batch.plans.iter().map(|plan| plan.stars()).sum();
+        let stars = batch.plans.iter().flat_map(|plan| &plan.trees).map(|tree| tree.stars).sum();
         let bytes = memory::exact_bytes(terms, stars, batch.kept_chunks());
         Ok(too_large(bytes).unwrap_or(Fit::Batch(Box::new(batch))))
     }
@@ -199,7 +195,8 @@ impl Stars {
     ) -> WorkResult<T> {
         /// The chunks that are cleared between two looks at the tracker.
         const AT_ONCE: usize = 1 << 16;
-        let spare = self.spare_buffers().pop().filter(|buffer| buffer.capacity() >= len);
+        let spares = || self.buffers.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = spares().pop().filter(|buffer| buffer.capacity() >= len);
         // Later batches may be larger, and capacity that is not written to costs nothing.
         let most = means.budget.batch as usize / size_of::<Chunk>();
         let mut buffer = spare.unwrap_or_else(|| Vec::with_capacity((4 * len).min(most).max(len)));
@@ -208,11 +205,7 @@ impl Stars {
             buffer.resize(len.min(buffer.len() + AT_ONCE), Chunk::default());
         }
         let outcome = work(&mut buffer[..len]);
-        self.spare_buffers().push(buffer);
+        spares().push(buffer);
         outcome
-    }
-
-    fn spare_buffers(&self) -> MutexGuard<'_, Vec<Vec<Chunk>>> {
-        self.buffers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

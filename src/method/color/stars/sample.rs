@@ -4,7 +4,6 @@
 //! are thrown away. So many shapes share one strip here, and a sample needs little memory.
 
 use super::batch::StarBatch;
-use super::search_plan::SearchPlan;
 use super::task::{Factors, Task};
 use super::{Fit, Stars, stride::Stride, tallies::Chunk, terms::StarTerms};
 use crate::method::color::{Means, Parity};
@@ -49,9 +48,8 @@ fn searching(
     strips: usize,
     probe: &mut Probe,
 ) -> WorkResult<f64> {
-    let fold =
-        |plan: &SearchPlan| Vec::from_iter(plan.strips.iter().map(|own| own % strips as u32));
-    let folded = batch.plans.each_ref().map(fold);
+    let fold = |own: &[u32]| Vec::from_iter(own.iter().map(|strip| strip % strips as u32));
+    let folded = batch.plans.each_ref().map(|plan| fold(&plan.strips));
     // On large boards one search takes long, and more batches tell more than more searches.
     let searches = match batch.terms.board.size().get() {
         ..=22 => 8,
@@ -66,9 +64,8 @@ fn searching(
         let drawn = |color: Parity| {
             let plan = batch.plan(color);
             let place = (draw as f64 + offset) / searches as f64 * plan.len() as f64;
-            let strip = (place as usize).min(plan.len() - 1);
-            let group =
-                &plan.groups[plan.groups.partition_point(|group| group.strips.end <= strip)];
+            let (strip, groups) = ((place as usize).min(plan.len() - 1), &plan.groups);
+            let group = &groups[groups.partition_point(|group| group.strips.end <= strip)];
             (Task { batch, pass, group, tracker }, plan.len() as f64 / group.strips.len() as f64)
         };
 

@@ -31,7 +31,7 @@ impl From<WorkError> for SearchError {
     }
 }
 
-pub type SearchResult<T> = Result<T, SearchError>;
+pub type SearchResult<T = ()> = Result<T, SearchError>;
 
 /// The sets of odd columns whose tallies are wanted, in the order of a strip.
 pub struct ColumnSets {
@@ -69,7 +69,7 @@ pub struct Searcher<'a> {
 
 /// Takes the indices of some row sets, and a strip of tallies for each. A set may come any number of
 /// times, or never, and its tallies are the sum of its strips.
-pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> SearchResult<()> + 'a;
+pub type Sink<'a> = dyn FnMut(&[usize], &[Chunk]) -> SearchResult + 'a;
 
 /// A thread's working memory. The large arrays are mostly never touched.
 struct StarScratch {
@@ -90,7 +90,7 @@ thread_local! {
 
 impl Searcher<'_> {
     /// Fails unless the `largest` of some tallies is below the limit.
-    pub fn admit(self, largest: u16) -> SearchResult<()> {
+    pub fn admit(self, largest: u16) -> SearchResult {
         if largest < self.tally_limit { Ok(()) } else { Err(SearchError::TallyTooLarge) }
     }
 
@@ -102,7 +102,7 @@ impl Searcher<'_> {
         columns: &ColumnSets,
         tracker: Tracker,
         sink: &mut Sink,
-    ) -> SearchResult<()> {
+    ) -> SearchResult {
         SCRATCH.with_borrow_mut(|StarScratch { levels, ends, counters, strips }| {
             strips.resize(ARMS * columns.chunks(), Chunk::default());
             let mut walk = Walk {
@@ -118,8 +118,7 @@ impl Searcher<'_> {
             };
             levels.iter_mut().for_each(Level::tighten);
             seeds.in_bunches(tracker, |seeds| {
-                let seeds =
-                    &seeds.iter().map(|seed| seed.for_rows_of(tree.parity)).collect::<Vec<_>>();
+                let seeds = &Vec::from_iter(seeds.iter().map(|seed| seed.for_rows_of(tree.parity)));
                 match tree.queens() {
                     0 | 1 => walk.without_stars(seeds),
                     _ => vectorized!(self.backend, simd => walk.start(simd, seeds, levels)),
@@ -149,7 +148,7 @@ impl Walk<'_, '_> {
         simd: S,
         seeds: &[Placement],
         levels: &mut [Level; 16],
-    ) -> SearchResult<()> {
+    ) -> SearchResult {
         // The kernel counts every set of columns, and empties only the counters that are wanted. So
         // those that an earlier search did not want still hold its numbers.
         for &counter in self.columns.counters.as_flattened() {
@@ -167,7 +166,7 @@ impl Walk<'_, '_> {
         node: &RowNode,
         (placements, queens): (FilledLevel, usize),
         deeper: &mut [Level],
-    ) -> SearchResult<()> {
+    ) -> SearchResult {
         if placements.doubles.is_empty() && placements.singles.is_empty() {
             return Ok(());
         }
@@ -194,7 +193,7 @@ impl Walk<'_, '_> {
         (from, queens): (FilledLevel, usize),
         part: Stride,
         levels: &mut [Level],
-    ) -> SearchResult<()> {
+    ) -> SearchResult {
         let (row, node) = child;
         let row = NextRow { number: *row, open: self.tree.open[*row as usize] };
         let Searcher { bins, level_words: most_words, .. } = self.searcher;
@@ -222,7 +221,7 @@ impl Walk<'_, '_> {
         simd: S,
         star: &EncodedStar,
         (from, queens): (FilledLevel, usize),
-    ) -> SearchResult<()> {
+    ) -> SearchResult {
         let table = self.searcher.bins.table(queens);
         let Self { counters, planes, strips, columns, .. } = self;
         // A level has at most 2¹⁸ blocks, and each adds to a counter once. So by the promise of
@@ -236,7 +235,7 @@ impl Walk<'_, '_> {
     }
 
     /// Row sets of one row or none make no star. Each has one square or none to test.
-    fn without_stars(&mut self, seeds: &[Placement]) -> SearchResult<()> {
+    fn without_stars(&mut self, seeds: &[Placement]) -> SearchResult {
         let (tree, strip) = (self.tree, &mut self.strips[..self.columns.chunks()]);
         for (index, &rows) in tree.sets.iter().enumerate() {
             strip.fill(Chunk::default());

@@ -33,7 +33,8 @@ const TALLIES_PER_ROUND: usize = 3000;
 /// The shapes that share their seeds, and so one search.
 pub struct SeedGroup {
     pub seed_rows: Rows,
-    tree: usize,
+    /// Its index among the plan's trees.
+    pub tree: usize,
     /// The numbers of their strips, in the order of the tree's sets.
     pub strips: Range<usize>,
 }
@@ -42,7 +43,7 @@ pub struct SearchPlan {
     /// The board on which its shapes stand.
     pub board: Board,
     pub groups: Vec<SeedGroup>,
-    trees: Vec<RowTree>,
+    pub trees: Vec<RowTree>,
     /// The pairs of an A and a B, numbered a × |B| + b, in the order of their strips.
     pairs: Vec<u32>,
     /// For each strip, where its pairs start, and at last where they end.
@@ -104,9 +105,9 @@ impl SearchPlan {
         let (mut groups, mut starts, mut strips) = (vec![], vec![0], vec![0; sorted.len()]);
         // Seed groups that search the same row sets share a tree: its number, and their seed rows.
         let mut trees = HashMap::new();
-        for group in sorted.chunk_by(|one, next| one.0.seeds() == next.0.seeds()) {
+        for group in sorted.chunk_by(|(one, _), (next, _)| one.seeds() == next.seeds()) {
             let (first, mut sets) = (starts.len() - 1, vec![]);
-            for shape in group.chunk_by(|one, next| one.0 == next.0) {
+            for shape in group.chunk_by(|(one, _), (next, _)| one == next) {
                 let strip = starts.len() - 1;
                 shape.iter().for_each(|&(_, pair)| strips[pair as usize] = strip as u32);
                 starts.push(starts[strip] + shape.len() as u32);
@@ -129,14 +130,6 @@ impl SearchPlan {
         Ok(Self { board, groups, trees: trees.collect::<WorkResult<_>>()?, pairs, starts, strips })
     }
 
-    pub fn tree(&self, group: &SeedGroup) -> &RowTree {
-        &self.trees[group.tree]
-    }
-
-    pub fn stars(&self) -> usize {
-        self.trees.iter().map(|tree| tree.stars).sum()
-    }
-
     /// The number of distinct shapes.
     pub fn len(&self) -> usize {
         self.starts.len() - 1
@@ -147,38 +140,29 @@ impl SearchPlan {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+#[test]
+fn each_pair_gets_the_strip_of_a_shape_with_its_tallies_and_shifts_spare_some() {
     use crate::board::free;
-    use crate::method::color::stars::{StarLists, Stars};
-    use crate::method::color::{Kernel, reference};
-
-    #[test]
-    fn each_pair_gets_the_strip_of_a_shape_with_its_tallies_and_shifts_spare_some() {
-        let strips = |n| {
-            let whole = Stars::default().plan(free(n), 1);
-            let lists = StarLists::new(whole.layer_terms().nth(1).flatten().unwrap());
-            let (terms, color) = (lists.terms(), Parity::Odd);
-            let plan = SearchPlan::new(Backend::fastest(), terms, color, Tracker::idle()).unwrap();
-
-            let shapes = plan.groups.iter().flat_map(|group| {
-                let (RowTree { sets, parity, .. }, seeds) = (plan.tree(group), group.seed_rows);
-                sets.iter().map(move |set| (parity.other(), seeds.bits() | set.unpacked(*parity)))
-            });
-            let shapes = shapes.collect_vec();
-            for (pair, (a, b)) in (0..).zip(iproduct!(terms.a, terms.b)) {
-                let (strip, rows) =
-                    (plan.strips[pair as usize] as usize, a.lines(color) | b.lines(color));
-                assert!(plan.pairs_of(strip).contains(&pair));
-                let d = terms.d[pair as usize % terms.d.len()];
-                let columns = (terms.c[0].lines(color) | d.lines(color)).bits();
-                let tally = |(color, rows)| reference::tally(&free(32), color, rows, columns);
-                assert_eq!(tally(shapes[strip]), tally((color, rows.bits())), "n={n} pair {pair}");
-            }
-            plan.len() as f64 / (terms.a.len() * terms.b.len()) as f64
-        };
-        let shares = [strips(13), strips(14)];
-        assert!(shares[0] < 0.9 && shares[1] < 0.7, "{shares:?}");
+    use crate::method::color::{Kernel, Stars, reference};
+    let strips_per_pair = |terms: StarTerms| {
+        let (n, color) = (terms.board.size().get(), Parity::Odd);
+        let plan = SearchPlan::new(Backend::fastest(), terms, color, Tracker::idle()).unwrap();
+        let shapes = Vec::from_iter(plan.groups.iter().flat_map(|group| {
+            let (RowTree { sets, parity, .. }, seeds) = (&plan.trees[group.tree], group.seed_rows);
+            sets.iter().map(move |set| (parity.other(), seeds.bits() | set.unpacked(*parity)))
+        }));
+        for (pair, (a, b)) in iproduct!(terms.a, terms.b).enumerate() {
+            let (strip, rows) = (plan.strips[pair] as usize, a.lines(color) | b.lines(color));
+            assert!(plan.pairs_of(strip).contains(&(pair as u32)));
+            let columns = terms.c[0].lines(color) | terms.d[pair % terms.d.len()].lines(color);
+            let tally = |(color, rows)| reference::tally(&free(32), color, rows, columns.bits());
+            assert_eq!(tally(shapes[strip]), tally((color, rows.bits())), "n={n} pair {pair}");
+        }
+        plan.len() as f64 / (terms.a.len() * terms.b.len()) as f64
+    };
+    for (n, most) in [(13, 0.9), (14, 0.7)] {
+        let whole = Stars::default().plan(free(n), 1);
+        let share = StarTerms::lend(whole.layer_terms().nth(1).flatten().unwrap(), strips_per_pair);
+        assert!(share < most, "n={n} {share}");
     }
 }

@@ -43,8 +43,8 @@ impl Seeds<'_> {
     pub fn in_bunches(
         self,
         tracker: Tracker,
-        mut search: impl FnMut(&[Placement]) -> SearchResult<()>,
-    ) -> SearchResult<()> {
+        mut search: impl FnMut(&[Placement]) -> SearchResult,
+    ) -> SearchResult {
         let rows = self.rows.central_first(self.board.size());
         let open = |row| Subset::packed(self.board.open_columns(row) & self.columns.bits());
         let mut rows: Vec<(u32, u32)> = rows.iter().map(|&row| (row, open(row).0.into())).collect();
@@ -71,8 +71,8 @@ fn extend(
     rows: &[(u32, u32)],
     columns: u32,
     tracker: Tracker,
-    found: &mut impl FnMut(Placement) -> SearchResult<()>,
-) -> SearchResult<()> {
+    found: &mut impl FnMut(Placement) -> SearchResult,
+) -> SearchResult {
     let [(row, open), later @ ..] = rows else { return found(taken) };
     tracker.check()?;
     let (sum, difference) = (row / 2, (31 - row) / 2);

@@ -26,14 +26,11 @@ impl Stride {
 
     /// The `sum` that this part of the seeds gives. A tally is a sum over its seeds, and so is its
     /// product with another. So if a tally grows too large, the sums of the two halves add up to the same.
-    pub fn sum_in_halves(
-        self,
-        sum: &mut dyn FnMut(Self) -> SearchResult<u128>,
-    ) -> WorkResult<u128> {
+    pub fn sum_in_parts(self, sum: &mut dyn FnMut(Self) -> SearchResult<u128>) -> WorkResult<u128> {
         match sum(self) {
             Ok(sum) => Ok(sum),
             Err(SearchError::TallyTooLarge) => {
-                self.halves()?.into_iter().map(|half| half.sum_in_halves(sum)).sum()
+                self.halves()?.into_iter().map(|half| half.sum_in_parts(sum)).sum()
             }
             Err(SearchError::Work(error)) => Err(error),
         }

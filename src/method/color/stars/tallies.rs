@@ -65,31 +65,20 @@ pub fn dot<S: Simd>(simd: S, strips: [&[Chunk]; 2], places: Range<usize>) -> u64
     (u64::from(upper) << 16) + u64::from(wrapped.reduce_sum().wrapping_sub(upper << 16))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+#[test]
+fn sums_and_dot_products_are_exact_on_the_longest_strip_of_the_largest_tallies() {
     use crate::simd::{Backend, vectorized};
-
-    #[test]
-    fn a_sum_is_exact_and_shows_its_largest_tally() {
-        let mut strip = [Chunk::default(); 3];
-        strip[1].0[17] = TALLY_LIMIT - 1;
-        for backend in Backend::available() {
-            let mut sums = [Chunk([TALLY_LIMIT - 1; CHUNK]); 3];
-            let largest = vectorized!(backend, simd => add(simd, &strip, &mut sums));
-            assert_eq!([largest, sums[1].0[17]], [u16::MAX - 1; 2]);
-        }
-    }
-
-    #[test]
-    fn the_dot_product_is_exact_on_the_longest_strip_of_the_largest_tallies() {
-        let largest = u64::from(TALLY_LIMIT - 1);
-        let strip = vec![Chunk([TALLY_LIMIT - 1; CHUNK]); 12_870usize.div_ceil(CHUNK)];
-        for backend in Backend::available() {
-            for places in [0..12_870, 5..6, 31..65, 64..64] {
-                let sum = vectorized!(backend, simd => dot(simd, [&strip, &strip], places.clone()));
-                assert_eq!(sum, places.len() as u64 * largest * largest);
-            }
+    let largest = TALLY_LIMIT - 1;
+    let full = vec![Chunk([largest; CHUNK]); 12_870usize.div_ceil(CHUNK)];
+    let mut sparse = vec![Chunk::default(); full.len()];
+    sparse[1].0[17] = largest;
+    for backend in Backend::available() {
+        let mut sums = full.clone();
+        let shown = vectorized!(backend, simd => add(simd, &sparse, &mut sums));
+        assert_eq!([shown, sums[1].0[17]], [u16::MAX - 1; 2]);
+        for places in [0..12_870, 5..6, 31..65, 64..64] {
+            let sum = vectorized!(backend, simd => dot(simd, [&full, &full], places.clone()));
+            assert_eq!(sum, places.len() as u64 * u64::from(largest).pow(2));
         }
     }
 }

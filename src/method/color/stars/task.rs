@@ -31,27 +31,21 @@ pub struct Factors<'a> {
 
 impl Task<'_> {
     /// Searches a `part` of the seeds. `which` is 0 for the pass's C, and 1 for its twin.
-    fn search(
-        self,
-        color: Parity,
-        which: usize,
-        part: Stride,
-        sink: &mut Sink,
-    ) -> SearchResult<()> {
+    fn search(self, color: Parity, which: usize, part: Stride, sink: &mut Sink) -> SearchResult {
         let Self { batch, pass, group, tracker } = self;
         tracker.check()?;
         let (plan, columns) = (batch.plan(color), pass.c[which].lines(color));
         let with_twin = pass.is_joint && color != pass.kept_color;
         let seeds = Seeds { board: &plan.board, rows: group.seed_rows, columns, with_twin, part };
         let columns = &batch.columns[color as usize][which];
-        batch.searcher.search(seeds, plan.tree(group), columns, tracker, sink)
+        batch.searcher.search(seeds, &plan.trees[group.tree], columns, tracker, sink)
     }
 
     /// Writes the tallies of a `part` of the group's seeds to its `strips` among the kept tallies.
     ///
     /// Those still hold the last pass's tallies. Clearing them all first would cost a sweep through
     /// memory, so the first result for a strip overwrites it, and only those with none are cleared.
-    pub fn keep(self, part: Stride, strips: &mut [Chunk]) -> SearchResult<()> {
+    pub fn keep(self, part: Stride, strips: &mut [Chunk]) -> SearchResult {
         let (searcher, len) = (self.batch.searcher, self.batch.chunks());
         let mut is_begun = vec![false; self.group.strips.len()];
         let mut keep = |(&set, fresh): (&usize, &[Chunk])| {
@@ -72,7 +66,7 @@ impl Task<'_> {
 
     /// The weighted sum of the terms in which the color that is not kept has a shape of the group.
     pub fn multiply(self, which: usize, factors: &Factors) -> WorkResult<u128> {
-        Stride::ALL.sum_in_halves(&mut |part| {
+        Stride::ALL.sum_in_parts(&mut |part| {
             let (backend, mut sum) = (self.batch.searcher.backend, 0);
             self.search(self.pass.kept_color.other(), which, part, &mut |sets, fresh| {
                 sum += vectorized!(backend, simd => self.weigh(simd, sets, fresh, factors));

@@ -23,35 +23,6 @@ const SHARING: f64 = 15.0;
 /// Its stars cost several times as much, so it gains more from the arms that a long list gives.
 const HEAVIER_SETS: usize = 8;
 
-/// Owns the board and the lists that [`StarTerms`] borrow.
-pub struct StarLists {
-    board: Board,
-    is_transposed: bool,
-    rows: [Vec<Choice<Row>>; 2],
-    columns: [Vec<Choice<Column>>; 2],
-}
-
-impl StarLists {
-    pub fn new(terms: Terms) -> Self {
-        let Terms { board, a, b, c, d, .. } = terms;
-        if !terms.keeps_shapes_together {
-            let (rows, columns) = ([a, b].map(<[_]>::to_vec), [c, d].map(<[_]>::to_vec));
-            return Self { board: *board, is_transposed: false, rows, columns };
-        }
-        Self {
-            board: board.transposed(),
-            is_transposed: true,
-            rows: [c, d].map(|list| list.iter().map(Choice::transposed).collect()),
-            columns: [a, b].map(|list| list.iter().map(Choice::transposed).collect()),
-        }
-    }
-
-    pub fn terms(&self) -> StarTerms<'_> {
-        let Self { board, is_transposed, rows: [a, b], columns: [c, d] } = self;
-        StarTerms { board, is_transposed: *is_transposed, a, b, c, d }
-    }
-}
-
 /// Every term that takes one choice from each list. Keys ascend in each.
 #[derive(Clone, Copy)]
 pub struct StarTerms<'a> {
@@ -65,6 +36,18 @@ pub struct StarTerms<'a> {
 }
 
 impl<'a> StarTerms<'a> {
+    /// Lends `work` the terms of a unit, transposed if they should be.
+    pub fn lend<T>(terms: Terms, work: impl FnOnce(StarTerms) -> T) -> T {
+        let Terms { board, a, b, c, d, .. } = terms;
+        if !terms.keeps_shapes_together {
+            return work(StarTerms { board, is_transposed: false, a, b, c, d });
+        }
+        let rows = [c, d].map(|list| Vec::from_iter(list.iter().map(Choice::transposed)));
+        let columns = [a, b].map(|list| Vec::from_iter(list.iter().map(Choice::transposed)));
+        let ([a, b], [c, d]) = (&rows, &columns);
+        work(StarTerms { board: &board.transposed(), is_transposed: true, a, b, c, d })
+    }
+
     /// The terms with or without a weight.
     pub fn len(&self) -> f64 {
         (self.a.len() * self.b.len()) as f64 * (self.c.len() * self.d.len()) as f64
@@ -107,13 +90,10 @@ impl<'a> StarTerms<'a> {
             list.len() * if queens(color) < queens(color.other()) { HEAVIER_SETS } else { 1 }
         };
         let cuts_a = weighted(self.a, Parity::Odd) > weighted(self.b, Parity::Even);
-        match (self.a.len(), self.b.len()) {
-            (1, 1) => None,
-            (a, b) if a > 1 && (cuts_a || b == 1) => {
-                Some(halves(self.a).map(|a| Self { a, ..self }))
-            }
-            _ => Some(halves(self.b).map(|b| Self { b, ..self })),
+        if self.a.len() > 1 && (cuts_a || self.b.len() == 1) {
+            return Some(halves(self.a).map(|a| Self { a, ..self }));
         }
+        (self.b.len() > 1).then(|| halves(self.b).map(|b| Self { b, ..self }))
     }
 
     pub fn heavier_color(&self) -> Parity {
@@ -171,19 +151,21 @@ fn splitting_and_transposing_keep_the_weights_of_a_layer() {
     use itertools::iproduct;
 
     use crate::method::Method::{ColorJoin, ColorStars};
+    let thirds_in_parts = |terms: StarTerms| {
+        let parts = terms.split_by_c().into_iter();
+        let parts = parts.flat_map(|part| part.halves().map_or(vec![part], Vec::from));
+        let stretches = parts.flat_map(|part| {
+            let pairs = iproduct!(part.c, 0..(part.a.len() * part.b.len()) as u32);
+            pairs.flat_map(move |(c, pair)| part.weights(c).along_d(pair))
+        });
+        stretches.map(|(d, thirds)| d.len() as u32 * thirds).sum::<u32>()
+    };
     for (n, method) in iproduct!([13, 14, 16], [ColorStars, ColorJoin]) {
         let plan = method.kernel().unwrap().plan(crate::board::free(n), 1);
         for layer in plan.layer_terms().flatten() {
-            let (lists, mut sum) = (StarLists::new(layer), 0);
-            let parts = lists.terms().split_by_c();
-            for part in parts.iter().flat_map(|&part| part.halves().map_or(vec![part], Vec::from)) {
-                for (c, pair) in iproduct!(part.c, 0..(part.a.len() * part.b.len()) as u32) {
-                    let stretches = part.weights(c).along_d(pair);
-                    sum += stretches.map(|(d, thirds)| d.len() as u32 * thirds).iter().sum::<u32>();
-                }
-            }
             let all = iproduct!(layer.a, layer.b, layer.c, layer.d);
-            assert_eq!(sum, all.map(|(a, b, c, d)| weight(a, b, c, d)).sum(), "n={n} {method}");
+            let thirds = all.map(|(a, b, c, d)| weight(a, b, c, d)).sum();
+            assert_eq!(StarTerms::lend(layer, thirds_in_parts), thirds, "n={n} {method}");
         }
     }
 }

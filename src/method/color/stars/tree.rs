@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::cover::{self, Costs, Hub};
+use super::cover::{Alive, Hub, cover};
 use super::encoding::EncodedStar;
 use crate::board::Board;
 use crate::method::color::{Parity, Rows, Subset};
@@ -30,7 +30,7 @@ pub struct RowNode {
 
 impl RowTree {
     /// The tree for some `sets` that will be searched from each of the `seed_rows`. The `rounds` are
-    /// those of [`cover::cover`].
+    /// those of [`cover`].
     pub fn new(
         backend: Backend,
         board: &Board,
@@ -47,7 +47,7 @@ impl RowTree {
         if tree.queens() >= 2 {
             let placements = &tree.expected_placements(board.size().get(), seed_rows);
             let has_narrow_stars = vectorized!(backend, simd => has_narrow_stars(simd));
-            let hubs = cover::cover(&tree.sets, &Costs { placements, has_narrow_stars }, rounds);
+            let hubs = cover(&tree.sets, placements, has_narrow_stars, rounds);
             tree.stars = hubs.iter().map(|hub| hub.sets.len().div_ceil(ARMS)).sum();
             let (all, open) = (&tree.sets[..], &tree.open);
             let leaf = |Hub { rows, sets }| {
@@ -102,19 +102,15 @@ fn has_narrow_stars<S: BlockOps>(_: S) -> bool {
 /// A parent's placements are read once for each child, and making them costs about as much again. So
 /// the best parent has few placements and many children. It takes those children, and so on until
 /// none is left.
-fn parents(
-    children: Vec<(Subset, RowNode)>,
-    placements: &impl Fn(Subset) -> f32,
-) -> Vec<(Subset, RowNode)> {
+fn parents(children: Vec<(Subset, RowNode)>, placements: Alive) -> Vec<(Subset, RowNode)> {
     let options = |rows: Subset| rows.iter().map(move |row| rows.without(row));
     // A child counts for as much as its cheapest parent has placements.
     let links = children.iter().enumerate().flat_map(|(child, &(rows, _))| {
         let least = options(rows).map(placements).fold(f32::MAX, f32::min);
         options(rows).map(move |parent| (parent, (child, least)))
     });
-    let candidates = links.into_group_map().into_iter().sorted_by_key(|&(rows, _)| rows);
-    let mut candidates =
-        candidates.map(|(rows, links)| (rows, placements(rows), links)).collect_vec();
+    let by_rows = links.into_group_map().into_iter().sorted_by_key(|&(rows, _)| rows);
+    let mut candidates = by_rows.map(|(rows, links)| (rows, placements(rows), links)).collect_vec();
     let (mut orphans, mut parents) = (children.into_iter().map(Some).collect_vec(), vec![]);
     loop {
         let worths = candidates.iter().map(|(_, placements, links)| {
@@ -140,12 +136,11 @@ fn each_set_is_finished_once_at_a_node_whose_path_has_all_but_two_of_its_rows() 
         let below = node.children.iter().flat_map(|(row, child)| arms(child, path.with(*row)));
         here.chain(below).collect()
     }
-    let (board, sets) = (crate::board::free(22), Subset::all(11, 6).collect_vec());
-    let seed_rows = &[Rows::from_bits(0xAAA0)];
-    let tree =
-        RowTree::new(Backend::fastest(), &board, (Parity::Even, sets.clone()), seed_rows, 100);
+    let (board, seed_rows) = (&crate::board::free(22), &[Rows::from_bits(0xAAA0)]);
+    let (backend, sets) = (Backend::fastest(), Subset::all(11, 6).collect_vec());
+    let tree = RowTree::new(backend, board, (Parity::Even, sets.clone()), seed_rows, 100);
     let arms = arms(&tree.root, Subset::default());
-    assert!(arms.iter().map(|arm| arm.0).sorted().eq(0..sets.len()));
+    assert!(arms.iter().map(|&(set, _)| set).sorted().eq(0..sets.len()));
     assert!(arms.iter().all(|&(set, path)| path.len() == 4 && path.0 & !sets[set].0 == 0));
     assert!(sets.len() > 8 * tree.stars, "{} stars", tree.stars);
 }
