@@ -13,10 +13,8 @@ use rayon::prelude::*;
 
 use super::joiner::{Joiner, Lanes, Subtotals, add, partners};
 use super::memory::{self, even_chunks};
-use super::tally::Tallies;
+use super::{Means, Scatter, Tallies, Terms, Tracker, WorkResult, admitted};
 use crate::method::color::order::spread;
-use crate::method::color::{Means, Terms, admitted};
-use crate::method::{Scatter, Tracker, WorkResult};
 use crate::simd::Backend;
 
 pub struct JoinBatch<'a> {

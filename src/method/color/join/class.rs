@@ -1,8 +1,6 @@
 //! Lists a class: the placements of queens on given rows and columns of one half board.
 
-use super::diagonals::{Diagonals, Geometry};
-use crate::method::color::{Columns, Rows};
-use crate::method::{Tracker, WorkResult};
+use super::{Columns, Diagonals, Geometry, Rows, Tracker, WorkResult};
 
 /// Queens on the first rows of a class.
 #[derive(Clone, Copy, Default)]

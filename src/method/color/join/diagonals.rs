@@ -1,7 +1,6 @@
 //! The diagonals of one color, numbered so that a placement is a single word.
 
-use crate::board::Board;
-use crate::method::color::Parity;
+use super::{Board, Parity};
 
 /// A mask is looked up in this many fields of 16 bits. Three wider fields would save a load for each
 /// stream placement. But they would show three times as many values, and making the lookups for those

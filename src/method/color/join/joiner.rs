@@ -13,13 +13,10 @@ use std::ops::{Range, RangeInclusive};
 
 use itertools::{Itertools, iproduct};
 
-use super::diagonals::Geometry;
-use super::kernel;
-use super::stream::{Class, Stream};
-use super::table::Table;
-use super::tally::Tallies;
-use crate::method::color::{Choice, Column, Key, Parity, Row, Terms, admitted, weight};
-use crate::method::{Tracker, WorkResult};
+use super::{
+    Choice, Class, Column, Geometry, Key, Parity, Row, Stream, Table, Tallies, Terms, Tracker,
+    WorkResult, admitted, kernel, weight,
+};
 use crate::simd::{Backend, vectorized};
 
 /// The choices of C that share a table.

@@ -10,13 +10,10 @@ use std::ops::RangeInclusive;
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, u8x32};
 
-use super::lookups::{self, Lookups, MOST_TILES, Recipe};
-use super::stream::{MAX_CLASSES, Step, Stream, StreamItem};
-use super::table::{LANES, Table};
-use super::tally::{SPILL_AT, Spills, Strip, Tallies};
-use super::tile::{SLOTS, Tile};
-use crate::method::color::Key;
-use crate::method::{Tracker, WorkResult};
+use super::{
+    Key, LANES, Lookups, MAX_CLASSES, MOST_TILES, Recipe, SLOTS, SPILL_AT, Spills, Step, Stream,
+    StreamItem, Strip, Table, Tallies, Tile, Tracker, WorkResult, lookups,
+};
 use crate::simd::{BlockOps, CACHE_LINE, aligned, count_ones_by_half, outlined, prefetch};
 
 /// The items in a bunch. Only after a whole bunch does the kernel look for bytes that must spill.
@@ -211,11 +208,9 @@ mod tests {
     use itertools::{Itertools, iproduct};
     use proptest::prelude::*;
 
-    use super::super::{class::Lister, diagonals::Geometry, stream::Class};
+    use super::super::{Class, Columns, Geometry, Lister, Parity, Rows, WorkError};
     use super::*;
     use crate::board::{free, random_lines};
-    use crate::method::WorkError;
-    use crate::method::color::{Columns, Parity, Rows};
     use crate::simd::{Backend, vectorized};
 
     /// Joins random classes on every back end and pair by pair, with so many `copies` of each

@@ -11,8 +11,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
-use super::diagonals::{FIELDS, Geometry};
-use super::tile::Tile;
+use super::{FIELDS, Geometry, Tile};
 
 /// The most tiles that meet a segment in one pass. More tiles share the cost of reading an item and
 /// updating its tallies, until their lookups outgrow the L1 cache.

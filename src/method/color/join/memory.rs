@@ -4,11 +4,8 @@
 //! table, and that table's tallies. The sizes of classes are predicted from the lists in hand, so
 //! the figures hold for any n.
 
-use super::stream::{MAX_CLASSES, StreamItem};
-use super::table::LANES;
-use super::tally::Strip;
+use super::{Budget, LANES, MAX_CLASSES, Parity, StreamItem, Strip, Terms};
 use crate::method::color::cost::class_size;
-use crate::method::color::{Budget, Parity, Terms};
 
 /// Bytes for a stream placement, with a fifth more in case its class is larger than predicted.
 const ITEM: f64 = 1.2 * size_of::<StreamItem>() as f64;

@@ -55,10 +55,20 @@ mod tally;
 mod tile;
 
 use self::batch::JoinBatch;
+use self::class::Lister;
+use self::diagonals::{Diagonals, FIELDS, Geometry};
 use self::joiner::{Subtotals, add};
-use super::{Budget, Kernel, MIB, Means, Order, Plan, Terms, cost};
-use crate::board::Board;
-use crate::method::{Probe, Tracker, WorkResult};
+use self::lookups::{Lookups, MOST_TILES, Numbering, Recipe};
+use self::stream::{Class, MAX_CLASSES, Step, Stream, StreamItem};
+use self::table::{Extents, LANES, Table};
+use self::tally::{SPILL_AT, Spills, Strip, Tallies};
+use self::tile::{SLOTS, Tile};
+use super::{
+    Budget, Choice, Column, Columns, Kernel, Key, MIB, Means, Order, Parity, Plan, Row, Rows,
+    Terms, admitted, cost, weight,
+};
+use crate::board::{Board, ones};
+use crate::method::{Probe, Scatter, Tracker, WorkError, WorkResult, timed};
 
 /// The most units in a bundle. More would gain little, and a stop loses the bundles in progress.
 const MOST_UNITS: usize = 8;

@@ -1,10 +1,7 @@
 //! Tells the time of some terms from one sub-batch and a few tables of each color.
 
-use super::batch::JoinBatch;
 use super::joiner::Joiner;
-use super::{memory, tally::Tallies};
-use crate::method::color::{Means, Terms};
-use crate::method::{Probe, WorkResult, timed};
+use super::{JoinBatch, Means, Probe, Tallies, Terms, WorkResult, memory, timed};
 
 const TABLES: usize = 12;
 

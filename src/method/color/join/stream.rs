@@ -11,12 +11,10 @@ use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
-use super::class::Lister;
-use super::diagonals::{Diagonals, FIELDS, Geometry};
-use super::lookups::{Numbering, Recipe};
-use crate::board::ones;
-use crate::method::color::{Columns, Key, Rows};
-use crate::method::{Tracker, WorkError, WorkResult};
+use super::{
+    Columns, Diagonals, FIELDS, Geometry, Key, Lister, Numbering, Recipe, Rows, Tracker, WorkError,
+    WorkResult, ones,
+};
 
 /// The most classes in a stream, so that a `u16` numbers them.
 pub const MAX_CLASSES: usize = 1 << 16;

@@ -2,10 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::class::Lister;
-use super::diagonals::Geometry;
-use crate::method::color::{Columns, Rows};
-use crate::method::{Tracker, WorkError, WorkResult};
+use super::{Columns, Geometry, Lister, Rows, Tracker, WorkError, WorkResult};
 use crate::simd::{BlockOps, WIDEST_BLOCK};
 
 /// The most classes in a table: the half bytes of a vector.

@@ -6,8 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::table::LANES;
-use crate::method::{WorkError, WorkResult};
+use super::{LANES, WorkError, WorkResult};
 
 /// A byte at or above this makes its strip spill.
 pub const SPILL_AT: u8 = 128;

@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x4, u32x8};
 
-use super::table::{Extents, LANES, Table};
+use super::{Extents, LANES, Table};
 
 /// Placements to a lane: the bits of half a byte.
 pub const SLOTS: usize = 4;

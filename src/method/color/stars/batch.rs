@@ -4,13 +4,11 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::passes::ColumnPass;
-use super::search::{ColumnSets, Searcher};
-use super::search_plan::{SearchPlan, SeedGroup};
 use super::task::{Factors, Task};
-use super::{stride::Stride, tallies::Chunk, terms::StarTerms};
-use crate::method::color::{Parity, shapes::twin};
-use crate::method::{Tracker, WorkResult};
+use super::{
+    Chunk, ColumnPass, ColumnSets, Parity, SearchPlan, Searcher, SeedGroup, StarTerms, Stride,
+    Tracker, WorkResult, twin,
+};
 
 pub struct StarBatch<'a> {
     pub searcher: Searcher<'a>,
@@ -57,7 +55,7 @@ impl<'a> StarBatch<'a> {
         self.passes.iter().map(subtotal).sum()
     }
 
-    /// The sum of a pass. If a kept tally grows too large, it takes a part of their seeds at a time.
+    /// A pass's sum. If a kept tally grows too large, a part of the kept color's seeds is taken at a time.
     fn run(&self, pass: &ColumnPass, kept: &mut [Chunk], tracker: Tracker) -> WorkResult<u128> {
         let (first, second) = (self.plan(pass.kept_color), self.plan(pass.kept_color.other()));
         let task = |group| Task { batch: self, pass, group, tracker };
@@ -71,7 +69,7 @@ impl<'a> StarBatch<'a> {
             groups.try_for_each(|(group, strips)| task(group).keep(part, strips))?;
 
             let factors = Factors { kept, strips: &first.strips, weights };
-            let for_a_shape = tracker.one_of(part.count * pass.searches() * second.len());
+            let for_a_shape = tracker.one_of(part.count).one_of(pass.searches() * second.len());
             let sums = tasks.par_iter().with_max_len(1).map(|&(which, group)| {
                 let sum = task(group).multiply(which, &factors)?;
                 for_a_shape.part(group.strips.len() as f64).finish();

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use crate::method::color::Subset;
+use super::Subset;
 
 /// The pairs of 16 columns.
 pub const MOST_COLUMN_PAIRS: usize = 120;

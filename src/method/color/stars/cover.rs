@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 
-use crate::method::color::Subset;
+use super::Subset;
 use crate::simd::{ARMS, NARROW_ARMS};
 
 /// What it costs to fill the rows of a hub, if finishing one star on it costs 1.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::method::color::Subset;
+use super::Subset;
 use crate::simd::{ARMS, BlockOps, Pattern};
 
 /// Each pattern has a cache line of its own.

@@ -13,11 +13,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::bins::{BinTable, ColumnPair, MOST_COLUMN_PAIRS, NextColumn};
-use super::encoding::EncodedStar;
-use super::level::{Ends, FilledLevel, bin_of};
-use super::stride::Stride;
-use super::tallies::{CHUNK, Chunk};
-use crate::method::color::Subset;
+use super::{CHUNK, Chunk, EncodedStar, Ends, FilledLevel, Stride, Subset, bin_of};
 use crate::simd::{ARMS, BlockOps, NARROW_ARMS, Planes, WIDEST_BLOCK, align_stack, prefetch};
 
 /// Long enough that any `u16` is the index of a counter, so the hot loop needs no bounds check.
@@ -301,7 +297,7 @@ fn shuffle<S: Simd>(from: &[u32x16<S>; ARMS], to: &mut [u32x16<S>; ARMS]) {
 mod tests {
     use itertools::{Itertools, iproduct};
 
-    use super::super::{bins::Bins, level::Level, level::MOST_WORDS, seeds::Placement};
+    use super::super::{Bins, Level, MOST_WORDS, Placement};
     use super::*;
     use crate::simd::{Backend, vectorized};
 

@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
-use super::seeds::Placement;
+use super::Placement;
 use crate::simd::{BlockOps, WIDEST_BLOCK, aligned, prefetch};
 
 /// The least room in a bin. Two blocks add at most two blocks to a bin, and a block of padding

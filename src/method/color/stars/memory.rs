@@ -2,12 +2,7 @@
 //! A thread's share is mostly its levels.
 
 use super::bins::{ColumnPair, NextColumn};
-use super::encoding::EncodedStar;
-use super::level::{LEAST_ROOM, MOST_WORDS};
-use super::search_plan::BYTES_PER_PAIR;
-use super::tallies::{CHUNK, Chunk};
-use super::terms::StarTerms;
-use crate::method::color::Budget;
+use super::{BYTES_PER_PAIR, Budget, CHUNK, Chunk, EncodedStar, LEAST_ROOM, MOST_WORDS, StarTerms};
 
 /// The bytes of a level for each word of its bins, with its list of blocks and the room
 /// for its last bin to run over.

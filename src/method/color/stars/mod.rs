@@ -88,11 +88,25 @@ mod tree;
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use self::terms::StarTerms;
-use self::{batch::StarBatch, bins::Bins, search::Searcher, tallies::Chunk};
-use super::{Budget, Kernel, Means, Plan, Terms, cost};
-use crate::board::Board;
-use crate::method::{Probe, Tracker, WorkResult};
+use self::batch::StarBatch;
+use self::bins::Bins;
+use self::encoding::EncodedStar;
+use self::level::{Ends, FilledLevel, LEAST_ROOM, Level, MOST_WORDS, bin_of};
+use self::passes::ColumnPass;
+use self::search::{ColumnSets, SearchError, SearchResult, Searcher, Sink};
+use self::search_plan::{BYTES_PER_PAIR, SearchPlan, SeedGroup};
+use self::seeds::{Placement, Seeds};
+use self::stride::Stride;
+use self::tallies::{CHUNK, Chunk};
+use self::terms::{StarTerms, Weights};
+use self::tree::{RowNode, RowTree};
+use super::shapes::{Shape, twin};
+use super::{
+    Budget, Choice, Column, Columns, Kernel, Means, Parity, Plan, Row, Rows, Subset, Terms,
+    admitted, cost, weight,
+};
+use crate::board::{Board, ones};
+use crate::method::{Probe, Tracker, WorkError, WorkResult, timed};
 
 /// The star search, with what it keeps from one unit to the next.
 #[derive(Default)]

@@ -8,8 +8,7 @@
 
 use std::collections::HashMap;
 
-use super::terms::StarTerms;
-use crate::method::color::{Choice, Column, Parity, shapes::twin};
+use super::{Choice, Column, Parity, StarTerms, twin};
 
 /// The work for one C.
 pub struct ColumnPass<'a> {
@@ -41,8 +40,8 @@ impl<'a> ColumnPass<'a> {
         let pass = |c| {
             // The color that lacks column 0.
             let shared = if lines(c).bits() & 1 == 1 { Parity::Odd } else { Parity::Even };
-            let (kept_color, c) = match twin_of_c(c).filter(|_| has_twins && terms.is_open(shared))
-            {
+            let other = twin_of_c(c).filter(|_| has_twins && terms.is_open(shared));
+            let (kept_color, c) = match other {
                 Some(other) if lines(other).bits() < lines(c).bits() => return None,
                 Some(other) if lines(other) != lines(c) => (shared, vec![c, other]),
                 _ => (terms.heavier_color().other(), vec![c]),

@@ -5,9 +5,7 @@
 
 use super::batch::StarBatch;
 use super::task::{Factors, Task};
-use super::{Fit, Stars, stride::Stride, tallies::Chunk, terms::StarTerms};
-use crate::method::color::{Means, Parity};
-use crate::method::{Probe, WorkResult, timed};
+use super::{Chunk, Fit, Means, Parity, Probe, StarTerms, Stars, Stride, WorkResult, timed};
 
 /// The chunks of tallies that a sample keeps: 128 MiB, which is too much for a cache, as a real
 /// batch is. Merely clearing gigabytes would take longer than the sample.

@@ -3,15 +3,11 @@
 use std::cell::RefCell;
 
 use super::bins::Bins;
-use super::encoding::EncodedStar;
-use super::kernel::{self, Counters, NextRow, TRANSPOSED_AHEAD};
-use super::level::{Ends, FilledLevel, Level};
-use super::seeds::{Placement, Seeds};
-use super::stride::Stride;
-use super::tallies::{CHUNK, Chunk};
-use super::tree::{RowNode, RowTree};
-use crate::method::color::{Columns, Subset};
-use crate::method::{Tracker, WorkError};
+use super::kernel::{Counters, NextRow, TRANSPOSED_AHEAD};
+use super::{
+    CHUNK, Chunk, Columns, EncodedStar, Ends, FilledLevel, Level, Placement, RowNode, RowTree,
+    Seeds, Stride, Subset, Tracker, WorkError, kernel,
+};
 use crate::simd::{
     ARMS, Backend, BlockOps, NARROW_ARMS, Planes, WIDEST_BLOCK, aligned, outlined, vectorized,
 };

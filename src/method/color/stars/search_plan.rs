@@ -10,11 +10,7 @@ use std::ops::Range;
 use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
-use super::terms::StarTerms;
-use super::tree::RowTree;
-use crate::board::Board;
-use crate::method::color::{Parity, Rows, Subset, shapes::Shape};
-use crate::method::{Tracker, WorkResult};
+use super::{Board, Parity, RowTree, Rows, Shape, StarTerms, Subset, Tracker, WorkResult};
 use crate::simd::Backend;
 
 /// The bytes that the plans of both colors take for a pair of A and B, while they are built.

@@ -1,9 +1,6 @@
 //! The seeds: the placements on the first half of a color, from which a search starts.
 
-use super::{search::SearchResult, stride::Stride};
-use crate::board::{Board, ones};
-use crate::method::Tracker;
-use crate::method::color::{Columns, Parity, Rows, Subset};
+use super::{Board, Columns, Parity, Rows, SearchResult, Stride, Subset, Tracker, ones};
 
 /// The most seeds that are searched together.
 pub const MOST_SEEDS: usize = 4096;

@@ -1,7 +1,6 @@
 //! Parts of a list that can be halved again and again.
 
-use super::search::{SearchError, SearchResult};
-use crate::method::{WorkError, WorkResult};
+use super::{SearchError, SearchResult, WorkError, WorkResult};
 
 /// One of so many equal parts of a list: every `count`-th item, starting from `first`.
 #[derive(Clone, Copy)]

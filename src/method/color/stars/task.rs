@@ -4,13 +4,10 @@
 use fearless_simd::Simd;
 
 use super::batch::StarBatch;
-use super::passes::ColumnPass;
-use super::search::{SearchResult, Sink};
-use super::search_plan::SeedGroup;
-use super::tallies::{self, Chunk};
-use super::{seeds::Seeds, stride::Stride, terms::Weights};
-use crate::method::color::Parity;
-use crate::method::{Tracker, WorkResult};
+use super::{
+    Chunk, ColumnPass, Parity, SearchResult, SeedGroup, Seeds, Sink, Stride, Tracker, Weights,
+    WorkResult, tallies,
+};
 use crate::simd::{prefetch, vectorized};
 
 #[derive(Clone, Copy)]

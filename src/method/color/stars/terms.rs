@@ -10,9 +10,8 @@
 
 use std::ops::Range;
 
-use crate::board::Board;
-use crate::method::color::terms::{Choice, Terms, admitted, heavier_color, weight};
-use crate::method::color::{Column, Parity, Row};
+use super::{Board, Choice, Column, Parity, Row, Terms, admitted, weight};
+use crate::method::color::terms::heavier_color;
 
 /// Choices of C share their search plans, at the price of some work on terms with no weight. Their
 /// numbers of terms may differ by this share, divided by the choices of D: the more of those a

@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use super::cover::{Alive, Hub, cover};
-use super::encoding::EncodedStar;
-use crate::board::Board;
-use crate::method::color::{Parity, Rows, Subset};
+use super::{Board, EncodedStar, Parity, Rows, Subset};
 use crate::simd::{ARMS, Backend, BlockOps, vectorized};
 
 /// Some row sets of one size and parity, to be searched on the odd columns.
