@@ -120,11 +120,8 @@ pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
 }
 
 fn of_builds<'a>(old: &'a Path, new: &'a Path, counts: &[String]) -> Vec<Boards<'a>> {
-    let duel = |count: String| Duel {
-        old: Contender::Build(old, count.clone()),
-        new: Contender::Build(new, count.clone()),
-        name: count,
-    };
+    let sides = |count: &str| [old, new].map(|build| Contender::Build(build, count.to_owned()));
+    let duel = |count: String| Duel { sides: sides(&count), name: count };
     let boards =
         |(largest, rest)| (FIRST_BOARD..=largest).map(|n| duel(format!("{n} {rest}"))).collect();
     match counts {
@@ -135,9 +132,9 @@ fn of_builds<'a>(old: &'a Path, new: &'a Path, counts: &[String]) -> Vec<Boards<
 
 fn of_solvers<'a>(old: &'a Solver, news: &'a [Solver], args: &'a RegressArgs) -> Vec<Boards<'a>> {
     let (threads, total) = (nq_par::cpus() as u32, args.total.as_ref());
-    let duel = |new: &'a Solver, n| {
-        let contender = |solver| Contender::Solver { solver, n, threads, total };
-        Duel { name: format!("{} at n={n}", new.name), old: contender(old), new: contender(new) }
+    let duel = |new: &'a Solver, n| Duel {
+        name: format!("{} at n={n}", new.name),
+        sides: [old, new].map(|solver| Contender::Solver { solver, n, threads, total }),
     };
     let checkable = (FIRST_BOARD..).take_while(|&n| nq_par::published_count(n).is_some());
     match &args.sizes {

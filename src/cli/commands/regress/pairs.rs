@@ -25,12 +25,20 @@ const LEAST_HANG: Duration = Duration::from_secs(3);
 /// One count, for both programs.
 pub struct Duel<'a> {
     pub name: String,
-    pub old: Contender<'a>,
-    pub new: Contender<'a>,
+    /// The old one and the new one.
+    pub sides: [Contender<'a>; 2],
 }
 
 /// One count on ever larger boards, of which the largest that fits is timed.
 pub type Boards<'a> = Vec<Duel<'a>>;
+
+enum Pair {
+    /// The old and the new seconds.
+    Timed(f64, f64),
+    /// The old program cannot do this count.
+    Refused(anyhow::Error),
+    OutOfTime,
+}
 
 /// A count that is being timed.
 struct Row<'a> {
@@ -61,7 +69,7 @@ impl Referee {
         let (mut rows, all) = (vec![], choices.len());
         for (index, boards) in choices.iter().enumerate() {
             let share = self.time_left() / (all - index) as u32;
-            let duel = self.largest_within(boards, share / (2 * USUAL_PAIRS))?;
+            let duel = &boards[self.largest_within(boards, share / (2 * USUAL_PAIRS))?];
             if self.cancel.is_triggered() {
                 break;
             }
@@ -69,16 +77,15 @@ impl Referee {
             let timing = Timing::of(&duel.name, &[], self.threshold);
             let mut row = Row { duel, pairs: vec![], spent: Duration::ZERO, timing };
             // This pair brings both programs into memory, so its times are not used.
-            self.run_pair(&mut row, true)?;
+            self.run_pair(duel, 0)?;
             while row.pairs.len() < FEWEST_PAIRS && self.can_decide(&row) {
-                self.run_pair(&mut row, false)?;
+                self.add_pair(&mut row)?;
             }
             rows.push(row);
         }
-        while let Some(row) =
-            rows.iter_mut().filter(|row| self.can_decide(row)).min_by_key(|row| row.spent)
-        {
-            self.run_pair(row, false)?;
+        let spent = |row: &&mut Row| row.spent;
+        while let Some(row) = rows.iter_mut().filter(|row| self.can_decide(row)).min_by_key(spent) {
+            self.add_pair(row)?;
         }
         Ok(rows.into_iter().map(|row| row.timing).collect())
     }
@@ -93,24 +100,19 @@ impl Referee {
         !self.cancel.is_triggered()
     }
 
-    /// The largest board on which a run of the old program takes no longer than this, or else the
-    /// smallest. The new one has no say, or it would escape the very boards on which it is slow.
-    fn largest_within<'a>(
-        &mut self,
-        boards: &'a [Duel<'a>],
-        most: Duration,
-    ) -> anyhow::Result<&'a Duel<'a>> {
-        let mut largest = &boards[0];
-        for duel in &boards[1..] {
+    /// The place of the largest board on which a run of the old program takes no longer than this, or
+    /// else 0. The new one has no say, or it would escape the very boards on which it is slow.
+    fn largest_within(&mut self, boards: &Boards, most: Duration) -> anyhow::Result<usize> {
+        for (place, Duel { sides: [old, _], .. }) in boards.iter().enumerate().skip(1) {
             // One run may be slow for reasons of its own, so a board gets two chances.
-            let mut runs = (0..2).map(|_| duel.old.time(most, true, || self.keep_waiting()));
-            let Some(timed) = runs.find_map(Result::transpose).transpose()? else { break };
-            largest = duel;
-            if timed.shortfall.is_some() {
-                break;
+            let mut runs = (0..2).map(|_| old.time(most, true, || self.keep_waiting()));
+            match runs.find_map(Result::transpose).transpose()? {
+                None => return Ok(place - 1),
+                Some(timed) if timed.shortfall.is_some() => return Ok(place),
+                Some(_) => {}
             }
         }
-        Ok(largest)
+        Ok(boards.len() - 1)
     }
 
     /// Whether a row is unclear, and there is time for the pairs that might change that.
@@ -122,46 +124,54 @@ impl Referee {
             && !self.cancel.is_triggered()
     }
 
-    /// Each program goes first in turn, since the second of a pair finds the machine warmer.
-    fn run_pair(&mut self, row: &mut Row, is_warm_up: bool) -> anyhow::Result<()> {
-        let (begun, Duel { name, old, new }) = (Instant::now(), row.duel);
+    fn add_pair(&mut self, row: &mut Row) -> anyhow::Result<()> {
+        let (begun, name) = (Instant::now(), &row.duel.name);
+        match self.run_pair(row.duel, row.pairs.len() + 1)? {
+            Pair::Timed(old, new) => {
+                row.pairs.push((old, new));
+                row.spent += begun.elapsed();
+                row.timing = Timing::of(name, &row.pairs, self.threshold);
+            }
+            Pair::Refused(error) => {
+                self.shown.note(&format!("The base cannot run it: {error}"));
+                row.timing.verdict = Verdict::Skipped;
+            }
+            Pair::OutOfTime => ensure!(
+                row.pairs.is_empty() || begun.elapsed() < row.spent.max(LEAST_HANG),
+                "a run of '{name}' seems to hang: it took longer than all before it together"
+            ),
+        }
+        Ok(())
+    }
+
+    /// Each program goes first in turn, since the second of a pair finds the machine warmer. The
+    /// `number` of the pair that warms up is 0.
+    fn run_pair(&mut self, Duel { name, sides }: &Duel, number: usize) -> anyhow::Result<Pair> {
         let mut runs = [(0, 0.0); 2];
-        for side in if is_warm_up || row.pairs.len() % 2 == 1 { [1, 0] } else { [0, 1] } {
-            let (contender, is_base) = ([old, new][side], side == 0);
+        for side in if number.is_multiple_of(2) { [1, 0] } else { [0, 1] } {
             let (limit, has_been_right) = (self.time_left(), self.has_timed_a_pair);
-            let Some(timed) = contender.time(limit, has_been_right, || self.keep_waiting())? else {
-                if is_warm_up && !self.cancel.is_triggered() {
-                    let who = if is_base { "base" } else { "new program" };
+            let timed = sides[side].time(limit, has_been_right, || self.keep_waiting())?;
+            let Some(timed) = timed else {
+                if number == 0 && !self.cancel.is_triggered() {
+                    let who = ["base", "new program"][side];
                     self.shown.note(&format!("The {who} had not ended when the time was up."));
                 }
-                ensure!(
-                    row.pairs.is_empty() || begun.elapsed() < row.spent.max(LEAST_HANG),
-                    "a run of '{name}' seems to hang: it took longer than all before it together"
-                );
-                return Ok(());
+                return Ok(Pair::OutOfTime);
             };
-            if let Some(error) = timed.error() {
-                // The base may lack a method, which shows before the first pair.
-                let failed =
-                    matches!(timed.shortfall, Some(Shortfall::Failed | Shortfall::Crashed));
-                ensure!(is_base && failed && row.pairs.is_empty(), error);
-                if !is_warm_up {
-                    self.shown.note(&format!("The base cannot run it: {error}"));
-                    row.timing.verdict = Verdict::Skipped;
-                }
-                return Ok(());
+            // The base may lack a method, which shows by the first pair that counts.
+            let may_refuse = side == 0 && number <= 1;
+            let failed = matches!(timed.shortfall, Some(Shortfall::Failed | Shortfall::Crashed));
+            match timed.error() {
+                Some(error) if may_refuse && failed => return Ok(Pair::Refused(error)),
+                Some(error) => return Err(error),
+                None if number == 0 => timed.remark.iter().for_each(|text| self.shown.note(text)),
+                None => {}
             }
-            timed.remark.iter().filter(|_| is_warm_up).for_each(|remark| self.shown.note(remark));
             runs[side] = (timed.measured.solutions.unwrap_or_default(), timed.measured.seconds);
         }
         let [(old_count, old), (new_count, new)] = runs;
         ensure!(old_count == new_count, "{name} gave {new_count}, but the base gave {old_count}");
         self.has_timed_a_pair = true;
-        if !is_warm_up {
-            row.pairs.push((old, new));
-            row.spent += begun.elapsed();
-            row.timing = Timing::of(name, &row.pairs, self.threshold);
-        }
-        Ok(())
+        Ok(Pair::Timed(old, new))
     }
 }
