@@ -18,12 +18,14 @@ pub fn counted(number: impl Into<u128>, noun: &str) -> String {
 
 /// A time to two or three figures, in the unit that suits it: `0.031 s`, `9.5 min`, `140 days`.
 pub fn rough_time(seconds: f64) -> String {
-    const UNITS: [(f64, f64, &str); 3] =
-        [(100.0, 1.0, "s"), (6000.0, 60.0, "min"), (48.0 * 3600.0, 3600.0, "h")];
     const DAY: f64 = 86_400.0;
-    let long = if seconds < 730.0 * DAY { (DAY, "days") } else { (365.25 * DAY, "years") };
-    let (scale, unit) =
-        UNITS.iter().find(|unit| seconds < unit.0).map_or(long, |unit| (unit.1, unit.2));
+    let (scale, unit) = match seconds {
+        ..100.0 => (1.0, "s"),
+        ..6000.0 => (60.0, "min"),
+        _ if seconds < 2.0 * DAY => (3600.0, "h"),
+        _ if seconds < 730.0 * DAY => (DAY, "days"),
+        _ => (365.25 * DAY, "years"),
+    };
     match seconds / scale {
         value @ ..0.1 => format!("{value:.3} {unit}"),
         value @ ..1.0 => format!("{value:.2} {unit}"),
@@ -62,13 +64,11 @@ pub fn memory(bytes: u64) -> String {
 
 /// Ascending numbers, with runs as ranges: `1-3,7`.
 pub fn ranges(numbers: impl Iterator<Item = u32>) -> String {
-    let runs = numbers.map(|number| (number, number)).coalesce(|run, next| {
-        if run.1 + 1 == next.0 { Ok((run.0, next.1)) } else { Err((run, next)) }
-    });
-    runs.map(
-        |(first, last)| if first == last { first.to_string() } else { format!("{first}-{last}") },
-    )
-    .join(",")
+    let range = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.collect_vec().chunk_by(|&number, &next| number + 1 == next).map(range).join(",")
 }
 
 #[test]

@@ -8,9 +8,8 @@ use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 
 use super::report::{caveats, machines, median_cell};
-use super::row::threads;
 use super::{Interval, Page, Point, Series, Summary, Verdict};
-use crate::numbers::fixed;
+use crate::numbers::{counted, fixed};
 
 const LEGEND: &str = "The ratio is the new median divided by the old one, so above 1 is slower. A verdict \
 needs the whole interval on one side of 1. It also needs 95% confidence, which takes four runs on \
@@ -152,22 +151,22 @@ impl<'a> Comparison<'a> {
             for sides in sides.chunk_by(|a, b| a.series.label == b.series.label) {
                 let points = sides.iter().map(|side| (side.point.threads, side.point.n));
                 let lists = points.into_group_map().into_iter().sorted().map(|(count, sizes)| {
-                    format!("n={} on {}", sizes.iter().join(", "), threads(count))
+                    format!("n={} on {}", sizes.iter().join(", "), counted(count, "thread"))
                 });
                 page.paragraph(&format!("{}: {}.", sides[0].series.label, lists.format("; ")));
             }
         }
         let count = |verdict| self.pairs.iter().filter(|pair| pair.verdict() == verdict).count();
-        let totals = [Verdict::Faster, Verdict::Slower, Verdict::Unclear]
-            .map(|name| format!("{} {name}", count(name)));
-        page.paragraph(&format!("In all: {}.", totals.join(", ")));
+        let [faster, slower, unclear] =
+            [Verdict::Faster, Verdict::Slower, Verdict::Unclear].map(count);
+        page.paragraph(&format!("In all: {faster} faster, {slower} slower, {unclear} unclear."));
     }
 
     /// Fails if the new sweep is clearly more than so many percent slower anywhere. It also fails
     /// where that cannot be told, since a check that cannot fail must not pass for one that held.
     pub fn check(&self, percent: f64) -> anyhow::Result<()> {
         let place = |Side { series, point }: Side| {
-            format!("{} at n={} on {}", series.label, point.n, threads(point.threads))
+            format!("{} at n={} on {}", series.label, point.n, counted(point.threads, "thread"))
         };
         let crashes = |side: Side| side.point.failures > 0;
         if let Some(pair) = self.pairs.iter().find(|pair| crashes(pair.new) && !crashes(pair.old)) {

@@ -7,7 +7,7 @@ use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
-use super::row::threads;
+use crate::numbers::counted;
 
 const FONT: &str = "sans-serif";
 const WIDTH: u32 = 840;
@@ -32,9 +32,6 @@ const MOST_LINES: usize = 2 * COLORS.len();
 /// Beyond so many thread counts, an even choice of them gets panels.
 const MOST_PANELS: usize = 16;
 
-/// Values are drawn within these bounds, so that no number in a file can overflow an axis.
-const DRAWN: (f64, f64) = (1e-6, 1e12);
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Dot,
@@ -56,32 +53,26 @@ impl Shape {
 }
 
 pub struct Mark {
-    /// Each thread count has a panel of its own. Marks without one share a panel.
-    pub panel: Option<u32>,
+    pub threads: u32,
     pub x: u32,
     /// The bottom of its bar, its value, and the top of its bar.
     pub ys: [f64; 3],
     pub shape: Shape,
 }
 
-impl Mark {
-    fn ys(&self) -> [f64; 3] {
-        self.ys.map(|y| y.clamp(DRAWN.0, DRAWN.1))
-    }
-}
-
-pub struct Figure<'a> {
-    pub title: &'a str,
-    pub x_name: &'a str,
-    pub y_name: &'a str,
+pub struct Figure {
+    pub title: &'static str,
+    /// Whether x is the thread count. Otherwise it is n, and each thread count has a panel.
+    pub is_over_threads: bool,
+    pub y_name: &'static str,
     pub is_logarithmic: bool,
     /// The label and the marks of each.
     pub lines: Vec<(String, Vec<Mark>)>,
-    pub guide: Option<Guide<'a>>,
+    pub guide: Option<Guide>,
 }
 
 /// A gray line to measure the others by: its name, and its height at each x.
-type Guide<'a> = (&'a str, &'a dyn Fn(u32) -> f64);
+type Guide = (&'static str, Box<dyn Fn(u32) -> f64>);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -89,23 +80,27 @@ fn color(line: usize) -> RGBAColor {
     COLORS[line % COLORS.len()].mix(if line < COLORS.len() { 1.0 } else { 0.4 })
 }
 
-impl Figure<'_> {
+impl Figure {
+    /// The threads of each panel, or `None` for one that has all marks.
     fn panels(&self) -> Vec<Option<u32>> {
+        if self.is_over_threads {
+            return vec![None];
+        }
         let marks = self.lines.iter().flat_map(|(_, marks)| marks);
-        let all = marks.map(|mark| mark.panel).unique().sorted().collect_vec();
+        let all = marks.map(|mark| Some(mark.threads)).unique().sorted().collect_vec();
         let shown = all.len().min(MOST_PANELS);
         (0..shown).map(|index| all[index * (all.len() - 1) / (shown - 1).max(1)]).collect()
     }
 
     pub fn svg(&self) -> anyhow::Result<String> {
         let panels = self.panels();
-        let marks = self.lines.iter().take(MOST_LINES).flat_map(|(_, marks)| marks);
-        let marks = marks.filter(|mark| panels.contains(&mark.panel));
+        let is_shown = |mark: &&Mark| self.is_over_threads || panels.contains(&Some(mark.threads));
+        let marks = self.lines.iter().take(MOST_LINES).flat_map(|(_, line)| line).filter(is_shown);
         let (first, last) =
             marks.clone().map(|mark| mark.x).minmax().into_option().unwrap_or((0, 1));
         let xs = f64::from(first) - 0.5..f64::from(last) + 0.5;
         let guide = self.guide.iter().flat_map(|(_, height)| [first, last].map(height));
-        let ys = marks.clone().flat_map(Mark::ys).chain(guide);
+        let ys = marks.clone().flat_map(|mark| mark.ys).chain(guide);
         let (least, most) = ys.minmax().into_option().unwrap_or((1.0, 1.0));
 
         let legend = self.legend(|shape| marks.clone().any(|mark| mark.shape == shape));
@@ -144,7 +139,7 @@ impl Figure<'_> {
         let lines = lines.map(|(line, (label, _))| dot(label, color(line)));
         let more = self.lines.len().saturating_sub(MOST_LINES);
         let more = (more > 0).then(|| dot(&format!("{more} more are not drawn"), WHITE.into()));
-        let guide = self.guide.map(|(name, _)| dot(name, GRAY));
+        let guide = self.guide.as_ref().map(|(name, _)| dot(name, GRAY));
         let mark = |shape, text: &str| is_drawn(shape).then(|| (text.into(), shape, BLACK.into()));
         let ring = mark(Shape::Ring, "more threads than cores");
         let triangle = mark(Shape::Triangle, "timed out after so long");
@@ -156,7 +151,7 @@ impl Figure<'_> {
         Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
     {
         let mut axes = ChartBuilder::on(area)
-            .caption(panel.map(threads).unwrap_or_default(), (FONT, 18))
+            .caption(panel.map(|count| counted(count, "thread")).unwrap_or_default(), (FONT, 18))
             .margin(12)
             .x_label_area_size(42)
             .y_label_area_size(74)
@@ -169,24 +164,24 @@ impl Figure<'_> {
             .y_labels(9)
             .x_label_formatter(&|x| x.to_string())
             .y_label_formatter(&|&y| (y as f32).to_string())
-            .x_desc(self.x_name)
+            .x_desc(if self.is_over_threads { "threads" } else { "n" })
             .y_desc(self.y_name)
             .label_style((FONT, 16))
             .draw()?;
-        if let Some((_, height)) = self.guide {
+        if let Some((_, height)) = &self.guide {
             let places = (xs.start.ceil() as u32..=xs.end as u32).map(|x| (x.into(), height(x)));
             axes.draw_series(LineSeries::new(places, GRAY.stroke_width(2)))?;
         }
         for (line, (_, marks)) in self.lines.iter().take(MOST_LINES).enumerate() {
-            let marks = marks.iter().filter(|mark| mark.panel == panel);
+            let marks = marks.iter().filter(|mark| panel.is_none_or(|count| count == mark.threads));
             // Lines stand a little apart, so that their bars do not hide each other.
             let lines = self.lines.len().min(MOST_LINES) as f64;
             let shift = 0.2 * ((line as f64 + 0.5) / lines - 0.5);
-            let place = |mark: &Mark| (f64::from(mark.x) + shift, mark.ys()[1]);
+            let place = |mark: &Mark| (f64::from(mark.x) + shift, mark.ys[1]);
             let joined = marks.clone().filter(|mark| mark.shape != Shape::Triangle).map(place);
             axes.draw_series(LineSeries::new(joined, color(line).stroke_width(2)))?;
             for mark in marks {
-                let [low, y, high] = mark.ys();
+                let [low, y, high] = mark.ys;
                 let bar = ErrorBar::new_vertical(place(mark).0, low, y, high, color(line), 7);
                 axes.draw_series((low < high).then_some(bar))?;
                 let ((x, y), corner) = (axes.backend_coord(&place(mark)), area.get_base_pixel());

@@ -17,9 +17,10 @@ mod summary;
 
 pub use self::compare::Comparison;
 pub use self::csv::{Appender, Runs};
+pub use self::figure::Figure;
 pub use self::page::Page;
 pub use self::progress::{Progress, Push, Unfinished};
 pub use self::row::{Counter, Measured, Outcome, Provenance, RunRow, Setting, SweepRun};
-pub use self::schedule::{Schedule, our_settings};
+pub use self::schedule::Schedule;
 pub use self::statistics::{FEWEST_PAIRS, Interval, Times, Verdict, median, sorted};
 pub use self::summary::{Point, Series, SeriesName, Summary};

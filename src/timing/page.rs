@@ -120,22 +120,15 @@ fn escaped(text: &str) -> String {
     text.chars().map(escape).collect::<String>().replace("://", "\\://").replace("www.", "www\\.")
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn page(width: Option<u16>) -> String {
+#[test]
+fn a_narrow_terminal_gets_whole_words_and_the_first_columns() {
+    let write = |page: &mut Page| {
+        page.paragraph("one two three four five");
         let row = ["8", "", "0.5", "5 MiB"].map(String::from);
-        Page::render(width, |page| {
-            page.paragraph("one two three four five");
-            page.table(&["n", "spread", "median s", "memory"], [&row]);
-        })
-    }
-
-    #[test]
-    fn a_narrow_terminal_gets_whole_words_and_the_first_columns() {
-        let markdown = "one two three four five\n\n| n | median s | memory |\n|--:|---------:|-------:|\n| 8 |      0.5 |  5 MiB |\n";
-        assert_eq!([page(None), page(Some(25))], [markdown; 2]);
-        assert_eq!(page(Some(15)), "one two three\nfour five\n\nn median s\n8      0.5\n");
-    }
+        page.table(&["n", "spread", "median s", "memory"], [row]);
+    };
+    let page = |width| Page::render(width, write);
+    let markdown = "one two three four five\n\n| n | median s | memory |\n|--:|---------:|-------:|\n| 8 |      0.5 |  5 MiB |\n";
+    assert_eq!([page(None), page(Some(25))], [markdown; 2]);
+    assert_eq!(page(Some(15)), "one two three\nfour five\n\nn median s\n8      0.5\n");
 }

@@ -3,13 +3,13 @@
 use itertools::{Itertools, chain};
 
 use super::compare::Pair;
-use super::figure::{Figure, Mark, Shape};
-use super::{Comparison, Point, Series, Summary};
+use super::figure::{Mark, Shape};
+use super::{Comparison, Figure, Point, Series, Summary};
 
-/// The mark of a point at its size, in the panel of its threads.
+/// The mark of a point at its size. Its values are bounded, so that no file can overflow an axis.
 fn mark(point: &Point, ys: [f64; 3]) -> Mark {
     let shape = if point.is_oversubscribed() { Shape::Ring } else { Shape::Dot };
-    Mark { panel: Some(point.threads), x: point.n, ys, shape }
+    Mark { threads: point.threads, x: point.n, ys: ys.map(|y| y.clamp(1e-6, 1e12)), shape }
 }
 
 /// The fastest run, the median and the slowest. For a timeout that is when it was stopped.
@@ -17,30 +17,29 @@ fn times(point: &Point) -> Option<[f64; 3]> {
     Some([*point.times.most.first()?, point.seconds?, *point.times.least.last()?])
 }
 
-pub fn time(summary: &Summary) -> anyhow::Result<String> {
+pub fn time(summary: &Summary) -> Figure {
     let marks = |point: &Point| {
         let timeout = |seconds| Mark { shape: Shape::Triangle, ..mark(point, [seconds; 3]) };
         chain(times(point).map(|ys| mark(point, ys)), point.longest_timeout.map(timeout))
     };
     let line =
         |series: &Series| (series.label.clone(), series.points.iter().flat_map(marks).collect());
-    let figure = Figure {
+    Figure {
         title: "Median time, with bars from the fastest run to the slowest",
-        x_name: "n",
+        is_over_threads: false,
         y_name: "seconds (log scale)",
         is_logarithmic: true,
         lines: summary.series.iter().map(line).collect(),
         guide: None,
-    };
-    figure.svg()
+    }
 }
 
 /// Each series at the largest size that has the most thread counts.
-pub fn speed_up(summary: &Summary) -> anyhow::Result<String> {
+pub fn speed_up(summary: &Summary) -> Figure {
     let mark = |point: &Point| {
         let ([fastest, median, slowest], speed_up) = (times(point)?, point.speed_up?);
         let ys = [slowest, median, fastest].map(|seconds| speed_up * (median / seconds));
-        Some(Mark { panel: None, x: point.threads, ..mark(point, ys) })
+        Some(Mark { x: point.threads, ..mark(point, ys) })
     };
     let line = |series: &Series| {
         let size = series.sizes().max_by_key(|size| size.iter().filter_map(mark).count())?;
@@ -49,18 +48,17 @@ pub fn speed_up(summary: &Summary) -> anyhow::Result<String> {
     };
     let varied = summary.series.iter().filter(|series| series.varies_threads());
     let cores = summary.points().filter_map(|(_, point)| point.cores).max().unwrap_or(u32::MAX);
-    let figure = Figure {
+    Figure {
         title: "Speed-up, with bars from the slowest run to the fastest",
-        x_name: "threads",
+        is_over_threads: true,
         y_name: "speed-up",
         is_logarithmic: false,
         lines: varied.filter_map(line).collect(),
-        guide: Some(("ideal", &|threads| threads.min(cores).into())),
-    };
-    figure.svg()
+        guide: Some(("ideal", Box::new(move |threads| threads.min(cores).into()))),
+    }
 }
 
-pub fn ratios(comparison: &Comparison) -> anyhow::Result<String> {
+pub fn ratios(comparison: &Comparison) -> Figure {
     let mark = |pair: &Pair| {
         let ratio = pair.ratio()?;
         let interval = pair.interval.filter(|interval| interval.high.is_finite());
@@ -68,13 +66,12 @@ pub fn ratios(comparison: &Comparison) -> anyhow::Result<String> {
         Some(mark(pair.new.point, ys))
     };
     let line = |pairs: &[Pair]| (pairs[0].label(), pairs.iter().filter_map(mark).collect());
-    let figure = Figure {
+    Figure {
         title: "New time over old, with bars for the intervals",
-        x_name: "n",
+        is_over_threads: false,
         y_name: "ratio (above 1 is slower)",
         is_logarithmic: false,
         lines: comparison.sections().map(line).collect(),
-        guide: Some(("no change", &|_| 1.0)),
-    };
-    figure.svg()
+        guide: Some(("no change", Box::new(|_| 1.0))),
+    }
 }

@@ -1,5 +1,6 @@
 //! What the rows of `runs.csv` cannot tell: how far a sweep has come, and what a push found.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -7,8 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
-use super::SeriesName;
-use super::csv::refuse_special_file;
+use super::{SeriesName, csv};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Progress {
@@ -39,14 +39,12 @@ pub struct Push {
 
 impl Progress {
     pub fn path(runs: &Path) -> PathBuf {
-        let mut path = runs.as_os_str().to_owned();
-        path.push(".progress");
-        path.into()
+        OsString::from_iter([runs.as_os_str(), ".progress".as_ref()]).into()
     }
 
     pub fn beside(runs: &Path) -> anyhow::Result<Self> {
         let path = Self::path(runs);
-        refuse_special_file(&path)?;
+        csv::refuse_special_file(&path)?;
         let progress = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             bytes => bytes.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),

@@ -7,9 +7,8 @@ use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use super::csv::cell;
-use super::row::threads;
 use super::{Outcome, Page, Point, Push, RunRow, Runs, Series, Summary, Unfinished};
-use crate::numbers::{fixed, grouped, memory, percent};
+use crate::numbers::{counted, fixed, grouped, memory, percent};
 
 /// The series beyond so many are left out of the table that sets them side by side.
 const MOST_COLUMNS: usize = 100;
@@ -116,12 +115,12 @@ fn side_by_side(page: &mut Page, all: &[Series]) {
     let common = fewest.clone().all_equal_value().ok();
     let title = |(series, count): (&Series, u32)| match common {
         Some(_) => page.cell(&series.label),
-        None => page.cell(&format!("{}, {}", series.label, threads(count))),
+        None => page.cell(&format!("{}, {}", series.label, counted(count, "thread"))),
     };
     let titles = all.iter().zip(fewest).map(title).collect_vec();
     let header = chain!(["n"], titles.iter().map(String::as_str), ["solutions"]).collect_vec();
     let sizes = columns.iter().flatten().map(|point| point.n).sorted().dedup();
-    let on = common.map_or(String::new(), |count| format!(" on {}", threads(count)));
+    let on = common.map_or(String::new(), |count| format!(" on {}", counted(count, "thread")));
     let brackets = " In brackets is how many times as fast as the slowest in the row.";
     page.paragraph(&format!("Median seconds{on}.{}", if all.len() > 1 { brackets } else { "" }));
     page.table(&header, sizes.map(row));

@@ -30,8 +30,8 @@ impl Variant {
         format!("--method {}", self.to_string().replace(':', " --"))
     }
 
-    pub fn apply(self, options: Options) -> Options {
-        self.mirror.into_iter().fold(options.method(self.method), Options::mirror)
+    pub fn options(self, simd: Simd) -> Options {
+        self.mirror.into_iter().fold(Options::new().method(self.method).simd(simd), Options::mirror)
     }
 }
 
@@ -109,11 +109,6 @@ impl Setting {
     }
 }
 
-/// `1 thread`, `2 threads`
-pub fn threads(count: u32) -> String {
-    counted(count, "thread")
-}
-
 pub const MOST_REPEATS: u32 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -126,8 +121,8 @@ pub struct SweepRun {
 
 impl fmt::Display for SweepRun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { n, setting, repeat } = self;
-        write!(f, "repeat {repeat}, n={n}, {}, {}", setting.counter, threads(setting.threads))
+        let Self { n, setting: Setting { counter, threads }, repeat } = self;
+        write!(f, "repeat {repeat}, n={n}, {counter}, {}", counted(*threads, "thread"))
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use itertools::{Itertools, iproduct};
-use nq_par::{Cancel, Options, Simd, cpus};
+use itertools::Itertools;
+use nq_par::{Cancel, cpus};
 
-use super::row::{Counter, Measured, Outcome, RunRow, Setting, SweepRun, Variant};
+use super::{Counter, Measured, Outcome, RunRow, Setting, SweepRun};
 use crate::numbers::rough_time;
 
 /// The time to sample one board and method, when telling how long the sweep will be.
@@ -20,27 +20,6 @@ const LEAST_SECONDS_THAT_GROW: f64 = 0.1;
 
 /// About the seconds to start a run, notice its end and save its row.
 const OVERHEAD: f64 = 0.01;
-
-/// Each of our methods on each board, with every automatic choice made.
-pub fn our_settings(
-    sizes: &[u32],
-    variants: &[Variant],
-    threads: &[u32],
-    simd: Simd,
-) -> anyhow::Result<Vec<(u32, Setting)>> {
-    let (mut settings, wanted) = (vec![], threads.iter().max().map_or(1, |&most| most as usize));
-    for (&n, variant) in iproduct!(sizes, variants) {
-        let options = variant.apply(Options::new()).simd(simd);
-        // Rows have the threads that ran, so a sweep that resumes must look for those. A count that
-        // does not fit at all is still started, and gets a row that says it failed.
-        let most = options.clone().threads(wanted).threads_for(n).unwrap_or(wanted);
-        for &count in threads {
-            let setup = options.clone().threads(most.min(count as usize)).setup(n)?;
-            settings.push((n, Setting::new(setup)));
-        }
-    }
-    Ok(settings)
-}
 
 /// One setting on one board.
 struct Task {
@@ -124,7 +103,7 @@ impl Schedule {
                 continue;
             }
             let cost = core_seconds.entry((variant, *n)).or_insert_with(|| {
-                let options = variant.apply(Options::new()).simd(simd).cancel(cancel.clone());
+                let options = variant.options(simd).cancel(cancel.clone());
                 Some(nq_par::estimate(*n, &options.time_limit(FORECAST_TIME)).ok()?.core_seconds)
             });
             *seconds = cost.map(|cost| cost / f64::from(setting.threads.min(cpus() as u32)));

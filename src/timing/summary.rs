@@ -209,6 +209,7 @@ impl<'a> Summary<'a> {
 fn related(mut points: Vec<Point>) -> Vec<Point> {
     let mut smaller: HashMap<u32, (u32, f64)> = HashMap::new();
     for size in points.chunk_by_mut(|a, b| a.n == b.n) {
+        // The seconds that one thread would take.
         let alone = size.iter().find_map(|point| Some(point.seconds? * f64::from(point.threads)));
         for point in size {
             let Some(median) = point.seconds else { continue };

@@ -17,9 +17,7 @@ use crate::cli::solvers::{Contender, Shortfall, Timed, watch};
 use crate::numbers::counted;
 use crate::runner::solver::Solver;
 use crate::timing::row::{MOST_REPEATS, Variant};
-use crate::timing::{
-    Appender, Counter, Outcome, RunRow, Schedule, Setting, SweepRun, Unfinished, our_settings,
-};
+use crate::timing::{Appender, Counter, Outcome, RunRow, Schedule, Setting, SweepRun, Unfinished};
 
 /// About as many rows as the largest `runs.csv` that can be read back.
 const MOST_RUNS: usize = 500_000;
@@ -129,7 +127,7 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
 }
 
 impl SweepArgs {
-    /// What is timed in each repeat.
+    /// What is timed in each repeat, with every automatic choice made.
     fn round(&self) -> anyhow::Result<Vec<(u32, Setting)>> {
         let (sizes, methods) = (&self.sizes.0, &self.methods.0);
         distinct_names(&self.solver)?;
@@ -144,8 +142,18 @@ impl SweepArgs {
         let runs = sizes.len() * counters * threads.len() * self.repeats as usize;
         ensure!(runs <= MOST_RUNS, "that is {runs} runs, and one file holds at most {MOST_RUNS}");
         let theirs = iproduct!(sizes, &self.solver, &threads);
-        let theirs = theirs.map(|(&n, solver, &threads)| (n, solver.setting(threads)));
-        Ok(theirs.chain(our_settings(sizes, methods, &threads, self.simd)?).collect())
+        let mut round = theirs.map(|(&n, solver, &count)| (n, solver.setting(count))).collect_vec();
+        let wanted = threads.iter().max().map_or(1, |&most| most as usize);
+        for (&n, variant) in iproduct!(sizes, methods) {
+            let options = |threads| variant.options(self.simd).threads(threads);
+            // Rows have the threads that ran, so a sweep that resumes must look for those. A count
+            // that does not fit at all is still started, and gets a row that says it failed.
+            let most = options(wanted).threads_for(n).unwrap_or(wanted);
+            for &count in &threads {
+                round.push((n, Setting::new(options(most.min(count as usize)).setup(n)?)));
+            }
+        }
+        Ok(round)
     }
 
     fn contender<'a>(&'a self, program: &'a Path, run: &SweepRun) -> Contender<'a> {
@@ -182,11 +190,10 @@ fn own_rows(file: &Appender) -> Vec<&RunRow> {
 
 /// Says which solvers keep their earlier runs, and gives those that were wrong in one.
 fn earlier_faults(args: &SweepArgs, own: &[&RunRow]) -> Vec<(Shortfall, String)> {
+    let why = "as the files in its command are unchanged. To time it anew, give it another NAME=";
     let mut faults = vec![];
     for Solver { name, .. } in &args.solver {
         let mut rows = own.iter().filter(|row| row.counter().solver() == Some(name));
-        let why =
-            "as the files in its command are unchanged. To time it anew, give it another NAME=";
         if let Some(row) = rows.clone().find(|row| row.is(Outcome::Wrong)) {
             note!("{name} was wrong at n={}, and is left out, {why}.", row.run.n);
             faults.push((Shortfall::Wrong, name.clone()));

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::Destination;
 use crate::cli::print::{self, note};
 use crate::runner::solver::Solver;
-use crate::timing::{Appender, Comparison, Page, Progress, Runs, Summary, plot, report};
+use crate::timing::{Appender, Comparison, Figure, Page, Progress, Runs, Summary, plot, report};
 
 pub fn open_to_append(
     folder: &Path,
@@ -63,9 +63,9 @@ impl ReportFiles {
     /// Saves and prints the report of one sweep.
     pub fn publish(&self, runs: &Runs, as_json: bool) -> anyhow::Result<()> {
         let summary = summarize(runs);
-        let mut plots = vec![plot::time(&summary)?];
+        let mut plots = vec![plot::time(&summary)];
         if summary.series.iter().any(|series| series.varies_threads()) {
-            plots.push(plot::speed_up(&summary)?);
+            plots.push(plot::speed_up(&summary));
         }
         let json = as_json.then(|| report::json(&summary));
         self.save(|page| report::write(page, &summary), &plots, json)
@@ -77,7 +77,7 @@ impl ReportFiles {
         let [old, new] = sweeps.map(summarize);
         let comparison = Comparison::of(&old, &new);
         let json = as_json.then(|| comparison.json());
-        files.save(|page| comparison.write(page), &[plot::ratios(&comparison)?], json)?;
+        files.save(|page| comparison.write(page), &[plot::ratios(&comparison)], json)?;
         limit.map_or(Ok(()), |percent| comparison.check(percent))
     }
 
@@ -85,7 +85,7 @@ impl ReportFiles {
     fn save(
         &self,
         write: impl Fn(&mut Page),
-        plots: &[String],
+        plots: &[Figure],
         json: Option<Value>,
     ) -> anyhow::Result<()> {
         let (drawn, left_over) = self.plots.split_at(plots.len());
@@ -93,7 +93,7 @@ impl ReportFiles {
             write(page);
             drawn.iter().for_each(|(_, (name, description))| page.image(description, name));
         }))?;
-        drawn.iter().zip(plots).try_for_each(|((file, _), svg)| file.write(svg))?;
+        drawn.iter().zip(plots).try_for_each(|((file, _), plot)| file.write(&plot.svg()?))?;
         left_over.iter().try_for_each(|(file, _)| file.delete())?;
         print_page(write, json)?;
         let names = drawn.iter().map(|(_, (name, _))| name).join(" and ");

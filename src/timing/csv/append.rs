@@ -7,13 +7,12 @@ use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::Context;
+use csv::StringRecord;
 use encoding_rs::UTF_8;
+use itertools::Itertools;
 use nq_par::disk::Journal;
 
-use super::cell::{self, DecimalMark, STRAY_BYTE};
-use super::columns::{self, COLUMNS};
-use super::read::{self, Runs};
-use super::{NAME, refuse_special_file};
+use super::{COLUMNS, DecimalMark, Dialect, NAME, Runs, STRAY_BYTE, cell, columns};
 use crate::timing::row::MOST_REPEATS;
 use crate::timing::{Counter, Measured, Progress, Provenance, RunRow, Setting, SweepRun};
 
@@ -34,13 +33,13 @@ impl Appender {
         let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
         probe.with_context(|| format!("cannot write to the folder {}", folder.display()))?;
         let path = folder.join(NAME);
-        refuse_special_file(&path)?;
+        super::refuse_special_file(&path)?;
         let name = path.display().to_string();
         let mut journal = Journal::open(&path).context(name.clone())?;
-        let mut bytes = read::bytes(journal.content()?).context(name.clone())?;
+        let mut bytes = super::read_bytes(journal.content()?).context(name.clone())?;
         let (text, _, is_lossy) = UTF_8.decode(&bytes);
         let mut text = text.into_owned();
-        if read::is_unbegun(&text) {
+        if super::is_unbegun(&text) {
             // What an earlier file of runs has left beside it does not hold for a new one.
             Progress::beside(&path).and_then(|_| Progress::forget(&path))?;
             text = COLUMNS.join(",") + "\n";
@@ -49,10 +48,10 @@ impl Appender {
         }
 
         let mut runs = Runs::read(&path, &text, is_lossy)?;
-        let mut plain = runs.dialect.plain_line(str::to_owned, &runs.dialect.header.typed)?;
+        let mut plain = line(&runs.dialect, None, &runs.dialect.header.typed)?;
         if !bytes.starts_with(plain.as_bytes()) || runs.dialect.mark == DecimalMark::Comma {
             for (row, record) in runs.rows.iter().zip(runs.dialect.records(&text)) {
-                plain += &line(&runs, row, &record.typed)?;
+                plain += &line(&runs.dialect, Some(row), &record.typed)?;
             }
             runs = Runs { warnings: runs.warnings, ..Runs::read(&path, &plain, false)? };
             let has_loss = is_lossy && plain.contains(STRAY_BYTE);
@@ -95,11 +94,11 @@ impl Appender {
         let provenance = Rc::clone(self.provenance(&run.setting.counter).unwrap_or(&self.ours));
         let cores = Some(nq_par::cpus() as u32);
         let row = RunRow { line: self.lines, run, measured, cores, provenance };
-        let line = line(&self.runs, &row, &csv::StringRecord::new())?;
+        let line = line(&self.runs.dialect, Some(&row), &StringRecord::new())?;
         let name = self.runs.path.display().to_string();
         self.journal.append(&line).and_then(|()| self.journal.sync()).context(name.clone())?;
         self.check()?;
-        read::refuse_wrong_count(&row).with_context(|| format!("{name}: line {}", row.line))?;
+        super::refuse_wrong_count(&row).with_context(|| format!("{name}: line {}", row.line))?;
         self.runs.rows.push(row);
         Ok(())
     }
@@ -118,26 +117,28 @@ impl Appender {
     }
 }
 
-fn line(runs: &Runs, row: &RunRow, typed: &csv::StringRecord) -> anyhow::Result<String> {
-    runs.dialect.plain_line(|column| columns::write(row, column).unwrap_or_default(), typed)
+/// A row, or else the header, in the one form that is written: with commas and a line feed, and with
+/// our cells before those that the user has added, which stay as they were `typed`.
+fn line(dialect: &Dialect, row: Option<&RunRow>, typed: &StringRecord) -> anyhow::Result<String> {
+    let ours = COLUMNS.into_iter().filter(|ours| dialect.columns.iter().any(|name| name == ours));
+    let ours = ours.map(|name| row.map_or(Some(name.into()), |row| columns::write(row, name)));
+    let added = dialect.columns.iter().positions(|name| !COLUMNS.contains(&&**name));
+    let added = added.map(|place| typed.get(place).map(str::to_owned));
+    let mut writer = csv::Writer::from_writer(vec![]);
+    writer.write_record(ours.chain(added).map(Option::unwrap_or_default))?;
+    Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::timing::Outcome;
-
-    #[test]
-    fn a_time_is_kept_as_it_reads_back() {
-        let folder = tempfile::tempdir().unwrap();
-        let mut file = Appender::open(folder.path(), vec![]).unwrap();
-        for nanoseconds in [4_149_900, 1] {
-            let run = file.next_run(8, Setting::new(nq_par::Options::new().setup(8).unwrap()));
-            let time = std::time::Duration::from_nanos(nanoseconds);
-            file.append(run, Measured::new(Outcome::Failed, time)).unwrap();
-        }
-        for runs in [&file.runs, &Runs::open(folder.path()).unwrap()] {
-            assert_eq!([0, 1].map(|row| runs.rows[row].measured.seconds), [0.004_15, 1e-6]);
-        }
+#[test]
+fn a_time_is_kept_as_it_reads_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut file = Appender::open(folder.path(), vec![]).unwrap();
+    for nanoseconds in [4_149_900, 1] {
+        let run = file.next_run(8, Setting::new(nq_par::Options::new().setup(8).unwrap()));
+        let time = std::time::Duration::from_nanos(nanoseconds);
+        file.append(run, Measured::new(super::Outcome::Failed, time)).unwrap();
+    }
+    for runs in [&file.runs, &Runs::open(folder.path()).unwrap()] {
+        assert_eq!([0, 1].map(|row| runs.rows[row].measured.seconds), [0.004_15, 1e-6]);
     }
 }

@@ -47,15 +47,13 @@ impl DecimalMark {
 fn read(text: &str, mark: char) -> Option<String> {
     let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
     let groups = whole.split(|c| SPACERS.contains(&c) || c == '.' || c == ',').collect_vec();
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let is_grouped_well = groups.len() == 1
         || (1..=3).contains(&groups[0].len())
             && !groups[0].starts_with('0')
             && groups[1..].iter().all(|group| group.len() == 3);
-    let is_number =
-        is_grouped_well && groups.iter().all(|group| is_digits(group)) && is_digits(fraction);
-    (is_number && whole.len() + fraction.len() > 0)
-        .then(|| format!("0{}.{fraction}", groups.concat()))
+    let digits = groups.concat() + fraction;
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    (is_grouped_well && is_number).then(|| format!("0{}.{fraction}", groups.concat()))
 }
 
 /// A time, which is never negative.
@@ -78,12 +76,8 @@ pub fn decimal(text: &str, mark: DecimalMark) -> anyhow::Result<f64> {
     value.filter(|value| value.is_finite() && *value >= 0.0).context("expected a number of seconds")
 }
 
-/// A whole number in `range`. `likely` settles a doubt such as 92.000, and is never made up.
-pub fn whole(
-    text: &str,
-    range: RangeInclusive<u128>,
-    likely: Option<u128>,
-) -> anyhow::Result<u128> {
+/// A whole number in `range`. The `hint` settles a doubt such as 92.000, and is never made up.
+pub fn whole(text: &str, range: RangeInclusive<u128>, hint: Option<u128>) -> anyhow::Result<u128> {
     if text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok() {
         let cause = "a spreadsheet has rounded it to scientific notation, so digits are lost";
         bail!("{cause}; restore them or delete the row");
@@ -92,8 +86,8 @@ pub fn whole(
     let readings = ['.', ','].into_iter().filter_map(value).filter(|value| range.contains(value));
     match readings.dedup().collect_vec()[..] {
         [value] => Ok(value),
-        [a, b] => likely
-            .filter(|&likely| likely == a || likely == b)
+        [a, b] => hint
+            .filter(|&hint| hint == a || hint == b)
             .with_context(|| format!("that could be {a} or {b}; write it as plain digits")),
         _ if *range.end() > u32::MAX.into() => bail!("expected a whole number"),
         _ => bail!("expected a whole number from {} to {}", range.start(), range.end()),
@@ -122,38 +116,32 @@ pub fn text(cell: &str) -> String {
     cell.split(is_gap).filter(|word| !word.is_empty()).join(" ")
 }
 
-#[cfg(test)]
-mod tests {
-    use super::DecimalMark::{Comma, Point, Unknown};
-    use super::*;
-
-    #[test]
-    fn times_are_read_in_any_notation_or_refused() {
-        for (text, mark, value) in [
-            ("0,125", Unknown, 0.125),
-            ("1,234", Comma, 1.234),
-            ("1,234", Point, 1234.0),
-            ("1.234,5", Unknown, 1234.5),
-            ("1,2E-04", Comma, 1.2e-4),
-            ("7", Unknown, 7.0),
-            (".5", Point, 0.5),
-        ] {
-            assert_eq!(decimal(text, mark).unwrap(), value, "{text}");
-        }
-        for text in ["1,234", "1.234.567", "-1", "nan", "1e999", "soon", "1,2,3", "."] {
-            assert!(decimal(text, Unknown).is_err(), "{text}");
-        }
+#[test]
+fn times_are_read_in_any_notation_or_refused() {
+    use DecimalMark::{Comma, Point, Unknown};
+    for (text, mark, value) in [
+        ("0,125", Unknown, 0.125),
+        ("1,234", Comma, 1.234),
+        ("1,234", Point, 1234.0),
+        ("1.234,5", Unknown, 1234.5),
+        ("1,2E-04", Comma, 1.2e-4),
+        ("7", Unknown, 7.0),
+        (".5", Point, 0.5),
+    ] {
+        assert_eq!(decimal(text, mark).unwrap(), value, "{text}");
     }
+    for text in ["1,234", "1.234.567", "-1", "nan", "1e999", "soon", "1,2,3", "."] {
+        assert!(decimal(text, Unknown).is_err(), "{text}");
+    }
+}
 
-    #[test]
-    fn counts_are_read_in_any_grouping_or_refused() {
-        for text in ["14772512", "14,772,512", "14.772.512", "14\u{a0}772\u{a0}512", "14772512.00"]
-        {
-            assert_eq!(whole(text, 0..=u128::MAX, None).unwrap(), 14_772_512, "{text}");
-        }
-        assert_eq!(whole("92.000", 0..=u128::MAX, Some(92)).unwrap(), 92);
-        for text in ["92.000", "2.69E+12", "8.5", "14,77,2512", "-3"] {
-            assert!(whole(text, 0..=u128::MAX, None).is_err(), "{text}");
-        }
+#[test]
+fn counts_are_read_in_any_grouping_or_refused() {
+    for text in ["14772512", "14,772,512", "14.772.512", "14\u{a0}772\u{a0}512", "14772512.00"] {
+        assert_eq!(whole(text, 0..=u128::MAX, None).unwrap(), 14_772_512, "{text}");
+    }
+    assert_eq!(whole("92.000", 0..=u128::MAX, Some(92)).unwrap(), 92);
+    for text in ["92.000", "2.69E+12", "8.5", "14,77,2512", "-3"] {
+        assert!(whole(text, 0..=u128::MAX, None).is_err(), "{text}");
     }
 }

@@ -8,8 +8,7 @@ use itertools::Itertools;
 use nq_par::{MAX_N, MAX_THREADS, Method, Simd};
 use strum::VariantNames;
 
-use super::cell::{self, STRAY_BYTE, guarded};
-use super::dialect::{CsvRecord, Dialect};
+use super::{CsvRecord, Dialect, STRAY_BYTE, cell};
 use crate::timing::row::{EXTERNAL, MOST_REPEATS};
 use crate::timing::{Counter, Measured, Outcome, Provenance, RunRow, Setting, SweepRun};
 
@@ -38,9 +37,8 @@ pub fn read(record: &CsvRecord, dialect: &Dialect) -> anyhow::Result<RunRow> {
         "" => format!("{column} is empty"),
         text => format!("{column} is '{}'", text.chars().take(80).join("").escape_debug()),
     };
-    let whole = |column, range, likely| {
-        cell::whole(cell(column), range, likely).with_context(|| fault(column))
-    };
+    let whole =
+        |column, range, hint| cell::whole(cell(column), range, hint).with_context(|| fault(column));
     let small =
         |column, least, most: u32| anyhow::Ok(whole(column, least..=most.into(), None)? as u32);
     let decimal = |column| cell::decimal(cell(column), dialect.mark).with_context(|| fault(column));
@@ -94,7 +92,7 @@ pub fn write(row: &RunRow, column: &str) -> Option<String> {
     };
     Some(match column {
         "n" => row.run.n.to_string(),
-        "method" => guarded(&row.counter().to_string()),
+        "method" => cell::guarded(&row.counter().to_string()),
         "simd" => row.counter().simd().to_owned(),
         "threads" => row.run.setting.threads.to_string(),
         "repeat" => row.run.repeat.to_string(),
@@ -103,9 +101,9 @@ pub fn write(row: &RunRow, column: &str) -> Option<String> {
         "seconds" => time(row.measured.seconds),
         "cpu_seconds" => time(row.measured.cpu_seconds?),
         "peak_memory_bytes" => row.measured.peak_memory?.to_string(),
-        "version" => guarded(row.provenance.version.as_ref()?),
+        "version" => cell::guarded(row.provenance.version.as_ref()?),
         "cores" => row.cores?.to_string(),
-        "cpu_model" => guarded(row.provenance.cpu.as_ref()?),
+        "cpu_model" => cell::guarded(row.provenance.cpu.as_ref()?),
         _ => return None,
     })
 }

@@ -1,7 +1,6 @@
 //! How a CSV file is laid out: where its header is, its delimiter, its columns and its decimal mark.
 
 use anyhow::{Context, bail, ensure};
-use csv::StringRecord;
 use itertools::Itertools;
 
 use super::cell::{DecimalMark, plain};
@@ -29,7 +28,7 @@ pub struct CsvRecord {
     pub offset: usize,
     /// The cells as plain text, and as they were typed.
     pub cells: Vec<String>,
-    pub typed: StringRecord,
+    pub typed: csv::StringRecord,
 }
 
 impl CsvRecord {
@@ -133,20 +132,5 @@ impl Dialect {
     pub fn typed_method<'a>(&self, record: &'a CsvRecord) -> &'a str {
         let place = self.columns.iter().position(|name| name == "method");
         place.and_then(|place| record.typed.get(place)).unwrap_or("")
-    }
-
-    /// A line in the one form that is written: with commas and a line feed, and with `our` cells
-    /// before those that the user has added, which stay as they were `typed`.
-    pub fn plain_line(
-        &self,
-        our: impl Fn(&str) -> String,
-        typed: &StringRecord,
-    ) -> anyhow::Result<String> {
-        let ours = COLUMNS.into_iter().filter(|ours| self.columns.iter().any(|name| name == ours));
-        let added = self.columns.iter().positions(|name| !COLUMNS.contains(&&**name));
-        let added = added.map(|place| typed.get(place).unwrap_or("").to_owned());
-        let mut writer = csv::Writer::from_writer(vec![]);
-        writer.write_record(ours.map(our).chain(added))?;
-        Ok(String::from_utf8(writer.into_inner()?)?)
     }
 }

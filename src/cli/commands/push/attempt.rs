@@ -16,7 +16,8 @@ use crate::timing::{Measured, Outcome, Setting};
 const STEEPEST_GROWTH: f64 = 15.0;
 
 /// A forecast may take a twentieth of the budget, within these bounds.
-const FORECAST_TIME: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(25));
+const LEAST_FORECAST: Duration = Duration::from_secs(1);
+const MOST_FORECAST: Duration = Duration::from_secs(25);
 
 /// A forecast from a solver's growth is trusted to within this factor.
 const GROWTH_ERROR: f64 = 1.5;
@@ -63,7 +64,7 @@ impl Attempt<'_> {
     /// A forecast counts against the budget, except for the shortest one, which would eat up a small
     /// budget for one board.
     fn budget_left(&self) -> Duration {
-        let free = if self.args.is_one_budget() { Duration::ZERO } else { FORECAST_TIME.0 };
+        let free = if self.args.is_one_budget() { Duration::ZERO } else { LEAST_FORECAST };
         self.args.budget.saturating_sub(self.start.elapsed().saturating_sub(free))
     }
 
@@ -84,9 +85,9 @@ impl Attempt<'_> {
         let is_timeout = |stop: &nq_par::Stop| stop.cause == StopCause::TimeLimit;
         let last = self.earlier.last().and_then(|last| last.count).map(|count| count.elapsed);
         if last.is_none_or(|last| last.mul_f64(STEEPEST_GROWTH) > self.time_left()) {
-            let limit = (self.time_left() / 20).clamp(FORECAST_TIME.0, FORECAST_TIME.1);
+            let limit = (self.time_left() / 20).clamp(LEAST_FORECAST, MOST_FORECAST);
             // Nor should it take much longer than the last board did.
-            let limit = last.map_or(limit, |last| limit.min(FORECAST_TIME.0 + last));
+            let limit = last.map_or(limit, |last| limit.min(LEAST_FORECAST + last));
             let limit = signals::time_left().into_iter().fold(limit, Duration::min);
             match nq_par::estimate(n, &options.clone().time_limit(limit)) {
                 Ok(guess) if *guess.seconds_range.start() > self.time_left().as_secs_f64() => {
@@ -174,14 +175,9 @@ fn forecast(times: &[f64]) -> Option<(f64, f64)> {
     Some((after(last), after(growths.next().map_or(last, |before| before.min(last)))))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::forecast;
-
-    #[test]
-    fn one_slow_run_does_not_rule_out_the_next_board() {
-        assert_eq!([forecast(&[1.0]), forecast(&[4.0, 2.0])], [None, Some((2.0, 2.0))]);
-        assert_eq!(forecast(&[1.0, 5.0, 30.0]), Some((180.0, 150.0)));
-        assert_eq!(forecast(&[1.0, 1.0, 100.0]), Some((1500.0, 100.0)));
-    }
+#[test]
+fn one_slow_run_does_not_rule_out_the_next_board() {
+    assert_eq!([forecast(&[1.0]), forecast(&[4.0, 2.0])], [None, Some((2.0, 2.0))]);
+    assert_eq!(forecast(&[1.0, 5.0, 30.0]), Some((180.0, 150.0)));
+    assert_eq!(forecast(&[1.0, 1.0, 100.0]), Some((1500.0, 100.0)));
 }

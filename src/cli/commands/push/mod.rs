@@ -11,14 +11,12 @@ use nq_par::check::TotalPattern;
 use serde_json::json;
 
 use self::attempt::{Attempt, BoardOutcome, Counted};
-use self::table::PushTable;
 use crate::cli::args::{Engine, Style, parse, solver_help, usage};
 use crate::cli::exit::Status;
 use crate::cli::files::{open_to_append, save_progress};
 use crate::cli::print::{self, note, say};
-use crate::numbers::rough_time;
+use crate::numbers::{counted, ranges, rough_time};
 use crate::runner::solver::Solver;
-use crate::timing::row::threads;
 use crate::timing::{Counter, Push, SeriesName, Setting};
 
 #[derive(clap::Args)]
@@ -64,13 +62,13 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
     let open = |folder| open_to_append(folder, args.solver.as_slice(), args.pattern());
     let mut file = args.out.as_deref().map(open).transpose()?;
     let mut counts = Vec::<Counted>::new();
-    let table = PushTable::new(args.distinct, print::terminal_width());
+    let is_narrow = table::is_narrow(args.distinct);
     // Without a reader, the boards are worth counting only if their times are saved.
     let show = |line: &str| {
         let printed = if args.style.is_text() { say!("{line}") } else { Ok(()) };
         if args.out.is_some() { print::even_if_unread(printed) } else { Ok(printed?) }
     };
-    show(table.header())?;
+    show(table::header(is_narrow, args.distinct))?;
     let (start, mut next_seconds, mut ending) = (Instant::now(), None, Ok(Status::Done));
     for n in args.from..=MAX_N {
         let start = if args.is_one_budget() { start } else { Instant::now() };
@@ -86,7 +84,7 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
         match outcome {
             BoardOutcome::Counted(count) => {
                 save(&count.setting, count.measured)?;
-                show(&table.row(&count, counts.last()))?;
+                show(&table::row(is_narrow, &count, counts.last()))?;
                 counts.push(*count);
                 continue;
             }
@@ -118,7 +116,7 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
         save_progress(&file.runs)?;
     }
     let status = ending?;
-    let conclusion = conclusion(args, largest, next_seconds, status);
+    let conclusion = args.conclusion(largest, next_seconds, status);
     let text = if args.style.json {
         let runs = counts.iter().map(Counted::json).collect::<Result<Vec<_>, _>>()?;
         format!("{}\n", json!({ "largest": largest, "next_seconds": next_seconds, "runs": runs }))
@@ -148,43 +146,33 @@ impl PushArgs {
         let total = if self.is_one_budget() { " in total" } else { "" };
         format!("{}{total}", humantime::format_duration(self.budget))
     }
+
+    /// `seconds` is what the board after the largest would take.
+    fn conclusion(&self, largest: Option<u32>, seconds: Option<f64>, status: Status) -> String {
+        let budget = self.budget();
+        let within = match (status, self.engine.limits.time_limit) {
+            (Status::Incomplete, Some(limit)) => {
+                format!("within {budget} and a limit of {}", humantime::format_duration(limit))
+            }
+            (Status::Done, _) => format!("within {budget}"),
+            _ => "before the interruption".to_owned(),
+        };
+        let (verdict, next) = match largest {
+            Some(n) => (format!("The largest board counted {within} is n={n}."), n + 1),
+            None => (format!("No board was counted {within}."), self.from),
+        };
+        let outlook = |time| format!("\nn={next} would take about {}.", rough_time(time));
+        verdict + &seconds.map(outlook).unwrap_or_default()
+    }
 }
 
 /// A line for each stretch of boards that one method counted, since `auto` changes it.
 fn methods(counts: &[Counted]) -> String {
     let line = |stretch: &[Counted]| {
-        let Counted { n: first, setting, .. } = &stretch[0];
-        let last = &stretch[stretch.len() - 1].n;
-        let sizes = if first == last { first.to_string() } else { format!("{first}-{last}") };
-        match &setting.counter {
-            Counter::Ours(variant, simd) => {
-                format!("n={sizes}: {variant}, {simd}, {}\n", threads(setting.threads))
-            }
-            Counter::Theirs(name) => format!("n={sizes}: {name}\n"),
-        }
+        let sizes = ranges(stretch.iter().map(|count| count.n));
+        let Setting { counter, threads } = &stretch[0].setting;
+        let Counter::Ours(_, simd) = counter else { return format!("n={sizes}: {counter}\n") };
+        format!("n={sizes}: {counter}, {simd}, {}\n", counted(*threads, "thread"))
     };
     counts.chunk_by(|a, b| a.setting == b.setting).map(line).collect()
-}
-
-/// `seconds` is what the board after the largest would take.
-fn conclusion(
-    args: &PushArgs,
-    largest: Option<u32>,
-    seconds: Option<f64>,
-    status: Status,
-) -> String {
-    let budget = args.budget();
-    let within = match (status, args.engine.limits.time_limit) {
-        (Status::Incomplete, Some(limit)) => {
-            format!("within {budget} and a limit of {}", humantime::format_duration(limit))
-        }
-        (Status::Done, _) => format!("within {budget}"),
-        _ => "before the interruption".to_owned(),
-    };
-    let (verdict, next) = match largest {
-        Some(n) => (format!("The largest board counted {within} is n={n}."), n + 1),
-        None => (format!("No board was counted {within}."), args.from),
-    };
-    let outlook = seconds.map(|time| format!("\nn={next} would take about {}.", rough_time(time)));
-    verdict + &outlook.unwrap_or_default()
 }
