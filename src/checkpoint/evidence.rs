@@ -4,13 +4,11 @@
 //! saved audit is such evidence, and so is each finding of any other audit. All go into one
 //! [`Ledger`], which takes only equal subtotals for a unit, and notes who gave them.
 
-use std::collections::BTreeMap;
-
 use crate::error::Error;
 use crate::method::Method;
 
 /// The methods that gave a subtotal, with a bit for each, and one for all that are not known.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MethodSet(u8);
 
 /// This does not compile if the methods leave no bit for it.
@@ -43,36 +41,58 @@ pub struct Support {
     pub confirmed_share: Option<f64>,
 }
 
-/// It has no padding, which keeps a ledger below 40 bytes for each unit.
+/// The units in a page of a ledger. A page holds only those that have a record, since a plan may
+/// have a hundred million units and a file only one in a thousand. One map of all the records would
+/// take three times the memory.
+const PAGE: u64 = 1 << u8::BITS;
+
+/// Without padding it takes ten bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, packed)]
 struct Subtotal {
+    /// Its unit's place in the page, by which that is sorted.
+    place: u8,
     thirds: u64,
     methods: MethodSet,
 }
 
 /// The subtotal of each unit that has a record, and the methods that gave it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Ledger(BTreeMap<u64, Subtotal>);
+pub struct Ledger {
+    pages: Vec<Vec<Subtotal>>,
+}
 
 impl Ledger {
     /// Enters a subtotal, unless the unit has a different one. Tells whether it did.
     pub(super) fn enter(&mut self, unit: u64, thirds: u64, method: Option<Method>) -> bool {
-        let known = self.0.entry(unit).or_insert(Subtotal { thirds, methods: MethodSet(0) });
+        let (page, place) = ((unit / PAGE) as usize, unit as u8);
+        self.pages.resize(self.pages.len().max(page + 1), vec![]);
+        let page = &mut self.pages[page];
+        let found = page.binary_search_by_key(&place, |subtotal| subtotal.place);
+        let index = found.unwrap_or_else(|index| {
+            page.insert(index, Subtotal { place, thirds, methods: MethodSet(0) });
+            index
+        });
+        let known = &mut page[index];
         if known.thirds == thirds {
             known.methods = known.methods.with(method);
         }
         known.thirds == thirds
     }
 
+    fn get(&self, unit: u64) -> Option<Subtotal> {
+        let page = self.pages.get(usize::try_from(unit / PAGE).ok()?)?;
+        Some(page[page.binary_search_by_key(&(unit as u8), |subtotal| subtotal.place).ok()?])
+    }
+
     /// Whether this unit has a record.
     pub fn has(&self, unit: u64) -> bool {
-        self.0.contains_key(&unit)
+        self.get(unit).is_some()
     }
 
     /// Its subtotal in thirds of a solution, if it has a record.
     pub fn thirds(&self, unit: u64) -> Option<u128> {
-        self.0.get(&unit).map(|subtotal| subtotal.thirds.into())
+        self.get(unit).map(|subtotal| subtotal.thirds.into())
     }
 
     /// The methods that gave it that subtotal. Format 1 names none.
@@ -82,21 +102,23 @@ impl Ledger {
     }
 
     pub(super) fn method_set(&self, unit: u64) -> MethodSet {
-        self.0.get(&unit).map_or(MethodSet(0), |subtotal| subtotal.methods)
+        self.get(unit).map_or(MethodSet(0), |subtotal| subtotal.methods)
     }
 
     /// The units that have a record, in order.
     pub(super) fn units(&self) -> impl Iterator<Item = u64> {
-        self.0.keys().copied()
+        self.pages.iter().zip(0..).flat_map(|(page, index)| {
+            page.iter().map(move |subtotal| index * PAGE + u64::from(subtotal.place))
+        })
     }
 
     pub(super) fn len(&self) -> u64 {
-        self.0.len() as u64
+        self.pages.iter().map(|page| page.len() as u64).sum()
     }
 
     /// Fewer than 2⁶⁴ subtotals, each below 2⁶⁴, so the sum cannot wrap.
     pub(super) fn sum(&self) -> u128 {
-        self.0.values().map(|subtotal| u128::from(subtotal.thirds)).sum()
+        self.pages.iter().flatten().map(|subtotal| u128::from(subtotal.thirds)).sum()
     }
 
     /// Takes in the subtotal that an audit of the same plan `found`. It can bear out a record, but
@@ -110,7 +132,7 @@ impl Ledger {
         found: u128,
         method: Option<Method>,
     ) -> Result<(), Error> {
-        let Some(&Subtotal { thirds: recorded, .. }) = self.0.get(&unit) else { return Ok(()) };
+        let Some(Subtotal { thirds: recorded, .. }) = self.get(unit) else { return Ok(()) };
         if found != recorded.into() {
             return Err(Error::Contradicted { unit, recorded: recorded.into(), found });
         }
@@ -126,7 +148,7 @@ impl Ledger {
     /// The same for these units. None may be given twice.
     pub fn support_of(&self, units: impl IntoIterator<Item = u64>) -> Support {
         let (mut support, mut confirmed_thirds) = (Support::default(), 0);
-        for &Subtotal { thirds, methods } in units.into_iter().filter_map(|unit| self.0.get(&unit))
+        for Subtotal { thirds, methods, .. } in units.into_iter().filter_map(|unit| self.get(unit))
         {
             support.recorded += 1;
             // The rule. A method that is not known may be one of the known ones again.
@@ -150,31 +172,40 @@ impl Ledger {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_two_known_methods_confirm_a_subtotal() {
-        let (stars, join) = (Some(Method::ColorStars), Some(Method::ColorJoin));
-        for (methods, confirmed, method_unknown) in [
-            (&[stars, stars][..], 0, 0),
-            (&[None, None], 0, 0),
-            (&[None, stars], 0, 1),
-            (&[Some(Method::Auto), stars], 0, 1),
-            (&[stars, join], 1, 0),
-            (&[None, stars, join], 1, 0),
-        ] {
-            let mut ledger = Ledger::default();
-            ledger.enter(0, 6, methods[0]);
-            for &method in &methods[1..] {
-                ledger.add_finding(0, 6, method).unwrap();
-                ledger.add_finding(1, 6, method).unwrap();
-            }
-            assert!(ledger.add_finding(0, 9, Some(Method::ColorSearch)).is_err());
-            let confirmed_share = Some(confirmed as f64);
-            let expected = Support { recorded: 1, confirmed, method_unknown, confirmed_share };
-            assert_eq!(ledger.support_of(0..2), expected, "{methods:?}");
+#[test]
+fn only_two_known_methods_confirm_a_subtotal() {
+    let (stars, join) = (Some(Method::ColorStars), Some(Method::ColorJoin));
+    for (methods, confirmed, method_unknown) in [
+        (&[stars, stars][..], 0, 0),
+        (&[None, None], 0, 0),
+        (&[None, stars], 0, 1),
+        (&[Some(Method::Auto), stars], 0, 1),
+        (&[stars, join], 1, 0),
+        (&[None, stars, join], 1, 0),
+    ] {
+        let mut ledger = Ledger::default();
+        ledger.enter(0, 6, methods[0]);
+        for &method in &methods[1..] {
+            ledger.add_finding(0, 6, method).unwrap();
+            ledger.add_finding(1, 6, method).unwrap();
         }
+        assert!(ledger.add_finding(0, 9, Some(Method::ColorSearch)).is_err());
+        let confirmed_share = Some(confirmed as f64);
+        let expected = Support { recorded: 1, confirmed, method_unknown, confirmed_share };
+        assert_eq!(ledger.support_of(0..2), expected, "{methods:?}");
+    }
+}
+
+#[test]
+fn a_ledger_keeps_scattered_records_in_order_and_in_little_memory() {
+    for (stride, most_bytes) in [(1, 11), (7, 20), (512, 40)] {
+        let (mut ledger, records) = (Ledger::default(), 3000);
+        for record in crate::method::Scatter::new(records) {
+            assert!(ledger.enter(stride * record, record, None));
+        }
+        assert!(ledger.units().eq((0..records).map(|record| stride * record)));
+        assert!(ledger.units().all(|unit| ledger.thirds(unit) == Some((unit / stride).into())));
+        let bytes = ledger.pages.iter().map(Vec::capacity).sum::<usize>() * size_of::<Subtotal>();
+        assert!(bytes as u64 <= most_bytes * ledger.len(), "{stride}: {bytes}");
     }
 }
