@@ -4,9 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::combined::Combined;
-use super::reader::origins;
-use super::{Checkpoint, Fault, Ledger, Origin, Shard, Support, plan_text};
+use super::{Checkpoint, Combined, Fault, Ledger, Origin, Shard, Support, plan_text, reader};
 use crate::disk;
 use crate::error::Error;
 use crate::method::Method;
@@ -33,7 +31,7 @@ impl Selection {
     /// An [`audit`] of these units. [`Checkpoint::audit`] is one that can resume.
     ///
     /// # Errors
-    /// As for [`audit_units`].
+    /// As for an audit, and [`Fault::NoRecord`].
     pub fn audit(&self, paths: &[impl AsRef<Path>], options: &Options) -> Result<Audit, Error> {
         recompute(paths, self, None, options)
     }
@@ -127,18 +125,6 @@ pub fn audit(
     Selection::Sample { units: sample, seed }.audit(paths, options)
 }
 
-/// An [`audit`] of exactly these units.
-///
-/// # Errors
-/// As for an audit, and [`Fault::NoRecord`].
-pub fn audit_units(
-    paths: &[impl AsRef<Path>],
-    units: &[u64],
-    options: &Options,
-) -> Result<Audit, Error> {
-    Selection::Units(units.to_vec()).audit(paths, options)
-}
-
 impl Checkpoint {
     /// An [`audit`] of the `paths` that is saved to this checkpoint, and resumes from it. With a
     /// `shard`, it takes only that share of the selection.
@@ -147,7 +133,7 @@ impl Checkpoint {
     /// confirms its units. It may be among the `paths`, and is passed over there.
     ///
     /// # Errors
-    /// As for [`audit_units`] and [`count`](Self::count). A count's own file is refused with
+    /// As for [`Selection::audit`] and [`count`](Self::count). A count's own file is refused with
     /// [`Fault::AuditOfItself`] or [`Fault::NotThisAudit`].
     pub fn audit(
         &self,
@@ -167,9 +153,8 @@ impl Checkpoint {
 
 /// The fast kernel that gives a second opinion. Format 1 is older than the star search.
 pub(super) fn second_opinion(made_by: &[Method]) -> Method {
-    let by_stars_alone =
-        made_by.contains(&Method::ColorStars) && !made_by.contains(&Method::ColorJoin);
-    if by_stars_alone { Method::ColorJoin } else { Method::ColorStars }
+    let [stars, join] = [Method::ColorStars, Method::ColorJoin];
+    if made_by.contains(&stars) && !made_by.contains(&join) { join } else { stars }
 }
 
 fn recompute(
@@ -247,7 +232,7 @@ fn recompute(
     });
     let units = wrong.iter().map(|found| found.unit).collect_vec();
     let origins =
-        if units.is_empty() { vec![] } else { origins(paths, &plan, &units, &|| Ok(()))? };
+        if units.is_empty() { vec![] } else { reader::origins(paths, &plan, &units, &|| Ok(()))? };
     let wrong = wrong.into_iter().zip(origins).map(|(found, recorded)| {
         let Recomputed { unit, method, thirds, .. } = *found;
         WrongUnit { unit, recorded, thirds, method }

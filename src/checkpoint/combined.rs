@@ -3,11 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::evidence::Ledger;
-use super::header::Header;
-use super::reader::Reader;
-use super::record::Entry;
 use super::runs::Section;
+use super::{Entry, Header, Ledger, Reader};
 use crate::error::{Error, Fault, InFile};
 use crate::method::color::Plan;
 use crate::run::StopCheck;
@@ -29,19 +26,16 @@ impl<'a> Combined<'a> {
             if combined.is_some() {
                 stop()?;
             }
-            if let Some(reader) = Reader::open(path, combined.as_ref().map(|all| &all.plan), stop)?
-            {
-                combined
-                    .get_or_insert_with(|| Self::new(&reader.header, path))
-                    .add(reader, paths)?;
-            }
+            let likely = combined.as_ref().map(|all| &all.plan);
+            let Some(reader) = Reader::open(path, likely, stop)? else { continue };
+            let all = combined.get_or_insert_with(|| {
+                let Header { plan, shard, .. } = reader.header.clone();
+                let shards = Some(shard.count());
+                Self { plan, path, shards, ledger: Ledger::default(), sections: vec![] }
+            });
+            all.add(reader, paths)?;
         }
         combined.ok_or(Error::NoCheckpoint)
-    }
-
-    fn new(header: &Header, path: &'a Path) -> Self {
-        let (plan, shards) = (header.plan.clone(), Some(header.shard.count()));
-        Self { plan, path, shards, ledger: Ledger::default(), sections: vec![] }
     }
 
     fn add(&mut self, mut reader: Reader, paths: &[impl AsRef<Path>]) -> Result<(), Error> {

@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::audit::second_opinion;
 use super::{Checkpoint, Shard, plan_text};
-use crate::board::Size;
 use crate::error::Error;
 use crate::method::color::Plan;
 use crate::method::{BUNDLED_AT_ONCE, Scatter};
@@ -65,24 +64,20 @@ impl Attempt {
 }
 
 /// Like [`crate::estimate`], for a count into a new checkpoint, or for all of its shards together.
+/// It also tells what else it takes to plan a count in shards.
 ///
-/// Its units are small, so that a crash loses little. That can make it a little slower than a count
-/// in one go.
+/// The units are small, so that a crash loses little. That can make the count a little slower than
+/// one in one go.
 ///
 /// # Errors
 /// As for [`crate::estimate`] and [`Checkpoint::setup`].
-pub fn estimate(n: u32, options: &Options) -> Result<Estimate, Error> {
-    sampled(n, options, (Instant::now(), 1.0))
-}
-
-/// An [`estimate`], with what else it takes to plan a count in shards.
-///
-/// # Errors
-/// As for an estimate.
 pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
     let start = Instant::now();
-    let plan = Plan::for_saving(options.board(n)?, 0);
-    let (count, units) = (sampled(n, options, (start, COUNT_SHARE))?, plan.units());
+    let (board, setup) = (options.board(n)?, Checkpoint::setup(options)?);
+    let job_for = |size| Job::of_plan(Plan::for_saving(board.cropped(size), 0), setup, options);
+    let plan = Plan::for_saving(board, 0);
+    let count = estimate_job(n, setup, options, (start, COUNT_SHARE), job_for)?;
+    let units = plan.units();
     let count_cost = Job::of_plan(plan.clone(), count.setup, options)?.work.total_cost();
 
     let setup = options.setup_with(second_opinion(&[count.setup.method]))?;
@@ -117,12 +112,4 @@ pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
         full_audit_core_seconds: for_all.unwrap_or(by_model),
         is_audit_sampled: for_few.is_some() && for_all.is_some(),
     })
-}
-
-fn sampled(n: u32, options: &Options, time: (Instant, f64)) -> Result<Estimate, Error> {
-    let setup = Checkpoint::setup(options)?;
-    let job_for = |size: Size| {
-        Job::of_plan(Plan::for_saving(options.board(n)?.cropped(size), 0), setup, options)
-    };
-    estimate_job(n, setup, options, time, job_for)
 }

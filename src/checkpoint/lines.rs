@@ -34,14 +34,12 @@ impl<'a> LineReader<'a> {
         Self { source, path, stop, line: vec![], rest: vec![], number: 0, start: 0, end: 0 }
     }
 
-    fn give_way(&self) -> Result<(), Error> {
-        if self.end > ALWAYS_READ { (self.stop)() } else { Ok(()) }
-    }
-
     fn read(&mut self) -> Result<bool, Error> {
         self.line.clear();
         if self.rest.is_empty() {
-            self.give_way()?;
+            if self.end > ALWAYS_READ {
+                (self.stop)()?;
+            }
             let mut limited = self.source.by_ref().take(LONGEST_LINE as u64);
             limited.read_until(b'\n', &mut self.line).map_err(Fault::Read).in_file(self.path)?;
         }
@@ -67,26 +65,20 @@ impl<'a> LineReader<'a> {
     /// Ends the current line before `word`, if that is in it.
     pub fn split_before(&mut self, word: &str) -> bool {
         let place = self.line.windows(word.len()).position(|part| part == word.as_bytes());
-        if let Some(place) = place {
-            self.rest = self.line.split_off(place);
-            self.end -= self.rest.len() as u64;
-        }
-        place.is_some()
+        place.map(|place| self.put_back(place)).is_some()
     }
 
-    /// Passes over white space, and tells whether that was all that the file had left.
+    /// Leaves the current line from `place` on to be read again.
+    fn put_back(&mut self, place: usize) {
+        self.rest = self.line.split_off(place);
+        self.end -= self.rest.len() as u64;
+    }
+
+    /// Passes over blank lines, and tells whether they were all that the file had left.
     pub fn only_blanks_follow(&mut self) -> Result<bool, Error> {
-        while let Some(&byte) =
-            self.source.fill_buf().map_err(Fault::Read).in_file(self.path)?.first()
-        {
-            if !byte.is_ascii_whitespace() {
-                return Ok(false);
-            }
-            self.give_way()?;
-            self.source.consume(1);
-            (self.number, self.end) = (self.number + u64::from(byte == b'\n'), self.end + 1);
-        }
-        Ok(true)
+        let has_text = self.advance_to_text()?;
+        self.put_back(0);
+        Ok(!has_text)
     }
 
     /// Passes over what is left of an overlong line.

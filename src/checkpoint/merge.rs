@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::combined::Combined;
-use super::{Ledger, Run, Shard, plan_text, runs};
+use super::{Combined, Ledger, Run, Shard, plan_text, runs};
 use crate::error::Error;
 use crate::method::Method;
 use crate::method::color::THIRDS;

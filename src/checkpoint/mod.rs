@@ -33,8 +33,8 @@ mod saved;
 mod shard;
 mod writer;
 
-pub use audit::{Audit, Recomputed, Selection, WrongUnit, audit, audit_units};
-pub use estimate::{Attempt, attempt, estimate};
+pub use audit::{Audit, Recomputed, Selection, WrongUnit, audit};
+pub use estimate::{Attempt, attempt};
 pub use evidence::{Ledger, Support};
 pub(crate) use header::VERSION;
 #[doc(hidden)]
@@ -46,4 +46,9 @@ pub use resume::{Checkpoint, Resumed, Share};
 pub use runs::Run;
 pub use shard::Shard;
 
+use self::combined::Combined;
+use self::header::Header;
+use self::reader::Reader;
+use self::record::{Entry, Record};
+use self::saved::Saved;
 pub use crate::error::{Change, Fault};

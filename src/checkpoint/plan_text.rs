@@ -54,8 +54,7 @@ pub fn read(
         let order = name.parse().map_err(unknown)?;
         let mut cells = [1; 4];
         for &list in UnitGrid::cut_lists(order) {
-            cells[list] =
-                fields.next().and_then(|cells| cells.parse().ok()).ok_or_else(malformed)?;
+            cells[list] = fields.next().and_then(|text| text.parse().ok()).ok_or_else(malformed)?;
         }
         grids.push(UnitGrid { k, order, cells });
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::header::{Header, LONGEST_HEADER, MAGIC, version_in};
 use super::lines::LineReader;
-use super::record::{Entry, Record};
+use super::{Entry, Record};
 use crate::disk::Journal;
 use crate::error::{Error, Fault, InFile};
 use crate::method::color::Plan;
@@ -80,10 +80,10 @@ impl<'a> Reader<'a> {
                 *header = read_header(lines, Some(&header.plan))?;
                 Ok(Entry::Header)
             } else {
-                // A file that had no final line ending may have been joined to another.
-                match Entry::parse(lines.text(), header) {
-                    Err(_) if lines.split_before(MAGIC) => match Entry::parse(lines.text(), header)
-                    {
+                let parse = |lines: &LineReader| Entry::parse(lines.text(), header);
+                match parse(lines) {
+                    // A file that had no final line ending may have been joined to another.
+                    Err(_) if lines.split_before(MAGIC) => match parse(lines) {
                         Err(_) => continue,
                         entry => entry,
                     },

@@ -4,10 +4,12 @@ use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
 
-use super::header::Header;
+use super::Header;
 use crate::error::Error;
 use crate::method::Method;
 use crate::run::{Setup, cpu_model};
+
+pub const THIRDS_LIMIT: u64 = 1 << 63;
 
 const NOTE: &str = "run ";
 
@@ -24,7 +26,7 @@ const LATEST_START: u64 = 253_402_300_799;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Record {
     pub unit: u64,
-    /// Below 2⁶³.
+    /// Below [`THIRDS_LIMIT`].
     pub thirds: u64,
     pub took: Duration,
     /// The wall time of all runs on the file, up to this record.
@@ -67,8 +69,6 @@ pub enum Entry {
 }
 
 impl Record {
-    pub const THIRDS_LIMIT: u64 = 1 << 63;
-
     /// Whether it has more than [`NOT_SAID`] about what made it.
     pub fn names_its_run(&self) -> bool {
         !self.core_time.is_zero() || self.run != 0 || self.method.is_some()
@@ -100,26 +100,23 @@ impl Record {
 impl Note {
     /// The note of a run that begins now.
     pub(super) fn new(setup: Setup) -> Self {
-        let cpu: String = cpu_model().chars().filter(is_printable).take(LONGEST_CPU).collect();
-        // Seeded by the system, since the runs of a job array begin at the same moment.
-        let run = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32;
         Self {
-            run,
+            // Seeded by the system, since the runs of a job array begin at the same moment.
+            run: std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32,
             started: SystemTime::now(),
             release: env!("CARGO_PKG_VERSION").to_owned(),
             method: setup.method.to_string(),
             simd: setup.simd.to_string(),
             threads: setup.threads as u32,
-            cpu,
+            cpu: cpu_model().chars().filter(is_printable).take(LONGEST_CPU).collect(),
         }
     }
 
     pub(super) fn text(&self, header: &Header) -> String {
         let Self { run, started, release, method, simd, threads, cpu } = self;
         let started = started.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
-        header.line_of(&format!(
-            "{NOTE}{run:08x} {started} {release} {method} {simd} {threads} {cpu}"
-        ))
+        let fields = format!("{NOTE}{run:08x} {started} {release} {method} {simd} {threads} {cpu}");
+        header.line_of(&fields)
     }
 
     fn parse(fields: &str) -> Option<Self> {
@@ -147,25 +144,21 @@ impl Entry {
             true => "expected four numbers and a checksum",
             false => "expected a record or the note of a run",
         };
-        let (fields, sum) =
-            str::from_utf8(line).ok().and_then(|line| line.rsplit_once(' ')).ok_or(malformed)?;
-        let line = match fields.strip_prefix(NOTE) {
-            _ if header.is_format_1 => {
-                Record::parse(&format!("{fields} {NOT_SAID}")).map(Self::Record)
-            }
-            Some(note) => Note::parse(note).map(Self::Note),
-            None => Record::parse(fields).map(Self::Record),
+        let line = str::from_utf8(line).or(Err(malformed))?;
+        let (fields, sum) = line.rsplit_once(' ').ok_or(malformed)?;
+        let entry = match (header.is_format_1, fields.strip_prefix(NOTE)) {
+            (true, _) => Record::parse(&format!("{fields} {NOT_SAID}")).map(Self::Record),
+            (false, Some(note)) => Note::parse(note).map(Self::Note),
+            (false, None) => Record::parse(fields).map(Self::Record),
         };
-        match line.ok_or(malformed)? {
-            _ if sum != header.checksum_of(fields) => Err("its checksum does not match"),
+        Err(match entry.ok_or(malformed)? {
+            _ if sum != header.checksum_of(fields) => "its checksum does not match",
             Self::Record(record) if !header.has(record.unit) => {
-                Err("its unit does not belong to this file")
+                "its unit does not belong to this file"
             }
-            Self::Record(record) if record.thirds >= Record::THIRDS_LIMIT => {
-                Err("its subtotal is too large")
-            }
-            line => Ok(line),
-        }
+            Self::Record(record) if record.thirds >= THIRDS_LIMIT => "its subtotal is too large",
+            sound => return Ok(sound),
+        })
     }
 
     /// Whether a line that is not sound may be the beginning of one, as an interrupted write leaves

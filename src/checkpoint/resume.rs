@@ -3,11 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::header::Header;
-use super::reader::Reader;
-use super::saved::Saved;
 use super::writer::Writer;
-use super::{Ledger, Shard};
+use super::{Header, Ledger, Reader, Saved, Shard};
 use crate::board::Board;
 use crate::disk::Journal;
 use crate::error::{Error, Fault, InFile};

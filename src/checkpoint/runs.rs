@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
-use super::Shard;
-use super::record::{Note, Record};
+use super::{Note, Record, Shard};
 use crate::method::Method;
 
 /// A run that made records. All the runs on a file of format 1 appear as one.
@@ -34,6 +33,9 @@ impl Run {
     }
 }
 
+/// What tells one run from the others: its number, or else the first record of its section.
+type RunId = (Shard, Either<u32, Record>);
+
 /// The lines under one header in one file.
 #[derive(Default)]
 pub struct Section {
@@ -53,9 +55,8 @@ impl Section {
         let first = *self.first.get_or_insert(record);
         self.clock = self.clock.max(record.clock);
         let is_named = record.names_its_run();
-        let id =
-            if is_named { RunId::Number(shard, record.run) } else { RunId::First(shard, first) };
-        let run = self.runs.entry(id).or_insert_with(|| Run {
+        let name = if is_named { Either::Left(record.run) } else { Either::Right(first) };
+        let run = self.runs.entry((shard, name)).or_insert_with(|| Run {
             path: path.to_owned(),
             shard,
             note: is_named.then(|| self.notes.remove(&record.run)).flatten(),
@@ -68,13 +69,6 @@ impl Section {
             None => run.records.push((record.method, 1)),
         }
     }
-}
-
-/// What tells one run from the others: its number, or else the first record of its section.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum RunId {
-    Number(Shard, u32),
-    First(Shard, Record),
 }
 
 /// The time that the sections took. A file that is named twice, or an older copy of it, adds nothing.

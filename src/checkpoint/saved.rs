@@ -6,9 +6,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::time::Duration;
 
-use super::evidence::Ledger;
-use super::reader::Reader;
-use super::record::Entry;
+use super::{Entry, Ledger, Reader};
 use crate::error::{Error, Fault, InFile};
 
 /// What a file holds for the count of its first header. Other checkpoints that were joined to it
@@ -76,9 +74,7 @@ impl Saved {
                     write(record.text(&header).as_bytes())?;
                 }
                 // Copied as they are, since they may name a method of a later release.
-                Entry::Record(_) | Entry::Note(_) => {
-                    write(reader.lines.text()).and(write(b"\n"))?
-                }
+                Entry::Record(_) | Entry::Note(_) => write(&[reader.lines.text(), b"\n"].concat())?,
                 Entry::Header => {
                     header = reader.header.in_current_format();
                     write(header.text.as_bytes())?;

@@ -115,12 +115,9 @@ mod tests {
         fn every_unit_goes_to_exactly_one_shard(units in 0..500u64, count in 1..80u32) {
             let mut dealt = vec![];
             for shard in Shard::all(count) {
-                let before = dealt.len();
-                for unit in shard.units(units) {
-                    prop_assert_eq!(shard.owner(unit), shard);
-                    dealt.push(unit);
-                }
-                prop_assert_eq!(shard.share_of(units), (dealt.len() - before) as u64);
+                prop_assert!(shard.units(units).all(|unit| shard.owner(unit) == shard));
+                prop_assert_eq!(shard.share_of(units), shard.units(units).count() as u64);
+                dealt.extend(shard.units(units));
             }
             dealt.sort_unstable();
             prop_assert!(dealt.into_iter().eq(0..units));
@@ -130,9 +127,8 @@ mod tests {
     #[test]
     fn shards_of_five_hundred_units_cost_about_the_same() {
         let means = Means { backend: Backend::fastest(), budget: Budget::default() };
-        for (n, cells) in
-            [(17, 20), (20, 40), (21, 0), (21, 32), (23, 0), (24, 0), (25, 0), (26, 0)]
-        {
+        let plans = [(17, 20), (20, 40), (21, 0), (21, 32), (23, 0), (24, 0), (25, 0), (26, 0)];
+        for (n, cells) in plans {
             let plan = Plan::for_saving(free(n), cells);
             let work = ColorSplit::new(plan, Box::new(Stars::default()), means);
             let costs: Vec<f64> = (0..work.units()).map(|unit| work.cost(unit)).collect();

@@ -5,11 +5,8 @@ use std::time::Duration;
 
 use cpu_time::ProcessTime;
 
-use super::evidence::Ledger;
-use super::header::Header;
-use super::reader::Reader;
-use super::record::{Note, Record};
-use super::saved::Saved;
+use super::record::{Note, Record, THIRDS_LIMIT};
+use super::{Header, Ledger, Reader, Saved};
 use crate::disk::Journal;
 use crate::error::{Change, Error, Fault, InFile};
 use crate::method::Scatter;
@@ -83,12 +80,10 @@ impl Writer<'_> {
     /// file's name and length.
     pub fn verify(&self, stop: StopCheck, is_whole: impl Fn(Ledger) -> bool) -> Result<(), Error> {
         let reader = Reader::of_journal(&self.journal, self.path, Some(&self.header.plan), stop)?;
-        if reader.header.text == self.header.text
-            && is_whole(Saved::read(reader, false, &[])?.ledger)
-        {
-            return Ok(());
-        }
-        Err(Fault::Changed { change: Change::Overwritten, rescued: None }.at(self.path))
+        let is_ours = reader.header.text == self.header.text;
+        let is_intact = is_ours && is_whole(Saved::read(reader, false, &[])?.ledger);
+        let overwritten = Fault::Changed { change: Change::Overwritten, rescued: None };
+        is_intact.then_some(()).ok_or(overwritten).in_file(self.path)
     }
 }
 
@@ -105,7 +100,7 @@ struct Appending<'a, 'file> {
 impl Recorder for Appending<'_, '_> {
     fn record(&mut self, finished: Finished, clock: Duration) -> Result<(), Error> {
         let Finished { unit, result, took } = finished;
-        let thirds = u64::try_from(result).ok().filter(|&thirds| thirds < Record::THIRDS_LIMIT);
+        let thirds = u64::try_from(result).ok().filter(|&thirds| thirds < THIRDS_LIMIT);
         let thirds = thirds.ok_or(Error::Overflow)?;
         let (core_time, method) = (self.started.elapsed(), Some(self.supervisor.setup.method));
         let record = Record { unit, thirds, took, clock, core_time, run: self.run, method };

@@ -9,23 +9,14 @@ mod files;
 mod print;
 mod solvers;
 
-use self::commands::{Cli, dispatch};
 use self::exit::Status;
 
 pub fn run() -> Status {
     // On Windows no shell expands a pattern such as `*.nq`, so this does.
     let words = Vec::from_iter(wild::args_os());
-    let status = match Cli::from_arguments(&words) {
-        Ok(command) => dispatch(command).unwrap_or_else(|error| match error.downcast_ref() {
-            Some(usage) => Status::report_usage(usage),
-            None => Status::report(&error),
-        }),
-        Err(error) => Status::report_usage(&error),
-    };
-    if cfg!(windows)
-        && matches!(status, Status::Failure | Status::Usage)
-        && args::misuse::has_single_quotes(&words)
-    {
+    let status = commands::run(&words).unwrap_or_else(|error| Status::report(&error));
+    let has_failed = matches!(status, Status::Failure | Status::Usage);
+    if cfg!(windows) && has_failed && args::has_single_quotes(&words) {
         print::note!("tip: on Windows, write double quotes in place of single quotes");
     }
     status

@@ -92,9 +92,8 @@ impl Journal {
     pub fn append(&mut self, lines: &str) -> Result<(), Fault> {
         self.check_length()?;
         self.unsynced_since.get_or_insert_with(Instant::now);
-        let written =
-            self.file.seek(SeekFrom::End(0)).and_then(|_| self.file.write_all(lines.as_bytes()));
-        if let Err(error) = written {
+        self.file.seek(SeekFrom::End(0)).map_err(Fault::Write)?;
+        if let Err(error) = self.file.write_all(lines.as_bytes()) {
             // Half a record would do no harm, but half a header would.
             let _ = self.file.set_len(self.length);
             return Err(Fault::Write(error));

@@ -9,6 +9,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use journal::Journal;
+#[cfg(unix)]
+use rustix::io::Errno;
 use tempfile::NamedTempFile;
 
 /// The folder that a file is in.
@@ -73,7 +75,6 @@ fn unless_unsupported(
     outcome: io::Result<()>,
     otherwise: impl FnOnce() -> io::Result<()>,
 ) -> io::Result<()> {
-    use rustix::io::Errno;
     let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY, Errno::NOSYS];
     match outcome.as_ref().err().and_then(Errno::from_io_error) {
         Some(code) if refusals.contains(&code) => otherwise(),
@@ -81,22 +82,12 @@ fn unless_unsupported(
     }
 }
 
-#[cfg(test)]
 #[cfg(target_os = "linux")]
-mod tests {
-    use rustix::io::Errno;
-
-    use super::*;
-
-    #[test]
-    fn a_file_system_without_sync_is_no_failure_but_a_full_or_broken_one_is() {
-        // Linux refuses to sync a device, as a share may refuse to sync a file.
-        let device = File::open("/dev/null").unwrap();
-        assert!(device.sync_all().is_err() && sync(&device).is_ok());
-        for (code, is_passed_over) in
-            [(Errno::NOTSUP, true), (Errno::IO, false), (Errno::NOSPC, false)]
-        {
-            assert_eq!(unless_unsupported(Err(code.into()), || Ok(())).is_ok(), is_passed_over);
-        }
-    }
+#[test]
+fn a_file_system_without_sync_is_no_failure_but_a_full_or_broken_one_is() {
+    // Linux refuses to sync a device, as a share may refuse to sync a file.
+    let device = File::open("/dev/null").unwrap();
+    assert!(device.sync_all().is_err() && sync(&device).is_ok());
+    let is_passed_over = |code: Errno| unless_unsupported(Err(code.into()), || Ok(())).is_ok();
+    assert_eq!([Errno::NOTSUP, Errno::IO, Errno::NOSPC].map(is_passed_over), [true, false, false]);
 }

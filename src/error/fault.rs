@@ -18,7 +18,7 @@ pub enum Fault {
     Read(io::Error),
 
     /// Writing failed, as on a full disk.
-    #[error("cannot write to it: {0}; the records so far are kept, and the same command resumes")]
+    #[error("cannot write to it: {0}; the records so far are kept")]
     Write(io::Error),
 
     /// A file has to be created in a folder that allows none.
@@ -63,14 +63,10 @@ pub enum Fault {
     OtherBoard { found: u32, expected: u32 },
 
     /// It is for a board with other squares closed. `has_any` tells whether that board has any.
-    #[error(
-        "it is for a board with {}",
-        if *has_any {
-            "other constraints: give the same ones as when it was begun"
-        } else {
-            "no constraints: leave them out, or name a new file"
-        }
-    )]
+    #[error("it is for a board with {}", match has_any {
+        true => "other constraints: give the same ones as when it was begun",
+        false => "no constraints: leave them out, or name a new file",
+    })]
     #[non_exhaustive]
     OtherConstraints { has_any: bool },
 

@@ -214,6 +214,7 @@ fn the_help_the_completions_and_the_man_page_cover_the_commands() {
         assert!(help.contains(rare) && !short.contains(rare), "{rare}");
     }
     assert!(short.ends_with("--help\n"), "{short}");
+    assert!(help.lines().any(|line| line.contains("--json") && line.contains("JSON")), "{help}");
     assert!(run("man").out(0).contains("Keep what is intact in a damaged checkpoint"));
     assert!(run("completions fish").out(0).contains("color-join"));
     assert!(run("man").out(0).contains("NQ-PAR SWEEP"));

@@ -113,6 +113,14 @@ fn a_file_that_cannot_grow_stops_the_run_and_still_resumes() {
 
 #[cfg(unix)]
 #[test]
+fn a_push_whose_file_cannot_grow_does_not_promise_to_resume() {
+    let ended = in_shell(tempdir().unwrap().path(), "ulimit -f 0; exec \"$0\" push --out runs -q");
+    assert!(!ended.err.contains("resumes"), "{}", ended.err);
+    ended.says(1, &["runs.csv", "cannot write"]);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_repair_or_a_migration_on_a_full_disk_leaves_the_file_as_it_was_and_nothing_else() {
     let folder = tempdir().unwrap();
     let old = include_str!("../fixtures/format-1/13-half-finished.nq");

@@ -9,7 +9,7 @@ use nq_par::grid::{self, GridError, Symbols};
 use nq_par::text::{is_garbled, narrow};
 use nq_par::{Constraints, MAX_N, Square};
 
-use super::{Limits, parse, usage};
+use super::{Limits, Values, parse, usage};
 use crate::cli::files::input;
 use crate::cli::print::note;
 
@@ -17,6 +17,12 @@ const CONSTRAINTS: &str = "Constraints";
 
 /// The most bytes of a grid. One of n=500 with a frame around every square has about half as many.
 const LONGEST_GRID: u64 = 4 << 20;
+
+const ABOUT_A_STAR: &str = "'*' is a blocked square, a free one or a queen, depending on the \
+    source. Give the characters for queen, free and blocked: \
+    --symbols=\"Q.*\", \"Q*#\" or \"*.#\"";
+const ABOUT_DIGITS: &str = "Give --symbols Q10 if 1 is a free square and 0 a blocked one, or \
+    --symbols Q01 for the reverse";
 
 /// A board of at most 32 rows, with its constraints.
 #[derive(clap::Args)]
@@ -57,10 +63,10 @@ pub struct ConstraintArgs {
     block: Vec<Typed>,
     /// Keep queens off the diagonals where row + column has these values, such as 2,4,8
     #[arg(long, value_name = "LIST", value_parser = parse::numbers::<u32>, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
-    block_sums: Vec<parse::Values<u32>>,
+    block_sums: Vec<Values<u32>>,
     /// Keep queens off the diagonals where row - column has these values, such as -2,5
     #[arg(long, value_name = "LIST", value_parser = parse::numbers::<i32>, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
-    block_differences: Vec<parse::Values<i32>>,
+    block_differences: Vec<Values<i32>>,
     /// Read the board from a file with rows such as .Q.#, where Q is a queen and # is blocked.
     /// Give - for standard input
     #[arg(long, value_name = "FILE", help_heading = CONSTRAINTS)]
@@ -134,8 +140,8 @@ impl ConstraintArgs {
         for typed in &self.block {
             constraints = constraints.block(typed.on_board(n)?);
         }
-        let sums = self.block_sums.iter().flat_map(|list| list.0.iter().copied());
-        let differences = self.block_differences.iter().flat_map(|list| list.0.iter().copied());
+        let sums = self.block_sums.iter().flat_map(|Values(sums)| sums.clone());
+        let differences = self.block_differences.iter().flat_map(|Values(list)| list.clone());
         let constraints = sums.fold(constraints, Constraints::block_sum);
         let constraints = differences.fold(constraints, Constraints::block_difference);
         constraints.check(n)?;
@@ -159,21 +165,16 @@ impl ConstraintArgs {
         let narrow = |character| if self.symbols.is_some() { character } else { narrow(character) };
         let text: String = String::from_utf8_lossy(&bytes).chars().map(narrow).collect();
         grid::read(&text, &symbols).map_err(|error| {
-            let garbled = (1..).zip(text.lines()).find(|(_, line)| is_garbled(line)).unzip().0;
+            let garbled =
+                (1..).zip(text.lines()).find_map(|(at, line)| is_garbled(line).then_some(at));
             let complaint = match error {
                 GridError::UnknownSymbol { line, symbol: '*' } if self.symbols.is_none() => {
-                    format!(
-                        "line {line}: '*' is a blocked square, a free one or a queen, depending on the source. \
-                     Give the characters for queen, free and blocked: --symbols=\"Q.*\", \"Q*#\" or \"*.#\""
-                    )
+                    format!("line {line}: {ABOUT_A_STAR}")
                 }
                 GridError::UnknownSymbol { .. } if garbled.is_none() => {
                     format!("{error}. Name the characters for those three, as in --symbols=\"Q.#\"")
                 }
-                GridError::TooManyOnes { .. } => format!(
-                    "{error}. Give --symbols Q10 if 1 is a free square and 0 a blocked one, \
-                     or --symbols Q01 for the reverse"
-                ),
+                GridError::TooManyOnes { .. } => format!("{error}. {ABOUT_DIGITS}"),
                 _ => error.to_string(),
             };
             usage(format!("{name}: {complaint}\n{}", input::encoding_remark(garbled).trim()).trim())

@@ -9,18 +9,15 @@ use crate::cli::print;
 
 const LONG_COUNTS: &str = "Long counts";
 
-/// Leaves a rare option out of `-h`. The man page then shows only its long help, so it gets one.
-fn hide_if_rare(option: clap::Arg) -> clap::Arg {
-    let is_rare = matches!(option.get_id().as_str(), "repair" | "redo" | "grid" | "plan_from");
-    match option.get_help().cloned() {
-        Some(help) if is_rare => option.hide_short_help(true).long_help(help),
-        _ => option,
-    }
+/// Whether the help that is asked for leaves out the rare options. Clap's own `hide_short_help`
+/// would spread `--help` over three lines for each option.
+fn is_brief() -> bool {
+    std::env::args_os().len() == 1 || std::env::args_os().any(|word| word == "-h")
 }
 
 /// The file that a count or an audit is saved to.
 #[derive(clap::Args)]
-#[command(mut_args = hide_if_rare)]
+#[command(after_help = is_brief().then_some("For the rare options too, see --help"))]
 pub struct FileArgs {
     /// Save progress to this file, and resume from it
     #[arg(long = "checkpoint", id = "checkpoint", value_name = "FILE", help_heading = LONG_COUNTS)]
@@ -29,25 +26,24 @@ pub struct FileArgs {
     #[arg(long, value_name = "I/K", value_parser = parse::shard, requires = "checkpoint", help_heading = LONG_COUNTS)]
     pub shard: Option<Shard>,
     /// Keep what is intact in a damaged checkpoint, and count the rest again
-    #[arg(long, requires = "checkpoint", help_heading = LONG_COUNTS)]
+    #[arg(long, requires = "checkpoint", help_heading = LONG_COUNTS, hide = is_brief())]
     repair: bool,
     /// Count these units of work again, such as 7,12, after an audit found them wrong
-    #[arg(long, value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, requires = "checkpoint", help_heading = LONG_COUNTS)]
+    #[arg(long, value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, requires = "checkpoint", help_heading = LONG_COUNTS, hide = is_brief())]
     redo: Vec<u64>,
 }
 
 /// The same for a count, which also has a say in its plan.
 #[derive(clap::Args)]
-#[command(mut_args = hide_if_rare)]
 pub struct CheckpointArgs {
     #[command(flatten)]
     pub file: FileArgs,
     /// Cut a new checkpoint into more and smaller units of work, so that more shards can share
     /// it. Try 10 or 30: the units grow in number with the square of CELLS
-    #[arg(long, value_name = "CELLS", value_parser = parse::positive, requires = "checkpoint", help_heading = TUNING)]
+    #[arg(long, value_name = "CELLS", value_parser = parse::positive, requires = "checkpoint", help_heading = TUNING, hide = is_brief())]
     grid: Option<u32>,
     /// Cut the count into the same units as this other checkpoint, so that the two can be merged
-    #[arg(long, value_name = "FILE", requires = "checkpoint", conflicts_with = "grid", help_heading = LONG_COUNTS)]
+    #[arg(long, value_name = "FILE", requires = "checkpoint", conflicts_with = "grid", help_heading = LONG_COUNTS, hide = is_brief())]
     plan_from: Option<PathBuf>,
 }
 

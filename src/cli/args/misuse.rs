@@ -5,8 +5,8 @@
 
 use std::ffi::OsString;
 
-use clap::Parser;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{Command, Parser};
 use itertools::Itertools;
 use nq_par::MAX_N;
 
@@ -64,16 +64,15 @@ fn misplaced<Cli: Parser>(words: &[OsString], at: usize) -> String {
     format!("'{command}' is a command, and must come first\n\n  tip: {tip}")
 }
 
-fn unknown(cli: &clap::Command, word: &str) -> String {
-    let commands = cli.get_subcommands();
-    let names = cli.get_subcommands().map(|command| command.get_name()).join(", ");
+fn unknown(cli: &Command, word: &str) -> String {
+    let names = cli.get_subcommands().map(Command::get_name).join(", ");
     // Where no N could be meant, clap finds the similar commands, and puts the likeliest last.
-    let bare = clap::Command::new("nq-par").subcommands(commands.cloned());
+    let bare = Command::new("nq-par").subcommands(cli.get_subcommands().cloned());
     let error = bare.try_get_matches_from(["nq-par", &word.to_lowercase()]).err();
-    let similar = match error.as_ref().and_then(|error| error.get(ContextKind::SuggestedSubcommand))
-    {
-        Some(ContextValue::Strings(names)) => names.last().cloned(),
-        _ => cli.find_subcommand(word.to_lowercase()).map(|command| command.get_name().to_owned()),
+    let tips = error.as_ref().and_then(|error| error.get(ContextKind::SuggestedSubcommand));
+    let similar = match tips {
+        Some(ContextValue::Strings(names)) => names.last().map(String::as_str),
+        _ => cli.find_subcommand(word.to_lowercase()).map(Command::get_name),
     };
     let tip = similar.map_or(String::new(), |name| format!("\n\n  tip: did you mean '{name}'?"));
     format!("'{word}' is neither a board size from 0 to {MAX_N} nor a command ({names}){tip}")

@@ -2,7 +2,7 @@
 
 mod board;
 mod checkpoint;
-pub mod misuse;
+mod misuse;
 pub mod parse;
 
 use std::time::Duration;
@@ -13,7 +13,7 @@ use nq_par::{Method, Options, Simd};
 
 pub use self::board::{ConstraintArgs, Question};
 pub use self::checkpoint::{CheckpointArgs, FileArgs};
-pub use self::misuse::reword;
+pub use self::misuse::{has_single_quotes, reword};
 pub use self::parse::Values;
 use crate::cli::exit::signals;
 use crate::runner::solver::Solver;
@@ -44,13 +44,7 @@ pub fn distinct_names(solvers: &[Solver]) -> anyhow::Result<()> {
 pub struct BoardSize {
     /// The size of the board, from 0 to 32
     #[arg(value_name = "N", value_parser = parse::size, allow_negative_numbers = true)]
-    n: u32,
-}
-
-impl BoardSize {
-    pub fn n(&self) -> u32 {
-        self.n
-    }
+    pub n: u32,
 }
 
 /// What a run may take.

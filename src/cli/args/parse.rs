@@ -21,18 +21,13 @@ where
     T: FromStr + PartialOrd + std::fmt::Display,
 {
     let number = plain(text).parse().ok().filter(|number| range.contains(number));
-    number
-        .ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+    number.ok_or(format!("expected a whole number from {} to {}", range.start(), range.end()))
 }
 
 pub fn size(text: &str) -> Result<u32, String> {
     let is_larger = large_size(text, u32::MAX).is_ok_and(|n| n > MAX_N);
-    let tip = if is_larger {
-        "\n\n  tip: 'nq-par solve N' gives one solution of a larger board"
-    } else {
-        ""
-    };
-    number_in(text, 0..=MAX_N).map_err(|error| error + tip)
+    let tip = "\n\n  tip: 'nq-par solve N' gives one solution of a larger board";
+    number_in(text, 0..=MAX_N).map_err(|error| if is_larger { error + tip } else { error })
 }
 
 /// A size that may be written with its thousands apart: `1,000,000` or `1_000_000`.
@@ -63,16 +58,14 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     let fields = chain([days], clock.split(':')).collect_vec();
     let is_slurm = fields.iter().all(|field| field.parse::<u32>().is_ok());
     let text = match fields[1..] {
-        _ if !is_slurm || !text.contains(['-', ':']) => text.clone(),
-        [first, second] if !text.contains('-') => {
-            return Err(format!(
-                "that could be hours or minutes: write {first}h{second}m or {first}m{second}s"
-            ));
+        [first, second] if is_slurm && !text.contains('-') => {
+            let meanings = format!("{first}h{second}m or {first}m{second}s");
+            return Err(format!("that could be hours or minutes: write {meanings}"));
         }
-        [_] | [_, _] | [_, _, _] => {
+        [_] | [_, _] | [_, _, _] if is_slurm && text.contains(['-', ':']) => {
             fields.iter().zip("dhms".chars()).map(|(field, unit)| format!("{field}{unit}")).join("")
         }
-        _ => text.clone(),
+        _ => text,
     };
     let duration = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
@@ -87,17 +80,13 @@ pub fn duration(text: &str) -> Result<Duration, String> {
 /// A [`duration`] that may have been copied from a job script, where a bare number is minutes.
 pub fn job_time(text: &str) -> Result<Duration, String> {
     let (time, number) = (duration(text)?, plain(text));
-    if number.parse::<f64>().is_ok() {
-        return Err(format!(
-            "Slurm reads a bare number as minutes, and nq-par as seconds: write {number}m or {number}s"
-        ));
-    }
-    Ok(time)
+    let doubt = "Slurm reads a bare number as minutes, and nq-par as seconds";
+    let is_bare = number.parse::<f64>().is_ok();
+    if is_bare { Err(format!("{doubt}: write {number}m or {number}s")) } else { Ok(time) }
 }
 
 pub fn bytes(text: &str) -> Result<u64, String> {
-    let bytes =
-        plain(text).parse().ok().map(|size: ByteSize| size.as_u64()).filter(|&bytes| bytes > 0);
+    let bytes = plain(text).parse().ok().map(|ByteSize(bytes)| bytes).filter(|&bytes| bytes > 0);
     bytes.ok_or_else(|| "expected a size above zero, such as 500M, 4G or 2GiB".to_owned())
 }
 
@@ -128,16 +117,13 @@ where
 pub struct Values<T>(pub Vec<T>);
 
 fn list<T>(text: &str, item: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
-    plain(text)
-        .split(',')
-        .map(|part| item(part).map_err(|error| format!("at '{}': {error}", part.trim())))
-        .collect()
+    let item = |part: &str| item(part).map_err(|error| format!("at '{}': {error}", part.trim()));
+    plain(text).split(',').map(item).collect()
 }
 
 /// The numbers of diagonals, of which there may be none. The library checks them against the board.
 pub fn numbers<T: FromStr>(text: &str) -> Result<Values<T>, String> {
-    let number =
-        |text: &str| text.trim().parse().map_err(|_| "expected a diagonal's number".to_owned());
+    let number = |text: &str| text.trim().parse().or(Err("expected a diagonal's number".into()));
     if plain(text).is_empty() { Ok(Values(vec![])) } else { list(text, number).map(Values) }
 }
 
@@ -156,69 +142,57 @@ pub fn ranges(text: &str, allowed: RangeInclusive<u32>) -> Result<Values<u32>, S
     let range = |text: &str| {
         let (first, last) = text.split_once(['-', '~']).unwrap_or((text, text));
         let (first, last) = (number_in(first, allowed.clone())?, number_in(last, allowed.clone())?);
-        (first <= last)
-            .then_some(first..=last)
-            .ok_or(format!("the range runs backward; write {last}-{first}"))
+        let backward = format!("the range runs backward; write {last}-{first}");
+        if first <= last { Ok(first..=last) } else { Err(backward) }
     };
     Ok(Values(list(text, range)?.into_iter().flatten().sorted().dedup().collect()))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn durations_are_read_as_typed() {
-        for (text, seconds) in [
-            ("300", 300.0),
-            ("90s", 90.0),
-            ("5M", 300.0),
-            ("1h30m", 5400.0),
-            ("０．５", 0.5),
-            ("1.5h", 5400.0),
-            ("12:00:30", 43_230.0),
-            ("2-01:00:00", 176_400.0),
-            ("2-12", 216_000.0),
-            ("2-12:30", 217_800.0),
-            ("0-0:30", 1800.0),
-            ("1e-3", 0.001),
-        ] {
-            assert_eq!(duration(text), Ok(Duration::from_secs_f64(seconds)), "{text}");
-        }
-        for text in
-            ["", "0", "0s", "-5", "soon", "nan", "inf", "1e99", "5 parsecs", "1:30", "-1:00:00"]
-        {
-            assert!(duration(text).is_err(), "{text}");
-        }
+#[test]
+fn durations_are_read_as_typed() {
+    for (text, seconds) in [
+        ("300", 300.0),
+        ("90s", 90.0),
+        ("5M", 300.0),
+        ("1h30m", 5400.0),
+        ("０．５", 0.5),
+        ("1.5h", 5400.0),
+        ("12:00:30", 43_230.0),
+        ("2-01:00:00", 176_400.0),
+        ("2-12", 216_000.0),
+        ("2-12:30", 217_800.0),
+        ("0-0:30", 1800.0),
+        ("1e-3", 0.001),
+    ] {
+        assert_eq!(duration(text), Ok(Duration::from_secs_f64(seconds)), "{text}");
     }
-
-    #[test]
-    fn a_time_with_two_meanings_is_refused_with_both() {
-        assert!(duration("12:30").unwrap_err().ends_with("12h30m or 12m30s"));
-        assert!(job_time("90").unwrap_err().ends_with("90m or 90s"));
-        assert_eq!(job_time("2-12"), duration("60h"));
-        for text in ["2-", "2-12:", "1-2-3", "1:2:3:4", "1-2:3:4:5", "0-0"] {
-            assert!(job_time(text).is_err(), "{text}");
-        }
+    let enormous = ["inf", "1e99", "18446744073709551615s 1000ms", "999999999999999y"];
+    let senseless = ["", "0", "0s", "-5", "soon", "nan", "5 parsecs", "1:30", "-1:00:00"];
+    for text in chain(enormous, senseless) {
+        assert!(duration(text).is_err(), "{text}");
     }
+}
 
-    #[test]
-    fn an_enormous_duration_is_refused() {
-        assert!(duration("18446744073709551615s 1000ms").is_err());
-        assert!(duration("999999999999999y").is_err());
+#[test]
+fn a_time_with_two_meanings_is_refused_with_both() {
+    assert!(duration("12:30").unwrap_err().ends_with("12h30m or 12m30s"));
+    assert!(job_time("90").unwrap_err().ends_with("90m or 90s"));
+    assert_eq!(job_time("2-12"), duration("60h"));
+    for text in ["2-", "2-12:", "1-2-3", "1:2:3:4", "1-2:3:4:5", "0-0"] {
+        assert!(job_time(text).is_err(), "{text}");
     }
+}
 
-    #[test]
-    fn full_width_digits_are_digits_and_superscripts_are_not() {
-        assert_eq!(size("\u{3000}１６ "), Ok(16));
-        assert!(size("2²").is_err());
-    }
+#[test]
+fn full_width_digits_are_digits_and_superscripts_are_not() {
+    assert_eq!(size("\u{3000}１６ "), Ok(16));
+    assert!(size("2²").is_err());
+}
 
-    #[test]
-    fn ranges_are_sorted_and_checked() {
-        assert_eq!(ranges("１４ー１６、8, 15", 0..=32), Ok(Values(vec![8, 14, 15, 16])));
-        for text in ["", "20-14", "14-", "8,,9", "30-33"] {
-            assert!(ranges(text, 0..=32).is_err(), "{text}");
-        }
+#[test]
+fn ranges_are_sorted_and_checked() {
+    assert_eq!(ranges("１４ー１６、8, 15", 0..=32), Ok(Values(vec![8, 14, 15, 16])));
+    for text in ["", "20-14", "14-", "8,,9", "30-33"] {
+        assert!(ranges(text, 0..=32).is_err(), "{text}");
     }
 }

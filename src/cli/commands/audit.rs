@@ -1,7 +1,8 @@
 //! `nq-par audit FILE...`: recomputes recorded units by another kernel.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use anyhow::Result;
 use itertools::Itertools;
 use nq_par::checkpoint::{Audit, Checkpoint, Selection, WrongUnit};
 use nq_par::{Error, Method, Options, disk};
@@ -14,10 +15,8 @@ use crate::numbers::{counted, grouped, percent_at_least};
 
 /// Those that can count a unit of a checkpoint.
 fn methods() -> impl Iterator<Item = Method> {
-    Method::ALL
-        .iter()
-        .copied()
-        .filter(|&method| Checkpoint::setup(&Options::new().method(method)).is_ok())
+    let can_save = |&method: &Method| Checkpoint::setup(&Options::new().method(method)).is_ok();
+    Method::ALL.iter().copied().filter(can_save)
 }
 
 #[derive(clap::Args)]
@@ -51,7 +50,7 @@ pub struct AuditArgs {
     saved: FileArgs,
 }
 
-pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
+pub fn run(args: &AuditArgs) -> Result<Status> {
     let options = args.limits.options()?.method(args.method);
     let inputs = args.files.iter().chain(&args.saved.path).cloned().collect_vec();
     let out = args.out.as_deref().map(|path| Destination::named(path, &inputs)).transpose()?;
@@ -79,9 +78,8 @@ pub fn run(args: &AuditArgs) -> anyhow::Result<Status> {
         note_wrong_units(&audit.wrong, seed);
     }
     // The count has not reached its units yet. A shard of a sample, though, may have drawn none.
-    let is_too_early = audit.checked.is_empty()
-        && audit.recorded < audit.units
-        && (args.all || audit.recorded == 0);
+    let has_nothing = audit.checked.is_empty() && (args.all || audit.recorded == 0);
+    let is_too_early = has_nothing && audit.recorded < audit.units;
     if let Some(out) = out {
         let is_finished = audit.stopped.is_none() && !is_too_early;
         save(&out, &findings, is_finished, checkpoint.is_some())?;
@@ -113,21 +111,15 @@ fn note_wrong_units(wrong: &[WrongUnit], seed: Option<u64>) {
 }
 
 /// An audit that did not finish replaces only one that it carries on. Otherwise its findings go
-/// beside that file, unless a checkpoint has them.
-fn save(
-    out: &Destination,
-    findings: &Findings,
-    is_finished: bool,
-    has_checkpoint: bool,
-) -> anyhow::Result<()> {
+/// beside that file, unless it `is_saved` to a checkpoint.
+fn save(out: &Destination, findings: &Findings, is_finished: bool, is_saved: bool) -> Result<()> {
     let text = serde_json::to_string(findings)? + "\n";
-    let loses_nothing =
-        |path: &&Path| Findings::read(path).is_ok_and(|old| findings.carries_on(&old));
-    let Some(kept) = out.earlier().filter(|path| !is_finished && !loses_nothing(path)) else {
+    let carries_on = |path| Findings::read(path).is_ok_and(|old| findings.carries_on(&old));
+    let Some(kept) = out.earlier().filter(|&path| !is_finished && !carries_on(path)) else {
         return out.write(&text);
     };
     note!("{} is left as it was, since this audit did not finish.", kept.display());
-    if !has_checkpoint && findings.units().next().is_some() {
+    if !is_saved && findings.units().next().is_some() {
         let beside = Destination::named(&disk::free_name(kept, "stopped"), &[])?;
         beside.write(&text)?;
         note!("What it found is in {}", beside.path().display());
@@ -135,7 +127,7 @@ fn save(
     Ok(())
 }
 
-fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()> {
+fn print(audit: &Audit, findings: &Findings, style: Style) -> Result<()> {
     if style.json {
         return print::json(findings);
     }
@@ -153,7 +145,7 @@ fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()>
         if !audit.wrong.is_empty() {
             say!("By {}. The total cannot be trusted.", findings.methods())?;
         } else if !audit.checked.is_empty() {
-            let conclusion = findings.conclusion((audit.recorded, audit.units), audit.support);
+            let conclusion = findings.conclusion(audit.recorded, audit.units, audit.support);
             say!("By {}. {conclusion}", findings.methods())?;
             unknown_method(audit.support).iter().try_for_each(|line| say!("{line}"))?;
         }
@@ -161,30 +153,19 @@ fn print(audit: &Audit, findings: &Findings, style: Style) -> anyhow::Result<()>
     Ok(())
 }
 
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use super::*;
-
-    #[test]
-    fn a_stopped_audit_loses_neither_its_own_units_nor_those_of_an_earlier_one() {
-        let folder = tempfile::tempdir().unwrap();
-        let [count, out, beside] = ["q.nq", "a", "a.stopped"].map(|name| folder.path().join(name));
-        let options = nq_par::Options::new();
-        nq_par::checkpoint::Checkpoint::new(&count).count(10, &options).unwrap();
-        let stop_after = |units: &[u64]| {
-            let audit = nq_par::checkpoint::audit_units(&[&count], units, &options).unwrap();
-            let mut json = serde_json::json!(Findings::new(&audit, None, None));
-            json["complete"] = false.into();
-            let findings = serde_json::from_value(json).unwrap();
-            save(&Destination::named(&out, &[]).unwrap(), &findings, false, false).unwrap();
-        };
-        for units in [&[1][..], &[1, 2], &[], &[2, 3, 4]] {
-            stop_after(units);
-        }
-        let units_in = |path| Findings::read(path).unwrap().units().collect_vec();
-        assert_eq!([units_in(&out), units_in(&beside)], [vec![1, 2], vec![2, 3, 4]]);
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+#[test]
+fn a_stopped_audit_loses_neither_its_own_units_nor_those_of_an_earlier_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [count, out, beside] = ["q.nq", "a", "a.stopped"].map(|name| folder.path().join(name));
+    Checkpoint::new(&count).count(10, &Options::new()).unwrap();
+    for units in [vec![1], vec![1, 2], vec![], vec![2, 3, 4]] {
+        let audit = Selection::Units(units).audit(&[&count], &Options::new()).unwrap();
+        let mut json = serde_json::json!(Findings::new(&audit, None, None));
+        json["complete"] = false.into();
+        let findings = serde_json::from_value(json).unwrap();
+        save(&Destination::named(&out, &[]).unwrap(), &findings, false, false).unwrap();
     }
+    let units_in = |path| Findings::read(path).unwrap().units().collect_vec();
+    assert_eq!([units_in(&out), units_in(&beside)], [vec![1, 2], vec![2, 3, 4]]);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 3);
 }

@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, Once};
 
-use nq_par::checkpoint::{Checkpoint, Shard, Share};
-use nq_par::{Error, Options, Solution};
+use anyhow::Result;
+use nq_par::checkpoint::{Shard, Share};
+use nq_par::{Count, Error, Options, Solution};
 use serde_json::json;
 
 use crate::cli::args::{CheckpointArgs, Engine, Question, Style};
 use crate::cli::exit::{Status, signals};
 use crate::cli::print::{
-    self, CountJson, Display, Layout, OutputError, RunJson, miscount_json, no_solution, note,
-    print_total, say, timing,
+    self, CountJson, Display, Format, Layout, OutputError, RunJson, note, say,
 };
 use crate::numbers::{counted, grouped};
 
@@ -31,26 +31,25 @@ pub struct CountArgs {
     saved: CheckpointArgs,
 }
 
-pub fn run(args: &CountArgs) -> anyhow::Result<Status> {
+pub fn run(args: &CountArgs) -> Result<Status> {
     let ((n, constraints), style) = (args.question.read_within(&args.engine.limits)?, args.style);
     let is_free = constraints.is_empty();
     let options = args.engine.options()?.distinct(args.distinct).constraints(constraints);
     let checkpoint = args.saved.checkpoint(style);
-    if let (Some(checkpoint), Some(shard)) = (&checkpoint, args.saved.file.shard) {
-        return run_shard(n, checkpoint, shard, &options, style, is_free);
+    if let Some((checkpoint, shard)) = checkpoint.as_ref().zip(args.saved.file.shard) {
+        let outcome = Display::new(format!("n={n} shard {shard}"), style.quiet)
+            .during(&options, |options| checkpoint.count_shard(n, shard, options));
+        return print_share(n, shard, outcome, is_free, style).map(|()| Status::Done);
     }
 
     // The first solution of a free board is found at once, and is drawn as soon as nothing can
     // refuse the count. With constraints it may be as hard to find as the count, so it waits.
-    let (mut first, drawn) = (None, Arc::new(Once::new()));
-    let mut counting = options.clone();
-    if is_free {
-        first = nq_par::first_solution(n)?;
-    }
+    let mut first = if is_free { nq_par::first_solution(n)? } else { None };
+    let (mut counting, drawn) = (options.clone(), Arc::new(Once::new()));
     if is_free && style.is_text() {
         let (first, drawn, is_saved) = (first.clone(), Arc::clone(&drawn), checkpoint.is_some());
-        counting = counting
-            .on_start(move || drawn.call_once(|| draw_or_exit(n, first.as_ref(), is_saved)));
+        let draw_once = move || drawn.call_once(|| draw_or_exit(n, first.as_ref(), is_saved));
+        counting = counting.on_start(draw_once);
     }
     let advice_if_long = checkpoint.is_none().then_some(CHECKPOINT_ADVICE);
     let display = Display { advice_if_long, ..Display::new(format!("n={n}"), style.quiet) };
@@ -58,29 +57,22 @@ pub fn run(args: &CountArgs) -> anyhow::Result<Status> {
         Some(checkpoint) => checkpoint.count(n, options),
         None => nq_par::count(n, options),
     });
-    let mut search = Ok(());
-    if !is_free
-        && (style.json || !style.quiet)
-        && outcome.as_ref().is_ok_and(|count| count.solutions > 0)
-    {
+    let (mut search, is_bare) = (Ok(()), style.quiet && !style.json);
+    if !is_free && !is_bare && outcome.as_ref().is_ok_and(|count| count.solutions > 0) {
         // It gets what is left of the time. If that runs out, the count is still printed.
         let options = signals::time_left().into_iter().fold(options, Options::time_limit);
         search = nq_par::solve_first(n, &options).map(|found| first = found);
     }
     if style.json {
-        if let Some(json) = CountJson::with_first(n, &outcome, first.as_ref()) {
-            print::even_if_unread(print::json(&json.with_peak_memory()))?;
-        } else if let Some(json) = miscount_json(n, &outcome) {
-            print::even_if_unread(print::json(&json))?;
-        }
+        print::even_if_unread(print_json(n, &outcome, first.as_ref()))?;
     }
     let count = outcome?;
     if style.is_text() && search.is_ok() && !drawn.is_completed() {
         draw(n, first.as_ref(), !is_free)?;
     }
-    print_total(n, &count, style)?;
+    print::print_total(n, &count, style)?;
     if style.is_text() {
-        say!("{}", timing(count.elapsed, count.setup))?;
+        say!("{}", print::timing(count.elapsed, count.setup))?;
     }
     match search {
         Err(Error::Stopped(stop)) => {
@@ -91,16 +83,26 @@ pub fn run(args: &CountArgs) -> anyhow::Result<Status> {
     }
 }
 
-fn run_shard(
+fn print_json(n: u32, outcome: &Result<Count, Error>, first: Option<&Solution>) -> Result<()> {
+    if let Some(json) = CountJson::with_first(n, outcome, first) {
+        return print::json(&json.with_peak_memory());
+    }
+    // A sweep has to tell a wrong count from other failures.
+    let wrong = match *outcome {
+        Err(Error::Mismatch { counted, .. }) => counted.to_string(),
+        Err(Error::Indivisible { sum, divisor, .. }) => (sum / u128::from(divisor)).to_string(),
+        _ => return Ok(()),
+    };
+    print::json(&json!({ "n": n, "solutions": null, "complete": false, "miscounted": wrong }))
+}
+
+fn print_share(
     n: u32,
-    checkpoint: &Checkpoint,
     shard: Shard,
-    options: &Options,
-    style: Style,
+    outcome: Result<Share, Error>,
     is_free: bool,
-) -> anyhow::Result<Status> {
-    let display = Display::new(format!("n={n} shard {shard}"), style.quiet);
-    let outcome = display.during(options, |options| checkpoint.count_shard(n, shard, options));
+    style: Style,
+) -> Result<()> {
     if style.json
         && let Some(run) = RunJson::of(&outcome, |share| (share.elapsed, share.setup))
     {
@@ -116,32 +118,25 @@ fn run_shard(
     }
     let Share { thirds, units, elapsed, setup, .. } = outcome?;
     if style.is_text() {
-        say!(
-            "Shard {shard} of n={n} is done: {}, subtotal {} thirds of a solution",
-            counted(units, "unit"),
-            grouped(thirds)
-        )?;
-        say!("{}", timing(elapsed, setup))?;
+        let (units, thirds) = (counted(units, "unit"), grouped(thirds));
+        say!("Shard {shard} of n={n} is done: {units}, subtotal {thirds} thirds of a solution")?;
+        say!("{}", print::timing(elapsed, setup))?;
     } else if !style.json {
         say!("{thirds}/3")?;
     }
-    Ok(Status::Done)
+    Ok(())
 }
 
 fn draw(n: u32, first: Option<&Solution>, is_constrained: bool) -> Result<(), OutputError> {
-    say!(
-        "{}",
-        first.map_or_else(|| no_solution(n, is_constrained), |first| Layout::DRAWN.text(first))
-    )
+    let drawing = first.map(|first| Layout { format: Format::Board, one_based: false }.text(first));
+    say!("{}", drawing.unwrap_or_else(|| print::no_solution(n, is_constrained)))
 }
 
 /// If the drawing cannot be printed, the result would have nowhere to go either, and the program
 /// ends. Only a count that `is_saved` is worth finishing after its reader has gone.
 fn draw_or_exit(n: u32, first: Option<&Solution>, is_saved: bool) {
-    match draw(n, first, false) {
-        Err(error) if !(is_saved && error.is_reader_gone()) => {
-            signals::exit(Status::report(&error.into()))
-        }
-        _ => {}
+    let is_fatal = |error: &OutputError| !(is_saved && error.is_reader_gone());
+    if let Some(error) = draw(n, first, false).err().filter(is_fatal) {
+        signals::exit(Status::report(&error.into()))
     }
 }

@@ -8,12 +8,9 @@ use serde_json::json;
 
 use crate::cli::args::{Engine, Question, Style, parse};
 use crate::cli::exit::Status;
-use crate::cli::files::sample_for;
+use crate::cli::files::GOOD_SAMPLE;
 use crate::cli::print::{self, RunJson, say};
 use crate::numbers::{counted, grouped, memory, rough_time};
-
-/// The audit that is costed shows that fewer than one unit in so many is wrong.
-const AUDIT_ONE_IN: u32 = 20;
 
 /// More memory is suggested if it saves this share of the time.
 const WORTH_MORE_MEMORY: f64 = 0.02;
@@ -61,12 +58,13 @@ pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
             "samples": estimate.samples,
         });
         let sharing = attempt.map(|attempt| {
+            let sample = GOOD_SAMPLE.min(attempt.units);
             json!({
                 "units": attempt.units,
                 "file_bytes": attempt.file_bytes,
                 "shards": args.job_time.and_then(|time| attempt.shards(time)),
-                "audit_units": audit_units(&attempt),
-                "audit_core_seconds": audit_units(&attempt) as f64 * attempt.audit_seconds_per_unit,
+                "audit_units": sample,
+                "audit_core_seconds": sample as f64 * attempt.audit_seconds_per_unit,
                 "full_audit_core_seconds": attempt.full_audit_core_seconds,
                 "audit_sampled": attempt.is_audit_sampled,
             })
@@ -83,20 +81,14 @@ pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
     Ok(Status::Done)
 }
 
-/// The size of the sample whose audit is costed.
-fn audit_units(attempt: &Attempt) -> u64 {
-    sample_for(AUDIT_ONE_IN).min(attempt.units)
-}
-
 fn print_cost(estimate: &Estimate) -> anyhow::Result<()> {
     let Estimate { seconds, seconds_range: ref range, core_seconds, memory_bytes, .. } = *estimate;
     let [likely, low, high] = [seconds, *range.start(), *range.end()].map(rough_time);
     say!("wall time  {likely} (between {low} and {high})")?;
     // Clusters grant their time in core-hours.
     let hours = (core_seconds / 3600.0).round() as u128;
-    let in_hours =
-        if hours < 48 { String::new() } else { format!(" ({} core-hours)", grouped(hours)) };
-    say!("core time  {}{in_hours}", rough_time(core_seconds))?;
+    let in_hours = (hours >= 48).then(|| format!(" ({} core-hours)", grouped(hours)));
+    say!("core time  {}{}", rough_time(core_seconds), in_hours.unwrap_or_default())?;
     Ok(say!("memory     about {}", memory(memory_bytes))?)
 }
 
@@ -112,11 +104,10 @@ fn print_sharing(attempt: &Attempt, job_time: Option<Duration>) -> anyhow::Resul
         };
         say!("shards     {shards}")?;
     }
-    let sample = audit_units(attempt);
-    if sample < attempt.units {
-        let time = rough_time(sample as f64 * attempt.audit_seconds_per_unit);
-        let bound = format!("fewer than 1 in {AUDIT_ONE_IN} is wrong");
-        say!("audit      {time} of core time for {sample} units, to show that {bound}")?;
+    if GOOD_SAMPLE < attempt.units {
+        let time = rough_time(GOOD_SAMPLE as f64 * attempt.audit_seconds_per_unit);
+        let purpose = "to show that fewer than 1 in 20 is wrong";
+        say!("audit      {time} of core time for {GOOD_SAMPLE} units, {purpose}")?;
     }
     say!("full audit {} of core time for every unit", rough_time(attempt.full_audit_core_seconds))?;
     if !attempt.is_audit_sampled {
@@ -128,10 +119,9 @@ fn print_sharing(attempt: &Attempt, job_time: Option<Duration>) -> anyhow::Resul
 fn print_remarks(estimate: &Estimate) -> anyhow::Result<()> {
     let Estimate { core_seconds, threads, setup, .. } = *estimate;
     let samples = counted(estimate.samples as u64, "sample");
+    let reason = "a sample of this board would take too long";
     match estimate.extrapolated_from {
-        Some(smaller) => say!(
-            "Extrapolated from {samples} of n={smaller}: a sample of this board would take too long."
-        )?,
+        Some(smaller) => say!("Extrapolated from {samples} of n={smaller}: {reason}.")?,
         None => say!("From {samples} of real work.")?,
     }
     if let Some(more) = estimate.more_memory.filter(|more| more.time_saved >= WORTH_MORE_MEMORY) {

@@ -46,6 +46,8 @@ pub fn run(args: &ListArgs) -> anyhow::Result<Status> {
 
 fn print(n: u32, solutions: impl Iterator<Item = Solution>, args: &ListArgs) -> io::Result<()> {
     let (mut out, mut flushed) = (BufWriter::new(io::stdout().lock()), Instant::now());
+    // A solution that takes several lines is set off by a blank one.
+    let gap = if matches!(args.layout.format, Format::Board | Format::Grid) { "\n" } else { "" };
     if args.json {
         write!(out, r#"{{"n":{n},"solutions":["#)?;
     }
@@ -54,9 +56,7 @@ fn print(n: u32, solutions: impl Iterator<Item = Solution>, args: &ListArgs) -> 
             writeln!(out, "{}", if index > 0 { "," } else { "" })?;
             args.layout.write_json(&mut out, solution.rows().iter().copied())?;
         } else {
-            if index > 0 && args.layout.is_tall() {
-                writeln!(out)?;
-            }
+            out.write_all(if index > 0 { gap } else { "" }.as_bytes())?;
             args.layout.write(&mut out, &solution)?;
         }
         if index == 0 || flushed.elapsed() >= FLUSH_EVERY {

@@ -32,10 +32,7 @@ pub fn man_page(cli: Command, examples: &[(&str, &str)], statuses: &str) -> anyh
     roff.control("SH", ["EXIT STATUS"]).text([roman(statuses)]).to_writer(&mut page)?;
     man.render_options_section(&mut page)?;
 
-    for command in cli
-        .get_subcommands()
-        .filter(|command| !command.is_hide_set() && command.get_name() != "count")
-    {
+    for command in cli.get_subcommands().filter(|command| command.get_name() != "count") {
         let title = format!("NQ-PAR {}", command.get_name().to_uppercase());
         let about = command.get_about().map(ToString::to_string).unwrap_or_default();
         Roff::new().control("SH", [title.as_str()]).text([roman(about)]).to_writer(&mut page)?;

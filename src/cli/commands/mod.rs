@@ -19,12 +19,9 @@ mod tree;
 use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use itertools::Itertools;
 
 use crate::cli::args::reword;
 use crate::cli::exit::{Status, signals};
-
-const ABOUT: &str = "Counts the solutions of the n-queens problem";
 
 const EXAMPLES: [(&str, &str); 10] = [
     ("nq-par 16 --threads 8", "first solution and count"),
@@ -42,19 +39,17 @@ const EXAMPLES: [(&str, &str); 10] = [
 const EXIT_STATUS: &str = "0 done, 1 failure, 2 bad usage, 3 incomplete, 130 Ctrl-C, 143 SIGTERM";
 
 fn help_template() -> String {
-    let examples =
-        EXAMPLES.iter().map(|(command, purpose)| format!("  {command:31}{purpose}\n")).join("");
-    format!(
-        "{{about}}\n\nExamples:\n{examples}\n{{usage-heading}} {{usage}}\n\n{{all-args}}\n\nExit status: {EXIT_STATUS}{{after-help}}"
-    )
+    let examples = EXAMPLES.map(|(command, purpose)| format!("  {command:31}{purpose}\n")).concat();
+    let usage = "{usage-heading} {usage}\n\n{all-args}\n\n";
+    format!("{{about}}\n\nExamples:\n{examples}\n{usage}Exit status: {EXIT_STATUS}{{after-help}}")
 }
 
+/// Counts the solutions of the n-queens problem
 #[derive(Parser)]
-#[command(name = "nq-par", version, about = ABOUT, long_about = None, help_template = help_template())]
-#[command(after_help = "For the rare options too, see nq-par --help", after_long_help = "")]
+#[command(name = "nq-par", version, help_template = help_template())]
 #[command(max_term_width = 100, arg_required_else_help = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -62,7 +57,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+enum Command {
     /// Show the first solution and count them all (the default)
     Count(count::CountArgs),
     /// Print every solution, in lexicographic order
@@ -100,9 +95,10 @@ pub enum Command {
     Man,
 }
 
-pub fn dispatch(command: Command) -> anyhow::Result<Status> {
+pub fn run(words: &[OsString]) -> anyhow::Result<Status> {
+    let cli = Cli::try_parse_from(words).map_err(|error| reword::<Cli>(error, words))?;
     signals::survive_file_size_limit()?;
-    match command {
+    match cli.command.unwrap_or(Command::Count(cli.count)) {
         Command::Count(args) => count::run(&args),
         Command::List(args) => list::run(&args),
         Command::Solve(args) => solve::run(&args),
@@ -122,26 +118,10 @@ pub fn dispatch(command: Command) -> anyhow::Result<Status> {
     }
 }
 
-impl Cli {
-    pub fn from_arguments(words: &[OsString]) -> Result<Command, clap::Error> {
-        let cli = Self::try_parse_from(words).map_err(|error| reword::<Self>(error, words))?;
-        Ok(cli.command.unwrap_or(Command::Count(cli.count)))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_arguments_are_consistent() {
-        Cli::command().debug_assert();
-    }
-
-    #[test]
-    fn every_example_parses() {
-        for (example, _) in EXAMPLES {
-            assert!(Cli::try_parse_from(example.split(' ')).is_ok(), "{example}");
-        }
+#[test]
+fn the_arguments_are_consistent_and_every_example_parses() {
+    Cli::command().debug_assert();
+    for (example, _) in EXAMPLES {
+        assert!(Cli::try_parse_from(example.split(' ')).is_ok(), "{example}");
     }
 }

@@ -23,10 +23,10 @@ pub struct SliceArgs {
 }
 
 pub fn run(args: &SliceArgs) -> anyhow::Result<Status> {
-    let (n, rows) = (args.board.n(), &args.rows.0.iter().copied().sorted().collect_vec());
+    let (n, rows) = (args.board.n, &args.rows.0.iter().copied().sorted().collect_vec());
     let display = Display::new(format!("slice of n={n}"), args.style.quiet);
-    let outcome =
-        display.during(&args.engine.options()?, |options| nq_par::count_slice(n, rows, options));
+    let options = args.engine.options()?;
+    let outcome = display.during(&options, |options| nq_par::count_slice(n, rows, options));
     if args.style.json
         && let Some(run) = RunJson::of(&outcome, |count| (count.elapsed, count.setup))
     {

@@ -44,12 +44,13 @@ pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
     if layout.format == Format::Grid && n > LARGEST_GRID {
         return Err(usage(format!("n={n} is too large for a grid: the limit is {LARGEST_GRID}")));
     }
+    let unsolved = |is_complete: bool| json!({ "n": n, "solution": null, "complete": is_complete });
     let solution = if is_constrained {
         let options = args.limits.options()?.constraints(constraints);
         let outcome = Display::new(format!("n={n}"), false)
             .during(&options, |options| nq_par::solve(n, options));
         if args.json && matches!(outcome, Err(Error::Stopped(_))) {
-            print::even_if_unread(print_unsolved(n, false))?;
+            print::even_if_unread(print::json(&unsolved(false)))?;
         }
         outcome?
     } else if let Some(x) = nq_par::construct(n).filter(|_| n > LARGEST_DRAWN) {
@@ -64,7 +65,7 @@ pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
             print_undrawn(solution.rows().iter().copied(), args).map_err(OutputError)?;
         }
         Some(solution) => print::write(layout.text(&solution))?,
-        None if args.json => print_unsolved(n, true)?,
+        None if args.json => print::json(&unsolved(true))?,
         None if layout.format == Format::Board => print::write(no_solution(n, is_constrained))?,
         // What a program reads stays free of prose.
         None => note!("{}", no_solution(n, is_constrained).trim_end()),
@@ -85,9 +86,4 @@ fn print_undrawn(
         args.layout.write_undrawn(&mut out, x)?;
     }
     out.flush()
-}
-
-/// Prints the JSON of a search that found nothing, either because it `is_complete` or was stopped.
-fn print_unsolved(n: u32, is_complete: bool) -> anyhow::Result<()> {
-    print::json(&json!({ "n": n, "solution": null, "complete": is_complete }))
 }

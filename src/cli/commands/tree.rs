@@ -22,11 +22,11 @@ pub struct TreeArgs {
 }
 
 pub fn run(args: &TreeArgs) -> anyhow::Result<Status> {
-    let n = args.board.n();
+    let n = args.board.n;
     let display = Display::new(format!("tree of n={n}"), args.style.quiet);
     let left_out = (n.div_ceil(2)..n).filter(|_| args.mirror).map(|row| Square::new(row, 0));
-    let options =
-        args.limits.options()?.constraints(left_out.fold(Constraints::new(), Constraints::block));
+    let constraints = left_out.fold(Constraints::new(), Constraints::block);
+    let options = args.limits.options()?.constraints(constraints);
     let tree = display.during(&options, |options| nq_par::tree(n, options))?;
     let (total, solutions) = (tree.total(), tree.nodes[n as usize]);
     if args.style.json {

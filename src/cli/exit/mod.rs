@@ -6,12 +6,23 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::path::Path;
+
 use nq_par::checkpoint::Fault;
 use nq_par::{Error, SavedUnits, Stop, StopCause};
 
 use crate::cli::print::{OutputError, note};
 use crate::numbers::{counted, grouped};
 use crate::runner::program;
+
+const MERGE_DISTINCT: &str =
+    "Count the shards without --distinct, and then give their files to nq-par merge --distinct.";
+const REPAIR: &str = "Repeat the command that made that file, and add --repair. That keeps what \
+    is intact, and counts the rest again.";
+const COPY_A_HEADER: &str = "If you have another shard of this count, copy the lines above its \
+    'shard' line over those of this file.";
+const COUNT_AGAIN: &str = "The two files were begun with different constraints, --grid or \
+    releases. Count the first one again into a new file, and add";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -37,8 +48,15 @@ impl Status {
         signal.unwrap_or(Self::Incomplete)
     }
 
-    /// Tells the user what went wrong.
+    /// Tells the user what went wrong. An error of clap's may also be the help or the version.
     pub fn report(error: &anyhow::Error) -> Self {
+        if let Some(usage) = error.downcast_ref::<clap::Error>() {
+            return match usage.print() {
+                _ if usage.use_stderr() => Self::Usage,
+                Ok(()) => Self::Done,
+                Err(failure) => Self::report(&OutputError(failure).into()),
+            };
+        }
         if error.downcast_ref().is_some_and(OutputError::is_reader_gone) {
             return Self::Done;
         }
@@ -48,66 +66,48 @@ impl Status {
             return Self::of_stop(stop);
         }
         note!("error: {error:#}");
+        library.and_then(way_on).inspect(|advice| note!("{advice}"));
         match library {
-            Some(Error::DistinctOfPart) => {
-                note!(
-                    "Count the shards without --distinct, and then give their files to nq-par merge --distinct."
-                );
-                return Self::Usage;
-            }
-            Some(error) if error.is_usage() => return Self::Usage,
-            Some(Error::NoCheckpoint) => return Self::Incomplete,
-            Some(Error::Checkpoint { path, .. })
-                if path.to_string_lossy().contains(['*', '?']) && !path.exists() =>
-            {
-                note!("No file fits that pattern.")
-            }
-            Some(Error::Checkpoint { fault: Fault::DamagedRecord { .. }, .. }) => {
-                note!(
-                    "Repeat the command that made that file, and add --repair. That keeps what is intact, and counts the rest again."
-                );
-            }
-            Some(Error::Checkpoint { fault: Fault::DamagedHeader { .. }, .. }) => note!(
-                "If you have another shard of this count, copy the lines above its 'shard' line over those of this file."
-            ),
-            Some(Error::Checkpoint { fault: Fault::OtherPlan { other, .. }, .. }) => note!(
-                "The two files were begun with different constraints, --grid or releases. Count the first one again into a new file, and add --plan-from {}",
-                program::quoted(&other.to_string_lossy())
-            ),
-            Some(Error::Contradicted { unit, .. }) => note!(
-                "To count that unit again, repeat the command that made its record with --redo {unit}"
-            ),
-            Some(Error::Conflict { unit, .. }) => note!(
-                "To count that unit again, repeat the command that made each of those files with --redo {unit}"
-            ),
-            _ => {}
-        }
-        Self::Failure
-    }
-
-    /// Prints clap's message, which may also be the help or the version.
-    pub fn report_usage(error: &clap::Error) -> Self {
-        match error.print() {
-            _ if error.use_stderr() => Self::Usage,
-            Ok(()) => Self::Done,
-            Err(failure) => Self::report(&OutputError(failure).into()),
+            Some(error) if error.is_usage() => Self::Usage,
+            Some(Error::NoCheckpoint) => Self::Incomplete,
+            _ => Self::Failure,
         }
     }
 }
 
+/// What the user can do about an error, in terms of the command line.
+fn way_on(error: &Error) -> Option<String> {
+    let redo = |unit, what| {
+        format!("To count that unit again, repeat the command that made {what} with --redo {unit}")
+    };
+    let is_pattern = |path: &Path| path.to_string_lossy().contains(['*', '?']) && !path.exists();
+    Some(match error {
+        Error::DistinctOfPart => MERGE_DISTINCT.to_owned(),
+        Error::Contradicted { unit, .. } => redo(unit, "its record"),
+        Error::Conflict { unit, .. } => redo(unit, "each of those files"),
+        Error::Checkpoint { path, fault, .. } => match fault {
+            _ if is_pattern(path) => "No file fits that pattern.".to_owned(),
+            Fault::Write(_) => "The same command resumes from them.".to_owned(),
+            Fault::DamagedRecord { .. } => REPAIR.to_owned(),
+            Fault::DamagedHeader { .. } => COPY_A_HEADER.to_owned(),
+            Fault::OtherPlan { other, .. } => {
+                format!("{COUNT_AGAIN} --plan-from {}", program::quoted(&other.to_string_lossy()))
+            }
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
+
 /// The share that is done includes units in progress, so it can be far more than is saved.
 fn what_is_saved(stop: &Stop) -> String {
-    match stop.saved {
-        Some(SavedUnits { done: 0, all, .. }) => format!(
-            "the checkpoint holds 0 of {}, since none was finished, so the same command starts from the beginning",
-            counted(all, "unit")
-        ),
-        Some(SavedUnits { done, all, .. }) => format!(
-            "the checkpoint holds {} of {}, and the same command resumes from there",
-            grouped(done),
-            counted(all, "unit")
-        ),
-        None if stop.is_saved => "the checkpoint holds what it held before".to_owned(),
-        None => "no checkpoint was written".to_owned(),
-    }
+    let Some(SavedUnits { done, all, .. }) = stop.saved else {
+        let unchanged = "the checkpoint holds what it held before";
+        return if stop.is_saved { unchanged } else { "no checkpoint was written" }.to_owned();
+    };
+    let outlook = match done {
+        0 => "since none was finished, so the same command starts from the beginning",
+        _ => "and the same command resumes from there",
+    };
+    format!("the checkpoint holds {} of {}, {outlook}", grouped(done), counted(all, "unit"))
 }

@@ -16,10 +16,8 @@ use crate::numbers::{counted, date, grouped};
 /// The chance that a sample finds nothing although its bound is false.
 const DOUBT: f64 = 0.05;
 
-/// The smallest sample that shows fewer than one unit in `one_in` to be wrong.
-pub fn sample_for(one_in: u32) -> u64 {
-    (DOUBT.ln() / (-1.0 / f64::from(one_in)).ln_1p()).ceil() as u64
-}
+/// The smallest sample that shows fewer than 1 unit in 20 to be wrong.
+pub const GOOD_SAMPLE: u64 = 59;
 
 /// If one unit in this many were wrong, a sample of this size would very likely have met one. The
 /// draws are taken as independent, which understates what a sample without repeats shows.
@@ -138,21 +136,20 @@ impl Findings {
 
     /// What it shows of a count in which `units_done` of the `units` have a record. The `support` is
     /// that of this audit's units.
-    pub fn conclusion(&self, (units_done, units): (u64, u64), support: Support) -> String {
+    pub fn conclusion(&self, units_done: u64, units: u64, support: Support) -> String {
         let reach = self.reach(units_done, units, support);
-        match support.recorded - support.confirmed - support.method_unknown {
+        let same = support.recorded - support.confirmed - support.method_unknown;
+        let caveat = "which checks the machine and the file but not the method";
+        let units = counted(same, "unit");
+        match same {
             0 => reach,
-            same => format!(
-                "For {} this was the method that made the record, which checks the machine and \
-                 the file but not the method. {reach}",
-                counted(same, "unit")
-            ),
+            _ => format!("For {units} this was the method that made the record, {caveat}. {reach}"),
         }
     }
 
     fn reach(&self, units_done: u64, units: u64, support: Support) -> String {
         let Support { recorded: sample, confirmed, .. } = support;
-        let unseen = counted(units - self.recorded, "unit");
+        let (unseen, one_in) = (counted(units - self.recorded, "unit"), one_in(sample));
         if !self.wrong.is_empty() {
             "An audit that found a wrong unit gives no bound for the others.".to_owned()
         } else if sample < self.units().count() as u64 || units_done < self.recorded {
@@ -170,15 +167,12 @@ impl Findings {
             format!("This is shard {shard} of the audit, and shows nothing of the other units.")
         } else if self.seed.is_none() {
             "Units that were chosen by hand show nothing of the others.".to_owned()
-        } else if one_in(sample) < 2 {
-            let enough = sample_for(20);
-            format!(
-                "That is too few to show anything about the other units: try --sample {enough}."
-            )
+        } else if one_in < 2 {
+            let advice = format!("try --sample {GOOD_SAMPLE}");
+            format!("That is too few to show anything about the other units: {advice}.")
         } else {
             let unless = if confirmed < sample { ", unless the method is at fault" } else { "" };
-            let bound =
-                format!("fewer than 1 unit in {} is wrong{unless}", grouped(one_in(sample)));
+            let bound = format!("fewer than 1 unit in {} is wrong{unless}", grouped(one_in));
             if self.recorded == units {
                 return format!("With 95% confidence {bound}.");
             }
@@ -193,23 +187,15 @@ impl Findings {
 
 /// Why some units that were counted twice are not confirmed, if there are any.
 pub fn unknown_method(Support { method_unknown, .. }: Support) -> Option<String> {
-    (method_unknown > 0).then(|| {
-        format!(
-            "Not confirmed, since a method is not known and may have been the same both times: {}. \
-             To confirm them, audit them by --method color-stars and by color-join, and merge with both.",
-            counted(method_unknown, "unit")
-        )
-    })
+    let units = (method_unknown > 0).then(|| counted(method_unknown, "unit"))?;
+    Some(format!(
+        "Not confirmed, since a method is not known and may have been the same both times: {units}. \
+         To confirm them, audit them by --method color-stars and by color-join, and merge with both."
+    ))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bound_needs_the_sample_that_misses_it_less_than_once_in_twenty() {
-        assert!(0.95f64.powi(59) < DOUBT && 0.95f64.powi(58) > DOUBT);
-        assert_eq!([20, 100].map(sample_for), [59, 299]);
-        assert_eq!([1, 4, 5, 10, 58, 59, 299].map(one_in), [1, 1, 2, 3, 19, 20, 100]);
-    }
+#[test]
+fn a_bound_needs_the_sample_that_misses_it_less_than_once_in_twenty() {
+    assert!(0.95f64.powi(59) < DOUBT && 0.95f64.powi(58) > DOUBT);
+    assert_eq!([1, 4, 5, 10, 58, GOOD_SAMPLE, 299].map(one_in), [1, 1, 2, 3, 19, 20, 100]);
 }

@@ -4,7 +4,7 @@
 //! night may lie between the two. The text is written beside the file and then takes its name, so
 //! that a full disk or a kill leaves the earlier file whole.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -73,7 +73,7 @@ impl Destination {
         let write = || match self.target()? {
             Target::File(path) => replace(&path, text),
             Target::Stream => {
-                let mut stream = OpenOptions::new().append(true).create(true).open(&self.path)?;
+                let mut stream = File::options().append(true).create(true).open(&self.path)?;
                 Ok(stream.write_all(text.as_bytes())?)
             }
             Target::Stdout => print::even_if_unread(print::write(text)),
@@ -138,10 +138,8 @@ impl Destination {
         } else {
             return Ok(());
         };
-        if is_chosen {
-            bail!("{loss}. Rename or move it, and run the command again");
-        }
-        bail!("{loss}. Give another name for the result")
+        ensure!(is_chosen, "{loss}. Give another name for the result");
+        bail!("{loss}. Rename or move it, and run the command again")
     }
 }
 
@@ -180,7 +178,7 @@ impl Target {
 
 /// An empty file beside `path`, with its permissions. It fails where writing to `path` would.
 fn draft_for(path: &Path) -> anyhow::Result<NamedTempFile> {
-    let old = match OpenOptions::new().write(true).open(path) {
+    let old = match File::options().write(true).open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         old => Some(old?.metadata()?),
     };
@@ -206,7 +204,7 @@ fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
     }
     // A new file would part from its hard links, and cannot take the place of one that is mounted
     // into a container. These are written over, now that the draft has shown that there is room.
-    let mut file = OpenOptions::new().write(true).open(path)?;
+    let mut file = File::options().write(true).open(path)?;
     file.write_all(text.as_bytes())?;
     file.set_len(text.len() as u64)?;
     Ok(disk::sync(&file)?)

@@ -2,22 +2,21 @@
 
 use std::time::Duration;
 
+use nq_par::checkpoint::Resumed;
 use nq_par::{Check, Count, Error, Families, Setup, Solution};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{note, say};
 use crate::cli::args::Style;
-use crate::numbers::{counted, grouped};
+use crate::numbers::{counted, grouped, rough_time};
 use crate::timing::{Measured, Setting};
 
 /// Prints the total and the distinct solutions, unless the style is JSON.
 pub fn print_total(n: u32, count: &Count, style: Style) -> anyhow::Result<()> {
     if let Check::Disputes(published) = count.check {
-        note!(
-            "warning: counted {} for n={n}, but the one published count is {published}",
-            count.solutions
-        );
+        let counted = count.solutions;
+        note!("warning: counted {counted} for n={n}, but the one published count is {published}");
     }
     if style.is_text() {
         say!("{}", total_line(n, count.solutions, count.check == Check::Constrained))?;
@@ -48,6 +47,22 @@ pub fn timing(elapsed: Duration, setup: Setup) -> String {
     format!("{:.3} s ({setup})", elapsed.as_secs_f64())
 }
 
+/// What a count or an audit says when it finds that its checkpoint has been begun.
+pub fn resuming(has_redo: bool, has_grid: bool) -> impl Fn(&Resumed) {
+    let mended = if has_redo { "Dropped the records to redo" } else { "Repaired" };
+    let remark = if has_grid { " The file keeps its own grid." } else { "" };
+    move |Resumed { units, elapsed, damaged_copy, is_migrated, .. }| {
+        if let Some(copy) = damaged_copy {
+            note!("{mended}. The file as it was is kept as {}.", copy.display());
+        }
+        if *is_migrated {
+            note!("The file is now in format 2, which nq-par 0.1 cannot read.");
+        }
+        let (units, time) = (counted(*units, "unit"), rough_time(elapsed.as_secs_f64()));
+        note!("Resuming with {units} saved. Times include the {time} spent so far.{remark}");
+    }
+}
+
 /// A count as JSON. Counts are strings, because JSON readers round integers above 2⁵³.
 #[derive(Default, Serialize)]
 pub struct CountJson {
@@ -57,19 +72,12 @@ pub struct CountJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     distinct: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    families: Option<FamiliesJson>,
+    families: Option<Value>,
     first: Option<Vec<u32>>,
     #[serde(flatten)]
     run: RunJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     peak_memory_bytes: Option<u64>,
-}
-
-#[derive(Serialize)]
-struct FamiliesJson {
-    asymmetric: String,
-    half_turn: String,
-    quarter_turn: String,
 }
 
 impl CountJson {
@@ -80,21 +88,18 @@ impl CountJson {
         first: Option<&Solution>,
     ) -> Option<Self> {
         let run = RunJson::of(outcome, |count| (count.elapsed, count.setup))?;
-        let Ok(count) = outcome else { return Some(Self::unfinished(n, run, first)) };
-        let families = count.families.map(|families| FamiliesJson {
-            asymmetric: families.asymmetric.to_string(),
-            half_turn: families.half_turn.to_string(),
-            quarter_turn: families.quarter_turn.to_string(),
+        let unfinished = Self::unfinished(n, run, first);
+        let Ok(count) = outcome else { return Some(unfinished) };
+        let families = count.families.map(|families| {
+            json!({
+                "asymmetric": families.asymmetric.to_string(),
+                "half_turn": families.half_turn.to_string(),
+                "quarter_turn": families.quarter_turn.to_string(),
+            })
         });
         let solutions = Some(count.solutions.to_string());
         let distinct = count.distinct.map(|distinct| distinct.to_string());
-        Some(Self {
-            solutions,
-            complete: true,
-            distinct,
-            families,
-            ..Self::unfinished(n, run, first)
-        })
+        Some(Self { solutions, complete: true, distinct, families, ..unfinished })
     }
 
     /// The count of a solver that is not ours.
@@ -112,25 +117,12 @@ impl CountJson {
 
     /// Only on Linux, where a sweep cannot find the figure out for itself.
     pub fn with_peak_memory(self) -> Self {
-        let status =
-            cfg!(target_os = "linux").then(|| std::fs::read_to_string("/proc/self/status"));
-        let status = status.and_then(Result::ok).unwrap_or_default();
+        let status = std::fs::read_to_string("/proc/self/status");
+        let status = status.ok().filter(|_| cfg!(target_os = "linux")).unwrap_or_default();
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
         let peak_memory_bytes = peak.and_then(|peak| Some(peak.trim().parse::<u64>().ok()? << 10));
         Self { peak_memory_bytes, ..self }
     }
-}
-
-/// What a count gave that has turned out wrong, so that a sweep can tell that from other failures.
-pub fn miscount_json(n: u32, outcome: &Result<Count, Error>) -> Option<Value> {
-    let miscounted = match *outcome {
-        Err(Error::Mismatch { counted, .. }) => counted,
-        Err(Error::Indivisible { sum, divisor, .. }) => sum / u128::from(divisor),
-        _ => return None,
-    };
-    Some(
-        json!({ "n": n, "solutions": null, "complete": false, "miscounted": miscounted.to_string() }),
-    )
 }
 
 /// A time as JSON gives it, in whole microseconds.

@@ -2,18 +2,14 @@
 
 mod count;
 mod progress;
-mod resuming;
 mod solution;
 
 use std::io::{self, Write};
 
 use serde_json::Value;
 
-pub use self::count::{
-    CountJson, RunJson, miscount_json, print_total, seconds, timing, total_line,
-};
+pub use self::count::{CountJson, RunJson, print_total, resuming, seconds, timing, total_line};
 pub use self::progress::{Display, Shown};
-pub use self::resuming::resuming;
 pub use self::solution::{Format, Layout, no_solution};
 
 /// Standard output would not take the result.

@@ -2,7 +2,7 @@
 //!
 //! Nothing here has color, so `NO_COLOR` is respected.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use console::Term;
@@ -16,24 +16,16 @@ use crate::numbers::rough_time;
 const BAR_AFTER: Duration = Duration::from_millis(400);
 
 /// A log gets a line after the first of these, and then at doubling gaps up to the second.
-const LOG_GAPS: (Duration, Duration) = (Duration::from_secs(3), Duration::from_secs(600));
+const FIRST_LINE: Duration = Duration::from_secs(3);
+const LONGEST_GAP: Duration = Duration::from_secs(600);
 
 const BAR_STEPS: f64 = 1000.0;
 const FRAMES_PER_SECOND: u8 = 20;
-
-/// Asking for colors makes a console of Windows act as other terminals do. Otherwise it would begin
-/// a new line whenever the bar has filled one.
-static TERMINAL: LazyLock<Term> = LazyLock::new(|| {
-    let terminal = Term::buffered_stderr();
-    terminal.features().colors_supported();
-    terminal
-});
 
 /// A count that is to take longer than this is worth a checkpoint.
 const LONG: Duration = Duration::from_secs(600);
 
 /// How to show one run.
-#[derive(Default)]
 pub struct Display {
     pub label: String,
     pub is_hidden: bool,
@@ -47,7 +39,7 @@ impl Display {
     }
 
     pub fn start(self) -> Shown {
-        Shown { display: self, start: Instant::now(), bar: None, next_line: LOG_GAPS.0 }
+        Shown { display: self, start: Instant::now(), bar: None, next_line: FIRST_LINE }
     }
 
     /// Calls `run` with options that show its progress, and clears the bar afterwards.
@@ -84,16 +76,19 @@ impl Shown {
         }
         let bar = self.bar.get_or_insert_with(|| {
             // On Windows the last column is never cleared, so it stays blank.
-            let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg} ")
-                .expect("a valid template");
-            let target = ProgressDrawTarget::term(TERMINAL.clone(), FRAMES_PER_SECOND);
+            let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg} ");
+            // Asking for colors makes a console of Windows act as other terminals do. Otherwise it
+            // would begin a new line whenever the bar has filled one.
+            let terminal = Term::buffered_stderr();
+            terminal.features().colors_supported();
+            let target = ProgressDrawTarget::term(terminal, FRAMES_PER_SECOND);
             let bar = ProgressBar::with_draw_target(Some(BAR_STEPS as u64), target);
-            bar.with_style(style).with_prefix(self.display.label.clone())
+            bar.with_style(style.expect("a valid template")).with_prefix(self.display.label.clone())
         });
 
         // With not one of hundreds of units done by the first line, the whole is long too.
         let is_long =
-            remaining.map_or(running >= LOG_GAPS.0, |left| running + left.min(LONG) > LONG);
+            remaining.map_or(running >= FIRST_LINE, |left| running + left.min(LONG) > LONG);
         if let Some(advice) = self.display.advice_if_long.take_if(|_| is_long) {
             bar.suspend(|| note!("{advice}"));
         }
@@ -105,7 +100,7 @@ impl Shown {
             bar.set_message(status);
             bar.set_position((fraction * BAR_STEPS) as u64);
         } else if running >= self.next_line {
-            self.next_line = running + running.min(LOG_GAPS.1);
+            self.next_line = running + running.min(LONGEST_GAP);
             note!("{}: {status}", self.display.label);
         }
     }

@@ -25,14 +25,6 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// What a count prints.
-    pub const DRAWN: Self = Self { format: Format::Board, one_based: false };
-
-    /// Whether a solution takes several lines, so that a blank one must come before the next.
-    pub fn is_tall(self) -> bool {
-        matches!(self.format, Format::Board | Format::Grid)
-    }
-
     pub fn write(self, out: &mut impl Write, solution: &Solution) -> io::Result<()> {
         if self.format == Format::Board && !solution.rows().is_empty() {
             out.write_all(solution.drawing().as_bytes())?;
@@ -46,35 +38,28 @@ impl Layout {
         out: &mut impl Write,
         x: impl ExactSizeIterator<Item = u32> + Clone,
     ) -> io::Result<()> {
-        let marks = match self.format {
-            Format::Board => ["x = {", ", ", "}\n"],
-            Format::Array => ["{", ", ", "}\n"],
-            Format::Json => ["[", ",", "]\n"],
-            Format::Plain => ["", " ", "\n"],
-            Format::Grid => {
-                for row in 0..x.len() as u32 {
-                    x.clone().try_for_each(|queen| {
-                        out.write_all(if queen == row { b"Q" } else { b"." })
-                    })?;
-                    writeln!(out)?;
-                }
-                return Ok(());
-            }
-        };
-        self.write_array(out, x, marks)
+        if self.format != Format::Grid {
+            return self.write_array(out, x).and_then(|()| writeln!(out));
+        }
+        (0..x.len() as u32).try_for_each(|row| {
+            x.clone()
+                .try_for_each(|queen| out.write_all(if queen == row { b"Q" } else { b"." }))?;
+            writeln!(out)
+        })
     }
 
     /// Writes the array `x` as a value within a JSON object, which may be too large to hold.
     pub fn write_json(self, out: &mut impl Write, x: impl Iterator<Item = u32>) -> io::Result<()> {
-        self.write_array(out, x, ["[", ",", "]"])
+        Self { format: Format::Json, ..self }.write_array(out, x)
     }
 
-    fn write_array(
-        self,
-        out: &mut impl Write,
-        x: impl Iterator<Item = u32>,
-        [open, between, close]: [&str; 3],
-    ) -> io::Result<()> {
+    fn write_array(self, out: &mut impl Write, x: impl Iterator<Item = u32>) -> io::Result<()> {
+        let [open, between, close] = match self.format {
+            Format::Board => ["x = {", ", ", "}"],
+            Format::Array => ["{", ", ", "}"],
+            Format::Json => ["[", ",", "]"],
+            Format::Plain | Format::Grid => ["", " ", ""],
+        };
         out.write_all(open.as_bytes())?;
         for (column, row) in x.enumerate() {
             out.write_all(if column == 0 { "" } else { between }.as_bytes())?;

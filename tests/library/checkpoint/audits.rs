@@ -21,12 +21,13 @@ fn an_audit_takes_the_kernel_that_the_record_does_not_name_unless_it_is_told() {
     for (asked, taken) in
         [(Method::Auto, Method::ColorJoin), (Method::ColorSearch, Method::ColorSearch)]
     {
-        let audit = audit_units(&files, &[unit, unit], &options().method(asked)).unwrap();
+        let audit =
+            Selection::Units(vec![unit, unit]).audit(&files, &options().method(asked)).unwrap();
         let found = audit.recomputed.into_iter().exactly_one().unwrap();
         assert_eq!((found.unit, found.method), (unit, taken));
         assert_eq!((found.made_by, audit.wrong), (vec![Method::ColorStars], vec![]));
     }
-    let missing = audit_units(&files, &[u64::MAX], &options());
+    let missing = Selection::Units(vec![u64::MAX]).audit(&files, &options());
     assert!(matches!(fault(missing), Fault::NoRecord { unit: u64::MAX, .. }));
 }
 

@@ -117,6 +117,15 @@ fn a_last_line_with_its_ending_is_torn_only_if_it_begins_a_sound_one() {
 }
 
 #[test]
+fn a_repair_keeps_the_record_after_a_line_that_looks_torn() {
+    let (folder, last) = (Folder::new(), FINISHED.lines().last().unwrap());
+    let path = folder.with("a", format!("{}1 2\n\n{last}\n", without_last_line(FINISHED)));
+    Checkpoint::new(&path).repair(true).count(12, &options()).unwrap();
+    // A unit that was counted again would have left the note of a run.
+    assert!(!fs::read_to_string(&path).unwrap().contains("\nrun "));
+}
+
+#[test]
 fn blank_lines_count_toward_the_line_that_is_named() {
     let (folder, lines) = (Folder::new(), FINISHED.lines().count() as u64);
     let wrong = forged(FINISHED, 11).lines().nth(10).unwrap().to_owned();

@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use nq_par::checkpoint::{Checkpoint, Fault, Selection, Shard, audit, audit_units, merge};
+use nq_par::checkpoint::{Checkpoint, Fault, Selection, Shard, audit, merge};
 use nq_par::{Cancel, Error, Method, Options};
 use tempfile::TempDir;
 

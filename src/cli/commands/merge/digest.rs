@@ -34,19 +34,14 @@ impl<'a> Input<'a> {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_has_its_sum_unless_it_grows() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, "abc").unwrap();
-        let input = Input::new(file.path());
-        // The first example of FIPS 180.
-        let sum = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
-        assert_eq!(input.sha256().unwrap(), sum);
-        std::fs::write(&file, "abcd").unwrap();
-        assert!(input.sha256().unwrap().contains("changed"));
-    }
+#[test]
+fn a_file_has_its_sum_unless_it_grows() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "abc").unwrap();
+    let input = Input::new(file.path());
+    // The first example of FIPS 180.
+    let sum = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+    assert_eq!(input.sha256().unwrap(), sum);
+    std::fs::write(&file, "abcd").unwrap();
+    assert!(input.sha256().unwrap().contains("changed"));
 }

@@ -46,13 +46,11 @@ pub struct MergeArgs {
 pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
     let options = args.limits.options()?.distinct(args.distinct);
     let inputs = [&args.files[..], &args.audits].concat();
-    let report =
-        args.report.as_deref().map(|path| Destination::named(path, &inputs)).transpose()?;
+    let report = args.report.as_ref().map(|path| Destination::named(path, &inputs)).transpose()?;
     let inputs = inputs.iter().unique().map(|path| Input::new(path)).collect_vec();
     let files = args.files.iter().unique().map(PathBuf::as_path).collect_vec();
-    let read = |path| anyhow::Ok((path, Findings::read(path)?));
-    let audits: Vec<_> =
-        args.audits.iter().unique().map(PathBuf::as_path).map(read).try_collect()?;
+    let read = |path: &PathBuf| Findings::read(path).map(|audit| (path.clone(), audit));
+    let audits: Vec<_> = args.audits.iter().unique().map(read).try_collect()?;
 
     let mut merged = Display::new("distinct", args.style.quiet)
         .during(&options, |options| checkpoint::merge(&files, options))?;
@@ -61,10 +59,9 @@ pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
     }
     let support = merged.ledger.support();
     if let Some(report) = report {
-        let has_more =
-            |path: &&Path| merged.count.is_none() && page::units_in(path) > Some(merged.units_done);
+        let has_more = |path: &&Path| page::units_in(path) > Some(merged.units_done);
         let content = Report { merged: &merged, support, files: &files, audits: &audits };
-        match report.earlier().filter(has_more) {
+        match report.earlier().filter(|_| merged.count.is_none()).filter(has_more) {
             Some(path) => note!("{} is left as it was, since it has more units.", path.display()),
             None => report.write(&content.page(&inputs)?)?,
         }
@@ -81,9 +78,8 @@ fn print(merged: &Merged, support: Support, files: usize, style: Style) -> anyho
         None => {}
     }
     if style.json {
-        print::json(&json(merged, support))?;
-    }
-    if !style.is_text() {
+        return print::json(&json(merged, support));
+    } else if style.quiet {
         return Ok(());
     }
     let start = match merged.count {

@@ -3,15 +3,14 @@
 
 use std::fs::File;
 use std::io::BufRead;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use itertools::{Itertools, chain};
 use nq_par::checkpoint::{Merged, Run, Support};
 
-use super::digest::Input;
-use super::summary;
-use crate::cli::files::{Findings, input, sample_for, unknown_method};
+use super::{Input, summary};
+use crate::cli::files::{Findings, GOOD_SAMPLE, input, unknown_method};
 use crate::numbers::{counted, date, grouped, percent_at_least, rough_time};
 use crate::timing::page::Page;
 
@@ -37,7 +36,7 @@ pub struct Report<'a> {
     /// That of the whole count, with the audits.
     pub support: Support,
     pub files: &'a [&'a Path],
-    pub audits: &'a [(&'a Path, Findings)],
+    pub audits: &'a [(PathBuf, Findings)],
 }
 
 impl Report<'_> {
@@ -101,11 +100,10 @@ impl Report<'_> {
         for (path, audit) in self.audits {
             let Findings { release, cpu, ended, wrong, .. } = audit;
             let (path, units) = (path.display(), counted(audit.units().count() as u64, "unit"));
-            let by = Some(audit.methods()).filter(|methods| !methods.is_empty());
-            let by = by.map_or(String::new(), |methods| format!(" by {methods}"));
-            let made = format!(
-                "The audit {path} recomputed {units}{by}, with nq-par {release} on {cpu}, at {ended}."
-            );
+            let methods = audit.methods();
+            let by = if methods.is_empty() { methods } else { format!(" by {methods}") };
+            let circumstances = format!("with nq-par {release} on {cpu}, at {ended}");
+            let made = format!("The audit {path} recomputed {units}{by}, {circumstances}.");
             // A record that is still wrong would have failed the merge.
             let mended = wrong.iter().filter(|wrong| merged.ledger.has(wrong.unit)).count();
             let fates = [
@@ -116,7 +114,7 @@ impl Report<'_> {
                 format!("It found {} {fate}.", counted(units as u64, "wrong unit"))
             });
             let support = merged.ledger.support_of(audit.units());
-            let conclusion = audit.conclusion((merged.units_done, merged.units), support);
+            let conclusion = audit.conclusion(merged.units_done, merged.units, support);
             page.item(&chain!([made], wrong, [conclusion]).join(" "));
         }
     }
@@ -124,16 +122,13 @@ impl Report<'_> {
     fn makers(&self, page: &mut Page) {
         page.heading(2, "Who computed what");
         summary::groups(self.merged).iter().for_each(|group| page.item(&group.to_string()));
-        let core_time = match summary::core_seconds(self.merged) {
-            Some(seconds) => {
-                let (hours, time) = (seconds / 3600.0, rough_time(seconds));
-                format!("Their CPU time is {hours:.2} core-hours ({time}).")
-            }
-            None => "Their core-hours are not all on record.".to_owned(),
-        };
+        let core_time = summary::core_seconds(self.merged).map(|seconds| {
+            format!("CPU time is {:.2} core-hours ({})", seconds / 3600.0, rough_time(seconds))
+        });
         page.paragraph(&format!(
-            "The wall times of the runs add up to {}. {core_time} They were merged by nq-par {}.",
+            "The wall times of the runs add up to {}. Their {}. They were merged by nq-par {}.",
             rough_time(self.merged.time_spent.as_secs_f64()),
+            core_time.as_deref().unwrap_or("core-hours are not all on record"),
             env!("CARGO_PKG_VERSION")
         ));
     }
@@ -145,7 +140,7 @@ impl Report<'_> {
         let mut steps = vec![
             format!("set -- {files}\nagain=$(mktemp -d)"),
             "# The total\nnq-par merge \"$@\"".to_owned(),
-            format!("# A new random sample\n{}", audit(format!("--sample {}", sample_for(20)))),
+            format!("# A new random sample\n{}", audit(format!("--sample {GOOD_SAMPLE}"))),
         ];
         for (_, findings) in self.audits {
             let units = findings.units().filter(|&unit| self.merged.ledger.has(unit)).collect_vec();

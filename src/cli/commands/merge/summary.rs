@@ -9,6 +9,7 @@ use nq_par::checkpoint::Merged;
 use serde::Serialize;
 
 use super::LONGEST_LIST;
+use crate::cli::print::total_line;
 use crate::numbers::{counted, grouped, ranges};
 
 /// The total, or how far the count has come.
@@ -19,9 +20,7 @@ pub fn headline(merged: &Merged) -> String {
         closed => format!("n={n} with {}", counted(closed, "closed square")),
     };
     match merged.count {
-        Some(count) if merged.closed_squares.is_empty() => {
-            format!("Q({n}) = {}", grouped(count.solutions))
-        }
+        Some(count) if merged.closed_squares.is_empty() => total_line(n, count.solutions, false),
         Some(count) => format!("{board} has {}", counted(count.solutions, "solution")),
         None => {
             let percent = (1000 * units_done / units) as f64 / 10.0;
@@ -61,50 +60,40 @@ pub fn core_seconds(merged: &Merged) -> Option<f64> {
     each.sum::<Option<f64>>().filter(|_| !merged.runs.is_empty())
 }
 
-/// What made some records. Nothing is known of those of format 1.
+/// The records that were made in one way. Nothing is known of what made those of format 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-struct Maker<'a> {
+pub struct Group<'a> {
     method: Option<&'static str>,
     release: Option<&'a str>,
     simd: Option<&'a str>,
     cpu: Option<&'a str>,
-}
-
-/// The records of one maker.
-#[derive(Serialize)]
-pub struct MakerRecords<'a> {
-    #[serde(flatten)]
-    maker: Maker<'a>,
     runs: u64,
     records: u64,
 }
 
-pub fn groups(merged: &Merged) -> Vec<MakerRecords<'_>> {
+pub fn groups(merged: &Merged) -> Vec<Group<'_>> {
     let mut groups = BTreeMap::new();
     for run in &merged.runs {
-        let note = run.note.as_ref();
+        let noted = run.note.as_ref().map(|note| [&*note.release, &note.simd, &note.cpu].map(Some));
+        let [release, simd, cpu] = noted.unwrap_or_default();
         for &(method, records) in &run.records {
-            let maker = Maker {
-                method: method.map(nq_par::Method::name),
-                release: note.map(|note| &*note.release),
-                simd: note.map(|note| &*note.simd),
-                cpu: note.map(|note| &*note.cpu),
-            };
-            let group = groups.entry(maker).or_insert(MakerRecords { maker, runs: 0, records: 0 });
+            let method = method.map(nq_par::Method::name);
+            let empty = Group { method, release, simd, cpu, runs: 0, records: 0 };
+            let group = groups.entry(empty).or_insert(empty);
             (group.runs, group.records) = (group.runs + 1, group.records + records);
         }
     }
     groups.into_values().collect()
 }
 
-impl fmt::Display for MakerRecords<'_> {
+impl fmt::Display for Group<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Maker { method, release, simd, cpu } = self.maker;
-        write!(f, "{}", counted(self.records, "record"))?;
+        let Self { method, release, simd, cpu, runs, records } = *self;
+        write!(f, "{}", counted(records, "record"))?;
         method.iter().try_for_each(|method| write!(f, " by {method}"))?;
         match (release, simd, cpu) {
             (Some(release), Some(simd), Some(cpu)) => {
-                write!(f, " in {} of nq-par {release}, {simd}, on {cpu}", counted(self.runs, "run"))
+                write!(f, " in {} of nq-par {release}, {simd}, on {cpu}", counted(runs, "run"))
             }
             _ if method.is_some() => write!(f, " from runs whose notes are lost"),
             _ => write!(f, " of format 1, which does not say what made them"),
