@@ -9,16 +9,18 @@ mod search;
 mod solution;
 mod solutions;
 mod squares;
+mod symmetry;
 
 pub use constraints::{Constraints, Square};
 pub use construction::{Construction, construct};
-pub(crate) use partial::PartialBoard;
+pub(crate) use partial::{Moves, PartialBoard};
 pub(crate) use published::{SINGLE_SOURCE, published_distinct};
 pub use published::{published_count, published_source};
 pub(crate) use search::Search;
 pub use solution::Solution;
 pub use solutions::Solutions;
 pub(crate) use squares::Board;
+pub(crate) use symmetry::Symmetry;
 
 /// The largest board. Its rows fill a `u32`, and the diagonals of one color a `u64`.
 pub const MAX_N: u32 = 32;

@@ -17,7 +17,7 @@ const FEWEST_ROWS_FOR_FULL_COUNT: u32 = 14;
 /// A partial solution, known by the lines that can still take a queen.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PartialBoard {
-    rows: u32,
+    pub rows: u32,
     columns: u32,
     /// Diagonals by column + row.
     sums: u64,
@@ -78,7 +78,7 @@ impl PartialBoard {
     }
 
     #[inline]
-    fn safe_columns(&self, board: &Board, row: u32) -> u32 {
+    pub fn safe_columns(&self, board: &Board, row: u32) -> u32 {
         let diagonals = self.sums >> row & self.differences >> (SHIFT - row);
         board.open_columns(row) & self.columns & diagonals as u32
     }

@@ -2,8 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::partial::Moves;
-use super::{Board, PartialBoard, Solution, Square};
+use super::{Board, Moves, PartialBoard, Solution, Square};
 
 pub(crate) struct Search {
     /// The queens that it began with, and then those that it is trying.

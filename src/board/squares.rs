@@ -5,7 +5,7 @@
 
 use itertools::iproduct;
 
-use super::{MAX_N, Size, Square};
+use super::{MAX_N, Size};
 
 /// For each row, a mask of its open columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,34 +55,6 @@ impl Board {
         Self::from_fn(self.size, |row, column| self.is_open(column, row))
     }
 
-    /// Whether swapping top and bottom leaves the board as it is.
-    pub fn has_mirror(&self) -> bool {
-        let rows = &self.open[..self.size.get() as usize];
-        rows.iter().eq(rows.iter().rev())
-    }
-
-    /// Whether moving every square by this rotation or reflection leaves the board as it is.
-    pub fn is_kept_by(&self, map: impl Fn(u32, u32) -> (u32, u32)) -> bool {
-        let is_open = |(row, column)| self.is_open(row, column);
-        Self::from_fn(self.size, |row, column| is_open(map(row, column))) == *self
-    }
-
-    /// The first square, row by row, to which a symmetry of this board takes the given one. That
-    /// symmetry takes solutions to solutions, so equally many have a queen on either square.
-    pub fn first_image(&self, square: Square) -> Square {
-        let flip = |line, is_flipped| if is_flipped { self.size.get() - 1 - line } else { line };
-        let image = |(swaps, down, across)| {
-            let map = |row, column| {
-                let (row, column) = if swaps { (column, row) } else { (row, column) };
-                (flip(row, down), flip(column, across))
-            };
-            let (row, column) = map(square.row, square.column);
-            self.is_kept_by(map).then_some(Square::new(row, column))
-        };
-        let both = [false, true];
-        iproduct!(both, both, both).filter_map(image).fold(square, Square::min)
-    }
-
     /// The top left corner of the board, to stand in for it where it is too large to sample.
     ///
     /// A fixed queen outside the corner has closed a whole row or column of it. Such a line is
@@ -101,6 +73,7 @@ impl Board {
 
 #[test]
 fn a_queen_outside_the_corner_leaves_it_some_solutions_to_sample() {
+    use super::Square;
     for queen in [Square::new(11, 3), Square::new(3, 11)] {
         let board = super::free(12).and(|row, column| !queen.attacks(Square::new(row, column)));
         let corner = board.cropped(Size::new(8).unwrap());

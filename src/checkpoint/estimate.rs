@@ -94,7 +94,7 @@ pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
         let limit = sampling_time(n, options).saturating_sub(start.elapsed()).mul_f64(time_share);
         match sampled_rate(&audit, units, (setup, options), limit) {
             Err(Error::Stopped(stop)) if stop.cause == StopCause::TimeLimit => Ok(None),
-            rate => rate.map(|rate| Some(rate * audit.work.total_cost())),
+            rate => rate.map(|rate| Some(rate.mean() * audit.work.total_cost())),
         }
     };
     let [few, all] =

@@ -9,7 +9,9 @@ mod scatter;
 pub(crate) mod symmetric;
 mod tracker;
 
-pub(crate) use sample::{Probe, Sample, timed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use sample::{Probe, timed};
 pub(crate) use scatter::{GOLDEN, Scatter};
 use strum::{Display, IntoStaticStr, VariantArray, VariantNames};
 pub(crate) use tracker::{Tracker, TrackerState, WorkError, WorkResult};
@@ -75,7 +77,7 @@ pub(crate) trait Work: Sync {
 
     /// The sum of all costs.
     fn total_cost(&self) -> f64 {
-        self.units() as f64
+        (0..self.units()).map(|unit| self.cost(unit)).sum()
     }
 
     /// Whether a cost is about the unit's seconds on one core.
@@ -97,6 +99,12 @@ pub(crate) trait Work: Sync {
         Ok(vec![self.subtotal(bundle[0], tracker)?])
     }
 
+    /// An unbiased estimate of a bundle's seconds on one thread. The methods take it from a small
+    /// random part of the bundle.
+    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> WorkResult<f64> {
+        Ok(timed(|| self.subtotals(bundle, probe.tracker))?.1)
+    }
+
     /// The sum of the costs of some units.
     fn cost_of_all(&self, units: &[u64]) -> f64 {
         units.iter().map(|&unit| self.cost(unit)).sum()
@@ -105,6 +113,11 @@ pub(crate) trait Work: Sync {
 
 /// Bundles are made from at most so many units at a time, since a plan may have many millions.
 pub(crate) const BUNDLED_AT_ONCE: usize = 1 << 16;
+
+/// A panic in another thread ends the run in any case, so a poisoned lock is no error of its own.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 fn one_by_one(units: Vec<u64>) -> Vec<Vec<u64>> {
     units.into_iter().map(|unit| vec![unit]).collect()

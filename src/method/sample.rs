@@ -2,14 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Tracker, Work, WorkResult};
-
-/// Work whose time can be told from a small random part of it.
-pub trait Sample: Work {
-    /// Does a random part of a bundle, and returns an unbiased estimate of the bundle's seconds on
-    /// one thread.
-    fn sample(&self, bundle: &[u64], probe: &mut Probe) -> WorkResult<f64>;
-}
+use super::{Tracker, WorkResult};
 
 /// What a method needs to take a sample.
 pub struct Probe<'a> {
@@ -35,8 +28,8 @@ fn busy_time(wall: Duration, cpu: Duration, tick: Duration) -> Duration {
 
 #[test]
 fn a_coarse_cpu_clock_neither_loses_a_short_sample_nor_blows_it_up() {
-    let millis = |[wall, cpu, tick]: [u64; 3]| {
-        let [wall, cpu, tick] = [wall, cpu, tick].map(Duration::from_millis);
+    let millis = |clocks: [u64; 3]| {
+        let [wall, cpu, tick] = clocks.map(Duration::from_millis);
         busy_time(wall, cpu, tick).as_millis()
     };
     let clocks = [[2, 0, 16], [2, 16, 16], [5000, 1000, 16], [5, 2, 0]];

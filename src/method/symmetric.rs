@@ -5,7 +5,7 @@
 //! as deep as a count.
 
 use super::{Tracker, Work, WorkResult};
-use crate::board::{Size, ones};
+use crate::board::{Board, PartialBoard, Size, Square, ones};
 
 /// A rotation of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,73 +14,53 @@ pub enum Turn {
     Quarter,
 }
 
-/// The lines that queens hold. Diagonals are numbered from 0 to 2n − 2.
-#[derive(Clone, Copy, Debug, Default)]
-struct Taken {
-    columns: u32,
-    rows: u32,
-    sums: u64,
-    differences: u64,
-}
-
 /// The count of solutions fixed by a turn, for n > 1. A unit is a choice of the first two orbits.
 pub struct Symmetric {
-    size: Size,
+    board: Board,
     turn: Turn,
-    starts: Vec<Taken>,
+    starts: Vec<PartialBoard>,
 }
 
 impl Symmetric {
     pub fn new(size: Size, turn: Turn) -> Self {
-        let mut search = Self { size, turn, starts: vec![] };
-        // The middle column of an odd board turns into itself, so its queen is on the center.
-        let middle = size.get() / 2;
-        let empty = Taken::default();
+        let search = Self { board: Board::free(size), turn, starts: vec![] };
+        let (empty, middle) = (PartialBoard::empty(size), size.get() / 2);
+        // The middle row of an odd board turns into itself, so its queen is on the center.
         let start = if size.is_odd() { search.place(empty, middle, middle) } else { Some(empty) };
         let mut starts = Vec::from_iter(start);
         for _ in 0..(size.get() / 4).min(2) {
-            starts = starts.into_iter().flat_map(|taken| search.children(taken)).collect();
+            starts = starts.into_iter().flat_map(|start| search.children(start)).collect();
         }
-        search.starts = starts;
-        search
+        Self { starts, ..search }
     }
 
     /// Adds a queen, unless she is attacked.
-    fn place(&self, taken: Taken, column: u32, row: u32) -> Option<Taken> {
-        let (sum, difference) = (1 << (row + column), 1 << (row + self.size.get() - 1 - column));
-        let lines = (taken.columns >> column | taken.rows >> row) & 1;
-        let diagonals = taken.sums & sum | taken.differences & difference;
-        (lines == 0 && diagonals == 0).then_some(Taken {
-            columns: taken.columns | 1 << column,
-            rows: taken.rows | 1 << row,
-            sums: taken.sums | sum,
-            differences: taken.differences | difference,
-        })
+    fn place(&self, partial: PartialBoard, row: u32, column: u32) -> Option<PartialBoard> {
+        let is_safe = partial.safe_columns(&self.board, row) >> column & 1 == 1;
+        let is_empty = partial.rows >> row & 1 == 1;
+        (is_empty && is_safe).then(|| partial.with_queen(Square::new(row, column)))
     }
 
-    /// Every way to add the orbit of a queen in the most central empty column.
-    fn children(&self, taken: Taken) -> impl Iterator<Item = Taken> + use<'_> {
-        let (last, middle) = (self.size.get() - 1, self.size.get() / 2);
-        let column = middle + (!taken.columns >> middle).trailing_zeros();
-        let attacked =
-            taken.rows | (taken.sums >> column | taken.differences >> (last - column)) as u32;
-        ones(self.size.all_lines() & !attacked).filter_map(move |row| {
-            let half = self.place(self.place(taken, column, row)?, last - column, last - row)?;
-            match self.turn {
-                Turn::Half => Some(half),
-                Turn::Quarter => {
-                    self.place(self.place(half, row, last - column)?, last - row, column)
-                }
+    /// Every way to add the orbit of a queen in the most central empty row.
+    fn children(&self, partial: PartialBoard) -> impl Iterator<Item = PartialBoard> {
+        let (last, middle) = (self.board.size().get() - 1, self.board.size().get() / 2);
+        let row = middle + (partial.rows >> middle).trailing_zeros();
+        ones(partial.safe_columns(&self.board, row)).filter_map(move |column| {
+            let first = partial.with_queen(Square::new(row, column));
+            let half = self.place(first, last - row, last - column)?;
+            if self.turn == Turn::Half {
+                return Some(half);
             }
+            self.place(self.place(half, column, last - row)?, last - column, row)
         })
     }
 
-    fn search(&self, taken: Taken, tracker: Tracker) -> WorkResult<u128> {
-        if taken.columns == self.size.all_lines() {
+    fn search(&self, partial: PartialBoard, tracker: Tracker) -> WorkResult<u128> {
+        if partial.is_solved() {
             return Ok(1);
         }
         tracker.check()?;
-        self.children(taken).map(|child| self.search(child, tracker)).sum()
+        self.children(partial).map(|child| self.search(child, tracker)).sum()
     }
 }
 
@@ -94,27 +74,14 @@ impl Work for Symmetric {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn count(n: u32, turn: Turn) -> u128 {
+#[test]
+fn half_and_quarter_turns_keep_the_solutions_of_oeis_a032522_and_a033148() {
+    let count = |n, turn| -> u128 {
         let work = Symmetric::new(Size::new(n).unwrap(), turn);
         (0..work.units()).map(|unit| work.subtotal(unit, Tracker::idle()).unwrap()).sum()
-    }
-
-    #[test]
-    fn half_turn_counts_are_those_of_oeis_a032522() {
-        let published = [0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152, 18104];
-        assert_eq!((2..=18).map(|n| count(n, Turn::Half)).collect::<Vec<_>>(), published);
-    }
-
-    #[test]
-    fn quarter_turn_counts_are_those_of_oeis_a033148() {
-        let published =
-            [(2, 0), (3, 0), (4, 2), (5, 2), (8, 0), (13, 8), (22, 0), (25, 3264), (29, 43776)];
-        for (n, expected) in published {
-            assert_eq!(count(n, Turn::Quarter), expected, "n={n}");
-        }
-    }
+    };
+    let half = [0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152, 18104];
+    assert_eq!(Vec::from_iter((2..=18).map(|n| count(n, Turn::Half))), half);
+    let quarter = [2, 3, 4, 5, 8, 13, 22, 25, 29].map(|n| count(n, Turn::Quarter));
+    assert_eq!(quarter, [0, 0, 2, 2, 0, 8, 0, 3264, 43776]);
 }

@@ -9,36 +9,33 @@ use std::path::{Path, PathBuf};
 
 /// The least memory that is free in any of the groups.
 pub fn free_memory(root: &Path) -> Option<u64> {
-    // The page cache is given up on demand, so it does not count as taken.
-    let free_in = |group: PathBuf, limits: &[&str], taken: [&str; 2]| {
-        let least = limits.iter().filter_map(|name| number(&read(&group.join(name)))).min()?;
-        let stat = read(&group.join("memory.stat"));
-        Some(least.saturating_sub(taken.iter().filter_map(|name| field(&stat, name)).sum()))
-    };
-    let version_1 = groups(root, "memory").filter_map(|group| {
-        free_in(group, &["memory.limit_in_bytes"], ["total_rss", "total_shmem"])
-    });
     // Past `memory.high` a process is not killed, but slowed to a crawl.
-    let version_2 = groups(root, "")
-        .filter_map(|group| free_in(group, &["memory.max", "memory.high"], ["anon", "shmem"]));
-    version_1.chain(version_2).min()
+    let limits = ["memory.limit_in_bytes", "memory.max", "memory.high"];
+    let free_in = |group: &PathBuf| {
+        let least = limits.iter().filter_map(|name| number(&read(&group.join(name)))).min()?;
+        // The page cache is given up on demand, so it does not count as taken.
+        let stat = read(&group.join("memory.stat"));
+        let taken = |v1, v2| field(&stat, v1).or(field(&stat, v2)).unwrap_or(0);
+        Some(least.saturating_sub(taken("total_rss", "anon") + taken("total_shmem", "shmem")))
+    };
+    [groups(root, "memory"), groups(root, "")].iter().flatten().filter_map(free_in).min()
 }
 
 /// The smallest quota of CPUs. One of 1.5 is rounded up, so that none of it is left idle.
 pub fn cpu_quota(root: &Path) -> Option<u64> {
-    let cpus = |quota: &str, period: &str| Some(number(quota)?.div_ceil(number(period)?.max(1)));
-    let version_1 = groups(root, "cpu").filter_map(|group| {
-        cpus(&read(&group.join("cpu.cfs_quota_us")), &read(&group.join("cpu.cfs_period_us")))
-    });
-    let version_2 = groups(root, "").filter_map(|group| {
-        read(&group.join("cpu.max")).split_once(' ').and_then(|(quota, period)| cpus(quota, period))
-    });
-    version_1.chain(version_2).min()
+    // Version 1 has a file for each of the two numbers, and version 2 one file for both.
+    let files = ["cpu.cfs_quota_us", "cpu.cfs_period_us", "cpu.max"];
+    let quota_of = |group: &PathBuf| {
+        let text = files.map(|name| read(&group.join(name))).join(" ");
+        let mut numbers = text.split_whitespace().map(number);
+        Some(numbers.next()??.div_ceil(numbers.next()??.max(1)))
+    };
+    [groups(root, "cpu"), groups(root, "")].iter().flatten().filter_map(quota_of).min()
 }
 
 /// The folders of the process's group and of those above it. In version 1 of control groups each
 /// `controller` has folders of its own. Version 2 has one tree, whose controller is `""`.
-fn groups(root: &Path, controller: &str) -> impl Iterator<Item = PathBuf> {
+fn groups(root: &Path, controller: &str) -> Vec<PathBuf> {
     let memberships = read(&root.join("proc/self/cgroup"));
     let own = memberships.lines().find_map(|line| {
         let (controllers, path) = line.split_once(':')?.1.split_once(":/")?;
@@ -46,8 +43,7 @@ fn groups(root: &Path, controller: &str) -> impl Iterator<Item = PathBuf> {
     });
     // A container sees its own group at the mount, which is the last of these.
     let mount = root.join("sys/fs/cgroup").join(controller);
-    Vec::from_iter(own.into_iter().flat_map(Path::ancestors).map(|path| mount.join(path)))
-        .into_iter()
+    own.into_iter().flat_map(Path::ancestors).map(|path| mount.join(path)).collect()
 }
 
 /// A file that is missing sets no limit.

@@ -67,9 +67,9 @@ pub enum Check {
 /// not fit, and [`Error::Mismatch`] if the total contradicts a published one.
 pub fn count(n: u32, options: &Options) -> Result<Count, Error> {
     let board = options.board(n)?;
-    let mut supervisor = Supervisor::new(options, options.setup_for(&board)?);
-    let solutions = supervisor.solutions(|setup| Job::whole(board, setup, options))?;
-    Count::checked(&board, solutions, &supervisor)
+    let mut supervisor = Supervisor::new(options, options.setup(n)?);
+    let job = supervisor.prepare(|setup| Job::whole(board, setup, options))?;
+    Count::checked(&board, supervisor.solutions(&job, 0.0)?, &supervisor)
 }
 
 /// Counts the solutions whose queens on even squares (row + column even) stand in exactly these
@@ -100,23 +100,13 @@ pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Err
     let plan = Plan::slice(size, mask);
     let setup = options.refined(options.color_setup("a slice")?, &plan);
     let mut supervisor = Supervisor::new(options, setup);
-    let solutions = supervisor.solutions(|setup| Job::of_plan(plan, setup, options))?;
-    Ok(Count::plain(solutions, Check::Unpublished, &supervisor))
-}
-
-impl Supervisor<'_> {
-    fn solutions(&mut self, job: impl FnOnce(Setup) -> Result<Job, Error>) -> Result<u128, Error> {
-        let job = self.prepare(job)?;
-        exact_quotient(self.sum(&job, 0.0)?, job.scale)
-    }
+    let job = supervisor.prepare(|setup| Job::of_plan(plan, setup, options))?;
+    let solutions = supervisor.solutions(&job, 0.0)?;
+    let (check, elapsed, setup) = (Check::Unpublished, supervisor.elapsed(), supervisor.setup);
+    Ok(Count { solutions, distinct: None, families: None, check, elapsed, setup })
 }
 
 impl Count {
-    fn plain(solutions: u128, check: Check, supervisor: &Supervisor) -> Self {
-        let (elapsed, setup) = (supervisor.elapsed(), supervisor.setup);
-        Self { solutions, distinct: None, families: None, check, elapsed, setup }
-    }
-
     /// Checks the total of a whole board, and adds the distinct solutions if they are wanted.
     pub(crate) fn checked(
         board: &Board,
@@ -130,7 +120,8 @@ impl Count {
             true => return Err(Error::DistinctWithConstraints),
         };
         let distinct = families.map(|all| all.asymmetric + all.half_turn + all.quarter_turn);
-        Ok(Self { distinct, families, ..Self::plain(solutions, check, supervisor) })
+        let (elapsed, setup) = (supervisor.elapsed(), supervisor.setup);
+        Ok(Self { solutions, distinct, families, check, elapsed, setup })
     }
 }
 
@@ -153,7 +144,8 @@ fn families(size: Size, solutions: u128, supervisor: &Supervisor) -> Result<Fami
     }
     let fixed_by = |turn| {
         let work = |_| Box::new(Symmetric::new(size, turn));
-        supervisor.sum(&Job::backtracking(supervisor.setup, supervisor.options(), work)?, 0.99)
+        let job = Job::backtracking(supervisor.setup, supervisor.options(), work)?;
+        supervisor.solutions(&job, 0.99)
     };
     let (quarter, half) = (fixed_by(Turn::Quarter)?, fixed_by(Turn::Half)?);
     let all = exact_quotient(solutions + 2 * quarter + half, 8)?;
@@ -161,8 +153,8 @@ fn families(size: Size, solutions: u128, supervisor: &Supervisor) -> Result<Fami
         return Err(Error::Mismatch { n: size.get(), counted: all, published });
     }
     // What a quarter turn fixes, a half turn fixes too.
-    let (quarter_turn, half_turn) =
-        (exact_quotient(quarter, 2)?, exact_quotient(half - quarter, 4)?);
+    let quarter_turn = exact_quotient(quarter, 2)?;
+    let half_turn = exact_quotient(half - quarter, 4)?;
     Ok(Families { asymmetric: all - half_turn - quarter_turn, half_turn, quarter_turn })
 }
 
@@ -171,34 +163,29 @@ pub(crate) fn exact_quotient(sum: u128, divisor: u32) -> Result<u128, Error> {
     if sum.is_multiple_of(wide) { Ok(sum / wide) } else { Err(Error::Indivisible { sum, divisor }) }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+#[test]
+fn a_total_that_gives_no_number_of_families_or_the_wrong_one_is_a_failure() {
+    let options = Options::new();
+    let supervisor = Supervisor::new(&options, options.setup(8).unwrap());
+    let [odd, wrong] = [94, 100].map(|total| families(Size::new(8).unwrap(), total, &supervisor));
+    assert!(matches!(odd, Err(Error::Indivisible { sum: 98, divisor: 8 })), "{odd:?}");
+    assert!(matches!(wrong, Err(Error::Mismatch { counted: 13, .. })), "{wrong:?}");
+}
+
+#[test]
+fn a_wrong_count_fails_with_both_numbers_unless_only_one_source_disputes_it() {
     use crate::board::{free, published_source};
+    let error = verify(&free(8), 91).unwrap_err();
+    assert!(error.to_string().contains("counted 91, but the published value is 92"));
+    assert!(!error.is_usage());
+    assert_eq!(verify(&free(29), 1).ok(), published_count(29).map(Check::Disputes));
+    assert_eq!(verify(&free(30), 1).unwrap(), Check::Unpublished);
+    assert!((0..=32).all(|n| published_source(n).is_some() == published_count(n).is_some()));
+}
 
-    #[test]
-    fn a_total_that_gives_no_number_of_families_or_the_wrong_one_is_a_failure() {
-        let options = Options::new();
-        let supervisor = Supervisor::new(&options, options.setup(8).unwrap());
-        let [odd, wrong] = [94, 100].map(|total| families(free(8).size(), total, &supervisor));
-        assert!(matches!(odd, Err(Error::Indivisible { sum: 98, divisor: 8 })), "{odd:?}");
-        assert!(matches!(wrong, Err(Error::Mismatch { counted: 13, .. })), "{wrong:?}");
-    }
-
-    #[test]
-    fn a_wrong_count_fails_with_both_numbers_unless_only_one_source_disputes_it() {
-        let error = verify(&free(8), 91).unwrap_err();
-        assert!(error.to_string().contains("counted 91, but the published value is 92"));
-        assert!(!error.is_usage());
-        assert_eq!(verify(&free(29), 1).ok(), published_count(29).map(Check::Disputes));
-        assert_eq!(verify(&free(30), 1).unwrap(), Check::Unpublished);
-        assert!((0..=32).all(|n| published_source(n).is_some() == published_count(n).is_some()));
-    }
-
-    #[cfg(target_arch = "aarch64")]
-    #[test]
-    fn a_count_on_arm_takes_neon() {
-        let count = count(13, &Options::new()).unwrap();
-        assert_eq!((count.solutions, count.setup.simd), (73_712, crate::simd::Simd::Neon));
-    }
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn a_count_on_arm_takes_neon() {
+    let count = count(13, &Options::new()).unwrap();
+    assert_eq!((count.solutions, count.setup.simd), (73_712, crate::simd::Simd::Neon));
 }

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::memory::{Allotment, MoreMemory};
-use super::{Finished, Job, Options, Setup, StopCause, Supervisor, cpus, question, rates::Rates};
+use super::{Allotment, MoreMemory, Pace, Rate};
+use super::{Finished, Job, Options, Setup, StopCause, Supervisor, cpus, question};
 use crate::board::{MAX_N, Size};
 use crate::error::Error;
 use crate::method::{BUNDLED_AT_ONCE, GOLDEN, Method, Probe, Tracker, WorkError};
@@ -98,12 +98,12 @@ pub fn estimate_job(
     // So many units, evenly spaced, stand for all.
     let (all, count) = (drawn.work.units(), drawn.work.units().min(BUNDLED_AT_ONCE as u64));
     let units = (0..count).map(|index| index * all / count).collect();
-    let rates = sample(drawn, units, (setup, options), left)?;
+    let rate = sampled_rate(drawn, units, (setup, options), left)?;
 
     // The costs of no units add up to -0.0, which would be printed with its sign.
-    let core_seconds = (rates.mean() * job.work.total_cost()).abs();
+    let core_seconds = (rate.mean() * job.work.total_cost()).abs();
     let seconds = core_seconds / job.allotment.threads.min(cpus()) as f64;
-    let doubt = (1.0 + rates.margin().hypot(UNSEEN_ERROR))
+    let doubt = (1.0 + rate.margin().hypot(UNSEEN_ERROR))
         * (1.0 + ERROR_PER_QUEEN).powi((n - sampled) as i32);
     Ok(Estimate {
         seconds,
@@ -113,19 +113,9 @@ pub fn estimate_job(
         memory_bytes: job.allotment.bytes,
         more_memory: job.allotment.more_memory,
         extrapolated_from: (sampled < n).then_some(sampled),
-        samples: rates.finished,
+        samples: rate.finished,
         setup,
     })
-}
-
-/// The core seconds for one unit of cost, by samples of some units that end within the time `limit`.
-pub fn sampled_rate(
-    job: &Job,
-    units: Vec<u64>,
-    how: (Setup, &Options),
-    limit: Duration,
-) -> Result<f64, Error> {
-    Ok(sample(job, units, how, limit)?.mean())
 }
 
 /// On larger boards than this, a single sample would take too much of the time `limit`. The steps
@@ -139,12 +129,13 @@ fn largest_sampled(method: Method, limit: Duration) -> u32 {
     }
 }
 
-fn sample(
+/// The rate of a job, by samples of some units that end within the time `limit`.
+pub fn sampled_rate(
     job: &Job,
     units: Vec<u64>,
     (setup, options): (Setup, &Options),
     limit: Duration,
-) -> Result<Rates, Error> {
+) -> Result<Rate, Error> {
     let (start, limited) = (Instant::now(), options.clone().time_limit(limit));
     let supervisor = Supervisor::new(&limited, setup);
     let (work, total_cost) = (&*job.work, job.work.total_cost());
@@ -162,42 +153,41 @@ fn sample(
     let allotment = Allotment { threads, units_at_once: threads, ..job.allotment };
 
     // Samples in flight get time to end, so that few are cut off.
-    let (mut rates, mut cut_off, enough) = (Rates::default(), vec![], AtomicBool::new(false));
+    let (mut rate, mut cut_off, enough) = (Rate::default(), vec![], AtomicBool::new(false));
     let draws = (0..draws).take_while(|&draw| {
         draw == 0 || !enough.load(Ordering::Relaxed) && start.elapsed() < limit * 3 / 4
     });
     let mut record = |Finished { result, took, .. }| {
-        let Some(rate) = result else { return cut_off.push(took) };
-        rates.add(rate, took);
-        let outlasts_the_count = start.elapsed().as_secs_f64() > 4.0 * rates.mean() * total_cost;
-        if rates.finished >= FEWEST_SAMPLES && (outlasts_the_count || rates.margin() < PRECISE) {
+        let Some(sample) = result else { return cut_off.push(took) };
+        rate.add(sample, took);
+        let outlasts_the_count = start.elapsed().as_secs_f64() > 4.0 * rate.mean() * total_cost;
+        if rate.finished >= FEWEST_SAMPLES && (outlasts_the_count || rate.margin() < PRECISE) {
             enough.store(true, Ordering::Relaxed);
         }
     };
-    let rate = |draw: &[u64], tracker: Tracker| {
+    let sample = |draw: &[u64], tracker: Tracker| {
         let point = (0.5 + draw[0] as f64 * GOLDEN).fract() * all;
         let bundle = &bundles[ends.partition_point(|&end| end < point)];
-        let probe =
-            &mut Probe { random: fastrand::Rng::with_seed(draw[0]), tracker: tracker.part(0.0) };
-        match work.sample(bundle, probe) {
+        let random = fastrand::Rng::with_seed(draw[0]);
+        match work.sample(bundle, &mut Probe { random, tracker: tracker.part(0.0) }) {
             Err(WorkError::CalledOff) => Ok(vec![None]),
             seconds => Ok(vec![Some(seconds? / work.cost_of_all(bundle))]),
         }
     };
-    let draws = (draws.map(|draw| vec![draw]), 0.0);
-    let outcome = supervisor.perform(rate, allotment, draws, None, &mut record);
+    let draws = draws.map(|draw| vec![draw]);
+    let outcome = supervisor.perform(sample, allotment, draws, Pace::default(), &mut record);
     match outcome.and_then(|()| if cut_off.is_empty() { Ok(()) } else { supervisor.check() }) {
-        Err(Error::Stopped(stop)) if stop.cause == StopCause::TimeLimit && rates.finished > 0 => {}
+        Err(Error::Stopped(stop)) if stop.cause == StopCause::TimeLimit && rate.finished > 0 => {}
         outcome => outcome?,
     }
-    cut_off.into_iter().for_each(|took| rates.add_cut_off(took));
-    Ok(rates)
+    cut_off.into_iter().for_each(|took| rate.add_cut_off(took));
+    Ok(rate)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::method::{Sample, Work, WorkResult};
+    use crate::method::{Work, WorkResult};
 
     /// Work whose samples take no time, and claim 3 s for each unit of cost in its last third and
     /// 1 s elsewhere. Unit u costs u.
@@ -212,16 +202,10 @@ mod tests {
             unit as f64
         }
 
-        fn total_cost(&self) -> f64 {
-            (0..300).map(f64::from).sum()
-        }
-
         fn subtotal(&self, _: u64, _: Tracker) -> WorkResult<u128> {
             unreachable!("an estimate only samples")
         }
-    }
 
-    impl Sample for Known {
         fn sample(&self, bundle: &[u64], _: &mut Probe) -> WorkResult<f64> {
             Ok(bundle[0] as f64 * if bundle[0] < 200 { 1.0 } else { 3.0 })
         }
@@ -229,16 +213,16 @@ mod tests {
 
     #[test]
     fn a_limit_of_which_a_moment_has_passed_samples_the_same_board() {
-        let sampled =
-            |seconds| largest_sampled(Method::ColorStars, Duration::from_secs_f64(seconds));
-        assert_eq!([2.5, 2.999, 3.0, 19.999, 20.0].map(sampled), [20, 22, 22, 28, 28]);
+        let limits = [2.5, 2.999, 3.0, 19.999, 20.0].map(Duration::from_secs_f64);
+        let sampled = limits.map(|limit| largest_sampled(Method::ColorStars, limit));
+        assert_eq!(sampled, [20, 22, 22, 28, 28]);
     }
 
     #[test]
     fn an_estimate_finds_a_known_time_within_a_narrow_range() {
         let options = Options::new().threads(1);
         let setup = options.setup(8).unwrap();
-        let job = |_| Job::backtracking(setup, &options, |_| Box::new(Known) as Box<dyn Sample>);
+        let job = |_| Job::backtracking(setup, &options, |_| Box::new(Known) as Box<dyn Work>);
         let estimate = estimate_job(8, setup, &options, (Instant::now(), 1.0), job).unwrap();
         let truth = f64::from((0..200).sum::<u32>() + 3 * (200..300).sum::<u32>());
         assert!((estimate.seconds / truth - 1.0).abs() < 0.02, "{estimate:?}");

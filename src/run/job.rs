@@ -1,11 +1,11 @@
 //! Turns a setup into work: the method's units, with the threads and the memory to run them.
 
-use super::{Options, Setup, cpus, free_memory, memory::Allotment, options::color_kernel};
+use super::{Allotment, Options, Setup, cpus, free_memory, options::color_kernel};
 use crate::board::Board;
 use crate::error::Error;
 use crate::method::backtrack::{Backtrack, Tightest};
 use crate::method::color::{ColorSplit, Means, Plan, THIRDS};
-use crate::method::{Method, Sample, Work};
+use crate::method::{Method, Work};
 
 /// The memory of a thread that backtracks: its stack, and its share of the units.
 const BACKTRACKING_BYTES: u64 = 1 << 17;
@@ -14,7 +14,7 @@ const BACKTRACKING_BYTES: u64 = 1 << 17;
 pub const THREADS_ON_ANY_MACHINE: usize = 64;
 
 /// Work that is ready to run.
-pub struct Job<W: Work + ?Sized = dyn Sample> {
+pub struct Job<W: Work + ?Sized = dyn Work> {
     pub work: Box<W>,
     pub allotment: Allotment,
     /// The subtotals add up to so many times the number of solutions.

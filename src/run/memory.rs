@@ -45,10 +45,8 @@ impl Allotment {
     /// For work that needs so many bytes for each thread, and nothing else.
     pub fn per_thread(bytes: u64, threads: usize, allowed: u64) -> Result<Self, Error> {
         let needed = BASE + bytes;
-        if needed > allowed {
-            return Err(Error::OutOfMemory { needed, allowed });
-        }
-        let threads = ((allowed - BASE) / bytes).min(threads as u64) as usize;
+        let spare = allowed.checked_sub(needed).ok_or(Error::OutOfMemory { needed, allowed })?;
+        let threads = (1 + spare / bytes).min(threads as u64) as usize;
         let bytes = BASE + threads as u64 * bytes;
         Ok(Self { threads, units_at_once: threads, bytes, more_memory: None })
     }
@@ -63,10 +61,8 @@ impl Allotment {
     ) -> Result<(Self, Budget), Error> {
         let least = plan.memory(kernel, None);
         let needed = BASE + least.batch + least.thread;
-        if needed > allowed {
-            return Err(Error::OutOfMemory { needed, allowed });
-        }
-        let (spare, busy) = (allowed - needed, threads.min(cpus) as u64);
+        let spare = allowed.checked_sub(needed).ok_or(Error::OutOfMemory { needed, allowed })?;
+        let busy = threads.min(cpus) as u64;
         let scale = if plan.size().get() > LARGEST_LEAN_BOARD { LARGE_BOARD_FACTOR } else { 1 };
         let hunger = if plan.size().get() >= SMALLEST_HUNGRY_BOARD { LARGEST_BATCH } else { 0 };
         let own = kernel.roomy_batch(plan, least.batch);
@@ -104,27 +100,18 @@ mod tests {
 
     use super::*;
     use crate::board::{Board, free};
-
     use crate::method::Method::{self, ColorJoin, ColorSearch, ColorStars};
 
-    fn plan(
-        board: Board,
-        threads: usize,
-        method: Method,
-    ) -> impl Fn(u64) -> Result<Allotment, Error> {
+    fn plan(board: Board, cpus: usize, method: Method) -> impl Fn(u64) -> Result<Allotment, Error> {
         let kernel = method.kernel().unwrap();
-        let (plan, threads) = (kernel.plan(board, threads), (threads, threads));
-        move |allowed| {
-            Ok(Allotment::with_budget(&plan, &*kernel, threads, allowed, || allowed / 2)?.0)
-        }
+        let plan = kernel.plan(board, cpus);
+        move |most| Ok(Allotment::with_budget(&plan, &*kernel, (cpus, cpus), most, || most / 2)?.0)
     }
 
     #[test]
     fn a_plan_with_no_units_is_not_short_of_memory() {
-        assert_eq!(
-            plan(free(8).and(|row, _| row > 0), 4, ColorStars)(u64::MAX).unwrap().threads,
-            4
-        );
+        let board = free(8).and(|row, _| row > 0);
+        assert_eq!(plan(board, 4, ColorStars)(u64::MAX).unwrap().threads, 4);
     }
 
     #[test]

@@ -2,7 +2,6 @@
 
 mod auto;
 mod callback;
-
 mod control_groups;
 mod count;
 mod cpu;
@@ -13,7 +12,7 @@ mod memory;
 mod options;
 mod progress;
 mod question;
-mod rates;
+mod rate;
 mod setup;
 mod solve;
 mod squares;
@@ -39,3 +38,5 @@ pub(crate) use stop::StopCheck;
 pub use stop::{Cancel, SavedUnits, Stop, StopCause};
 pub(crate) use supervisor::{Finished, Recorder, Scope, Supervisor};
 pub use tree::{Tree, tree};
+
+use self::{memory::Allotment, progress::Pace, rate::Rate};

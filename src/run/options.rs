@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Callback, Cancel, Job, MAX_THREADS, Progress, Setup, auto, cpus};
-use crate::board::{Board, Constraints};
+use crate::board::{Board, Constraints, Symmetry};
 use crate::error::Error;
 use crate::method::Method;
 use crate::method::color::{Kernel, Plan};
@@ -113,7 +113,14 @@ impl Options {
     /// # Errors
     /// Those for which [`Error::is_usage`] holds.
     pub fn setup(&self, n: u32) -> Result<Setup, Error> {
-        self.setup_for(&self.board(n)?)
+        let board = self.board(n)?;
+        let setup = self.setup_with(match self.method {
+            Method::Auto if self.mirror == Some(false) => Method::Bitmask,
+            Method::Auto => auto::method_for(&board, self.backend()?),
+            method => method,
+        })?;
+        let mirror = setup.mirror.map(|wanted| wanted && board.has(Symmetry::RowMirror));
+        Ok(Setup { mirror, ..setup })
     }
 
     /// The threads that a [`count`](crate::count) of this board would start now.
@@ -122,15 +129,6 @@ impl Options {
     /// As for [`setup`](Self::setup), and [`Error::OutOfMemory`].
     pub fn threads_for(&self, n: u32) -> Result<usize, Error> {
         Ok(Job::whole(self.board(n)?, self.setup(n)?, self)?.allotment.threads)
-    }
-
-    pub(crate) fn setup_for(&self, board: &Board) -> Result<Setup, Error> {
-        let setup = self.setup_with(match self.method {
-            Method::Auto if self.mirror == Some(false) => Method::Bitmask,
-            Method::Auto => auto::method_for(board, self.backend()?),
-            method => method,
-        })?;
-        Ok(Setup { mirror: setup.mirror.map(|wanted| wanted && board.has_mirror()), ..setup })
     }
 
     /// The n×n board, as these options constrain it.
@@ -168,11 +166,10 @@ impl Options {
             return Err(Error::WrongMethod { method, task, methods: "bitmask" });
         }
         let has_vectors = kernel.map_or(method == Method::Bitmask, |kernel| kernel.has_vectors());
-        let threads = match self.threads {
-            0 => cpus(),
-            threads @ ..=MAX_THREADS => threads,
-            threads => return Err(Error::TooManyThreads { threads }),
-        };
+        let threads = if self.threads == 0 { cpus() } else { self.threads };
+        if self.threads > MAX_THREADS {
+            return Err(Error::TooManyThreads { threads });
+        }
         let available = self.backend()?.simd();
         let simd = if has_vectors { available } else { Simd::Portable };
         let mirror = matches!(method, Method::Array | Method::Bitmask)

@@ -42,24 +42,14 @@ impl Pace {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn seconds_left(before: f64, since: f64, seconds: f64, predicted: Option<f64>) -> Option<u64> {
+#[test]
+fn the_time_left_follows_the_pace_since_a_resume_and_a_prediction_only_starts_it_off() {
+    let seconds_left = |before, since, seconds, predicted| {
         let progress = Pace { before, since, seconds, predicted }.progress(Duration::ZERO);
         progress.remaining.map(|remaining| remaining.as_secs())
-    }
-
-    #[test]
-    fn the_time_left_after_a_resume_follows_the_new_pace() {
-        assert_eq!(seconds_left(0.5, 0.25, 10.0, None), Some(10));
-        assert_eq!(seconds_left(0.5, 0.0, 10.0, None), None);
-    }
-
-    #[test]
-    fn a_prediction_starts_the_time_left_off_and_soon_gives_way() {
-        assert_eq!(seconds_left(0.0, 0.0, 0.0, Some(100.0)), Some(100));
-        assert_eq!(seconds_left(0.0, 0.1, 20.0, Some(100.0)), Some(171));
-    }
+    };
+    assert_eq!(seconds_left(0.5, 0.25, 10.0, None), Some(10));
+    assert_eq!(seconds_left(0.5, 0.0, 10.0, None), None);
+    assert_eq!(seconds_left(0.0, 0.0, 0.0, Some(100.0)), Some(100));
+    assert_eq!(seconds_left(0.0, 0.1, 20.0, Some(100.0)), Some(171));
 }

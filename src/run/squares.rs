@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::{Count, Options, count, progress::Pace};
+use super::{Options, Pace, count};
 use crate::board::{Constraints, Square};
 use crate::error::Error;
 
@@ -58,19 +58,34 @@ pub fn squares_in_row(n: u32, row: u32, options: &Options) -> Result<Squares, Er
 fn count_rows(n: u32, rows: Range<u32>, options: &Options) -> Result<Squares, Error> {
     let board = options.board(n)?;
     // For each square, the one that is counted in its place. A closed square needs none: it has 0.
-    let stand_in = |square: Square| {
-        board.is_open(square.row, square.column).then(|| board.first_image(square))
+    let stand_in = |row, column| {
+        board.is_open(row, column).then(|| board.first_image(Square::new(row, column)))
     };
-    let stand_ins_of = |row| (0..n).map(|column| stand_in(Square::new(row, column))).collect_vec();
+    let stand_ins_of = |row| (0..n).map(|column| stand_in(row, column)).collect_vec();
     let stand_ins = rows.clone().map(stand_ins_of).collect_vec();
     let queens = stand_ins.iter().flatten().flatten().copied().unique().collect_vec();
 
-    // The last count has no further queen, and gives the total.
-    let (start, mut counts, mut threads) = (Instant::now(), BTreeMap::new(), 1);
-    for (done, queen) in queens.iter().copied().map(Some).chain([None]).enumerate() {
+    // The counts share one time limit and one measure of progress. The last has no further queen,
+    // and gives the total.
+    let (start, all) = (Instant::now(), queens.len() + 1);
+    let (mut counts, mut threads) = (BTreeMap::new(), 1);
+    for (done, queen) in queens.into_iter().map(Some).chain([None]).enumerate() {
+        let overall = move |fraction: f64| {
+            let (since, elapsed) = ((done as f64 + fraction) / all as f64, start.elapsed());
+            Pace { since, seconds: elapsed.as_secs_f64(), ..Pace::default() }.progress(elapsed)
+        };
+        let report = options.on_progress.clone();
+        // A short count ends before it would report anything.
+        report.call(&overall(0.0));
         let constraints = queen.into_iter().fold(options.constraints.clone(), Constraints::queen);
-        let options = options.clone().constraints(constraints).distinct(false);
-        let count = count_in_series(n, options, start, done, queens.len() + 1)?;
+        let mut own = options.clone().constraints(constraints).distinct(false);
+        own.time_limit = own.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
+        let own = own.on_progress(move |progress| report.call(&overall(progress.fraction)));
+        let mut outcome = count(n, &own);
+        if let Err(Error::Stopped(stop)) = &mut outcome {
+            stop.progress = overall(stop.progress.fraction);
+        }
+        let count = outcome?;
         counts.insert(queen, count.solutions);
         threads = threads.max(count.setup.threads);
     }
@@ -91,30 +106,6 @@ fn check_sums(rows: &[Vec<u128>], first_row: u32, total: u128) -> Result<(), Err
         Some((line, index, sum)) => Err(Error::WrongSum { line, index, sum, total }),
         None => Ok(()),
     }
-}
-
-/// The next of `all` counts, which share one time limit and one measure of progress from their `start`.
-fn count_in_series(
-    n: u32,
-    mut options: Options,
-    start: Instant,
-    done: usize,
-    all: usize,
-) -> Result<Count, Error> {
-    let overall = move |fraction: f64| {
-        let (since, elapsed) = ((done as f64 + fraction) / all as f64, start.elapsed());
-        Pace { since, seconds: elapsed.as_secs_f64(), ..Pace::default() }.progress(elapsed)
-    };
-    let report = options.on_progress.clone();
-    // A short count ends before it would report anything.
-    report.call(&overall(0.0));
-    options.time_limit = options.time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
-    let options = options.on_progress(move |progress| report.call(&overall(progress.fraction)));
-    let mut outcome = count(n, &options);
-    if let Err(Error::Stopped(stop)) = &mut outcome {
-        stop.progress = overall(stop.progress.fraction);
-    }
-    outcome
 }
 
 #[test]

@@ -1,18 +1,19 @@
 //! Runs units on a pool of threads, while the calling thread watches the clock, reports progress
 //! and takes in the subtotals.
 
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{cell::Cell, io};
 
 use itertools::Itertools;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Job, Options, Progress, SavedUnits, Setup, Stop, StopCause, cpus};
-use super::{memory::Allotment, progress::Pace};
+use super::{Allotment, Job, Options, Pace, Progress, SavedUnits, Setup, Stop, StopCause};
+use super::{cpus, exact_quotient};
 use crate::error::Error;
-use crate::method::{BUNDLED_AT_ONCE, Scatter, Tracker, TrackerState, Work, WorkError, WorkResult};
+use crate::method::{BUNDLED_AT_ONCE, Scatter, Work, WorkError, WorkResult, lock};
+use crate::method::{Tracker, TrackerState};
 
 /// The time between two looks at the clock and at the switch that cancels.
 const POLL: Duration = Duration::from_millis(20);
@@ -106,13 +107,13 @@ impl<'a> Supervisor<'a> {
         make(self.setup).inspect(|job| self.setup.threads = job.allotment.threads)
     }
 
-    /// The sum of all of a job's subtotals, starting with `done` of the progress made.
-    pub fn sum<W: Work + ?Sized>(&self, job: &Job<W>, done: f64) -> Result<u128, Error> {
+    /// The solutions in all of a job's units, starting with `done` of the progress made.
+    pub fn solutions<W: Work + ?Sized>(&self, job: &Job<W>, done: f64) -> Result<u128, Error> {
         let total_cost = job.work.total_cost() / (1.0 - done);
         let mut sum = 0;
         let scope = Scope { units: Scatter::new(job.work.units()), total_cost, done };
         self.run(job, scope, &mut |finished: Finished| sum += finished.result)?;
-        Ok(sum)
+        exact_quotient(sum, job.scale)
     }
 
     /// Runs the units. If it is stopped, the units that were finished by then are still recorded.
@@ -132,26 +133,27 @@ impl<'a> Supervisor<'a> {
         let subtotals = |bundle: &[u64], tracker: Tracker| {
             work.subtotals(bundle, tracker.part(work.cost_of_all(bundle) / total_cost))
         };
-        self.perform(subtotals, job.allotment, (bundles, done), predicted, recorder)
+        let pace = Pace { before: done, predicted, ..Pace::default() };
+        self.perform(subtotals, job.allotment, bundles, pace, recorder)
     }
 
-    /// Calls `task` for each bundle, with a tracker on the whole run, which is `predicted` to take so
-    /// many seconds. The task gives a result for each unit. A share of the run is `done` already.
+    /// Calls `task` for each bundle, with a tracker on the whole run. The task gives a result for
+    /// each unit. The `pace` has what is known of the run before it begins.
     pub(super) fn perform<T: Send>(
         &self,
         task: impl Fn(&[u64], Tracker) -> WorkResult<Vec<T>> + Sync,
         allotment: Allotment,
-        (bundles, done): (impl Iterator<Item = Vec<u64>> + Send, f64),
-        predicted: Option<f64>,
+        bundles: impl Iterator<Item = Vec<u64>> + Send,
+        pace: Pace,
         recorder: &mut impl Recorder<T>,
     ) -> Result<(), Error> {
         let (state, bundles, task) = (&TrackerState::default(), &Mutex::new(bundles), &task);
         let begun = Instant::now();
         let progress = || {
             let seconds = begun.elapsed().as_secs_f64();
-            Pace { before: done, since: state.done(), seconds, predicted }.progress(self.elapsed())
+            Pace { since: state.done(), seconds, ..pace }.progress(self.elapsed())
         };
-        let next_bundle = || bundles.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next_bundle = || lock(bundles).next();
         let (sender, results) = mpsc::channel();
 
         thread_pool(allotment.threads)?.in_place_scope(|pool| {
@@ -163,11 +165,10 @@ impl<'a> Supervisor<'a> {
                 while takes_bundles && let Some(bundle) = next_bundle() {
                     let (start, tracker) = (Instant::now(), state.tracker(1.0));
                     let outcome = tracker.check().and_then(|()| task(&bundle, tracker));
-                    let (has_failed, took) =
-                        (outcome.is_err(), start.elapsed() / bundle.len() as u32);
+                    let took = start.elapsed() / bundle.len() as u32;
                     let each = move |(unit, result)| Finished { unit, result, took };
-                    let finished =
-                        outcome.map(|results| bundle.into_iter().zip_eq(results).map(each));
+                    let finished = outcome.map(|all| bundle.into_iter().zip_eq(all).map(each));
+                    let has_failed = finished.is_err();
                     if sender.send(finished).is_err() || has_failed {
                         break;
                     }
@@ -232,10 +233,10 @@ mod tests {
         }
 
         fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
+            if unit == 3 {
+                return Err(WorkError::Overflow);
+            }
             loop {
-                if unit == 3 {
-                    return Err(WorkError::Overflow);
-                }
                 tracker.check()?;
                 std::thread::yield_now();
             }
@@ -247,7 +248,7 @@ mod tests {
         let options = Options::new();
         let allotment = Allotment::per_thread(1, 4, u64::MAX).unwrap();
         let job = Job { work: Box::new(Overflowing), allotment, scale: 1 };
-        let outcome = Supervisor::new(&options, options.setup(8).unwrap()).sum(&job, 0.0);
+        let outcome = Supervisor::new(&options, options.setup(8).unwrap()).solutions(&job, 0.0);
         assert!(matches!(outcome, Err(Error::Overflow)), "{outcome:?}");
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Job, Options, Setup, Supervisor, count::verify};
 use crate::error::Error;
-use crate::method::{Method, backtrack::NodeCount};
+use crate::method::{Method, backtrack::NodeCount, lock};
 use crate::simd::Simd;
 
 /// The tree that the textbook method searches, with no symmetry and no look ahead.
@@ -43,8 +43,8 @@ pub fn tree(n: u32, options: &Options) -> Result<Tree, Error> {
     let mut supervisor = Supervisor::new(options, setup);
     let work = |threads| Box::new(NodeCount::new(board, threads));
     let job = supervisor.prepare(|setup| Job::backtracking(setup, options, work))?;
-    supervisor.sum(&job, 0.0)?;
-    let nodes = job.work.into_nodes();
+    supervisor.solutions(&job, 0.0)?;
+    let nodes = lock(&job.work.nodes).clone();
     verify(&board, nodes[n as usize])?;
     Ok(Tree { nodes, elapsed: supervisor.elapsed(), setup: supervisor.setup })
 }

@@ -4,13 +4,13 @@
 //! it. So the subtrees take turns, in rounds that grow longer. The solution that is kept is that of
 //! the lowest subtree in the first round that finds one, which is the same for any number of threads.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow::Break;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::tightest::{Start, Tightest};
 use crate::board::{Board, Search, Solution};
-use crate::method::{Tracker, Work, WorkResult};
+use crate::method::{Tracker, Work, WorkResult, lock};
 
 /// The nodes between two looks at the tracker: about a millisecond. The first round has one such step.
 const NODES_PER_STEP: u64 = 2000;
@@ -25,22 +25,16 @@ pub struct Completion {
     searches: Vec<Mutex<Option<Search>>>,
     subtrees: usize,
     steps: u64,
-    lowest_solved: AtomicU64,
-    found: Mutex<Option<Solution>>,
+    /// The solutions of this round, by their units.
+    found: Mutex<BTreeMap<u64, Solution>>,
 }
 
 impl Completion {
     pub fn new(board: Board) -> Self {
         let Tightest { board, starts } = Tightest::new(board, THREADS_OF_THE_CUT);
         let search = |Start { queens, partial }| Mutex::new(Some(Search::new(queens, partial)));
-        Self {
-            board,
-            subtrees: starts.len(),
-            searches: starts.into_iter().map(search).collect(),
-            steps: 1,
-            lowest_solved: AtomicU64::new(u64::MAX),
-            found: Mutex::new(None),
-        }
+        let (subtrees, searches) = (starts.len(), starts.into_iter().map(search).collect());
+        Self { board, searches, subtrees, steps: 1, found: Mutex::default() }
     }
 
     /// Ends a round, and gives the solution that it found. Without one, the units that are left
@@ -48,7 +42,7 @@ impl Completion {
     pub fn end_round(&mut self) -> Option<Solution> {
         self.searches.retain_mut(|search| search.get_mut().is_ok_and(|search| search.is_some()));
         self.steps = self.steps.saturating_mul(2);
-        self.found.get_mut().unwrap_or_else(PoisonError::into_inner).take()
+        lock(&self.found).pop_first().map(|(_, solution)| solution)
     }
 }
 
@@ -63,16 +57,13 @@ impl Work for Completion {
     }
 
     fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
-        let mut search =
-            self.searches[unit as usize].lock().unwrap_or_else(PoisonError::into_inner);
-        for _ in (0..self.steps).take_while(|_| unit < self.lowest_solved.load(Relaxed)) {
+        let mut search = lock(&self.searches[unit as usize]);
+        let is_lowest = |_: &u64| lock(&self.found).range(..unit).next().is_none();
+        for _ in (0..self.steps).take_while(is_lowest) {
             tracker.check()?;
             let step = search.as_mut().map(|search| search.advance(&self.board, NODES_PER_STEP));
             if let Some(Break(solution)) = step {
-                let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
-                if solution.is_some() && unit < self.lowest_solved.fetch_min(unit, Relaxed) {
-                    *found = solution;
-                }
+                lock(&self.found).extend(solution.map(|solution| (unit, solution)));
                 *search = None;
                 tracker.finish();
                 break;

@@ -13,8 +13,8 @@ pub use completion::Completion;
 pub use tightest::{Tightest, expected_nodes};
 pub use tree::NodeCount;
 
-use super::{Probe, Sample, Tracker, Work, WorkResult, timed};
-use crate::board::{Attacks, Board, Size, ones};
+use super::{Probe, Tracker, Work, WorkResult, timed};
+use crate::board::{Attacks, Board, Size, Symmetry, ones};
 use crate::simd::Backend;
 
 /// The cut goes deeper until each thread has this many units. More of them even out the end of
@@ -65,12 +65,25 @@ impl Prefix {
             })
         })
     }
+
+    /// Knuth's estimate: a random path down to so many empty `columns`, and the number of branches
+    /// that its end stands for. That is 0 if it comes to a dead end first.
+    fn descend(mut self, board: &Board, columns: u32, random: &mut fastrand::Rng) -> (Self, f64) {
+        let mut branches = 1.0;
+        while self.empty_columns(board.size()) > columns {
+            let children: Vec<_> = self.children(board, false).collect();
+            branches *= children.len() as f64;
+            let Some(child) = random.choice(children) else { break };
+            self = child;
+        }
+        (self, branches)
+    }
 }
 
 /// The prefixes at the cut. `visit` sees them and all shorter ones but the empty one. The mirror
 /// is used only if the board has it.
 fn cut(board: &Board, mirror: bool, threads: usize, mut visit: impl FnMut(&Prefix)) -> Vec<Prefix> {
-    let (n, mirror) = (board.size().get(), mirror && board.has_mirror());
+    let (n, mirror) = (board.size().get(), mirror && board.has(Symmetry::RowMirror));
     let wanted = (threads * UNITS_PER_THREAD).min(ENOUGH_UNITS);
     let mut prefixes = vec![Prefix::empty()];
     for column in 0..n {
@@ -115,23 +128,13 @@ impl Work for Backtrack {
 
     fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
         let prefix = &self.prefixes[unit as usize];
-        let solutions = self.search(prefix, tracker)?;
-        tracker.finish();
+        let solutions = self.search(prefix, tracker).inspect(|_| tracker.finish())?;
         Ok(solutions * u128::from(prefix.weight))
     }
-}
 
-impl Sample for Backtrack {
-    /// Knuth's estimate: a random path down the tree stands for all the branches that it passes.
     fn sample(&self, bundle: &[u64], probe: &mut Probe) -> WorkResult<f64> {
-        let mut prefix = self.prefixes[bundle[0] as usize].clone();
-        let mut branches = 1.0;
-        while prefix.empty_columns(self.board.size()) > SAMPLE_COLUMNS {
-            let children: Vec<_> = prefix.children(&self.board, false).collect();
-            branches *= children.len() as f64;
-            let Some(child) = probe.random.choice(children) else { return Ok(0.0) };
-            prefix = child;
-        }
+        let root = self.prefixes[bundle[0] as usize].clone();
+        let (prefix, branches) = root.descend(&self.board, SAMPLE_COLUMNS, &mut probe.random);
         Ok(timed(|| self.search(&prefix, probe.tracker))?.1 * branches)
     }
 }
@@ -156,13 +159,9 @@ mod tests {
 
         #[test]
         fn the_vector_kernel_agrees_with_the_array_below_any_prefix(n in 1..=32u32, seed: u64, closed in 0..3u8) {
-            let (random, mut prefix) = (&mut fastrand::Rng::with_seed(seed), Prefix::empty());
+            let random = &mut fastrand::Rng::with_seed(seed);
             let board = random_board(n, f64::from(closed) / 12.0, random);
-            while prefix.empty_columns(board.size()) > 8 + n / 6 {
-                let children: Vec<_> = prefix.children(&board, false).collect();
-                let Some(child) = random.choice(children) else { break };
-                prefix = child;
-            }
+            let (prefix, _) = Prefix::empty().descend(&board, 8 + n / 6, random);
             let search = |backend| Backtrack { board, backend, prefixes: vec![] }.search(&prefix, Tracker::idle());
             for backend in Backend::available() {
                 prop_assert_eq!(search(Some(backend)), search(None));

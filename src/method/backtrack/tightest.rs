@@ -4,8 +4,8 @@
 //! fewer of them. [`PartialBoard`] chooses the line. This file cuts its tree into units.
 
 use super::{ENOUGH_UNITS, UNITS_PER_THREAD};
-use crate::board::{Board, PartialBoard, Square};
-use crate::method::{Probe, Sample, Tracker, Work, WorkResult, timed};
+use crate::board::{Board, Moves, PartialBoard, Square};
+use crate::method::{Probe, Tracker, Work, WorkResult, timed};
 
 /// A subtree with so few empty rows takes microseconds, and is not worth cutting.
 const FEWEST_ROWS: u32 = 8;
@@ -17,7 +17,6 @@ const SAMPLE_ROWS: u32 = 13;
 const PATHS: u32 = 400;
 
 /// The root of a subtree.
-#[derive(Clone)]
 pub(super) struct Start {
     pub queens: Vec<Square>,
     pub partial: PartialBoard,
@@ -64,28 +63,13 @@ impl Work for Tightest {
     fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
         self.count(&self.starts[unit as usize].partial, tracker).inspect(|_| tracker.finish())
     }
-}
 
-/// One move of Knuth's estimate: a random child, and the number of children that it stands for.
-fn random_child(
-    board: &Board,
-    partial: &PartialBoard,
-    random: &mut fastrand::Rng,
-) -> Option<(PartialBoard, f64)> {
-    let mut moves = partial.moves(board);
-    let count = moves.count() as u32;
-    let (_, child) = moves.nth(random.u32(..count.max(1)) as usize)?;
-    Some((child, count.into()))
-}
-
-impl Sample for Tightest {
     fn sample(&self, bundle: &[u64], probe: &mut Probe) -> WorkResult<f64> {
         let mut partial = self.starts[bundle[0] as usize].partial;
         let (mut branches, mut seconds) = (1.0, 0.0);
         while partial.empty_rows() > SAMPLE_ROWS {
             // On a tight board most branches end up here, so these nodes are timed too.
-            let (drawn, took) =
-                timed(|| Ok(random_child(&self.board, &partial, &mut probe.random)))?;
+            let (drawn, took) = timed(|| Ok(draw(partial.moves(&self.board), &mut probe.random)))?;
             seconds += took * branches;
             let Some((child, children)) = drawn else { return Ok(seconds) };
             (partial, branches) = (child, branches * children);
@@ -94,13 +78,20 @@ impl Sample for Tightest {
     }
 }
 
+/// One move of Knuth's estimate: a random child, and the number of children that it stands for.
+fn draw(mut moves: Moves, random: &mut fastrand::Rng) -> Option<(PartialBoard, f64)> {
+    let count = moves.count() as u32;
+    let (_, child) = moves.nth(random.u32(..count.max(1)) as usize)?;
+    Some((child, count.into()))
+}
+
 /// About how many nodes a count visits. The paths are seeded, so a board always gets one answer.
 pub fn expected_nodes(board: &Board) -> f64 {
     let board = &board.without_useless_squares();
     let (mut random, mut nodes) = (fastrand::Rng::with_seed(0), 0.0);
     for _ in 0..PATHS {
         let (mut partial, mut branches) = (PartialBoard::empty(board.size()), 1.0);
-        while let Some((child, children)) = random_child(board, &partial, &mut random) {
+        while let Some((child, children)) = draw(partial.moves(board), &mut random) {
             (partial, branches) = (child, branches * children);
             nodes += branches;
         }

@@ -1,17 +1,18 @@
 //! The size of the tree that plain backtracking searches, depth by depth.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::{Prefix, cut};
 use crate::board::{Attacks, Board, ones};
-use crate::method::{Tracker, Work, WorkResult};
+use crate::method::{Tracker, Work, WorkResult, lock};
 
 /// The count of nodes. They are added up here, since a subtotal is only one number.
 pub struct NodeCount {
     /// The board by columns.
     transposed: Board,
     prefixes: Vec<Prefix>,
-    nodes: Mutex<Vec<u128>>,
+    /// The nodes at each depth, once every unit has run.
+    pub nodes: Mutex<Vec<u128>>,
 }
 
 impl NodeCount {
@@ -23,11 +24,6 @@ impl NodeCount {
             nodes[prefix.rows.len()] += u128::from(prefix.weight);
         });
         Self { transposed: board.transposed(), prefixes, nodes: Mutex::new(nodes) }
-    }
-
-    /// The nodes at each depth, once every unit has run.
-    pub fn into_nodes(self) -> Vec<u128> {
-        self.nodes.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Adds the descendants of a node to `nodes`, which has a counter for each empty column.
@@ -57,8 +53,7 @@ impl Work for NodeCount {
         let prefix = &self.prefixes[unit as usize];
         let mut below = vec![0; prefix.empty_columns(self.transposed.size()) as usize];
         self.search(prefix.attacks, &mut below, tracker)?;
-        let mut nodes = self.nodes.lock().unwrap_or_else(PoisonError::into_inner);
-        for (total, count) in nodes[prefix.rows.len() + 1..].iter_mut().zip(below) {
+        for (total, count) in lock(&self.nodes)[prefix.rows.len() + 1..].iter_mut().zip(below) {
             *total += u128::from(count) * u128::from(prefix.weight);
         }
         tracker.finish();

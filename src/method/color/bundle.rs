@@ -15,9 +15,18 @@ pub fn bundles(plan: &Plan, kernel: &dyn Kernel, mut units: Vec<u64>) -> Vec<Vec
     if kernel.most_units(1) == 1 {
         return one_by_one(units);
     }
-    units.sort_by_cached_key(|&unit| (plan.cuts_beside_a(unit), unit));
+    // A unit's layer, and where its cells of B, C and D start and end. A list that is not cut has
+    // no such cell. Units that agree in this differ only in A.
+    let beside_a = |unit| {
+        let layer = plan.layer_of(unit);
+        let positions = plan.layers[layer].positions(unit);
+        let is_cut = |list: usize| plan.layers[layer].grid.cells[list] > 1;
+        let cut = |list| is_cut(list).then(|| (positions[list].start, positions[list].end));
+        (layer, [1, 2, 3].map(cut))
+    };
+    units.sort_by_cached_key(|&unit| (beside_a(unit), unit));
     let mut bundles = vec![];
-    for alike in units.chunk_by(|&one, &next| plan.cuts_beside_a(one) == plan.cuts_beside_a(next)) {
+    for alike in units.chunk_by(|&one, &next| beside_a(one) == beside_a(next)) {
         let choices = alike.iter().filter_map(|&unit| plan.terms(unit)).map(|terms| terms.a.len());
         let most = kernel.most_units(choices.max().unwrap_or(1));
         bundles.extend(alike.chunks(alike.len().div_ceil(alike.len().div_ceil(most))));

@@ -39,11 +39,9 @@ impl Plan {
             let [a, _, c, d] = layer.positions();
             let fewest = if cells == 0 { 1 } else { wanted.div_ceil(a.max(1)).isqrt() };
             // The even color searches the unit's D, and the odd one its C.
-            let sides = match layer.terms().map(|terms| terms.heavier_color()) {
-                Some(Parity::Even) => [(layer.c.at(0..c), short), (layer.d.at(0..d), long)],
-                _ => [(layer.c.at(0..c), long), (layer.d.at(0..d), short)],
-            };
-            let [c, d] = sides.map(|(sets, side)| sets.len().div_ceil(side).max(fewest));
+            let is_even = layer.terms().is_some_and(|terms| terms.heavier_color() == Parity::Even);
+            let c = layer.c.at(0..c).len().div_ceil(if is_even { short } else { long }).max(fewest);
+            let d = layer.d.at(0..d).len().div_ceil(if is_even { long } else { short }).max(fewest);
             [if size.get() >= SMALLEST_WITH_SINGLE_POSITIONS { a } else { wanted }, 1, c, d]
         })
     }

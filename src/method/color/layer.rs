@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::order::{LayerLists, Order, Positions, Symmetries, unranked};
+use super::order::{LayerLists, Order, Positions, unranked};
 use super::{Choice, Column, Parity, Row, Rows, THIRDS, Terms};
 use crate::board::{Board, Size};
 
@@ -10,8 +10,7 @@ use crate::board::{Board, Size};
 /// of them repeat the lower half.
 pub fn needed(board: &Board) -> impl Iterator<Item = u32> + use<> {
     let (size, n) = (board.size(), board.size().get());
-    let is_halved = !size.is_odd() && Symmetries::of(board).swaps_colors();
-    let last = if is_halved { n / 4 } else { n.div_ceil(2) };
+    let last = if board.can_swap_colors() { n / 4 } else { n.div_ceil(2) };
     (n % 2..=last).filter(move |k| may_have_solutions(size, 2 * k - n % 2))
 }
 
@@ -37,14 +36,12 @@ impl<Axis: Copy> List<Axis> {
     /// Leaves out the choices that give a color a line on which it has no open square, and then
     /// the empty positions. The lines in question are the rows of `board`.
     fn new(positions: Positions<Axis>, board: &Board) -> Self {
-        let closed = [Parity::Even, Parity::Odd].map(|color| {
-            let squares = |line| color.squares_in(board.size(), line);
-            let lines = 0..board.size().get();
-            let closed = lines.filter(|&line| board.open_columns(line) & squares(line) == 0);
-            (color, closed.map(|line| 1 << line).sum::<u32>())
-        });
+        let size = board.size();
+        let is_open =
+            |color: Parity, line| board.open_columns(line) & color.squares_in(size, line) != 0;
         let is_possible = |choice: &Choice<Axis>| {
-            closed.iter().all(|&(color, lines)| choice.lines(color).bits() & lines == 0)
+            let fits = |color| choice.lines(color).iter().all(|line| is_open(color, line));
+            fits(Parity::Even) && fits(Parity::Odd)
         };
         let mut list = Self { choices: vec![], starts: vec![0] };
         for position in positions {
@@ -72,7 +69,7 @@ impl<Axis: Copy> List<Axis> {
 /// The lists from which a layer's terms take their choices.
 #[derive(Debug)]
 pub struct Layer {
-    board: Board,
+    pub board: Board,
     order: Order,
     pub a: List<Row>,
     pub b: List<Row>,

@@ -36,15 +36,16 @@ use self::bundle::Bundle;
 use self::lines::{Column, Columns, Lines, Parity, Row, Rows};
 use self::subset::Subset;
 use self::terms::{Choice, Key, Terms, admitted, weight};
-use super::{Probe, Sample, Tracker, Work, WorkResult};
+use self::unit_grid::CutLayer;
+use super::{Probe, Tracker, Work, WorkResult};
 
 impl Plan {
     /// The memory that a kernel takes for it `within` a budget, or needs at the least without one.
     pub fn memory(&self, kernel: &dyn Kernel, within: Option<Budget>) -> Budget {
         // Sixteen units from all over each layer stand for the rest.
-        let typical = self.layer_units().flat_map(|units| {
+        let typical = self.layers.iter().flat_map(|CutLayer { units, .. }| {
             let stride = (units.end - units.start).div_ceil(16).max(1) as usize;
-            units.rev().step_by(stride).map(|unit| Bundle::like(self, kernel, unit))
+            units.clone().rev().step_by(stride).map(|unit| Bundle::like(self, kernel, unit))
         });
         let needs = typical.filter_map(|bundle| Some(kernel.memory(bundle.terms()?, within)));
         needs.fold(Budget::default(), |most, need| Budget {
@@ -71,7 +72,7 @@ impl ColorSplit {
 
     /// The seconds for some terms of the layer with this index.
     fn cost_of(&self, terms: Option<Terms>, layer: usize) -> f64 {
-        let both = terms.zip(self.plan.layer_terms().nth(layer).flatten());
+        let both = terms.zip(self.plan.layers[layer].layer.terms());
         both.map_or(0.0, |(terms, whole)| self.rates[layer] * self.kernel.steps(terms, whole))
     }
 }
@@ -106,9 +107,7 @@ impl Work for ColorSplit {
         let Some(terms) = bundle.terms() else { return Ok(vec![0; units.len()]) };
         Ok(self.kernel.subtotals(terms, self.means, tracker)?[..units.len()].to_vec())
     }
-}
 
-impl Sample for ColorSplit {
     fn sample(&self, units: &[u64], probe: &mut Probe) -> WorkResult<f64> {
         let bundle = Bundle::new(&self.plan, units);
         bundle.terms().map_or(Ok(0.0), |terms| self.kernel.sample(terms, self.means, probe))

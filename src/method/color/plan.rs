@@ -4,30 +4,19 @@
 //! release, and resuming, sharding and auditing all stand on that. `docs/units.md` is its
 //! specification.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::layer::{self, Layer};
-use super::{Order, Rows, Terms, UnitGrid};
+use super::{CutLayer, Order, Rows, Terms, UnitGrid};
 use crate::board::{Board, Size};
 
 /// Clones share the lists of the layers.
 #[derive(Clone)]
 pub struct Plan {
     pub board: Board,
-    layers: Arc<[CutLayer]>,
-}
-
-/// A layer, with the grid that cuts it into units.
-struct CutLayer {
-    grid: UnitGrid,
-    layer: Layer,
-    /// Its units, which follow those of the layer before.
-    units: Range<u64>,
-    /// For each cell of A, the layer's units up to and including its own.
-    ends: Vec<u64>,
+    pub(super) layers: Arc<[CutLayer]>,
 }
 
 impl PartialEq for Plan {
@@ -35,8 +24,6 @@ impl PartialEq for Plan {
         self.board == other.board && self.grids().eq(other.grids())
     }
 }
-
-impl Eq for Plan {}
 
 impl std::fmt::Debug for Plan {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -47,11 +34,10 @@ impl std::fmt::Debug for Plan {
 impl Plan {
     fn of_layers(board: Board, layers: impl IntoIterator<Item = (UnitGrid, Layer)>) -> Self {
         let mut first = 0;
-        let cut = |(grid, layer): (UnitGrid, Layer)| {
-            let ends = grid.ends(&layer, board.size().is_odd());
-            let units = first..first + ends.last().expect("a grid has a cell");
-            first = units.end;
-            CutLayer { grid, layer, units, ends }
+        let cut = |(grid, layer)| {
+            let cut = CutLayer::new(grid, layer, first);
+            first = cut.units.end;
+            cut
         };
         Self { board, layers: layers.into_iter().map(cut).collect() }
     }
@@ -75,7 +61,7 @@ impl Plan {
         let with_layer = |&grid: &UnitGrid| {
             let is_defined = grid.order.is_defined_on(&board);
             let layer = is_defined.then(|| Layer::new(&board, grid.order, grid.k))?;
-            grid.fits(&layer, board.size().is_odd()).then_some((grid, layer))
+            grid.fits(&layer).then_some((grid, layer))
         };
         Some(Self::of_layers(board, grids.iter().map(with_layer).collect::<Option<Vec<_>>>()?))
     }
@@ -101,11 +87,6 @@ impl Plan {
         self.layers.last().map_or(0, |cut| cut.units.end)
     }
 
-    /// The units of each layer.
-    pub fn layer_units(&self) -> impl Iterator<Item = Range<u64>> {
-        self.layers.iter().map(|cut| cut.units.clone())
-    }
-
     /// The terms of each layer, if it has any.
     pub(super) fn layer_terms(&self) -> impl Iterator<Item = Option<Terms<'_>>> {
         self.layers.iter().map(|cut| cut.layer.terms())
@@ -121,24 +102,7 @@ impl Plan {
     /// # Panics
     /// If the plan has no such unit.
     pub(super) fn terms(&self, unit: u64) -> Option<Terms<'_>> {
-        self.layers[self.layer_of(unit)].layer.terms_at(self.positions(unit))
-    }
-
-    /// A unit's layer, and where its cells of B, C and D start and end. A list that is not cut has
-    /// no such cell. Units that agree in this differ only in A.
-    pub(super) fn cuts_beside_a(&self, unit: u64) -> (usize, [Option<(usize, usize)>; 3]) {
-        let (layer, positions) = (self.layer_of(unit), self.positions(unit));
-        let is_cut = |list: usize| self.layers[layer].grid.cells[list] > 1;
-        let cut = |list| is_cut(list).then(|| (positions[list].start, positions[list].end));
-        (layer, [1, 2, 3].map(cut))
-    }
-
-    /// A unit's positions of A, B, C and D.
-    fn positions(&self, unit: u64) -> [Range<usize>; 4] {
-        let CutLayer { grid, layer, units, ends } = &self.layers[self.layer_of(unit)];
-        let rest = unit - units.start;
-        let cell = ends.partition_point(|&end| end <= rest);
-        let index = rest - cell.checked_sub(1).map_or(0, |before| ends[before]);
-        grid.positions(layer, self.size().is_odd(), (cell, index as usize))
+        let cut = &self.layers[self.layer_of(unit)];
+        cut.layer.terms_at(cut.positions(unit))
     }
 }

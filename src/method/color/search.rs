@@ -16,14 +16,14 @@ impl Kernel for Search {
     fn subtotals(&self, terms: Terms, _: Means, tracker: Tracker) -> WorkResult<Vec<u128>> {
         let (slices, places) = (slices(terms), Places::by_color(terms));
         let tracker = tracker.one_of(slices.len());
-        let sum = |&(a, b): &_| slice(terms, &places, a, b, tracker).inspect(|_| tracker.finish());
-        Ok(vec![slices.par_iter().with_max_len(1).map(sum).sum::<WorkResult<_>>()?])
+        let add = |&slice: &_| sum(terms, &places, slice, tracker).inspect(|_| tracker.finish());
+        Ok(vec![slices.par_iter().with_max_len(1).map(add).sum::<WorkResult<_>>()?])
     }
 
     fn sample(&self, terms: Terms, _: Means, probe: &mut Probe) -> WorkResult<f64> {
         let (slices, places) = (slices(terms), Places::by_color(terms));
-        let Some((a, b)) = probe.random.choice(&slices) else { return Ok(0.0) };
-        Ok(timed(|| slice(terms, &places, a, b, probe.tracker))?.1 * slices.len() as f64)
+        let Some(&slice) = probe.random.choice(&slices) else { return Ok(0.0) };
+        Ok(timed(|| sum(terms, &places, slice, probe.tracker))?.1 * slices.len() as f64)
     }
 
     /// Each slice is searched whole, so only A is cut.
@@ -34,10 +34,8 @@ impl Kernel for Search {
     /// A thread has the tallies of one slice, the places of the columns, and its stack.
     fn memory(&self, terms: Terms, _: Option<Budget>) -> Budget {
         let tallies = terms.c.len() * terms.d.len() * size_of::<u32>();
-        Budget {
-            batch: 0,
-            thread: (tallies + 4 * Places::LEN * size_of::<u16>() + (1 << 17)) as u64,
-        }
+        let places = 4 * Places::LEN * size_of::<u16>();
+        Budget { batch: 0, thread: (tallies + places + (1 << 17)) as u64 }
     }
 
     /// A slice takes a few nanoseconds for each node.
@@ -66,18 +64,15 @@ impl Kernel for Search {
     }
 }
 
-fn slices(terms: Terms<'_>) -> Vec<(&Choice<Row>, &Choice<Row>)> {
+/// A choice of A and one of B.
+type Slice<'a> = (&'a Choice<Row>, &'a Choice<Row>);
+
+fn slices(terms: Terms<'_>) -> Vec<Slice<'_>> {
     terms.a.iter().flat_map(|a| admitted(a, terms.b).iter().map(move |b| (a, b))).collect()
 }
 
-/// The weighted sum of the terms that have this A and B.
-fn slice(
-    terms: Terms,
-    places: &[Places; 2],
-    a: &Choice<Row>,
-    b: &Choice<Row>,
-    tracker: Tracker,
-) -> WorkResult<u128> {
+/// The weighted sum of the terms of a slice.
+fn sum(terms: Terms, places: &[Places; 2], (a, b): Slice, tracker: Tracker) -> WorkResult<u128> {
     tracker.check()?;
     let size = terms.size();
     let search = |color: Parity| Backtracker {

@@ -111,9 +111,8 @@ impl<'a> Terms<'a> {
     /// The same sum, without the choices that no A admits. `None` if that leaves no term.
     pub fn trimmed(self) -> Option<Self> {
         let a = self.a.last()?;
-        let terms =
-            Self { b: admitted(a, self.b), c: admitted(a, self.c), d: admitted(a, self.d), ..self };
-        (!terms.b.is_empty() && !terms.c.is_empty() && !terms.d.is_empty()).then_some(terms)
+        let (b, c, d) = (admitted(a, self.b), admitted(a, self.c), admitted(a, self.d));
+        (!b.is_empty() && !c.is_empty() && !d.is_empty()).then_some(Self { b, c, d, ..self })
     }
 
     /// A color's row choices whose queens stand in the columns of C.
@@ -141,10 +140,7 @@ impl<'a> Terms<'a> {
 
     /// The number of terms that have a weight.
     pub fn count(&self) -> u64 {
-        let terms = |a| {
-            admitted(a, self.b).len() as u64
-                * (admitted(a, self.c).len() * admitted(a, self.d).len()) as u64
-        };
-        self.a.iter().map(terms).sum()
+        let columns = |a| (admitted(a, self.c).len() * admitted(a, self.d).len()) as u64;
+        self.a.iter().map(|a| admitted(a, self.b).len() as u64 * columns(a)).sum()
     }
 }

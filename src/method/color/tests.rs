@@ -15,11 +15,8 @@ fn spread(board: Board, cells: usize) -> Plan {
 }
 
 fn within(budget: Budget, plan: &Plan, method: Method) -> ColorSplit {
-    ColorSplit::new(
-        plan.clone(),
-        method.kernel().unwrap(),
-        Means { backend: Backend::fastest(), budget },
-    )
+    let means = Means { backend: Backend::fastest(), budget };
+    ColorSplit::new(plan.clone(), method.kernel().unwrap(), means)
 }
 
 fn work(plan: &Plan, method: Method) -> ColorSplit {
@@ -28,12 +25,11 @@ fn work(plan: &Plan, method: Method) -> ColorSplit {
 
 /// Both fast kernels on every back end, with their names.
 fn fast_kernels(plan: &Plan) -> impl Iterator<Item = (String, ColorSplit)> {
-    iproduct!(Backend::available().collect_vec(), [ColorJoin, ColorStars]).map(
-        |(backend, method)| {
-            let means = Means { backend, budget: AMPLE };
-            (format!("{method} {backend:?}"), ColorSplit { means, ..work(plan, method) })
-        },
-    )
+    let named = |(backend, method)| {
+        let means = Means { backend, budget: AMPLE };
+        (format!("{method} {backend:?}"), ColorSplit { means, ..work(plan, method) })
+    };
+    iproduct!(Backend::available().collect_vec(), [ColorJoin, ColorStars]).map(named)
 }
 
 /// Each unit's subtotal, from the bundles that a count would make. Also checks that their progress
@@ -52,16 +48,15 @@ fn subtotals(work: &ColorSplit) -> Vec<u128> {
 /// Each unit's subtotal, term by term from the reference.
 fn by_reference(plan: &Plan) -> Vec<u128> {
     let subtotal = |terms: Terms| {
-        let term =
-            |(a, b, c, d): (&Choice<Row>, &Choice<Row>, &Choice<Column>, &Choice<Column>)| {
-                let rows = a.lines(Parity::Even) | b.lines(Parity::Even);
-                let columns = c.lines(Parity::Even) | d.lines(Parity::Even);
-                match u128::from(weight(a, b, c, d)) {
-                    0 => 0,
-                    thirds => thirds * reference::term(&plan.board, rows.bits(), columns.bits()),
-                }
-            };
-        iproduct!(terms.a, terms.b, terms.c, terms.d).map(term).sum()
+        let mut sum = 0;
+        for (a, b, c, d) in iproduct!(terms.a, terms.b, terms.c, terms.d) {
+            let rows = a.lines(Parity::Even) | b.lines(Parity::Even);
+            let columns = c.lines(Parity::Even) | d.lines(Parity::Even);
+            if let thirds @ 1.. = u128::from(weight(a, b, c, d)) {
+                sum += thirds * reference::term(&plan.board, rows.bits(), columns.bits());
+            }
+        }
+        sum
     };
     (0..plan.units()).map(|unit| plan.terms(unit).map_or(0, subtotal)).collect()
 }
@@ -125,9 +120,8 @@ fn sampled_units_of_large_boards_agree_too() {
     for n in [19, 20] {
         for plan in [spread(free(n), 150), Plan::for_saving(free(n), 100)] {
             let unit = plan.units() * 2 / 3;
-            let subtotal =
-                |(_, work): (_, ColorSplit)| work.subtotal(unit, Tracker::idle()).unwrap();
-            let subtotals = fast_kernels(&plan).map(subtotal).collect_vec();
+            let subtotal = |work: ColorSplit| work.subtotal(unit, Tracker::idle()).unwrap();
+            let subtotals = fast_kernels(&plan).map(|(_, work)| subtotal(work)).collect_vec();
             assert!(subtotals[0] > 0 && subtotals.iter().all_equal(), "{plan:?} {subtotals:?}");
         }
     }

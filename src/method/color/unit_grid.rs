@@ -23,57 +23,58 @@ impl UnitGrid {
     }
 
     /// Whether its units cover each term of the layer exactly once.
-    pub(super) fn fits(&self, layer: &Layer, is_odd: bool) -> bool {
+    pub(super) fn fits(&self, layer: &Layer) -> bool {
         let most = |list| {
             let is_cut = Self::cut_lists(self.order).contains(&list);
             if is_cut { layer.positions()[list].max(1) } else { 1 }
         };
-        let needs_square = self.order == Order::Spread && !is_odd;
+        let needs_square = self.order == Order::Spread && !layer.board.size().is_odd();
         (0..4).all(|list| (1..=most(list)).contains(&self.cells[list]))
             && (!needs_square || self.cells[0] == self.cells[1])
     }
+}
 
-    /// For each cell of A, the units up to and including its own.
-    pub(super) fn ends(&self, layer: &Layer, is_odd: bool) -> Vec<u64> {
-        let units = |cell| {
-            self.cuts(layer, is_odd, cell).map(|cut| cut.used as u64).iter().product::<u64>()
-        };
-        let running = |end: &mut u64, cell| {
-            *end += units(cell);
-            Some(*end)
-        };
-        (0..self.cells[0]).scan(0, running).collect()
-    }
+/// A layer, with the grid that cuts it into units. They follow those of the layer before.
+pub struct CutLayer {
+    pub grid: UnitGrid,
+    pub layer: Layer,
+    pub units: Range<u64>,
+    /// The first unit of each cell of A.
+    starts: Vec<u64>,
+}
 
-    /// The positions of A, B, C and D in the `index`-th unit of a cell of A.
-    pub(super) fn positions(
-        &self,
-        layer: &Layer,
-        is_odd: bool,
-        (cell, index): (usize, usize),
-    ) -> [Range<usize>; 4] {
-        let [b, c, d] = self.cuts(layer, is_odd, cell);
-        [
-            self.along_a(layer).cell(cell),
-            b.cell(index / d.used / c.used),
-            c.cell(index / d.used % c.used),
-            d.cell(index % d.used),
-        ]
-    }
-
-    fn along_a(&self, layer: &Layer) -> Cut {
-        Cut::whole(layer.a.positions(), self.cells[0])
-    }
-
-    /// How B, C and D are cut for one cell of A. No unit is spent on keys that are too large.
-    fn cuts(&self, layer: &Layer, is_odd: bool, cell: usize) -> [Cut; 3] {
-        let [b, c, d] = [1, 2, 3].map(|list| Cut::whole(layer.positions()[list], self.cells[list]));
-        if self.order == Order::Spread {
-            return [if is_odd { b } else { Cut { used: cell + 1, ..b } }, c, d];
+impl CutLayer {
+    /// Its units are numbered from `first` on.
+    pub fn new(grid: UnitGrid, layer: Layer, first: u64) -> Self {
+        let mut cut = Self { grid, layer, units: first..first, starts: vec![] };
+        for cell in 0..grid.cells[0] {
+            let [_, b, c, d] = cut.cuts(cell).map(|cut| cut.used as u64);
+            cut.starts.push(cut.units.end);
+            cut.units.end += b * c * d;
         }
-        let largest = layer.a.at(self.along_a(layer).cell(cell)).last();
+        cut
+    }
+
+    /// A unit's positions of A, B, C and D.
+    pub fn positions(&self, unit: u64) -> [Range<usize>; 4] {
+        let cell = self.starts.partition_point(|&start| start <= unit) - 1;
+        let ([a, b, c, d], index) = (self.cuts(cell), (unit - self.starts[cell]) as usize);
+        let above_d = index / d.used;
+        [a.cell(cell), b.cell(above_d / c.used), c.cell(above_d % c.used), d.cell(index % d.used)]
+    }
+
+    /// How A, B, C and D are cut for one cell of A. No unit is spent on keys that are too large.
+    fn cuts(&self, cell: usize) -> [Cut; 4] {
+        let Self { grid, layer, .. } = self;
+        let whole = |list: usize| Cut::whole(layer.positions()[list], grid.cells[list]);
+        let [a, b, c, d] = std::array::from_fn(whole);
+        if grid.order == Order::Spread {
+            let used = if layer.board.size().is_odd() { b.cells } else { cell + 1 };
+            return [a, Cut { used, ..b }, c, d];
+        }
+        let largest = layer.a.at(a.cell(cell)).last();
         let admitted = largest.map_or([0; 2], |a| [layer.c.admitted_by(a), layer.d.admitted_by(a)]);
-        [b, c.shortened(admitted[0]), d.shortened(admitted[1])]
+        [a, b, c.shortened(admitted[0]), d.shortened(admitted[1])]
     }
 }
 

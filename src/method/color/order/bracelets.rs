@@ -5,8 +5,8 @@
 
 use itertools::Itertools;
 
-use super::{LayerLists, Positions, Symmetries, choice};
-use crate::board::{Board, Size};
+use super::{LayerLists, Positions, choice};
+use crate::board::{Board, Size, Symmetry};
 use crate::method::color::{Choice, Parity, Subset, THIRDS};
 
 /// The half turn swaps the keys of A and B, the transposition those of A and C, and the
@@ -15,13 +15,13 @@ use crate::method::color::{Choice, Parity, Subset, THIRDS};
 /// The other four symmetries swap the colors, and layer k with layer n/2 − k. Within the middle
 /// layer, the mirror of the columns complements A and keeps its key: so there A may hold row 0.
 pub fn lists(board: &Board, k: u32) -> LayerLists {
-    let (size, has) = (board.size(), Symmetries::of(board));
-    let lines = size.get() / 2;
+    let (size, lines) = (board.size(), board.size().get() / 2);
     let is_middle = 2 * k == lines;
     let groups = groups(lines, k, is_middle);
 
-    let is_doubled = if is_middle { has.column_mirror } else { has.swaps_colors() };
-    let swaps = [has.half_turn, has.transposition, has.antitransposition];
+    let has = |symmetry| board.has(symmetry);
+    let is_doubled = if is_middle { has(Symmetry::ColumnMirror) } else { board.can_swap_colors() };
+    let swaps = [Symmetry::HalfTurn, Symmetry::Transposition, Symmetry::Antitransposition].map(has);
     let images = 1 + swaps.into_iter().map(u32::from).sum::<u32>();
     let factor = THIRDS * images * (1 + u32::from(is_doubled));
 
@@ -35,9 +35,9 @@ pub fn lists(board: &Board, k: u32) -> LayerLists {
     };
     LayerLists {
         a: leaders.filter(|&(_, a)| is_kept(a) && a <= twin(a)).map(position).collect(),
-        b: positions(size, Parity::Odd, &groups, has.half_turn),
-        c: positions(size, Parity::Even, &groups, has.transposition),
-        d: positions(size, Parity::Odd, &groups, has.antitransposition),
+        b: positions(size, Parity::Odd, &groups, has(Symmetry::HalfTurn)),
+        c: positions(size, Parity::Even, &groups, has(Symmetry::Transposition)),
+        d: positions(size, Parity::Odd, &groups, has(Symmetry::Antitransposition)),
     }
 }
 
@@ -53,9 +53,8 @@ fn groups(lines: u32, k: u32, is_middle: bool) -> Vec<Vec<Subset>> {
         let other = if is_middle { set.complement(lines) } else { set };
         bracelet(set, lines).min(bracelet(other, lines))
     };
-    let named = Subset::all(lines, k).map(|set| (name(set), set)).sorted().collect_vec();
-    let sets = |group: &[(Subset, Subset)]| group.iter().map(|&(_, set)| set).collect();
-    named.chunk_by(|one, next| one.0 == next.0).map(sets).collect()
+    let named = Subset::all(lines, k).into_group_map_by(|&set| name(set));
+    named.into_iter().sorted().map(|(_, sets)| sets).collect()
 }
 
 fn positions<Axis: Copy>(

@@ -5,22 +5,24 @@
 
 use itertools::Itertools;
 
-use super::{LayerLists, Positions, Symmetries, choice};
-use crate::board::{Board, Size};
+use super::{LayerLists, Positions, choice};
+use crate::board::{Board, Size, Symmetry};
 use crate::method::color::{Choice, Parity, Subset, THIRDS};
 
 /// A symmetry that reverses the rows lets A be only the first of a set and its reverse, and the
 /// mirror of the columns does that for C. One that swaps rows with columns lets A's key be the
 /// larger of the two.
 pub fn lists(board: &Board, k: u32) -> LayerLists {
-    let (size, has) = (board.size(), Symmetries::of(board));
-    let swaps = has.transposition || has.antitransposition || has.quarter_turn;
-    let mut a = positions(size, Parity::Even, k, has.row_mirror || has.half_turn, true);
+    let (size, has) = (board.size(), |symmetry| board.has(symmetry));
+    let swaps = [Symmetry::Transposition, Symmetry::Antitransposition, Symmetry::QuarterTurn];
+    let swaps = swaps.into_iter().any(has);
+    let reverses_rows = has(Symmetry::RowMirror) || has(Symmetry::HalfTurn);
+    let mut a = positions(size, Parity::Even, k, reverses_rows, true);
     a.iter_mut().flatten().for_each(|a| a.factor *= THIRDS * (1 + u32::from(swaps)));
     LayerLists {
         a,
         b: positions(size, Parity::Odd, k - 1, false, false),
-        c: positions(size, Parity::Even, k, has.column_mirror, swaps),
+        c: positions(size, Parity::Even, k, has(Symmetry::ColumnMirror), swaps),
         d: positions(size, Parity::Odd, k - 1, false, false),
     }
 }

@@ -7,14 +7,10 @@
 mod bracelets;
 mod center;
 mod spread;
-mod symmetries;
 
 pub use spread::{spread, unranked};
-pub use symmetries::Symmetries;
 
-use super::lines::{Column, Parity, Row};
-use super::subset::Subset;
-use super::terms::Choice;
+use super::{Choice, Column, Parity, Row, Subset};
 use crate::board::{Board, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
@@ -44,7 +40,8 @@ impl Order {
 
     pub(super) fn lists(self, board: &Board, k: u32) -> LayerLists {
         match self {
-            Self::Spread => spread::lists(board.size(), k),
+            Self::Spread if board.size().is_odd() => spread::of_odd_board(board.size(), k),
+            Self::Spread => spread::of_even_board(board.size(), k),
             Self::Center => center::lists(board, k),
             Self::Bracelets => bracelets::lists(board, k),
         }

@@ -13,10 +13,6 @@ pub fn spread(set: u32) -> u32 {
     set.count_ones() * squares - ones(set).sum::<u32>().pow(2)
 }
 
-pub fn lists(size: Size, k: u32) -> LayerLists {
-    if size.is_odd() { of_odd_board(size, k) } else { of_even_board(size, k) }
-}
-
 fn sorted(lines: u32, k: u32) -> impl Iterator<Item = Subset> {
     Subset::all(lines, k).sorted_by_cached_key(|set| spread(set.0.into()))
 }
@@ -29,7 +25,7 @@ pub fn unranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axi
 /// The symmetries permute the keys of A, reversed B, C and reversed D, so A's may be the largest.
 /// The middle layer is its own mirror image, with every set complemented. There a set shares its
 /// key with its complement, and A is the smaller mask of the two.
-fn of_even_board(size: Size, k: u32) -> LayerLists {
+pub fn of_even_board(size: Size, k: u32) -> LayerLists {
     fn ranked<Axis: Copy>(size: Size, parity: Parity, k: u32) -> Positions<Axis> {
         let lines = size.get() / 2;
         let complement = |set: Subset| if 2 * k == lines { set.complement(lines) } else { set };
@@ -53,16 +49,15 @@ fn of_even_board(size: Size, k: u32) -> LayerLists {
 
 /// One mirror reverses A and the other C, so each may be no larger than its reverse. The
 /// transposition swaps them, so A's key may be the larger. B and D stay free.
-fn of_odd_board(size: Size, k: u32) -> LayerLists {
+pub fn of_odd_board(size: Size, k: u32) -> LayerLists {
     fn ranked<Axis: Copy>(size: Size, k: u32, factor: u32) -> Positions<Axis> {
         let lines = size.get().div_ceil(2);
         let leaders = sorted(lines, k).filter(|&set| set <= set.reversed(lines));
-        let rank = |(key, set): (u32, Subset)| Choice {
-            key: Some(key),
-            factor: if set == set.reversed(lines) { factor } else { 2 * factor },
-            ..choice(size, Parity::Even, set)
+        let position = |(key, set): (u32, Subset)| {
+            let factor = if set == set.reversed(lines) { factor } else { 2 * factor };
+            vec![Choice { key: Some(key), factor, ..choice(size, Parity::Even, set) }]
         };
-        (0..).zip(leaders).map(|leader| vec![rank(leader)]).collect()
+        (0..).zip(leaders).map(position).collect()
     }
     LayerLists {
         a: ranked(size, k, 2 * THIRDS),

@@ -9,10 +9,10 @@ const ASSUMED_DEVIATION: f64 = 0.5;
 /// The standard errors that hold 95% of Student's t distribution, from 2 degrees of freedom up.
 const STUDENT: [f64; 8] = [4.31, 3.19, 2.78, 2.58, 2.45, 2.37, 2.31, 2.27];
 
-/// Samples of the seconds for one unit of cost.
+/// The core seconds for one unit of cost, as samples show them.
 #[derive(Default)]
-pub struct Rates {
-    /// Those that ran to their end, and the longest time that one of them took.
+pub struct Rate {
+    /// The samples that ran to their end, and the longest time that one of them took.
     pub finished: usize,
     longest: Duration,
     count: usize,
@@ -21,7 +21,7 @@ pub struct Rates {
     largest: f64,
 }
 
-impl Rates {
+impl Rate {
     pub fn add(&mut self, rate: f64, took: Duration) {
         self.finished += 1;
         (self.longest, self.largest) = (self.longest.max(took), self.largest.max(rate));
@@ -59,37 +59,30 @@ impl Rates {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const SECOND: Duration = Duration::from_secs(1);
-
-    #[test]
-    fn the_range_holds_the_true_mean_of_skewed_samples_however_few_they_are() {
-        let mut random = fastrand::Rng::with_seed(19);
-        for count in [1, 2, 3, 5, 8, 12, 24, 100] {
-            let holds = |_: &u32| {
-                let mut rates = Rates::default();
-                // The mean of two exponential draws, which is 1 and has a long tail of slow ones.
-                let mut draw = || -(random.f64() * random.f64()).ln() / 2.0;
-                (0..count).for_each(|_| rates.add(draw(), SECOND));
-                let factor = 1.0 + rates.margin();
-                (rates.mean() / factor..rates.mean() * factor).contains(&1.0)
-            };
-            let hits = (0..2000).filter(holds).count();
-            assert!(hits >= 1870, "{count} samples: {hits} of 2000");
-        }
+#[test]
+fn the_range_holds_the_true_mean_of_skewed_samples_however_few_they_are() {
+    let mut random = fastrand::Rng::with_seed(19);
+    for count in [1, 2, 3, 5, 8, 12, 24, 100] {
+        let holds = |_: &u32| {
+            let mut rate = Rate::default();
+            // The mean of two exponential draws, which is 1 and has a long tail of slow ones.
+            let mut draw = || -(random.f64() * random.f64()).ln() / 2.0;
+            (0..count).for_each(|_| rate.add(draw(), Duration::ZERO));
+            let factor = 1.0 + rate.margin();
+            (rate.mean() / factor..rate.mean() * factor).contains(&1.0)
+        };
+        let hits = (0..2000).filter(holds).count();
+        assert!(hits >= 1870, "{count} samples: {hits} of 2000");
     }
+}
 
-    #[test]
-    fn a_sample_that_was_cut_off_counts_as_a_slow_one() {
-        let mut rates = Rates::default();
-        rates.add(1.0, SECOND);
-        rates.add(4.0, 2 * SECOND);
-        rates.add_cut_off(SECOND);
-        assert_eq!(rates.mean(), (1.0 + 4.0 + 4.0) / 3.0);
-        rates.add_cut_off(6 * SECOND);
-        assert_eq!((rates.mean(), rates.finished), ((1.0 + 4.0 + 4.0 + 12.0) / 4.0, 2));
-    }
+#[test]
+fn a_sample_that_was_cut_off_counts_as_a_slow_one() {
+    let (mut rate, second) = (Rate::default(), Duration::from_secs(1));
+    rate.add(1.0, second);
+    rate.add(4.0, 2 * second);
+    rate.add_cut_off(second);
+    assert_eq!(rate.mean(), (1.0 + 4.0 + 4.0) / 3.0);
+    rate.add_cut_off(6 * second);
+    assert_eq!((rate.mean(), rate.finished), ((1.0 + 4.0 + 4.0 + 12.0) / 4.0, 2));
 }
