@@ -26,9 +26,9 @@ impl Kernel for Search {
         Ok(timed(|| sum(terms, &places, slice, probe.tracker))?.1 * slices.len() as f64)
     }
 
-    /// Each slice is searched whole, so only A is cut.
+    /// The join's plans suit it too. Their keys seldom tie, which leaves the fewest slices.
     fn plan(&self, board: Board, threads: usize) -> Plan {
-        Plan::cut_along_a(board, threads)
+        super::Join.plan(board, threads)
     }
 
     /// A thread has the tallies of one slice, the places of the columns, and its stack.
