@@ -1,13 +1,13 @@
 //! Somebody else's solver: a command that is run for a board, and whose output is checked.
 
-use std::fs;
+use std::fs::{self, Metadata};
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use itertools::Itertools;
 use nq_par::check::{CheckError, Checker, Report, Total, TotalPattern};
 use nq_par::disk::is_same_file;
@@ -28,20 +28,17 @@ pub struct Solver {
     words: Vec<String>,
 }
 
-/// A board for a solver, and how to read its answer.
-pub struct Assignment {
+/// A solver with its board, how to read its output, and what is asked of that.
+pub struct Trial<'a> {
+    pub solver: &'a Solver,
     pub n: u32,
     pub threads: u32,
     pub checker: Checker,
-    pub total: Total,
-    /// Whether its standard error is kept for a message, and not passed on.
-    pub keeps_errors: bool,
-}
-
-impl Assignment {
-    pub fn new(n: u32, threads: u32, total: &Total) -> Self {
-        Self { n, threads, checker: Checker::new(n), total: total.clone(), keeps_errors: false }
-    }
+    pub total: &'a Total,
+    /// Whether it must print every solution.
+    pub is_complete: bool,
+    /// A timed run passes its standard error on. Any other keeps that for a message.
+    pub is_timed: bool,
 }
 
 /// What a run printed.
@@ -58,16 +55,6 @@ struct Summed<R>(R, crc32fast::Hasher);
 impl<R: Read> Read for Summed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).inspect(|&length| self.1.update(&buffer[..length]))
-    }
-}
-
-impl Ended<Printed> {
-    /// The last line of standard error that is not indented. In a traceback of Python or Java, that
-    /// names the error.
-    pub fn last_error(&self) -> Option<String> {
-        let line =
-            self.errors.lines().rfind(|line| line.starts_with(|c: char| !c.is_whitespace()))?;
-        Some(cell::text(&line.chars().take(200).collect::<String>()))
     }
 }
 
@@ -108,21 +95,20 @@ impl FromStr for Solver {
     /// `NAME=COMMAND`, or a command alone, which is then its own name.
     fn from_str(text: &str) -> anyhow::Result<Self> {
         let start = text.len() - text.trim_start_matches('=').len();
-        let named =
-            text[start..].find('=').map(|at| (&text[..start + at], &text[start + at + 1..]));
+        let named = text[start..].split_once('=');
+        let named = named.map(|(name, command)| (&text[..start + name.len()], command));
         let (name, command) = match named.filter(|&(name, command)| is_a_name(name, command)) {
             Some((name, command)) => (name.to_owned(), command),
             None => (text.replace(" {n}", "").replace(" {threads}", ""), text),
         };
         let (name, words) = (cell::text(&name), program::words(command)?);
-        ensure!(
-            !words.is_empty() && !name.is_empty(),
-            r#"expected a command, such as "./queens {{n}}" or "mine=./queens {{n}}""#
-        );
-        ensure!(
-            name.to_lowercase().parse::<Variant>().is_err(),
-            "{name} is one of our methods; begin with another name, as in \"mine={command}\""
-        );
+        if words.is_empty() || name.is_empty() {
+            bail!(r#"expected a command, such as "./queens {{n}}" or "mine=./queens {{n}}""#);
+        } else if name.to_lowercase().parse::<Variant>().is_ok() {
+            bail!(
+                "{name} is one of our methods; begin with another name, as in \"mine={command}\""
+            );
+        }
         let operators = ["|", "<", ">", "&&", "||", ";", "2>&1"];
         if let Some(word) = words.iter().find(|word| operators.contains(&word.as_str())) {
             let way =
@@ -162,33 +148,34 @@ impl Solver {
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(self.words.join("\0").as_bytes());
         total.iter().for_each(|total| checksum.update(total.to_string().as_bytes()));
-        for file in self.files() {
-            let is_small =
-                file.metadata().is_ok_and(|found| found.is_file() && found.len() < LARGEST_PROGRAM);
-            checksum.update(&is_small.then(|| fs::read(&file).ok()).flatten().unwrap_or_default());
-        }
+        let is_small = |found: Metadata| found.is_file() && found.len() < LARGEST_PROGRAM;
+        let files = self.files().filter(|file| file.metadata().is_ok_and(is_small));
+        files.flat_map(fs::read).for_each(|bytes| checksum.update(&bytes));
         (self.name.clone(), format!("build {:08x}", checksum.finalize()))
     }
+}
 
-    /// The check of what it prints for a board. `None` if the `limit` or `keep_waiting` ends it first.
+impl Trial<'_> {
+    /// The check of what the solver prints. `None` if the `limit` or `keep_waiting` ends it first.
     pub fn run(
         &self,
-        Assignment { n, threads, checker, total, keeps_errors }: Assignment,
         limit: Duration,
         keep_waiting: impl FnMut() -> bool,
     ) -> anyhow::Result<Option<Ended<Printed>>> {
+        let Self { solver, n, threads, checker, is_timed, .. } = *self;
         let filled = |word: &String| {
             word.replace("{n}", &n.to_string()).replace("{threads}", &threads.to_string())
         };
         let (mut input, mut typed) = io::pipe()?;
-        if !self.has("{n}") {
+        if !solver.has("{n}") {
             writeln!(typed, "{n}")?;
         }
         drop(typed);
-        let name = filled(&self.words[0]);
+        let name = filled(&solver.words[0]);
         let failure = || format!("cannot start {name}{}", advice(&name));
         let mut command = program::command(&name).with_context(failure)?;
-        command.args(self.words[1..].iter().map(filled)).stdin(input.try_clone()?);
+        command.args(solver.words[1..].iter().map(filled)).stdin(input.try_clone()?);
+        let total = self.total.clone();
         let read = move |output| {
             let mut output = Summed(output, crc32fast::Hasher::new());
             let text = BufReader::with_capacity(1 << 16, &mut output);
@@ -198,7 +185,7 @@ impl Solver {
             Printed { report, checksum: output.1.finalize(), left_size_unread: false }
         };
         let mut ended =
-            child::run(command, limit, read, keeps_errors, keep_waiting).with_context(failure)?;
+            child::run(command, limit, read, !is_timed, keep_waiting).with_context(failure)?;
         if let Some(Ended { output, .. }) = &mut ended {
             output.left_size_unread = input.read(&mut [0; 16])? > n.to_string().len();
         }
@@ -206,23 +193,18 @@ impl Solver {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_is_told_from_an_argument_with_an_equals_sign() {
-        for (text, name, program) in [
-            ("mine=./queens {n}", "mine", "./queens"),
-            ("my solver=python3 q.py --size={n}", "my solver", "python3"),
-            ("python3 q.py {n}", "python3 q.py", "python3"),
-            ("queens --mode=fast {n}", "queens --mode=fast", "queens"),
-            ("python3 README.md mode=fast", "python3 README.md mode=fast", "python3"),
-            ("==1+1=queens", "==1+1", "queens"),
-            ("env LANG=C queens", "env LANG=C queens", "env"),
-        ] {
-            let solver: Solver = text.parse().unwrap();
-            assert_eq!([&*solver.name, &*solver.words[0]], [name, program]);
-        }
+#[test]
+fn a_name_is_told_from_an_argument_with_an_equals_sign() {
+    for (text, name, program) in [
+        ("mine=./queens {n}", "mine", "./queens"),
+        ("my solver=python3 q.py --size={n}", "my solver", "python3"),
+        ("python3 q.py {n}", "python3 q.py", "python3"),
+        ("queens --mode=fast {n}", "queens --mode=fast", "queens"),
+        ("python3 README.md mode=fast", "python3 README.md mode=fast", "python3"),
+        ("==1+1=queens", "==1+1", "queens"),
+        ("env LANG=C queens", "env LANG=C queens", "env"),
+    ] {
+        let solver: Solver = text.parse().unwrap();
+        assert_eq!([&*solver.name, &*solver.words[0]], [name, program]);
     }
 }

@@ -6,13 +6,13 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::Context;
-use nq_par::check::{Total, TotalPattern};
+use nq_par::check::{Checker, Total, TotalPattern};
 use serde_json::Value;
 
-use super::{Demand, Shortfall, remark};
+use super::{Answer, Shortfall};
 use crate::runner::child::{self, Ended};
 use crate::runner::program;
-use crate::runner::solver::{Assignment, Solver};
+use crate::runner::solver::{Printed, Solver, Trial};
 use crate::timing::{Measured, Outcome};
 
 /// A program, with the count that it is to do.
@@ -34,17 +34,6 @@ pub struct Timed {
 }
 
 impl Timed {
-    fn new<T>(run: &Ended<T>, shortfall: Option<Shortfall>, remark: Option<String>) -> Self {
-        let outcome = match shortfall {
-            None => Outcome::Ok,
-            Some(Shortfall::Wrong) => Outcome::Wrong,
-            Some(_) => Outcome::Failed,
-        };
-        let cpu_seconds = Some(run.cpu_time.as_secs_f64());
-        let measured = Measured { cpu_seconds, ..Measured::new(outcome, run.elapsed) };
-        Self { measured, threads: None, shortfall, remark }
-    }
-
     pub fn timeout(elapsed: Duration) -> Self {
         let measured = Measured::new(Outcome::Timeout, elapsed);
         Self { measured, threads: None, shortfall: None, remark: None }
@@ -58,11 +47,11 @@ impl Timed {
 
 impl Contender<'_> {
     /// `None` if the `limit` or `keep_waiting` ends the run first. A program that cannot be started is
-    /// an error. That a solver `has_been_right` before shows that it gets the size.
+    /// an error. That a solver `was_right` before shows that it gets the size.
     pub fn time(
         &self,
         limit: Duration,
-        has_been_right: bool,
+        was_right: bool,
         keep_waiting: impl FnMut() -> bool,
     ) -> anyhow::Result<Option<Timed>> {
         match *self {
@@ -76,41 +65,54 @@ impl Contender<'_> {
                 Ok(run.with_context(failure)?.map(|run| of_build(&name, &run)))
             }
             Self::Solver { solver, n, threads, total } => {
-                let total = Total::from(total.cloned());
-                let run = solver.run(Assignment::new(n, threads, &total), limit, keep_waiting)?;
-                let (Some(run), name) = (run, &solver.name) else { return Ok(None) };
-                let verdict = Demand::count(total).judge(solver, &run, has_been_right);
-                let remark = match &verdict {
-                    Ok(_) => remark(&run).map(|text| format!("{name} at n={n}: {text}")),
-                    Err(failure) => Some(failure.told(name, n)),
-                };
-                let shortfall = verdict.as_ref().err().map(|failure| failure.kind);
-                let mut timed = Timed::new(&run, shortfall, remark);
-                timed.measured.solutions = verdict.ok().and_then(|report| report.total);
-                Ok(Some(timed))
+                let total = &total.cloned().map_or(Total::Anywhere, Total::Named);
+                let (checker, is_complete) = (Checker::new(n), false);
+                let trial =
+                    Trial { solver, n, threads, checker, total, is_complete, is_timed: true };
+                let run = trial.run(limit, keep_waiting)?;
+                Ok(run.map(|run| of_solver(&solver.name, &run, trial.judge(&run, was_right))))
             }
         }
     }
 }
 
+fn measure<T>(run: &Ended<T>, shortfall: Option<Shortfall>, solutions: Option<u128>) -> Measured {
+    let outcome = match shortfall {
+        None => Outcome::Ok,
+        Some(Shortfall::Wrong) => Outcome::Wrong,
+        Some(_) => Outcome::Failed,
+    };
+    let cpu_seconds = Some(run.cpu_time.as_secs_f64());
+    Measured { solutions, cpu_seconds, ..Measured::new(outcome, run.elapsed) }
+}
+
+fn of_solver(name: &str, run: &Ended<Printed>, answer: Answer) -> Timed {
+    let Answer { n, shortfall, why, report, .. } = answer;
+    let remark = why.map(|why| match shortfall {
+        None => format!("{name} at n={n}: {why}"),
+        Some(Shortfall::Unclear) => format!("{name} gets no verdict at n={n}. {why}"),
+        Some(Shortfall::Wrong) => format!("{name} is wrong at n={n}. {why}"),
+        Some(kind) => format!("{name} {kind} at n={n}. {why}"),
+    });
+    let measured = measure(run, shortfall, report.and_then(|report| report.total));
+    Timed { measured, threads: None, shortfall, remark }
+}
+
 /// A build times itself, which leaves out the start of its process.
 fn of_build(command: &str, run: &Ended<io::Result<String>>) -> Timed {
-    let printed = run.output.as_ref().ok().and_then(|json| serde_json::from_str(json).ok());
-    let printed: Value = printed.unwrap_or_default();
+    let json = run.output.as_deref().unwrap_or("");
+    let printed: Value = serde_json::from_str(json).unwrap_or_default();
     let number = |field: &str| printed[field].as_str()?.parse::<u128>().ok();
     let (seconds, miscounted) = (printed["seconds"].as_f64(), number("miscounted"));
     let solutions = number("solutions").filter(|_| run.status.success() && seconds.is_some());
-    let mut timed = Timed::new(run, None, None);
-    if solutions.is_none() {
-        let kind = if miscounted.is_some() { Shortfall::Wrong } else { Shortfall::Failed };
-        let said = run.errors.lines().next().unwrap_or("it printed no count and time");
-        let remark = format!("{command} failed ({}): {}", run.status, said.escape_debug());
-        timed = Timed::new(run, Some(kind), Some(remark));
-    }
-    let measured = &mut timed.measured;
-    measured.solutions = solutions.or(miscounted);
+    let kind = if miscounted.is_some() { Shortfall::Wrong } else { Shortfall::Failed };
+    let shortfall = solutions.is_none().then_some(kind);
+    let said = run.errors.lines().next().unwrap_or("it printed no count and time").escape_debug();
+    let remark = shortfall.map(|_| format!("{command} failed ({}): {said}", run.status));
+    let mut measured = measure(run, shortfall, solutions.or(miscounted));
     // JSON has whole microseconds, and a ratio needs a time above zero.
     measured.seconds = seconds.map_or(measured.seconds, |seconds| seconds.max(1e-6));
     measured.peak_memory = printed["peak_memory_bytes"].as_u64().or(run.peak_memory);
-    Timed { threads: printed["threads"].as_u64().map(|threads| threads as u32), ..timed }
+    let threads = printed["threads"].as_u64().map(|threads| threads as u32);
+    Timed { measured, threads, shortfall, remark }
 }

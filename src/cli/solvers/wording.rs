@@ -2,9 +2,7 @@
 
 use nq_par::check::{CheckError, Doubt, Invalid, Repeat, Report, Stated, Total};
 
-use super::Demand;
-use crate::cli::files::USE_UTF8;
-use crate::cli::files::input::encoding_remark;
+use crate::cli::files::{USE_UTF8, input};
 use crate::numbers::{counted, grouped};
 
 fn signed(value: i128) -> String {
@@ -38,13 +36,11 @@ pub fn of_fault(report: &Report) -> Option<(&'static str, String)> {
 }
 
 /// Why a report in which nothing is surely wrong does not show the count, and what to do about it.
-pub fn of_doubt(report: &Report, demand: &Demand) -> String {
+pub fn of_doubt(report: &Report, place: &Total, offers_no_total: bool) -> String {
     let Doubt { number, right_line, .. } = report.doubt.unwrap_or_default();
-    let is_named = matches!(demand.total, Total::Named(_));
-    let no_total = match demand.offers_no_total && report.read() > 0 {
-        true => " If your solver prints none, give --no-total.",
-        false => "",
-    };
+    let is_named = matches!(place, Total::Named(_));
+    let offers = offers_no_total && report.read() > 0;
+    let no_total = if offers { " If your solver prints none, give --no-total." } else { "" };
     let if_total = number.map_or(String::new(), |number| {
         let (value, line) = (signed(number.value), number.line);
         format!(" If {value} on line {line} is your total, it is wrong.{}", cause(number))
@@ -72,7 +68,7 @@ pub fn of_doubt(report: &Report, demand: &Demand) -> String {
         }
         (Some(total), None) => format!("No line has the total, {total}.{if_total}{no_total}"),
     };
-    why + &encoding_remark(report.not_utf8)
+    why + &input::encoding_remark(report.not_utf8)
 }
 
 /// What to do about output that was not understood. `None` for any other error.

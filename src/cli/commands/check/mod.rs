@@ -10,7 +10,6 @@ use nq_par::check::{Checker, MAX_N, Total, TotalPattern};
 
 use crate::cli::args::{ConstraintArgs, TOTAL_HELP, Values, parse, solver_help, usage};
 use crate::cli::exit::Status;
-use crate::cli::solvers::Demand;
 use crate::runner::solver::Solver;
 
 const PROGRAMS: &str = "Whole programs";
@@ -85,11 +84,11 @@ impl CheckArgs {
 
 pub fn run(args: &CheckArgs) -> anyhow::Result<Status> {
     let (n, file) = args.size_and_file()?;
-    let total = if args.no_total { Total::Absent } else { Total::from(args.total.clone()) };
-    let demand = Demand { total, offers_no_total: true, is_complete: args.complete };
+    let unnamed = if args.no_total { Total::Absent } else { Total::Anywhere };
+    let total = args.total.clone().map_or(unnamed, Total::Named);
     if args.solver.is_empty() {
-        text::run(args, n, &file, &demand)
+        text::run(args, n, &file, &total)
     } else {
-        programs::run(args, n.as_ref().map_or(&args.sizes.0, std::slice::from_ref), &demand)
+        programs::run(args, n.as_ref().map_or(&args.sizes.0, std::slice::from_ref), &total)
     }
 }

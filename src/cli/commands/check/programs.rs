@@ -3,75 +3,52 @@
 use anyhow::Result;
 use humantime::format_duration;
 use itertools::Itertools;
-use nq_par::check::{Total, TotalPattern};
+use nq_par::check::Total;
 use serde_json::json;
 
 use super::CheckArgs;
 use crate::cli::args::distinct_names;
 use crate::cli::exit::{Status, signals};
 use crate::cli::print::{self, note, say};
-use crate::cli::solvers::{Demand, Failure, Shortfall, remark, watch};
+use crate::cli::solvers::{Answer, Shortfall, watch};
 use crate::numbers::ranges;
-use crate::runner::solver::{Assignment, Solver};
-
-const OVERDUE: &str = "It was still running, or waiting for more input, at the --time-limit of";
-const SAME: &str = "It prints the same for every n";
-
-/// How a program did on one board.
-struct Answer {
-    n: u32,
-    /// If it is right, the text around its total.
-    outcome: Result<Option<TotalPattern>, Failure>,
-    /// What to say of its status, if it is right on every board.
-    remark: Option<String>,
-    /// That of its output, if it started and ended.
-    checksum: Option<u32>,
-}
-
-impl Answer {
-    fn shortfall(&self) -> Option<Shortfall> {
-        self.outcome.as_ref().err().map(|failure| failure.kind)
-    }
-}
+use crate::runner::solver::{Solver, Trial};
 
 impl CheckArgs {
-    fn ask(&self, solver: &Solver, n: u32, demand: &Demand, was_right: bool) -> Result<Answer> {
-        let assignment = Assignment::new(n, nq_par::cpus() as u32, &demand.total);
-        let assignment = Assignment { checker: self.checker(n), keeps_errors: true, ..assignment };
-        let (label, limit) = (format!("{} at n={n}, time limit", solver.name), self.time_limit);
-        let (kind, why) = match solver.run(assignment, limit, watch(label, limit, false)?) {
-            Ok(Some(run)) => {
-                let report = demand.judge(solver, &run, was_right);
-                let outcome = report.map(|report| report.stated.and(report.pattern.clone()));
-                let checksum = Some(run.output.checksum);
-                return Ok(Answer { n, outcome, remark: remark(&run), checksum });
-            }
-            Ok(None) => (Shortfall::Timeout, format!("{OVERDUE} {}.", format_duration(limit))),
+    fn ask(&self, solver: &Solver, n: u32, total: &Total, was_right: bool) -> Result<Answer> {
+        let (threads, limit) = (nq_par::cpus() as u32, self.time_limit);
+        let (checker, is_complete) = (self.checker(n), self.complete);
+        let trial = Trial { solver, n, threads, checker, total, is_complete, is_timed: false };
+        let keep_waiting = watch(format!("{} at n={n}, time limit", solver.name), limit, false)?;
+        let overdue = "It was still running, or waiting for more input, at the --time-limit";
+        let (kind, why) = match trial.run(limit, keep_waiting) {
+            Ok(Some(run)) => return Ok(trial.judge(&run, was_right)),
+            Ok(None) => (Shortfall::Timeout, format!("{overdue} of {}.", format_duration(limit))),
             Err(error) => (Shortfall::Failed, format!("nq-par {error:#}.")),
         };
-        let failure = Failure { kind, why, hint: "" };
-        Ok(Answer { n, outcome: Err(failure), remark: None, checksum: None })
+        Ok(Answer { n, shortfall: Some(kind), why: Some(why), ..Answer::default() })
     }
 
-    fn answers(&self, solver: &Solver, sizes: &[u32], demand: &Demand) -> Result<Vec<Answer>> {
+    fn answers(&self, solver: &Solver, sizes: &[u32], total: &Total) -> Result<Vec<Answer>> {
         let mut answers = Vec::<Answer>::new();
         for &n in sizes {
-            let was_right = answers.iter().any(|answer| answer.outcome.is_ok());
-            answers.push(self.ask(solver, n, demand, was_right)?);
+            let was_right = answers.iter().any(|answer| answer.shortfall.is_none());
+            answers.push(self.ask(solver, n, total, was_right)?);
             // It did not start or did not end, and would do no better on a larger board.
             if answers.last().is_some_and(|answer| answer.checksum.is_none()) {
                 break;
             }
         }
         // If two boards have their right totals in the same place, that is where the total is.
-        let patterns = answers.iter().filter_map(|answer| answer.outcome.as_ref().ok()?.clone());
-        if let (Total::Anywhere, Some((one, other))) = (&demand.total, patterns.rev().next_tuple())
+        let right = answers.iter().filter_map(|answer| answer.report.as_ref());
+        let patterns = right.filter_map(|report| report.stated.and(report.pattern.clone()));
+        if let (Total::Anywhere, Some((one, other))) = (total, patterns.rev().next_tuple())
             && one == other
         {
-            let demand = Demand { total: Total::Named(one), ..*demand };
-            let is_unclear = |answer: &Answer| answer.shortfall() == Some(Shortfall::Unclear);
+            let total = Total::Named(one);
+            let is_unclear = |answer: &Answer| answer.shortfall == Some(Shortfall::Unclear);
             for answer in answers.iter_mut().filter(|answer| is_unclear(answer)) {
-                let again = self.ask(solver, answer.n, &demand, true)?;
+                let again = self.ask(solver, answer.n, &total, true)?;
                 if !is_unclear(&again) {
                     *answer = again;
                 }
@@ -81,7 +58,7 @@ impl CheckArgs {
     }
 }
 
-pub fn run(args: &CheckArgs, sizes: &[u32], demand: &Demand) -> Result<Status> {
+pub fn run(args: &CheckArgs, sizes: &[u32], total: &Total) -> Result<Status> {
     distinct_names(&args.solver)?;
     let width = args.solver.iter().map(|solver| solver.name.chars().count()).fold(7, usize::max);
     let row = |name: &str, verdict: &str, size: &str, why: &str| {
@@ -91,27 +68,25 @@ pub fn run(args: &CheckArgs, sizes: &[u32], demand: &Demand) -> Result<Status> {
     row("program", "verdict", "at", "why")?;
     let (mut gravest, mut programs) = (None, vec![]);
     for solver in &args.solver {
-        let answers = args.answers(solver, sizes, demand)?;
+        let answers = args.answers(solver, sizes, total)?;
         if let Some(status) = signals::received() {
             note!("stopped: {} was interrupted", solver.name);
             return Ok(status);
         }
-        let (kind, n, why) = match gravest_failure(&answers) {
-            Some((kind, n, why)) => (Some(kind), Some(n), Some(why)),
-            None => (None, None, answers.iter().find_map(|answer| answer.remark.clone())),
-        };
-        let verdict = kind.map_or("passed".to_owned(), |kind| kind.to_string());
+        let Answer { n, shortfall, why, .. } = overall(&answers);
+        let n = shortfall.and(Some(n));
+        let verdict = shortfall.map_or("passed".to_owned(), |kind| kind.to_string());
         let at = n.map_or(String::new(), |n| format!("n={n}"));
         row(&solver.name, &verdict, &at, why.as_deref().unwrap_or(""))?;
         programs.push(json!({
             "name": solver.name,
-            "passed": kind.is_none(),
+            "passed": shortfall.is_none(),
             "verdict": verdict,
             "n": n,
             "failed_sizes": sizes_where(&answers, false),
             "why": why,
         }));
-        gravest = gravest.max(kind);
+        gravest = gravest.max(shortfall);
     }
     let passed = programs.iter().filter(|program| program["passed"] == true).count();
     let summary = if args.json {
@@ -129,32 +104,34 @@ pub fn run(args: &CheckArgs, sizes: &[u32], demand: &Demand) -> Result<Status> {
 }
 
 fn sizes_where(answers: &[Answer], is_right: bool) -> Vec<u32> {
-    let chosen = answers.iter().filter(|answer| answer.outcome.is_ok() == is_right);
+    let chosen = answers.iter().filter(|answer| answer.shortfall.is_none() == is_right);
     chosen.map(|answer| answer.n).collect()
 }
 
-/// The gravest shortfall, the first size that has it, and the reason with what the other sizes add.
-fn gravest_failure(answers: &[Answer]) -> Option<(Shortfall, u32, String)> {
-    let gravest = answers.iter().rev().max_by_key(|answer| answer.shortfall())?;
-    let Failure { kind, why, hint } = gravest.outcome.as_ref().err()?;
+/// The first of the gravest answers, with what the other sizes add to its reason.
+fn overall(answers: &[Answer]) -> Answer {
+    let gravity = |answer: &&Answer| (answer.shortfall, answer.why.is_some());
+    let mut gravest = answers.iter().rev().max_by_key(gravity).cloned().unwrap_or_default();
+    let (Some(kind), Some(why)) = (gravest.shortfall, &gravest.why) else { return gravest };
     let (right, failed) = (sizes_where(answers, true), sizes_where(answers, false));
     let is_same = answers.len() > 1 && answers.iter().map(|answer| answer.checksum).all_equal();
     let parity = failed.iter().map(|n| n % 2).all_equal_value().ok();
     let parity = parity.filter(|parity| failed.len() > 1 && right.iter().any(|n| n % 2 != *parity));
-    let why = match (&right[..], parity) {
+    gravest.why = Some(match (&right[..], parity) {
         ([only], _) if is_same => {
-            let why = format!("{SAME}, which is right only for n={only}. {hint}");
-            return Some((Shortfall::Wrong, failed[0], why.trim_end().to_owned()));
+            (gravest.shortfall, gravest.n) = (Some(Shortfall::Wrong), failed[0]);
+            let hint = gravest.hint;
+            format!("It prints the same for every n, which is right only for n={only}.{hint}")
         }
         _ if is_same && matches!(kind, Shortfall::Unclear | Shortfall::Wrong) => {
-            format!("{SAME}. {why}")
+            format!("It prints the same for every n. {why}")
         }
         (_, Some(parity)) => {
-            let what = if *kind == Shortfall::Wrong { "is wrong" } else { "falls short" };
+            let what = if kind == Shortfall::Wrong { "is wrong" } else { "falls short" };
             format!("It {what} on {} boards only. {why}", ["even", "odd"][parity as usize])
         }
         ([_, ..], _) => format!("It passes only at n={}. {why}", ranges(right.into_iter())),
-        _ => why.clone(),
-    };
-    Some((*kind, gravest.n, why))
+        _ => return gravest,
+    });
+    gravest
 }

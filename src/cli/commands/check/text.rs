@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use nq_par::check::{CheckError, Invalid, MAX_N, Repeat, Report};
+use nq_par::check::{CheckError, Invalid, MAX_N, Repeat, Report, Total};
 use nq_par::{Options, Solution};
 use serde_json::json;
 
@@ -13,10 +13,10 @@ use crate::cli::args::usage;
 use crate::cli::exit::{Status, signals};
 use crate::cli::files::input;
 use crate::cli::print::{self, Format, Layout, note};
-use crate::cli::solvers::{Demand, wording};
+use crate::cli::solvers::wording;
 use crate::numbers::{counted, grouped};
 
-pub fn run(args: &CheckArgs, n: Option<u32>, file: &Path, demand: &Demand) -> Result<Status> {
+pub fn run(args: &CheckArgs, n: Option<u32>, file: &Path, place: &Total) -> Result<Status> {
     signals::exit_at_once()?;
     if input::is_stdin(file) && args.flags.board.as_deref().is_some_and(input::is_stdin) {
         return Err(usage("the board and the solutions cannot both come from standard input"));
@@ -26,21 +26,21 @@ pub fn run(args: &CheckArgs, n: Option<u32>, file: &Path, demand: &Demand) -> Re
         note!("Reading solutions from the terminal. End them with Ctrl-D, or Ctrl-Z on Windows.");
     }
     let (name, options) = (input::name(file), Options::new().constraints(constraints));
-    let report = args.checker(n).read_with(input::open(file)?, &options, &demand.total);
+    let report = args.checker(n).read_with(input::open(file)?, &options, place);
     let report = report.map_err(|error| match (wording::advice(&error), error) {
         (_, CheckError::Count(error)) => error.into(),
         (Some(advice), error) => usage(format!("{name}: {error}.\n{advice}")),
         (None, error) => anyhow!("{name}: {error}"),
     })?;
-    show(n, &report, demand, args.json)
+    show(args, n, &report, place)
 }
 
-fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> Result<Status> {
-    let failure = failure(report, demand.is_complete);
+fn show(args: &CheckArgs, n: u32, report: &Report, place: &Total) -> Result<Status> {
+    let failure = failure(report, args.complete);
     if failure.is_none() && !report.passes() {
-        return Err(usage(wording::of_doubt(report, demand)));
+        return Err(usage(wording::of_doubt(report, place, true)));
     }
-    let text = if is_json {
+    let text = if args.json {
         json!({
             "n": n,
             "read": report.read().to_string(),
@@ -58,7 +58,7 @@ fn show(n: u32, report: &Report, demand: &Demand, is_json: bool) -> Result<Statu
         })
         .to_string()
     } else {
-        let is_a_list = demand.is_complete || report.read() > 1 && !report.passes();
+        let is_a_list = args.complete || report.read() > 1 && !report.passes();
         let no_total =
             if report.has_count() { "The list is complete." } else { "No count was checked." };
         let total = wording::of_total(report).unwrap_or(no_total.to_owned());
