@@ -15,63 +15,48 @@ pub struct HeatMap {
     pub total: String,
     /// The counts at the two ends of the scale. `None` if all shades are alike.
     pub scale: Option<(u128, u128)>,
+    /// The digits of the largest count.
+    pub digits: usize,
+    /// What the marks of the constraints mean. It is empty if there are none.
+    pub key: String,
 }
 
-#[derive(Clone, Copy)]
 pub struct MapSquare {
     pub count: u128,
-    pub look: Look,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Look {
-    Shaded,
-    /// No solution has a queen there.
-    Unused,
-    /// A fixed queen or a blocked square, with the character that a board file has for it.
-    Given(char),
+    /// For a fixed queen or a blocked square, the character that a board file has for it.
+    pub mark: Option<char>,
+    /// Where the count lies on the scale, from 0 to 1. `None` if it is 0, or the square has a mark.
+    pub heat: Option<f64>,
 }
 
 impl HeatMap {
     pub fn new(n: u32, constraints: &Constraints, squares: &Squares, first_row: u32) -> Self {
-        let look = |square, count| match count {
-            _ if constraints.queens().contains(&square) => Look::Given('Q'),
-            _ if constraints.blocks(square) => Look::Given('#'),
-            0 => Look::Unused,
-            _ => Look::Shaded,
+        let new_square = |square, count| {
+            let queen = constraints.queens().contains(&square).then_some('Q');
+            let mark = queen.or(constraints.blocks(square).then_some('#'));
+            MapSquare { count, mark, heat: None }
         };
         let rows = (first_row..).zip(&squares.rows).map(|(row, counts)| {
-            let square = |(x, &count)| MapSquare { count, look: look(Square::new(row, x), count) };
+            let square = |(column, &count)| new_square(Square::new(row, column), count);
             (row, (0..).zip(counts).map(square).collect_vec())
         });
-        let rows = rows.collect_vec();
+        let mut rows = rows.collect_vec();
+        let mut all = rows.iter_mut().flat_map(|(_, row)| row).collect_vec();
+        let digits = all.iter().map(|square| square.count).max().unwrap_or(0).to_string().len();
+        let is_used = |mark| all.iter().any(|square| square.mark == Some(mark));
+        let meanings = [('Q', "Q is a fixed queen."), ('#', "# is blocked.")].into_iter();
+        let key = meanings.filter(|&(mark, _)| is_used(mark)).map(|(_, meaning)| meaning).join(" ");
+
         // A fixed queen is in every solution. On a scale that reached so far, all other squares
         // would look alike.
-        let is_shaded = |square: &&MapSquare| square.look == Look::Shaded;
-        let shaded = rows.iter().flat_map(|(_, row)| row).filter(is_shaded);
-        let ends = shaded.map(|square| square.count).minmax().into_option();
+        all.retain(|square| square.count > 0 && square.mark.is_none());
+        let ends = all.iter().map(|square| square.count).minmax().into_option();
+        let scale = ends.filter(|(least, most)| least < most);
+        for square in all {
+            let heat = |(least, most)| (square.count - least) as f64 / (most - least) as f64;
+            square.heat = Some(scale.map_or(1.0, heat));
+        }
         let total = total_line(n, squares.solutions, !constraints.is_empty());
-        Self { n: n as usize, rows, total, scale: ends.filter(|(least, most)| least < most) }
-    }
-
-    /// Where the count of a shaded square lies on the scale, from 0 to 1.
-    pub fn heat(&self, count: u128) -> f64 {
-        self.scale.map_or(1.0, |(least, most)| (count - least) as f64 / (most - least) as f64)
-    }
-
-    fn squares(&self) -> impl Iterator<Item = &MapSquare> {
-        self.rows.iter().flat_map(|(_, row)| row)
-    }
-
-    /// The digits of the largest count.
-    pub fn digits(&self) -> usize {
-        self.squares().map(|square| square.count).max().unwrap_or(0).to_string().len()
-    }
-
-    /// What the marks of the constraints mean. It is empty if there are none.
-    pub fn key(&self) -> String {
-        let meanings = [('Q', "Q is a fixed queen."), ('#', "# is blocked.")].into_iter();
-        let is_used = |mark| self.squares().any(|square| square.look == Look::Given(mark));
-        meanings.filter(|&(mark, _)| is_used(mark)).map(|(_, meaning)| meaning).join(" ")
+        Self { n: n as usize, rows, total, scale, digits, key }
     }
 }

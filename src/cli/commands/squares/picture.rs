@@ -8,7 +8,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::heat_map::{HeatMap, Look, MapSquare, TITLE};
+use super::heat_map::{HeatMap, MapSquare, TITLE};
 use crate::numbers::grouped;
 
 /// The most pixels that the board takes, and the room to its left, above it and below it.
@@ -43,21 +43,18 @@ pub fn svg(map: &HeatMap) -> Result<String> {
 
 fn draw_board(canvas: &Canvas, map: &HeatMap, cell: i32) -> Result<()> {
     // A digit is about half as wide as the font is large.
-    let font = f64::from(cell) * (1.6 / map.digits() as f64).min(0.4);
+    let font = f64::from(cell) * (1.6 / map.digits as f64).min(0.4);
     let lefts = (0..map.n as i32).map(|column| LEFT + cell * column);
     for (column, x) in lefts.clone().enumerate() {
         write(canvas, &column.to_string(), (x + cell / 2, TOP - 12), 17.0, BLACK)?;
     }
     for ((number, row), y) in map.rows.iter().zip((TOP..).step_by(cell as usize)) {
         write(canvas, &number.to_string(), (LEFT - 16, y + cell / 2), 17.0, BLACK)?;
-        for (&MapSquare { count, look }, x) in row.iter().zip(lefts.clone()) {
-            let heat = (look == Look::Shaded).then(|| map.heat(count));
+        for (&MapSquare { count, mark, heat }, x) in row.iter().zip(lefts.clone()) {
             let fill = heat.map_or(UNSHADED, ViridisRGB::get_color);
             let ink = if heat.is_some_and(|heat| heat < 0.5) { WHITE } else { BLACK };
-            let (text, size) = match look {
-                Look::Given(mark) => (mark.to_string(), 0.8 * f64::from(cell)),
-                Look::Shaded | Look::Unused => (count.to_string(), font),
-            };
+            let text = mark.map_or(count.to_string(), String::from);
+            let size = if mark.is_some() { 0.8 * f64::from(cell) } else { font };
             canvas.draw(&Rectangle::new([(x, y), (x + cell - 1, y + cell - 1)], fill.filled()))?;
             write(canvas, &text, (x + cell / 2, y + cell / 2), size, ink)?;
         }
@@ -66,7 +63,7 @@ fn draw_board(canvas: &Canvas, map: &HeatMap, cell: i32) -> Result<()> {
 }
 
 fn draw_legend(canvas: &Canvas, map: &HeatMap, y: i32) -> Result<()> {
-    write(canvas, &map.key(), (LEFT + SIDE / 2, y + 56), 18.0, BLACK)?;
+    write(canvas, &map.key, (LEFT + SIDE / 2, y + 56), 18.0, BLACK)?;
     let Some((least, most)) = map.scale else { return Ok(()) };
     let ((width, height), left) = (BAR, LEFT + (SIDE - BAR.0) / 2);
     for step in 0..BAR_STEPS {
@@ -75,10 +72,10 @@ fn draw_legend(canvas: &Canvas, map: &HeatMap, y: i32) -> Result<()> {
         let corners = [(left + step * width / BAR_STEPS, y), (left + width, y + height)];
         canvas.draw(&Rectangle::new(corners, color.filled()))?;
     }
-    for (half, label) in (0..).zip([grouped(least), "solutions".to_owned(), grouped(most)]) {
-        write(canvas, &label, (left + half * width / 2, y + height + 16), 18.0, BLACK)?;
-    }
-    Ok(())
+    let label = |text: &str, x| write(canvas, text, (x, y + height + 16), 18.0, BLACK);
+    label(&grouped(least), left)?;
+    label("solutions", left + width / 2)?;
+    label(&grouped(most), left + width)
 }
 
 /// Writes a line of text around its `center`.
