@@ -14,10 +14,6 @@ const UNSURE: &str =
 const AGAIN: &str =
     "its solution was printed before, so it is either a repeat or part of a second list";
 
-fn list<T>(listed: &mut Vec<T>, item: T) {
-    listed.extend((listed.len() < MOST_LISTED).then_some(item));
-}
-
 #[derive(Default)]
 pub struct Judge {
     notation: Notation,
@@ -76,13 +72,15 @@ impl Judge {
             // On a board of one square, any 0 or 1 looks like a solution.
             Err(_) if !is_sure || checker.n == 1 => return unclear(line, UNSURE),
             Err(flaw) => {
-                list(&mut self.report.first_invalid, Invalid { line, flaw });
+                self.report.first_invalid.push(Invalid { line, flaw });
+                self.report.first_invalid.truncate(MOST_LISTED);
                 self.report.invalid += 1;
             }
             Ok(()) => {
                 self.report.valid += 1;
                 if let Some(first_line) = self.seen.add(&self.x, line)? {
-                    list(&mut self.report.first_repeated, Repeat { line, first_line });
+                    self.report.first_repeated.push(Repeat { line, first_line });
+                    self.report.first_repeated.truncate(MOST_LISTED);
                     self.report.repeated += 1;
                 }
             }

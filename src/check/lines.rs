@@ -1,12 +1,11 @@
 //! Turns bytes into plain lines of bounded length, without colors or full-width characters.
 
 use std::io::BufRead;
-use std::ops::Range;
 
 use memchr::{memchr2, memrchr2};
 
-use super::error::{Result, unclear};
-use crate::text::{is_garbled, narrow};
+use super::{Result, unclear};
+use crate::text::narrow;
 
 /// It stands in a line where a solution was taken out.
 pub const CUT: char = '\0';
@@ -35,12 +34,7 @@ fn ends_in_list(bytes: &[u8], is_in_list: bool) -> bool {
 
 /// A line of more than `longest` bytes comes in pieces, since JSON has all solutions on one. A list
 /// of numbers in brackets stays on one line, wherever it was broken.
-/// `garbled` grows to cover all lines that are not UTF-8.
-pub fn lines(
-    mut input: impl BufRead,
-    longest: usize,
-    garbled: &mut Option<Range<u32>>,
-) -> impl Iterator<Item = Result<Line>> {
+pub fn lines(mut input: impl BufRead, longest: usize) -> impl Iterator<Item = Result<Line>> {
     let (mut next_number, mut rest) = (1u32, vec![]);
     let (mut is_in_list, mut is_after_return) = (false, false);
     let mut next = move || {
@@ -74,11 +68,7 @@ pub fn lines(
         }
         Ok((!text.is_empty()).then(|| Line { number, text: plain(text), goes_on: false }))
     };
-    std::iter::from_fn(move || next().transpose()).inspect(|line| {
-        for Line { number, .. } in line.iter().filter(|line| is_garbled(&line.text)) {
-            garbled.get_or_insert(*number..*number).end = number.saturating_add(1);
-        }
-    })
+    std::iter::from_fn(move || next().transpose())
 }
 
 pub fn plain(bytes: Vec<u8>) -> String {

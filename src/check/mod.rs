@@ -19,7 +19,6 @@ mod forms;
 mod judge;
 mod lines;
 mod report;
-mod sections;
 mod seen;
 mod strays;
 mod text;
@@ -32,9 +31,13 @@ pub use error::CheckError;
 pub use report::{Doubt, Flaw, Invalid, Repeat, Report, Stated};
 pub use totals::TotalPattern;
 
+use self::error::{Result, unclear};
+use self::lines::{CUT, Line};
+use self::words::{Word, has_words, is_statistic, names_a_total, words};
 use crate::board::{self, published_count};
 use crate::error::Error;
 use crate::run::{Options, count, expected_seconds};
+use crate::text::is_garbled;
 
 /// The largest board that can be checked.
 pub const MAX_N: u32 = 10_000_000;
@@ -57,22 +60,15 @@ fn total(n: u32, options: &Options, is_patient: bool) -> Result<Option<u128>, Er
 }
 
 /// Where a text has its total.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Total {
     /// It may be any number that nothing else explains.
-    #[default]
     Anywhere,
     /// This text stands around it.
     Named(TotalPattern),
     /// It has none, so only its solutions are judged, and they may be a sample.
     Absent,
-}
-
-impl From<Option<TotalPattern>> for Total {
-    fn from(pattern: Option<TotalPattern>) -> Self {
-        pattern.map_or(Self::Anywhere, Self::Named)
-    }
 }
 
 /// How to read the solutions of one board. By default the text decides.
@@ -120,32 +116,33 @@ impl Checker {
     ///
     /// # Errors
     /// If the text is past a limit, cannot be read, or is not understood well enough for a verdict.
-    pub fn read(self, input: impl BufRead, options: &Options) -> Result<Report, CheckError> {
-        self.read_with(input, options, &Total::Anywhere)
+    pub fn read(self, text: impl BufRead, options: &Options) -> Result<Report> {
+        self.read_with(text, options, &Total::Anywhere)
     }
 
     /// The same as [`read`](Self::read), for a text of which it is known where the total is.
-    pub fn read_with(
-        self,
-        input: impl BufRead,
-        options: &Options,
-        place: &Total,
-    ) -> Result<Report, CheckError> {
+    pub fn read_with(self, text: impl BufRead, options: &Options, place: &Total) -> Result<Report> {
         if self.n > MAX_N {
             return Err(CheckError::BoardTooLarge);
         }
         options.constraints.check(self.n)?;
         let total = total(self.n, options, self.is_patient)?;
-        let (task, mut garbled) = (Task { checker: self, options, total, place }, None);
-        let lines = lines::lines(input, text::sample_bytes(self.n as usize), &mut garbled);
-        let mut report = text::check(lines, &task).map_err(|error| match (error, &garbled) {
-            // The encoding is to blame, unless all that it has garbled comes before that line.
-            (CheckError::NotUnderstood { line, .. }, Some(lines)) if line < lines.end => {
-                CheckError::NotUtf8 { line: lines.start }
+        let task = Task { checker: self, options, total, place };
+        let (mut first_garbled, mut last_garbled) = (None, 0);
+        let lines = lines::lines(text, text::sample_bytes(self.n as usize)).inspect(|line| {
+            for line in line.iter().filter(|line| is_garbled(&line.text)) {
+                (first_garbled, last_garbled) = (first_garbled.or(Some(line.number)), line.number);
             }
-            (error, _) => error,
-        })?;
-        report.not_utf8 = garbled.map(|lines| lines.start);
+        });
+        let mut report =
+            text::check(lines, &task).map_err(|error| match (error, first_garbled) {
+                // The encoding is to blame, unless all that it has garbled comes before that line.
+                (CheckError::NotUnderstood { line, .. }, Some(first)) if line <= last_garbled => {
+                    CheckError::NotUtf8 { line: first }
+                }
+                (error, _) => error,
+            })?;
+        report.not_utf8 = first_garbled;
         if report.not_utf8.is_some() && !report.has_count() && !matches!(place, Total::Absent) {
             // A wrong total may be among what was lost.
             report.doubt.get_or_insert_default();

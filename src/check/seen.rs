@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::error::{CheckError, Result};
+use super::{CheckError, Result};
 
 /// The most numbers in `records`: 1 GiB. So a place in it fits a `u32`.
 const MOST_WORDS: usize = 1 << 28;

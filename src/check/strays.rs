@@ -2,10 +2,8 @@
 
 use itertools::Itertools;
 
-use super::error::{Result, unclear};
 use super::forms::{Scan, most_of_a_solution};
-use super::lines::Line;
-use super::words::{Word, has_words, is_statistic, names_a_total, words};
+use super::{Line, Result, Word, has_words, is_statistic, names_a_total, unclear, words};
 use crate::text::cells::{self, QUEENS};
 
 const STRAY: &str = "it looks like a solution or a part of one, but does not fit this size of board or the rest of the output";

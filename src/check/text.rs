@@ -5,15 +5,12 @@ use std::iter::zip;
 
 use itertools::Itertools;
 
-use super::error::{Result, unclear};
 use super::judge::Judge;
-use super::lines::Line;
-use super::sections::only_ours;
 use super::strays::Strays;
-use super::totals::Totals;
-use super::words::has_words;
-use super::{Doubt, Report, Task, Total, forms};
-use crate::board::{Solution, Solutions};
+use super::totals::{Totals, scan, sizes};
+use super::words::{has_words, names_a_total, words};
+use super::{Doubt, Line, Report, Result, Task, Total, forms, unclear};
+use crate::board::{Solution, Solutions, published_count};
 
 /// The sample has so many bytes, and room for a few pictures of a large board within these limits.
 const SAMPLE_BYTES: usize = 1 << 16;
@@ -40,6 +37,28 @@ fn sample(lines: &mut impl Iterator<Item = Result<Line>>, n: usize) -> Result<Ve
         sample.push(line);
     }
     Ok(sample)
+}
+
+/// If the sample names several sizes, this empties the lines from the name of another to that of `n`.
+/// A total that fits neither board stays, and so does a last line such as `n = 1`, which may be one.
+fn only_ours(sample: &[Line], n: u32) -> impl FnMut(&mut Line) + use<> {
+    let last = sample.last().filter(|line| scan(&line.text, None).count() == 1);
+    let lines = &sample[..sample.len() - usize::from(last.is_some())];
+    let has_several = !lines.iter().flat_map(|line| sizes(&line.text)).all_equal();
+    let mut size = n;
+    move |line| {
+        let named = if has_several { sizes(&line.text).collect() } else { vec![] };
+        size = if named.contains(&n) { n } else { *named.last().unwrap_or(&size) };
+        if size != n {
+            let totals = [size, n].map(|size| published_count(size).map(|total| total as i128));
+            let numbers = scan(&line.text, totals[0]).map(|(value, _)| value).collect_vec();
+            let fits =
+                numbers.len() <= named.len() || numbers.iter().any(|value| totals.contains(value));
+            if fits || !words(&line.text).any(names_a_total) {
+                line.text.clear();
+            }
+        }
+    }
 }
 
 /// The solutions so far in the notation that has the most, an example included.
@@ -94,7 +113,8 @@ pub fn check(mut lines: impl Iterator<Item = Result<Line>>, task: &Task) -> Resu
 }
 
 fn report(judges: &[Judge], totals: &Totals, strays: &Strays, task: &Task) -> Result<Report> {
-    let (&Task { checker, options, total, place }, shown) = (task, shown(judges));
+    let &Task { checker, options, total, place } = task;
+    let shown = shown(judges);
     let has_valid = judges.iter().any(|judge| judge.report.valid > 0);
     let reports = judges.iter().map(|judge| judge.finish(has_valid, totals, checker));
     let mut report = reports.process_results(|all| all.reduce(Report::beside))?.unwrap_or_default();

@@ -150,14 +150,15 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<(u32, Constraints), GridErr
     if ones > width && *symbols == Symbols::default() {
         return Err(GridError::TooManyOnes { ones, rows: width });
     }
-    let squares = iproduct!(0..width as u32, 0..width as u32).map(|(y, x)| Square::new(y, x));
+    let n = width as u32;
+    let squares = iproduct!(0..n, 0..n).map(|(row, column)| Square::new(row, column));
     let cells = squares.zip(rows.into_iter().flat_map(|row| row.cells));
     let constraints = cells.fold(Constraints::new(), |constraints, (square, cell)| match cell {
         GridCell::Queen => constraints.queen(square),
         GridCell::Blocked => constraints.block(square),
         GridCell::Free => constraints,
     });
-    Ok((width as u32, constraints))
+    Ok((n, constraints))
 }
 
 fn is_framed(rows: &[GridRow]) -> bool {

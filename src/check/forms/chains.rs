@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::check::lines::Line;
-use crate::check::words::{Word, has_words, words};
+use crate::check::{Line, Word, has_words, words};
 use crate::text::cells::whole_number;
 
 /// So much of the text between two numbers is enough to tell it from any other.

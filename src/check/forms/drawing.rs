@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use crate::check::lines::{CUT, Line};
-use crate::check::words::{has_words, is_statistic};
+use crate::check::{CUT, Line, has_words, is_statistic};
 use crate::text::cells::{self, EMPTY, QUEENS};
 
 /// The commonest symbols are tried as the queen.
@@ -33,12 +32,6 @@ fn symbol(cell: &str) -> &str {
     if letters.strip_prefix(QUEENS) == Some("") { "Q" } else { cell }
 }
 
-/// A row without its number or letter.
-fn squares(text: &str, is_numbered: bool) -> &str {
-    let is_label = |c: char| c.is_ascii_alphanumeric();
-    if is_numbered { text.trim_start().trim_start_matches(is_label) } else { text }
-}
-
 /// Whether a word is a figure, such as `0.0001` or `No.0001`, whose digits could pass for squares.
 fn has_decimals(word: &str) -> bool {
     word.as_bytes().windows(3).any(|part| matches!(part, [b'.', b'0'..=b'9', b'0'..=b'9']))
@@ -62,8 +55,10 @@ impl CellBorder {
         places.into_values().filter_map(spacing).collect()
     }
 
-    /// The runs of cells in a line.
-    fn runs(self, text: &str, n: usize) -> Vec<Vec<&str>> {
+    /// The runs of cells in a line, without the number or letter of a row that `is_numbered`.
+    fn runs(self, text: &str, n: usize, is_numbered: bool) -> Vec<Vec<&str>> {
+        let is_label = |c: char| c.is_ascii_alphanumeric();
+        let text = if is_numbered { text.trim_start().trim_start_matches(is_label) } else { text };
         let characters = |text| str::split_inclusive(text, |_| true).map(str::trim);
         let stretches = cells::stretches(text);
         match self {
@@ -117,7 +112,7 @@ impl Drawing {
         // Short words would pass for the rows of a small board.
         let lines =
             sample.iter().filter(|line| n > 3 || !has_words(&line.text) || line.text.contains('.'));
-        let runs = lines.flat_map(|line| cut.runs(squares(&line.text, is_numbered), n));
+        let runs = lines.flat_map(|line| cut.runs(&line.text, n, is_numbered));
         let runs = runs.map(|run| run.into_iter().map(symbol).collect_vec());
         let is_row =
             |run: &Vec<&str>| run.len() >= n && run.iter().unique().nth(MOST_SYMBOLS).is_none();
@@ -136,8 +131,8 @@ impl Drawing {
                 counts.get(*cell) > counts.get(queen) || n < 3 && is_blank(cell) && **cell != queen
             };
             let empty = counts.keys().filter(is_empty).map(|cell| cell.to_string()).collect_vec();
-            let [letters, digits] = [char::is_alphabetic, char::is_numeric]
-                .map(|kind| empty.iter().filter(|cell| cell.contains(kind)).count());
+            let letters = empty.iter().filter(|cell| cell.contains(char::is_alphabetic)).count();
+            let digits = empty.iter().filter(|cell| cell.contains(char::is_numeric)).count();
             let is_possible = match cut {
                 _ if is_numbered => queen == "1" && empty == ["0"] || queen == "Q" && n > 16,
                 CellBorder::Spaced { .. } => empty.contains(&String::new()),
@@ -176,7 +171,7 @@ impl Drawing {
         let (n, text, mut rows, mut place) = (self.n, &*line.text, vec![], line.text.len()..0);
         let count = |run: &[(Cell, _)], kind| run.iter().filter(|(cell, _)| *cell == kind).count();
         let (mut cells, mut has_labels) = (Vec::with_capacity(text.len()), false);
-        for run in self.cut.runs(squares(text, self.is_numbered), n) {
+        for run in self.cut.runs(text, n, self.is_numbered) {
             let start = cells.len();
             cells.extend(run.into_iter().map(|text| (self.cell(text), text)));
             let labels = count(&cells[start..], Cell::Label);

@@ -4,9 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::chains::{Chain, Chains, Scan, is_consecutive, patterns};
 use super::{Candidate, FormReader, Notation, base_of, is_orderly, most_of_a_solution};
-use crate::check::Flaw;
-use crate::check::lines::{CUT, Line};
-use crate::check::words::is_statistic;
+use crate::check::{CUT, Flaw, Line, is_statistic};
 
 /// What the numbers of a chain stand for.
 struct Form {

@@ -12,8 +12,7 @@ pub use chains::{Scan, is_ruler};
 
 use self::lists::Lists;
 use self::pictures::Pictures;
-use super::Flaw;
-use super::lines::Line;
+use super::{Flaw, Line};
 
 /// How solutions are written.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -66,9 +65,10 @@ fn is_orderly(array: &[i64]) -> bool {
 /// How well a reader does on the sample: by its orderly boards, then by those of the right size, and
 /// then by the queens of its partial ones, since the sample has only the beginning of a large board.
 fn score(reader: &mut impl FormReader, sample: &[Line], n: usize) -> [usize; 3] {
-    let (mut found, [mut orderly, mut whole, mut queens]) = (vec![], [0; 3]);
+    let mut found = vec![];
     sample.iter().for_each(|line| _ = reader.read(line, &mut found));
     reader.end(&mut found);
+    let [mut orderly, mut whole, mut queens] = [0; 3];
     for Candidate { array, is_sure, .. } in found {
         orderly += usize::from(array.as_deref().is_ok_and(is_orderly));
         match array {

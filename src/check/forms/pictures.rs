@@ -6,8 +6,7 @@ use itertools::{Itertools, iproduct};
 use super::drawing::{CellBorder, Drawing, DrawnRow};
 use super::{Candidate, FormReader, Notation, is_orderly, is_ruler};
 use crate::board::Square;
-use crate::check::Flaw;
-use crate::check::lines::Line;
+use crate::check::{Flaw, Line};
 
 /// The same few lines make up all pictures, so this many short ones are remembered.
 const MOST_KNOWN: usize = 1000;

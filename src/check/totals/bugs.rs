@@ -1,11 +1,12 @@
 //! The classic mistakes that give a wrong total.
 
-use crate::board::{Constraints, Square, ones, published_distinct};
+use crate::board::{Constraints, Square, published_distinct};
 use crate::check::total;
 use crate::run::Options;
 
-/// Up to this size a count with one diagonal takes a second or so.
-const LARGEST_WITH_ONE_DIAGONAL: u32 = 12;
+/// For each n from 0, the total if only one of the two diagonals is checked (OEIS A099152).
+const WITH_ONE_DIAGONAL: [i128; 13] =
+    [1, 1, 1, 3, 7, 23, 83, 405, 2113, 12_657, 82_297, 596_483, 4_698_655];
 
 /// The mistake that gives the `stated` total of a free board in place of the `right` one.
 pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&'static str> {
@@ -16,7 +17,6 @@ pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&
         let count = || total(n, &options.clone().constraints(constraints), false).ok()?;
         i128::try_from(is_near.then(count)??).ok()
     };
-    let has_one_diagonal = || with_one_diagonal(n, 0, 0, stated) == stated;
     Some(match stated {
         _ if !options.constraints.is_empty() || stated == 0 || stated == right => return None,
         1 if right > 1 => "the search stops at its first solution",
@@ -33,7 +33,7 @@ pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&
         _ if factorial == Some(stated) => {
             "no diagonal is checked, since the total is n! (n factorial)"
         }
-        _ if n <= LARGEST_WITH_ONE_DIAGONAL && stated > right && has_one_diagonal() => {
+        _ if WITH_ONE_DIAGONAL.get(n as usize) == Some(&stated) => {
             "only one of the two diagonals is checked"
         }
         _ => match middle()? {
@@ -49,16 +49,4 @@ pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&
             _ => return None,
         },
     })
-}
-
-/// The ways to fill the remaining columns if one diagonal is ignored, or some number above `most`.
-fn with_one_diagonal(n: u32, rows: u32, diagonals: u32, most: i128) -> i128 {
-    let mut count = i128::from(rows.count_ones() == n);
-    for row in ones(!(rows | diagonals) & ((1 << n) - 1)) {
-        if count <= most {
-            count +=
-                with_one_diagonal(n, rows | 1 << row, (diagonals | 1 << row) << 1, most - count);
-        }
-    }
-    count
 }

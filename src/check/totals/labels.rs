@@ -6,9 +6,8 @@ use itertools::Itertools;
 
 use super::numbers::{is_size, scan};
 use crate::board::{MAX_N, published_count};
-use crate::check::lines::CUT;
-use crate::check::words::Word::{self, *};
-use crate::check::words::{has_words, names_a_total, words};
+use crate::check::Word::{self, *};
+use crate::check::{CUT, has_words, names_a_total, words};
 
 const STOPS: [char; 9] = [',', ';', '.', '|', '!', '[', ']', '{', CUT];
 const COLONS: [char; 4] = [':', '=', '>', '?'];
@@ -104,7 +103,7 @@ impl Surroundings<'_> {
 /// The `heading` is the line before, if that ended in a colon and so belongs to this one. So many
 /// solutions have been `shown`.
 pub fn numbers(text: &str, heading: &str, n: u32, right: Option<i128>, shown: u64) -> Vec<Number> {
-    let (has_solutions, mut earlier) = (shown > 0, words(heading).collect_vec());
+    let mut earlier = words(heading).collect_vec();
     let (all, mut numbers) = (scan(text, right).collect_vec(), vec![]);
     let two: Option<(i128, i128)> = all.iter().filter_map(|(value, _)| *value).next_tuple();
     let (is_wordless, mut from, mut is_clause_over) = (!has_words(text), 0, false);
@@ -135,13 +134,13 @@ pub fn numbers(text: &str, heading: &str, n: u32, right: Option<i128>, shown: u6
 
         // A size of no known name comes before the solutions. Up to n=6, n is a likely wrong total too.
         let may_be_unnamed = match is_after_colon {
-            true => !has_solutions && n > 6,
-            false => !has_solutions && right != Some(0) || two.is_some(),
+            true => shown == 0 && n > 6,
+            false => shown == 0 && right != Some(0) || two.is_some(),
         };
         let is_written_so = is_size(text, place.clone());
         let is_size = match value == Some(n.into()) {
             true => is_written_so || around.is_size(may_be_unnamed && n > 1),
-            false => is_written_so && !has_solutions && value <= Some(MAX_N.into()),
+            false => is_written_so && shown == 0 && value <= Some(MAX_N.into()),
         };
         (from, is_clause_over) = (place.end, is_after_colon && !is_size);
         let is_explained = is_size || around.is_measure() || own.contains(&Expected);

@@ -17,9 +17,8 @@ use self::labels::{Label, numbers};
 pub use self::numbers::{scan, sizes};
 pub use self::pattern::TotalPattern;
 use self::wording::{Leftover, Leftovers, SMALL, Wording, is_near, key};
-use super::lines::Line;
 use super::words::{denies, without_prompt};
-use super::{Doubt, Report, Stated, Task, Total};
+use super::{Doubt, Line, Report, Stated, Task, Total};
 use crate::run::Options;
 
 /// So many wordings are told apart. Any others count as one.

@@ -1,8 +1,7 @@
 //! All lines that are the same but for their numbers, and which of those numbers may be a total.
 
-use super::TotalPattern;
-use super::labels::Label;
-use crate::check::lines::CUT;
+use super::{Label, TotalPattern};
+use crate::check::CUT;
 
 /// So many bytes tell one wording from another.
 const LONGEST_KEY: usize = 200;
