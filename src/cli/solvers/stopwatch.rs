@@ -13,7 +13,7 @@ use super::{Answer, Shortfall};
 use crate::runner::child::{self, Ended};
 use crate::runner::program;
 use crate::runner::solver::{Printed, Solver, Trial};
-use crate::timing::{Measured, Outcome};
+use crate::timing::{Measured, Outcome, csv::cell};
 
 /// A program, with the count that it is to do.
 ///
@@ -107,7 +107,7 @@ fn of_build(command: &str, run: &Ended<io::Result<String>>) -> Timed {
     let solutions = number("solutions").filter(|_| run.status.success() && seconds.is_some());
     let kind = if miscounted.is_some() { Shortfall::Wrong } else { Shortfall::Failed };
     let shortfall = solutions.is_none().then_some(kind);
-    let said = run.errors.lines().next().unwrap_or("it printed no count and time").escape_debug();
+    let said = cell::text(run.errors.lines().next().unwrap_or("it printed no count and time"));
     let remark = shortfall.map(|_| format!("{command} failed ({}): {said}", run.status));
     let mut measured = measure(run, shortfall, solutions.or(miscounted));
     // JSON has whole microseconds, and a ratio needs a time above zero.

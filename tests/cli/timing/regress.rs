@@ -26,7 +26,7 @@ fn it_fails_for_a_clear_slowdown_or_another_count_but_not_for_a_missing_method()
         ("old", &format!("case $* in *color-stars*) exit 2; esac; {}", answer(92, 1.0))),
         ("slow", &answer(92, 1.03)),
         ("wrong", &answer(93, 1.0)),
-        ("garbled", r"printf 'no caf\351' >&2; exit 1"),
+        ("garbled", r#"printf "no 'caf\351'" >&2; exit 1"#),
         ("miscounts", r#"echo '{"miscounted":"91"}'; echo it is 91 >&2; exit 1"#),
     ]);
     let regress = |arguments: &str| regress(&folder, arguments);
@@ -41,7 +41,7 @@ fn it_fails_for_a_clear_slowdown_or_another_count_but_not_for_a_missing_method()
         regress("./old ./slow --count 8 --threshold 1 --report-only").out(0).contains("slower |")
     );
     regress("./old ./wrong --report-only").says(1, &["93", "92"]);
-    regress("./old ./garbled").says(1, &["no caf"]);
+    regress("./old ./garbled").says(1, &["no 'caf"]);
     regress("./miscounts ./old --count 8").says(1, &["error: ./miscounts 8 failed", "it is 91"]);
     regress("./missing ./slow").says(1, &["cannot start ./missing"]);
     for options in ["", "--report-only"] {
