@@ -111,6 +111,7 @@ mod tests {
     #[test]
     fn a_plan_with_no_units_is_not_short_of_memory() {
         let board = free(8).and(|row, _| row > 0);
+        assert_eq!(ColorStars.kernel().unwrap().plan(board, 4).units(), 0);
         assert_eq!(plan(board, 4, ColorStars)(u64::MAX).unwrap().threads, 4);
     }
 

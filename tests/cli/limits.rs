@@ -40,7 +40,8 @@ fn a_sweep_records_the_threads_that_ran_and_still_resumes() {
     in_shell(folder.path(), sweep).says(0, &["Up to 2 runs to do"]);
     in_shell(folder.path(), sweep).says(0, &["Up to 0 runs to do"]);
     let point = &run_in(folder.path(), "report --json").json(0)["series"][0]["points"][1];
-    let [speed_up, efficiency] = ["speed_up", "efficiency"].map(|it| point[it].as_f64().unwrap());
+    let [speed_up, efficiency] =
+        ["speed_up", "efficiency"].map(|field| point[field].as_f64().unwrap());
     assert!(point["peak_memory_bytes"].is_u64() && point["cpu_seconds"].is_f64(), "{point}");
     assert!(point["threads"] == 3 && (speed_up / efficiency - 3.0).abs() < 1e-9, "{point}");
 }

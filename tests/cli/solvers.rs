@@ -28,7 +28,7 @@ fn wait_until_the_child_is_gone(folder: &TempDir) {
     let id = fs::read_to_string(folder.path().join("child")).unwrap().trim().parse().unwrap();
     // A container may have nobody to bury it.
     let is_dead =
-        || fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|it| it.contains(") Z "));
+        || fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| stat.contains(") Z "));
     wait_until(|| test_kill_process(Pid::from_raw(id).unwrap()).is_err() || is_dead());
 }
 

@@ -18,7 +18,7 @@ fn numbers(random: &mut Rng) -> Print {
     let (open, close) = pick(random, &[("", ""), ("[", "]"), ("(", ")"), ("{ ", " }")]);
     let (gap, base) = (pick(random, &[" ", ", ", ",", "\t", "", " | "]), random.usize(..2));
     Box::new(move |rows| {
-        format!("{open}{}{close}", rows.iter().flatten().map(|it| it + base).join(gap))
+        format!("{open}{}{close}", rows.iter().flatten().map(|row| row + base).join(gap))
     })
 }
 
@@ -102,7 +102,7 @@ struct Solver {
 fn solver(seed: u64) -> Solver {
     let random = &mut Rng::with_seed(seed);
     let n = random.usize(4..=9);
-    let rows = |it: nq_par::Solution| it.rows().iter().map(|&row| Some(row as usize)).collect();
+    let rows = |x: nq_par::Solution| x.rows().iter().map(|&row| Some(row as usize)).collect();
     let mut all: Vec<Rows> = nq_par::solutions(n as u32).unwrap().map(rows).collect();
     let mut total = all.len();
     let bugs = [

@@ -267,7 +267,7 @@ fn a_crowded_corner_is_decided_however_the_board_is_turned() {
             let queens = queens.fold(Constraints::new(), Constraints::queen);
             assert!(
                 queens.attacking_pair().is_none()
-                    && !queens.queens().any(|it| constraints.blocks(it))
+                    && !queens.queens().any(|queen| constraints.blocks(queen))
             );
         } else {
             assert_eq!(count(32, &options).unwrap().solutions, 0);

@@ -86,7 +86,7 @@ mod task;
 mod terms;
 mod tree;
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use self::batch::StarBatch;
 use self::bins::Bins;
@@ -106,7 +106,7 @@ use super::{
     admitted, cost, weight,
 };
 use crate::board::{Board, ones};
-use crate::method::{Probe, Tracker, WorkError, WorkResult, timed};
+use crate::method::{Probe, Tracker, WorkError, WorkResult, lock, timed};
 
 /// The star search, with what it keeps from one unit to the next.
 #[derive(Default)]
@@ -209,8 +209,7 @@ impl Stars {
     ) -> WorkResult<T> {
         /// The chunks that are cleared between two looks at the tracker.
         const AT_ONCE: usize = 1 << 16;
-        let spares = || self.buffers.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = spares().pop().filter(|buffer| buffer.capacity() >= len);
+        let spare = lock(&self.buffers).pop().filter(|buffer| buffer.capacity() >= len);
         // Later batches may be larger, and capacity that is not written to costs nothing.
         let most = means.budget.batch as usize / size_of::<Chunk>();
         let mut buffer = spare.unwrap_or_else(|| Vec::with_capacity((4 * len).min(most).max(len)));
@@ -219,7 +218,7 @@ impl Stars {
             buffer.resize(len.min(buffer.len() + AT_ONCE), Chunk::default());
         }
         let outcome = work(&mut buffer[..len]);
-        spares().push(buffer);
+        lock(&self.buffers).push(buffer);
         outcome
     }
 }
