@@ -188,7 +188,10 @@ fn a_stop_says_how_many_units_are_saved() {
 fn distinct_solutions_of_shards_are_left_to_the_merge() {
     let folder = tempdir().unwrap();
     let run = |arguments| run_in(folder.path(), arguments);
-    run("8 --shard 1/1 --checkpoint 1.nq --distinct").says(2, &["nq-par merge --distinct"]);
+    for refused in ["8 --shard 1/1 --checkpoint 1.nq --distinct", "count 8 --distinct --shard 1/2"]
+    {
+        run(refused).says(2, &["nq-par merge --distinct"]);
+    }
     assert!(!folder.path().join("1.nq").exists());
     run("8 --shard 1/1 --checkpoint 1.nq").out(0);
     assert_eq!(run("merge 1.nq --distinct -q").out(0), "12\n");

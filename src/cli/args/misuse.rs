@@ -10,11 +10,18 @@ use clap::{Command, Parser};
 use itertools::Itertools;
 use nq_par::MAX_N;
 
+const MERGE_DISTINCT: &str =
+    "count the shards without --distinct, and then give their files to nq-par merge --distinct";
+
 /// What to say in place of the `error` that `Cli` found in the `words`.
 pub fn reword<Cli: Parser>(mut error: clap::Error, words: &[OsString]) -> clap::Error {
     // An unknown option is hardly ever meant as a value, so clap's tip on passing one misleads.
     if error.get(ContextKind::Suggested).is_some_and(|tip| tip.to_string().contains("as a value")) {
         error.remove(ContextKind::Suggested);
+    }
+    let names_both = ["--distinct", "--shard"].iter().all(|name| error.to_string().contains(name));
+    if error.kind() == ErrorKind::ArgumentConflict && names_both {
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![MERGE_DISTINCT.into()]));
     }
     let cli = Cli::command();
     let is_command = |word: &OsString| word == "help" || cli.find_subcommand(word).is_some();

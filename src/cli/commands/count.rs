@@ -21,7 +21,7 @@ pub struct CountArgs {
     #[command(flatten)]
     style: Style,
     /// Also give the count in which rotations and reflections of a solution count as one
-    #[arg(long)]
+    #[arg(long, conflicts_with = "shard")]
     distinct: bool,
     #[command(flatten)]
     engine: Engine,

@@ -15,8 +15,6 @@ use crate::cli::print::{OutputError, note};
 use crate::numbers::{counted, grouped};
 use crate::runner::program;
 
-const MERGE_DISTINCT: &str =
-    "Count the shards without --distinct, and then give their files to nq-par merge --distinct.";
 const REPAIR: &str = "Repeat the command that made that file, and add --repair. That keeps what \
     is intact, and counts the rest again.";
 const COPY_A_HEADER: &str = "If you have another shard of this count, copy the lines above its \
@@ -82,7 +80,6 @@ fn way_on(error: &Error) -> Option<String> {
     };
     let is_pattern = |path: &Path| path.to_string_lossy().contains(['*', '?']) && !path.exists();
     Some(match error {
-        Error::DistinctOfPart => MERGE_DISTINCT.to_owned(),
         Error::Contradicted { unit, .. } => redo(unit, "its record"),
         Error::Conflict { unit, .. } => redo(unit, "each of those files"),
         Error::Checkpoint { path, fault, .. } => match fault {
