@@ -8,7 +8,7 @@ use super::audit::second_opinion;
 use super::{Checkpoint, Shard, plan_text};
 use crate::error::Error;
 use crate::method::color::Plan;
-use crate::method::{BUNDLED_AT_ONCE, Scatter};
+use crate::method::{BUNDLED_AT_ONCE, scatter};
 use crate::run::{
     Estimate, Job, Options, StopCause, THREADS_ON_ANY_MACHINE, estimate_job, sampled_rate,
     sampling_time,
@@ -97,8 +97,7 @@ pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
             rate => rate.map(|rate| Some(rate.mean() * audit.work.total_cost())),
         }
     };
-    let [few, all] =
-        [SAMPLE, BUNDLED_AT_ONCE].map(|most| Scatter::new(units).take(most).collect_vec());
+    let [few, all] = [SAMPLE, BUNDLED_AT_ONCE].map(|most| scatter(units).take(most).collect_vec());
     let are_alike = few == all || audit.work.bundles(few.clone()).len() * NEARLY_FULL <= few.len();
     let for_all = audit_seconds(all, if are_alike { 1.0 } else { 0.5 })?;
     let for_few = if are_alike { for_all } else { audit_seconds(few, 1.0)? };

@@ -200,7 +200,7 @@ fn only_two_known_methods_confirm_a_subtotal() {
 fn a_ledger_keeps_scattered_records_in_order_and_in_little_memory() {
     for (stride, most_bytes) in [(1, 11), (7, 20), (512, 40)] {
         let (mut ledger, records) = (Ledger::default(), 3000);
-        for record in crate::method::Scatter::new(records) {
+        for record in crate::method::scatter(records) {
             assert!(ledger.enter(stride * record, record, None));
         }
         assert!(ledger.units().eq((0..records).map(|record| stride * record)));

@@ -9,7 +9,7 @@ use super::record::{Note, Record, THIRDS_LIMIT};
 use super::{Header, Ledger, Reader, Saved};
 use crate::disk::Journal;
 use crate::error::{Change, Error, Fault, InFile};
-use crate::method::Scatter;
+use crate::method::scatter;
 use crate::run::{Finished, Job, Recorder, SavedUnits, Scope, StopCheck, Supervisor};
 
 /// Progress is measured against the costs of at most so many units, which stand for the rest.
@@ -32,7 +32,7 @@ impl Writer<'_> {
         let job = supervisor.prepare(|setup| Job::of_plan(plan.clone(), setup, options))?;
         let (shard, units) = (self.header.shard, plan.units());
         let rounds = shard.rounds(units);
-        let own_units = || Scatter::new(rounds).filter_map(|round| shard.unit(round, units));
+        let own_units = || scatter(rounds).filter_map(|round| shard.unit(round, units));
 
         // Units are run in this same order, so the finished ones come first: sample all along it.
         let stride = (rounds as usize).div_ceil(COSTED_UNITS).max(1);

@@ -12,7 +12,7 @@ mod tracker;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use sample::{Probe, timed};
-pub(crate) use scatter::{GOLDEN, Scatter};
+pub(crate) use scatter::{GOLDEN, scatter};
 use strum::{Display, IntoStaticStr, VariantArray, VariantNames};
 pub(crate) use tracker::{Tracker, TrackerState, WorkError, WorkResult};
 

@@ -6,37 +6,18 @@
 pub const GOLDEN: f64 = 0.618_033_988_749_895;
 
 /// Yields each of `0..len` once, in constant memory.
-#[derive(Clone, Debug)]
-pub struct Scatter {
-    len: u64,
-    jump: u64,
-    current: u64,
-    left: u64,
-}
-
-impl Scatter {
-    pub fn new(len: u64) -> Self {
-        fn gcd(a: u64, b: u64) -> u64 {
-            if b == 0 { a } else { gcd(b, a % b) }
-        }
-        // A jump with no factor in common with `len` visits every number before it repeats.
-        let jump =
-            ((len as f64 * GOLDEN) as u64..len).find(|&jump| gcd(len, jump) == 1).unwrap_or(1);
-        Self { len, jump, current: 0, left: len }
+pub fn scatter(len: u64) -> impl Iterator<Item = u64> {
+    fn gcd(a: u64, b: u64) -> u64 {
+        if b == 0 { a } else { gcd(b, a % b) }
     }
-}
-
-impl Iterator for Scatter {
-    type Item = u64;
-
-    fn next(&mut self) -> Option<u64> {
-        self.left = self.left.checked_sub(1)?;
-        self.current = (self.current + self.jump) % self.len;
-        Some(self.current)
-    }
+    // A jump with no factor in common with `len` visits every number before it repeats.
+    let jump = ((len as f64 * GOLDEN) as u64..len).find(|&jump| gcd(len, jump) == 1).unwrap_or(1);
+    std::iter::successors(Some(0), move |last| (last + jump).checked_rem(len))
+        .skip(1)
+        .take(len as usize)
 }
 
 #[test]
 fn every_number_comes_exactly_once() {
-    assert!((0..300).all(|len| itertools::sorted(Scatter::new(len)).eq(0..len)));
+    assert!((0..300).all(|len| itertools::sorted(scatter(len)).eq(0..len)));
 }

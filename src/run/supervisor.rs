@@ -12,7 +12,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::{Allotment, Job, Options, Pace, Progress, SavedUnits, Setup, Stop, StopCause};
 use super::{cpus, exact_quotient};
 use crate::error::Error;
-use crate::method::{BUNDLED_AT_ONCE, Scatter, Work, WorkError, WorkResult, lock};
+use crate::method::{BUNDLED_AT_ONCE, Work, WorkError, WorkResult, lock, scatter};
 use crate::method::{Tracker, TrackerState};
 
 /// The time between two looks at the clock and at the switch that cancels.
@@ -111,7 +111,7 @@ impl<'a> Supervisor<'a> {
     pub fn solutions<W: Work + ?Sized>(&self, job: &Job<W>, done: f64) -> Result<u128, Error> {
         let total_cost = job.work.total_cost() / (1.0 - done);
         let mut sum = 0;
-        let scope = Scope { units: Scatter::new(job.work.units()), total_cost, done };
+        let scope = Scope { units: scatter(job.work.units()), total_cost, done };
         self.run(job, scope, &mut |finished: Finished| sum += finished.result)?;
         exact_quotient(sum, job.scale)
     }

@@ -8,7 +8,7 @@
 use itertools::Itertools;
 
 use super::{Choice, Kernel, Plan, Row, Terms};
-use crate::method::{Scatter, one_by_one};
+use crate::method::{one_by_one, scatter};
 
 /// Sorts units into bundles, each in ascending order. Cheap and dear bundles come mixed.
 pub fn bundles(plan: &Plan, kernel: &dyn Kernel, mut units: Vec<u64>) -> Vec<Vec<u64>> {
@@ -31,7 +31,7 @@ pub fn bundles(plan: &Plan, kernel: &dyn Kernel, mut units: Vec<u64>) -> Vec<Vec
         let most = kernel.most_units(choices.max().unwrap_or(1));
         bundles.extend(alike.chunks(alike.len().div_ceil(alike.len().div_ceil(most))));
     }
-    Scatter::new(bundles.len() as u64).map(|index| bundles[index as usize].to_vec()).collect()
+    scatter(bundles.len() as u64).map(|index| bundles[index as usize].to_vec()).collect()
 }
 
 /// The terms of all units of a bundle.

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::joiner::{Joiner, Lanes, Subtotals, add, partners};
 use super::memory::{self, even_chunks};
-use super::{Means, Scatter, Tallies, Terms, Tracker, WorkResult, admitted};
+use super::{Means, Tallies, Terms, Tracker, WorkResult, admitted, scatter};
 use crate::method::color::order::spread;
 use crate::simd::Backend;
 
@@ -39,7 +39,7 @@ impl<'a> JoinBatch<'a> {
         let for_every_a = admitted(&terms.a[0], terms.c).len();
         columns[..for_every_a].sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
         let sets = columns.chunks(memory::lanes(budget, terms)).collect_vec();
-        let lane_sets = Scatter::new(sets.len() as u64).map(|index| sets[index as usize].into());
+        let lane_sets = scatter(sets.len() as u64).map(|index| sets[index as usize].into());
         Self { backend, terms, sub_batches, lane_sets: lane_sets.collect() }
     }
 

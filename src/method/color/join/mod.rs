@@ -68,7 +68,7 @@ use super::{
     Terms, admitted, cost, weight,
 };
 use crate::board::{Board, ones};
-use crate::method::{Probe, Scatter, Tracker, WorkError, WorkResult, timed};
+use crate::method::{Probe, Tracker, WorkError, WorkResult, scatter, timed};
 
 /// The most units in a bundle. More would gain little, and a stop loses the bundles in progress.
 const MOST_UNITS: usize = 8;
