@@ -9,9 +9,7 @@ use serde_json::json;
 
 use crate::cli::args::{CheckpointArgs, Engine, Question, Style};
 use crate::cli::exit::{Status, signals};
-use crate::cli::print::{
-    self, CountJson, Display, Format, Layout, OutputError, RunJson, note, say,
-};
+use crate::cli::print::{self, Display, Format, Layout, OutputError, note, say};
 use crate::numbers::{counted, grouped};
 
 const CHECKPOINT_ADVICE: &str = "note: this should take over ten minutes. With --checkpoint FILE and the default method, it could be stopped and resumed";
@@ -84,8 +82,8 @@ pub fn run(args: &CountArgs) -> Result<Status> {
 }
 
 fn print_json(n: u32, outcome: &Result<Count, Error>, first: Option<&Solution>) -> Result<()> {
-    if let Some(json) = CountJson::with_first(n, outcome, first) {
-        return print::json(&json.with_peak_memory());
+    if let Some(json) = print::count_json(n, outcome, first) {
+        return print::json(&print::joined([json, json!(print::peak_memory_json())]));
     }
     // A sweep has to tell a wrong count from other failures.
     let wrong = match *outcome {
@@ -104,17 +102,18 @@ fn print_share(
     style: Style,
 ) -> Result<()> {
     if style.json
-        && let Some(run) = RunJson::of(&outcome, |share| (share.elapsed, share.setup))
+        && let Some(run) = print::outcome_json(&outcome, |share| (share.elapsed, share.setup))
     {
         let thirds = outcome.as_ref().ok().map(|share| share.thirds.to_string());
         let first = nq_par::first_solution(n)?.filter(|_| is_free);
-        let count = json!(CountJson::unfinished(n, run, first.as_ref()));
+        let mut count = print::total_json(n, None);
+        count["first"] = json!(first.as_ref().map(Solution::rows));
         let shard = json!({
             "shard": shard.to_string(),
             "shard_complete": thirds.is_some(),
             "subtotal_thirds": thirds,
         });
-        print::even_if_unread(print::json(&print::joined([count, shard])))?;
+        print::even_if_unread(print::json(&print::joined([count, run, shard])))?;
     }
     let Share { thirds, units, elapsed, setup, .. } = outcome?;
     if style.is_text() {

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::cli::args::{Engine, Question, Style, parse};
 use crate::cli::exit::Status;
 use crate::cli::files::GOOD_SAMPLE;
-use crate::cli::print::{self, RunJson, say};
+use crate::cli::print::{self, say};
 use crate::numbers::{counted, grouped, memory, rough_time};
 
 /// More memory is suggested if it saves this share of the time.
@@ -69,7 +69,7 @@ pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
                 "audit_sampled": attempt.is_audit_sampled,
             })
         });
-        let run = json!(RunJson::new(seconds, setup));
+        let run = print::run_json(seconds, setup);
         print::json(&print::joined([json!({ "n": n }), run, cost, json!(sharing)]))?;
     } else if args.style.quiet {
         say!("{:.3}", estimate.seconds)?;

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::cli::args::{BoardSize, Engine, Style, Values, parse};
 use crate::cli::exit::Status;
-use crate::cli::print::{self, Display, RunJson, say, timing};
+use crate::cli::print::{self, Display, say, timing};
 use crate::numbers::grouped;
 
 #[derive(clap::Args)]
@@ -28,12 +28,12 @@ pub fn run(args: &SliceArgs) -> anyhow::Result<Status> {
     let options = args.engine.options()?;
     let outcome = display.during(&options, |options| nq_par::count_slice(n, rows, options));
     if args.style.json
-        && let Some(run) = RunJson::of(&outcome, |count| (count.elapsed, count.setup))
+        && let Some(run) = print::outcome_json(&outcome, |count| (count.elapsed, count.setup))
     {
         let solutions = outcome.as_ref().ok().map(|count| count.solutions.to_string());
         let json =
             json!({ "n": n, "rows": rows, "solutions": solutions, "complete": outcome.is_ok() });
-        print::even_if_unread(print::json(&print::joined([json, json!(run)])))?;
+        print::even_if_unread(print::json(&print::joined([json, run])))?;
     }
     let count = outcome?;
     if args.style.is_text() {

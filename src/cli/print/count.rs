@@ -4,13 +4,11 @@ use std::time::Duration;
 
 use nq_par::checkpoint::Resumed;
 use nq_par::{Check, Count, Error, Families, Setup, Solution};
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{note, say};
+use super::{joined, note, say};
 use crate::cli::args::Style;
 use crate::numbers::{counted, grouped, rough_time};
-use crate::timing::{Measured, Setting};
 
 /// Prints the total and the distinct solutions, unless the style is JSON.
 pub fn print_total(n: u32, count: &Count, style: Style) -> anyhow::Result<()> {
@@ -63,66 +61,39 @@ pub fn resuming(has_redo: bool, has_grid: bool) -> impl Fn(&Resumed) {
     }
 }
 
-/// A count as JSON. Counts are strings, because JSON readers round integers above 2⁵³.
-#[derive(Default, Serialize)]
-pub struct CountJson {
+/// A count as JSON, or `None` for an error other than a stop. Counts are strings, because JSON readers
+/// round integers above 2⁵³.
+pub fn count_json(
     n: u32,
-    solutions: Option<String>,
-    complete: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    distinct: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    families: Option<Value>,
-    first: Option<Vec<u32>>,
-    #[serde(flatten)]
-    run: RunJson,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    peak_memory_bytes: Option<u64>,
+    outcome: &Result<Count, Error>,
+    first: Option<&Solution>,
+) -> Option<Value> {
+    let (run, count) =
+        (outcome_json(outcome, |count| (count.elapsed, count.setup))?, outcome.as_ref().ok());
+    let mut json = total_json(n, count.map(|count| count.solutions));
+    if let Some(&Count { distinct: Some(distinct), families: Some(families), .. }) = count {
+        json["distinct"] = distinct.to_string().into();
+        json["families"] = json!({
+            "asymmetric": families.asymmetric.to_string(),
+            "half_turn": families.half_turn.to_string(),
+            "quarter_turn": families.quarter_turn.to_string(),
+        });
+    }
+    json["first"] = json!(first.map(Solution::rows));
+    Some(joined([json, run]))
 }
 
-impl CountJson {
-    /// `None` for an error other than a stop.
-    pub fn with_first(
-        n: u32,
-        outcome: &Result<Count, Error>,
-        first: Option<&Solution>,
-    ) -> Option<Self> {
-        let run = RunJson::of(outcome, |count| (count.elapsed, count.setup))?;
-        let unfinished = Self::unfinished(n, run, first);
-        let Ok(count) = outcome else { return Some(unfinished) };
-        let families = count.families.map(|families| {
-            json!({
-                "asymmetric": families.asymmetric.to_string(),
-                "half_turn": families.half_turn.to_string(),
-                "quarter_turn": families.quarter_turn.to_string(),
-            })
-        });
-        let solutions = Some(count.solutions.to_string());
-        let distinct = count.distinct.map(|distinct| distinct.to_string());
-        Some(Self { solutions, complete: true, distinct, families, ..unfinished })
-    }
+/// The fields with which a count begins.
+pub fn total_json(n: u32, solutions: Option<u128>) -> Value {
+    json!({ "n": n, "solutions": solutions.map(|all| all.to_string()), "complete": solutions.is_some() })
+}
 
-    /// The count of a solver that is not ours.
-    pub fn of_solver(n: u32, Setting { counter, threads }: &Setting, measured: Measured) -> Self {
-        let (method, simd) = (counter.to_string(), counter.simd());
-        let seconds = seconds(Duration::from_secs_f64(measured.seconds));
-        let run = RunJson { method, mirror: None, simd, threads: *threads as usize, seconds };
-        let solutions = Some(measured.solutions.unwrap_or_default().to_string());
-        Self { n, solutions, complete: true, run, ..Self::default() }
-    }
-
-    pub fn unfinished(n: u32, run: RunJson, first: Option<&Solution>) -> Self {
-        Self { n, first: first.map(|solution| solution.rows().to_vec()), run, ..Self::default() }
-    }
-
-    /// Only on Linux, where a sweep cannot find the figure out for itself.
-    pub fn with_peak_memory(self) -> Self {
-        let status = std::fs::read_to_string("/proc/self/status");
-        let status = status.ok().filter(|_| cfg!(target_os = "linux")).unwrap_or_default();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-        let peak_memory_bytes = peak.and_then(|peak| Some(peak.trim().parse::<u64>().ok()? << 10));
-        Self { peak_memory_bytes, ..self }
-    }
+/// Only on Linux, where a sweep cannot find the figure out for itself.
+pub fn peak_memory_json() -> Option<Value> {
+    let status = std::fs::read_to_string("/proc/self/status");
+    let status = status.ok().filter(|_| cfg!(target_os = "linux"))?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some(json!({ "peak_memory_bytes": peak.trim().parse::<u64>().ok()? << 10 }))
 }
 
 /// A time as JSON gives it, in whole microseconds.
@@ -131,32 +102,21 @@ pub fn seconds(elapsed: Duration) -> f64 {
 }
 
 /// How something was counted, and for how long.
-#[derive(Default, Serialize)]
-pub struct RunJson {
-    method: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mirror: Option<bool>,
-    simd: &'static str,
-    threads: usize,
-    seconds: f64,
+pub fn run_json(seconds: f64, Setup { method, mirror, simd, threads, .. }: Setup) -> Value {
+    let mirror = json!(mirror.map(|mirror| json!({ "mirror": mirror })));
+    let rest = json!({ "simd": simd.name(), "threads": threads, "seconds": seconds });
+    joined([json!({ "method": method.name() }), mirror, rest])
 }
 
-impl RunJson {
-    pub fn new(seconds: f64, setup: Setup) -> Self {
-        let Setup { method, mirror, simd, threads, .. } = setup;
-        Self { method: method.to_string(), mirror, simd: simd.name(), threads, seconds }
-    }
-
-    /// `None` for an error other than a stop.
-    pub fn of<T>(
-        outcome: &Result<T, Error>,
-        timing: impl Fn(&T) -> (Duration, Setup),
-    ) -> Option<Self> {
-        let (elapsed, setup) = match outcome {
-            Ok(result) => timing(result),
-            Err(Error::Stopped(stop)) => (stop.progress.elapsed, stop.setup),
-            Err(_) => return None,
-        };
-        Some(Self::new(seconds(elapsed), setup))
-    }
+/// The same for a run that ended or was stopped. `None` for any other error.
+pub fn outcome_json<T>(
+    outcome: &Result<T, Error>,
+    timing: impl Fn(&T) -> (Duration, Setup),
+) -> Option<Value> {
+    let (elapsed, setup) = match outcome {
+        Ok(result) => timing(result),
+        Err(Error::Stopped(stop)) => (stop.progress.elapsed, stop.setup),
+        Err(_) => return None,
+    };
+    Some(run_json(seconds(elapsed), setup))
 }

@@ -8,7 +8,10 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 
-pub use self::count::{CountJson, RunJson, print_total, resuming, seconds, timing, total_line};
+pub use self::count::{
+    count_json, outcome_json, peak_memory_json, print_total, resuming, run_json, seconds, timing,
+    total_json, total_line,
+};
 pub use self::progress::{Display, Shown};
 pub use self::solution::{Format, Layout, no_solution};
 

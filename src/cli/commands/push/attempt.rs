@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use nq_par::{Count, Error, Options, StopCause};
+use serde_json::{Value, json};
 
 use super::PushArgs;
 use crate::cli::exit::{Status, signals};
-use crate::cli::print::{CountJson, Display, note};
+use crate::cli::print::{self, Display, note};
 use crate::cli::solvers::{Contender, watch};
 use crate::runner::solver::Solver;
 use crate::timing::{Measured, Outcome, Setting};
@@ -33,12 +34,19 @@ pub struct Counted {
 }
 
 impl Counted {
-    pub fn json(&self) -> Result<Option<CountJson>, Error> {
+    pub fn json(&self) -> Result<Option<Value>, Error> {
         let Self { n, ref setting, measured, count, .. } = *self;
         let Some(count) = count else {
-            return Ok(Some(CountJson::of_solver(n, setting, measured)));
+            let run = json!({
+                "first": null,
+                "method": setting.counter.to_string(),
+                "simd": setting.counter.simd(),
+                "threads": setting.threads,
+                "seconds": print::seconds(Duration::from_secs_f64(measured.seconds)),
+            });
+            return Ok(Some(print::joined([print::total_json(n, measured.solutions), run])));
         };
-        Ok(CountJson::with_first(n, &Ok(count), nq_par::first_solution(n)?.as_ref()))
+        Ok(print::count_json(n, &Ok(count), nq_par::first_solution(n)?.as_ref()))
     }
 }
 
