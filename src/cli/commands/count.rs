@@ -49,8 +49,8 @@ pub fn run(args: &CountArgs) -> Result<Status> {
         let draw_once = move || drawn.call_once(|| draw_or_exit(n, first.as_ref(), is_saved));
         counting = counting.on_start(draw_once);
     }
-    let advice_if_long = checkpoint.is_none().then_some(CHECKPOINT_ADVICE);
-    let display = Display { advice_if_long, ..Display::new(format!("n={n}"), style.quiet) };
+    let mut display = Display::new(format!("n={n}"), style.quiet);
+    display.advice_if_long = checkpoint.is_none().then_some(CHECKPOINT_ADVICE);
     let outcome = display.during(&counting, |options| match &checkpoint {
         Some(checkpoint) => checkpoint.count(n, options),
         None => nq_par::count(n, options),

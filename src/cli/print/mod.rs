@@ -12,7 +12,7 @@ pub use self::count::{
     count_json, outcome_json, peak_memory_json, print_total, resuming, run_json, seconds, timing,
     total_json, total_line,
 };
-pub use self::progress::{Display, Shown};
+pub use self::progress::Display;
 pub use self::solution::{Format, Layout, no_solution};
 
 /// Standard output would not take the result.

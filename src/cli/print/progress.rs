@@ -25,45 +25,32 @@ const FRAMES_PER_SECOND: u8 = 20;
 /// A count that is to take longer than this is worth a checkpoint.
 const LONG: Duration = Duration::from_secs(600);
 
-/// How to show one run.
+/// A run that is being shown. Dropping it clears the bar.
 pub struct Display {
-    pub label: String,
-    pub is_hidden: bool,
+    label: String,
+    is_hidden: bool,
     /// A line to print once, if the run turns out to be long.
     pub advice_if_long: Option<&'static str>,
-}
-
-impl Display {
-    pub fn new(label: impl Into<String>, is_hidden: bool) -> Self {
-        Self { label: label.into(), is_hidden, advice_if_long: None }
-    }
-
-    pub fn start(self) -> Shown {
-        Shown { display: self, start: Instant::now(), bar: None, next_line: FIRST_LINE }
-    }
-
-    /// Calls `run` with options that show its progress, and clears the bar afterwards.
-    pub fn during<T>(self, options: &Options, run: impl FnOnce(&Options) -> T) -> T {
-        if self.is_hidden {
-            return run(options);
-        }
-        let shown = Mutex::new(self.start());
-        let show = move |&Progress { fraction, elapsed, remaining, .. }: &Progress| {
-            shown.lock().unwrap_or_else(PoisonError::into_inner).show(fraction, elapsed, remaining)
-        };
-        run(&options.clone().on_progress(show))
-    }
-}
-
-/// A run that is being shown. Dropping it clears the bar.
-pub struct Shown {
-    display: Display,
     start: Instant,
     bar: Option<ProgressBar>,
     next_line: Duration,
 }
 
-impl Shown {
+impl Display {
+    pub fn new(label: impl Into<String>, is_hidden: bool) -> Self {
+        let (label, start) = (label.into(), Instant::now());
+        Self { label, is_hidden, advice_if_long: None, start, bar: None, next_line: FIRST_LINE }
+    }
+
+    /// Calls `run` with options that show its progress, and clears the bar afterwards.
+    pub fn during<T>(self, options: &Options, run: impl FnOnce(&Options) -> T) -> T {
+        let shown = Mutex::new(self);
+        let show = move |&Progress { fraction, elapsed, remaining, .. }: &Progress| {
+            shown.lock().unwrap_or_else(PoisonError::into_inner).show(fraction, elapsed, remaining)
+        };
+        run(&options.clone().on_progress(show))
+    }
+
     /// Prints a line above the bar.
     pub fn note(&self, line: &str) {
         self.bar.as_ref().unwrap_or(&ProgressBar::hidden()).suspend(|| note!("{line}"));
@@ -71,7 +58,7 @@ impl Shown {
 
     pub fn show(&mut self, fraction: f64, elapsed: Duration, remaining: Option<Duration>) {
         let running = self.start.elapsed();
-        if running < BAR_AFTER {
+        if self.is_hidden || running < BAR_AFTER {
             return;
         }
         let bar = self.bar.get_or_insert_with(|| {
@@ -83,13 +70,13 @@ impl Shown {
             terminal.features().colors_supported();
             let target = ProgressDrawTarget::term(terminal, FRAMES_PER_SECOND);
             let bar = ProgressBar::with_draw_target(Some(BAR_STEPS as u64), target);
-            bar.with_style(style.expect("a valid template")).with_prefix(self.display.label.clone())
+            bar.with_style(style.expect("a valid template")).with_prefix(self.label.clone())
         });
 
         // With not one of hundreds of units done by the first line, the whole is long too.
         let is_long =
             remaining.map_or(running >= FIRST_LINE, |left| running + left.min(LONG) > LONG);
-        if let Some(advice) = self.display.advice_if_long.take_if(|_| is_long) {
+        if let Some(advice) = self.advice_if_long.take_if(|_| is_long) {
             bar.suspend(|| note!("{advice}"));
         }
 
@@ -101,13 +88,7 @@ impl Shown {
             bar.set_position((fraction * BAR_STEPS) as u64);
         } else if running >= self.next_line {
             self.next_line = running + running.min(LONGEST_GAP);
-            note!("{}: {status}", self.display.label);
+            note!("{}: {status}", self.label);
         }
-    }
-}
-
-impl Drop for Shown {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
 }

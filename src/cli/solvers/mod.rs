@@ -122,12 +122,10 @@ impl Trial<'_> {
 /// Shows how much of its `time` a run has used, and tells whether to wait on for it.
 pub fn watch(label: String, time: Duration, is_hidden: bool) -> io::Result<impl FnMut() -> bool> {
     let (start, cancel) = (Instant::now(), signals::cancel()?);
-    let mut shown = (!is_hidden).then(|| Display::new(label, false).start());
+    let mut shown = Display::new(label, is_hidden);
     Ok(move || {
         let elapsed = start.elapsed();
-        if let Some(shown) = &mut shown {
-            shown.show(elapsed.div_duration_f64(time), elapsed, time.checked_sub(elapsed));
-        }
+        shown.show(elapsed.div_duration_f64(time), elapsed, time.checked_sub(elapsed));
         !cancel.is_triggered()
     })
 }

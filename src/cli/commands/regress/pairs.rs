@@ -11,7 +11,7 @@ use nq_par::Cancel;
 
 use super::verdict::Timing;
 use crate::cli::exit::signals;
-use crate::cli::print::{Display, Shown};
+use crate::cli::print::Display;
 use crate::cli::solvers::{Contender, Shortfall};
 use crate::timing::{FEWEST_PAIRS, Verdict};
 
@@ -55,13 +55,13 @@ pub struct Referee {
     /// The slowdown that is allowed, in percent.
     threshold: f64,
     cancel: Cancel,
-    shown: Shown,
+    shown: Display,
     has_timed_a_pair: bool,
 }
 
 impl Referee {
     pub fn new(start: Instant, budget: Duration, threshold: f64) -> io::Result<Self> {
-        let (cancel, shown) = (signals::cancel()?, Display::new("budget", false).start());
+        let (cancel, shown) = (signals::cancel()?, Display::new("budget", false));
         Ok(Self { start, budget, threshold, cancel, shown, has_timed_a_pair: false })
     }
 

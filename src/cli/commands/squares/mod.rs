@@ -44,10 +44,8 @@ pub fn run(args: &SquaresArgs) -> anyhow::Result<Status> {
     let (n, constraints) = args.question.read_within(&args.limits)?;
     let file = args.out.as_ref().map(|path| picture_file(path, &args.question)).transpose()?;
     let options = args.limits.options()?.constraints(constraints.clone());
-    let display = Display {
-        advice_if_long: args.row.is_none().then_some(ROW_ADVICE),
-        ..Display::new(format!("squares of n={n}"), args.style.quiet)
-    };
+    let mut display = Display::new(format!("squares of n={n}"), args.style.quiet);
+    display.advice_if_long = args.row.is_none().then_some(ROW_ADVICE);
     let outcome = display.during(&options, |options| match args.row {
         Some(row) => nq_par::squares_in_row(n, row, options),
         None => nq_par::squares(n, options),
