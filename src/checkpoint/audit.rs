@@ -179,7 +179,7 @@ fn recompute(
     let is_audited_in = |own: &Ledger, unit| own.method_set(unit).contains(method_for(unit));
     // A count's own file has units that the other files lack, or is a copy of them. A copy has their
     // methods, which an audit repeats only if it is told to.
-    let refuse = |own: &Ledger| {
+    let refuse_a_count = |own: &Ledger| {
         let is_copied =
             |unit| own.method_set(unit) == ledger.method_set(unit) && !is_audited_in(own, unit);
         let lacking = own.units().find(|&unit| !ledger.has(unit));
@@ -192,7 +192,7 @@ fn recompute(
         chosen.retain(|&unit| shard.owner(unit) == shard);
         let given = Some((&plan, source));
         let (file, saved) =
-            checkpoint.open((plan.board, shard), given, &refuse, &mut supervisor)?;
+            checkpoint.open((plan.board, shard), given, &refuse_a_count, &mut supervisor)?;
         (writer, own) = (Some(file), saved.ledger);
     }
     let (done, left): (Vec<u64>, _) = chosen.iter().partition(|&&unit| is_audited_in(&own, unit));

@@ -134,8 +134,9 @@ impl Checkpoint {
         let is_begun = self.path.metadata().is_ok_and(|file| file.len() > 0);
         let other = self.plan_from.as_deref().filter(|other| !is_begun || other.exists());
         let given = other.map(|other| plan_in(other, &board)).transpose()?;
+        let (given, refuse_nothing) = (given.as_ref().zip(other), &|_: &Ledger| Ok(()));
         let (mut writer, Saved { ledger, threads, .. }) =
-            self.open((board, shard), given.as_ref().zip(other), &|_| Ok(()), supervisor)?;
+            self.open((board, shard), given, refuse_nothing, supervisor)?;
         supervisor.setup = supervisor.options().refined(supervisor.setup, &writer.header.plan);
 
         let (mut thirds, units) = (ledger.sum(), shard.share_of(writer.header.plan.units()));

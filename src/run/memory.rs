@@ -63,13 +63,18 @@ impl Allotment {
         let needed = BASE + least.batch + least.thread;
         let spare = allowed.checked_sub(needed).ok_or(Error::OutOfMemory { needed, allowed })?;
         let busy = threads.min(cpus) as u64;
-        let scale = if plan.size().get() > LARGEST_LEAN_BOARD { LARGE_BOARD_FACTOR } else { 1 };
-        let hunger = if plan.size().get() >= SMALLEST_HUNGRY_BOARD { LARGEST_BATCH } else { 0 };
-        let own = kernel.roomy_batch(plan, least.batch);
-        let wanted = (scale * (BATCH_BYTES + busy * BATCH_BYTES_PER_THREAD)).max(own.unwrap_or(0));
+        let n = plan.size().get();
+        let hunger = if n >= SMALLEST_HUNGRY_BOARD { LARGEST_BATCH } else { 0 };
+
+        // The batches together get a usual amount, or one roomy batch if the kernel asks for more.
+        let asked_for = kernel.roomy_batch(plan, least.batch);
+        let scale = if n > LARGEST_LEAN_BOARD { LARGE_BOARD_FACTOR } else { 1 };
+        let usual = scale * (BATCH_BYTES + busy * BATCH_BYTES_PER_THREAD);
+        let wanted = usual.max(asked_for.unwrap_or(0));
+        // A second batch starts only once the first is roomy: it has what was asked for, or all it can use.
         let offered = Budget { batch: if hunger > 0 { hunger } else { wanted }, ..least };
         let usable = || plan.memory(kernel, Some(offered)).batch.max(1);
-        let roomy = own.map_or_else(usable, |own| own.max(hunger));
+        let roomy = asked_for.map_or_else(usable, |bytes| bytes.max(hunger));
 
         // What one thread takes fixes how many can start. The batches get the rest.
         let for_threads = least.thread + if least.batch == 0 { spare } else { spare / 2 };

@@ -89,10 +89,11 @@ fn count_rows(n: u32, rows: Range<u32>, options: &Options) -> Result<Squares, Er
         counts.insert(queen, count.solutions);
         threads = threads.max(count.setup.threads);
     }
-    let solutions = |queen: &Option<Square>| if queen.is_some() { counts[queen] } else { 0 };
+    let total = counts[&None];
+    let solutions = |stand_in: &Option<Square>| stand_in.map_or(0, |queen| counts[&Some(queen)]);
     let table = stand_ins.iter().map(|row| row.iter().map(solutions).collect()).collect_vec();
-    check_sums(&table, rows.start, counts[&None])?;
-    Ok(Squares { rows: table, solutions: counts[&None], elapsed: start.elapsed(), threads })
+    check_sums(&table, rows.start, total)?;
+    Ok(Squares { rows: table, solutions: total, elapsed: start.elapsed(), threads })
 }
 
 /// A solution has one queen in each row and in each column, so each of them adds up to the total.

@@ -11,11 +11,13 @@ const WITH_ONE_DIAGONAL: [i128; 13] =
 /// The mistake that gives the `stated` total of a free board in place of the `right` one.
 pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&'static str> {
     let factorial = (1..=n.into()).try_fold(1, i128::checked_mul);
+    // The solutions that begin in the middle row. They are counted only if they may explain the total.
     let middle = || {
-        let constraints = Constraints::new().queen(Square::new(n / 2, 0));
-        let is_near = n % 2 == 1 && (right / 3..2 * right).contains(&stated);
-        let count = || total(n, &options.clone().constraints(constraints), false).ok()?;
-        i128::try_from(is_near.then(count)??).ok()
+        if n.is_multiple_of(2) || !(right / 3..2 * right).contains(&stated) {
+            return None;
+        }
+        let options = options.clone().constraints(Constraints::new().queen(Square::new(n / 2, 0)));
+        total(n, &options, false).ok().flatten().map(|count| count as i128)
     };
     Some(match stated {
         _ if !options.constraints.is_empty() || stated == 0 || stated == right => return None,
