@@ -181,7 +181,7 @@ impl Options {
 /// The method's kernel, for a `task` that only the color methods can do.
 pub(super) fn color_kernel(method: Method, task: &'static str) -> Result<Box<dyn Kernel>, Error> {
     static METHODS: LazyLock<String> = LazyLock::new(|| {
-        let mut names = Method::ALL.iter().rev().filter(|method| method.kernel().is_some());
+        let mut names = Method::ALL.iter().rev().filter(|method| method.has_kernel());
         let last = names.next_back().expect("there is a kernel");
         format!("{} or {last}", names.format(", "))
     });
