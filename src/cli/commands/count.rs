@@ -91,7 +91,7 @@ fn print_json(n: u32, outcome: &Result<Count, Error>, first: Option<&Solution>) 
         Err(Error::Indivisible { sum, divisor, .. }) => (sum / u128::from(divisor)).to_string(),
         _ => return Ok(()),
     };
-    print::json(&json!({ "n": n, "solutions": null, "complete": false, "miscounted": wrong }))
+    print::json(&print::joined([print::total_json(n, None), json!({ "miscounted": wrong })]))
 }
 
 fn print_share(

@@ -30,10 +30,9 @@ pub fn run(args: &SliceArgs) -> anyhow::Result<Status> {
     if args.style.json
         && let Some(run) = print::outcome_json(&outcome, |count| (count.elapsed, count.setup))
     {
-        let solutions = outcome.as_ref().ok().map(|count| count.solutions.to_string());
-        let json =
-            json!({ "n": n, "rows": rows, "solutions": solutions, "complete": outcome.is_ok() });
-        print::even_if_unread(print::json(&print::joined([json, run])))?;
+        let total = print::total_json(n, outcome.as_ref().ok().map(|count| count.solutions));
+        let slice = json!({ "n": n, "rows": rows });
+        print::even_if_unread(print::json(&print::joined([slice, total, run])))?;
     }
     let count = outcome?;
     if args.style.is_text() {

@@ -104,9 +104,6 @@ fn json(merged: &Merged, support: Support) -> serde_json::Value {
     let Merged { n, count, units, units_done, shards, .. } = *merged;
     let unfinished = merged.unfinished.iter().map(|shard| shard.index()).take(LONGEST_LIST);
     let mut json = json!({
-        "n": n,
-        "solutions": count.map(|count| count.solutions.to_string()),
-        "complete": count.is_some(),
         "constrained": !merged.closed_squares.is_empty(),
         "published": summary::verdict(merged).map(|(word, _)| word),
         "units": units,
@@ -122,5 +119,5 @@ fn json(merged: &Merged, support: Support) -> serde_json::Value {
     if let Some(distinct) = count.and_then(|count| count.distinct) {
         json["distinct"] = distinct.to_string().into();
     }
-    json
+    print::joined([print::total_json(n, count.map(|count| count.solutions)), json])
 }

@@ -93,13 +93,11 @@ fn json(n: u32, row: Option<u32>, outcome: &Result<Squares, Error>) -> Option<Va
     };
     let squares = outcome.as_ref().ok();
     let strings = |row: &Vec<u128>| row.iter().map(u128::to_string).collect_vec();
-    Some(json!({
-        "n": n,
-        "solutions": squares.map(|squares| squares.solutions.to_string()),
-        "complete": squares.is_some(),
+    let table = json!({
         "row": row,
         "squares": squares.map(|squares| squares.rows.iter().map(strings).collect_vec()),
         "threads": threads,
         "seconds": seconds(elapsed),
-    }))
+    });
+    Some(print::joined([print::total_json(n, squares.map(|squares| squares.solutions)), table]))
 }
