@@ -142,11 +142,9 @@ fn a_name_that_the_program_chose_keeps_what_the_user_wrote() {
     let (report, compare) = (r#""$0" report b"#, r#""$0" report a --against b"#);
     for (change, commands) in [
         ("cp notes.md b/report.md", &[sweep, report][..]),
-        ("echo 'So it scales well.' >>b/report.md", &[sweep, report]),
+        (r#""$0" report b; echo 'So it scales well.' >>b/report.md"#, &[sweep, report]),
         ("echo '<svg width=\"9\"></svg>' >b/time.svg", &[sweep, report]),
         ("ln -sf ../notes.md b/speedup.svg", &[sweep, report]),
-        (r"printf '## Mine\n| a | b |\n' >>b/report.md", &[report]),
-        ("sed -i.old 's|</svg>|<text>Look</text></svg>|' b/time.svg", &[report]),
         (r#""$0" report b; sed -i.old '3s/$/ A backup ran./' b/report.md"#, &[report]),
         (r#""$0" report b; sed -i.old 's/log scale/logarithmic/' b/time.svg"#, &[report]),
         ("cp notes.md b/compare.md", &[compare]),
@@ -158,16 +156,21 @@ fn a_name_that_the_program_chose_keeps_what_the_user_wrote() {
 }
 
 #[test]
-fn the_results_of_every_release_are_made_again() {
+fn the_results_of_every_release_are_made_again_and_those_without_a_checksum_are_kept() {
     let folder = folder();
+    in_shell(folder.path(), r"sed -i.old 's/^## .*/& ran while the fan was off/' b/report.md")
+        .out(0);
     let before = files(folder.path());
     for _ in 0..2 {
         for arguments in ["report a", "report b", "report a --against b", "report b --against a"] {
             run_in(folder.path(), arguments).out(0);
         }
     }
+    let after = files(folder.path());
     for name in ["a/report.md", "a/time.svg", "a/speedup.svg", "b/report.md", "b/compare.md"] {
-        let path = folder.path().join(name);
-        assert_ne!(fs::read(&path).unwrap(), before[&path], "{name}");
+        let [path, kept, again] =
+            ["", ".original", ".original-2"].map(|end| folder.path().join(format!("{name}{end}")));
+        assert!(after[&path] != before[&path] && after[&kept] == before[&path], "{name}");
+        assert!(!again.exists(), "{name}");
     }
 }

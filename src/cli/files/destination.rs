@@ -13,7 +13,7 @@ use nq_par::{checkpoint, disk};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::cli::print;
+use crate::cli::print::{self, note};
 use crate::timing::{csv, ours};
 
 /// So much of a file is read to tell whether it is a checkpoint or the CSV file of a sweep.
@@ -71,7 +71,7 @@ impl Destination {
     pub fn write(&self, text: &str) -> anyhow::Result<()> {
         let text = if self.kind == Kind::Chosen { &ours::marked(text) } else { text };
         let write = || match self.target()? {
-            Target::File(path) => replace(&path, text),
+            Target::File(path) => self.replace(&path, text),
             Target::Stream => {
                 let mut stream = File::options().append(true).create(true).open(&self.path)?;
                 Ok(stream.write_all(text.as_bytes())?)
@@ -92,10 +92,56 @@ impl Destination {
     /// Deletes what would be replaced, for a result that there no longer is.
     pub fn delete(&self) -> anyhow::Result<()> {
         let delete = || match self.target()? {
-            Target::File(path) if path.exists() => Ok(fs::remove_file(path)?),
+            Target::File(path) if path.exists() && !self.set_aside(&path)? => {
+                Ok(fs::remove_file(path)?)
+            }
             _ => anyhow::Ok(()),
         };
         delete().with_context(|| format!("cannot delete {}", self.path.display()))
+    }
+
+    fn replace(&self, path: &Path, text: &str) -> anyhow::Result<()> {
+        let draft = draft_for(path)?;
+        draft.as_file().write_all(text.as_bytes())?;
+        disk::sync(draft.as_file())?;
+        self.set_aside(path)?;
+        #[cfg(unix)]
+        let names = path.metadata().map_or(1, |old| std::os::unix::fs::MetadataExt::nlink(&old));
+        #[cfg(not(unix))]
+        let names = 1;
+        if names > 1 {
+            drop(draft);
+        } else {
+            match disk::put_in_place(draft, path) {
+                Err(error) if error.kind() == ErrorKind::ResourceBusy => {}
+                outcome => return Ok(outcome?),
+            }
+        }
+        // A new file would part from its hard links, and cannot take the place of one that is mounted
+        // into a container. These are written over, now that the draft has shown that there is room.
+        let mut file = File::options().write(true).open(path)?;
+        file.write_all(text.as_bytes())?;
+        file.set_len(text.len() as u64)?;
+        Ok(disk::sync(&file)?)
+    }
+
+    /// Renames a page or a plot that has no checksum, since it may hold notes. Tells whether it did.
+    fn set_aside(&self, path: &Path) -> io::Result<bool> {
+        let is_old = self.kind == Kind::Chosen && path.exists() && ours::is_old(&self.text(path)?);
+        if is_old {
+            let kept = disk::free_name(path, "original");
+            fs::rename(path, &kept)?;
+            note!("{} was made by an old release, and is now {}", path.display(), kept.display());
+        }
+        Ok(is_old)
+    }
+
+    /// As much of a file as it takes to tell what it is.
+    fn text(&self, path: &Path) -> io::Result<String> {
+        let length = if self.kind == Kind::Chosen { LARGEST_RESULT } else { BEGINNING };
+        let mut bytes = vec![];
+        File::open(path)?.take(length).read_to_end(&mut bytes)?;
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
     fn failure(&self) -> String {
@@ -122,11 +168,7 @@ impl Destination {
     fn refuse_a_loss(&self, path: &Path) -> anyhow::Result<()> {
         let is_same = |input: &PathBuf| disk::is_same_file(input, path);
         let is_input = self.inputs.iter().chain(&std::env::current_exe().ok()).any(is_same);
-
-        let (mut bytes, is_chosen) = (vec![], self.kind == Kind::Chosen);
-        let length = if is_chosen { LARGEST_RESULT } else { BEGINNING };
-        File::open(path)?.take(length).read_to_end(&mut bytes)?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, is_chosen) = (self.text(path)?, self.kind == Kind::Chosen);
         let loss = if text.lines().any(checkpoint::is_first_line) {
             "it is a checkpoint"
         } else if is_input {
@@ -184,28 +226,4 @@ fn draft_for(path: &Path) -> anyhow::Result<NamedTempFile> {
     };
     ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "that is a folder's name");
     disk::draft_beside(path, old).context("no file can be created in its folder")
-}
-
-fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
-    let draft = draft_for(path)?;
-    draft.as_file().write_all(text.as_bytes())?;
-    disk::sync(draft.as_file())?;
-    #[cfg(unix)]
-    let names = path.metadata().map_or(1, |old| std::os::unix::fs::MetadataExt::nlink(&old));
-    #[cfg(not(unix))]
-    let names = 1;
-    if names > 1 {
-        drop(draft);
-    } else {
-        match disk::put_in_place(draft, path) {
-            Err(error) if error.kind() == ErrorKind::ResourceBusy => {}
-            outcome => return Ok(outcome?),
-        }
-    }
-    // A new file would part from its hard links, and cannot take the place of one that is mounted
-    // into a container. These are written over, now that the draft has shown that there is room.
-    let mut file = File::options().write(true).open(path)?;
-    file.write_all(text.as_bytes())?;
-    file.set_len(text.len() as u64)?;
-    Ok(disk::sync(&file)?)
 }
