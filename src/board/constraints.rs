@@ -1,12 +1,12 @@
 //! Fixed queens and blocked squares, as a caller states them.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use itertools::Itertools;
 
 /// A square, counted from 0 with row 0 at the top. It displays as `row,column`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{row},{column}")]
 pub struct Square {
     /// The row.
     pub row: u32,
@@ -28,12 +28,6 @@ impl Square {
 
     pub(crate) fn transposed(self) -> Self {
         Self::new(self.column, self.row)
-    }
-}
-
-impl fmt::Display for Square {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.row, self.column)
     }
 }
 

@@ -1,13 +1,12 @@
 //! One solution: its array, its drawing and its images under the board's symmetries.
 
-use std::fmt;
-
 use itertools::{Itertools, iproduct};
 
 /// A placement of n queens of which no two attack each other.
 ///
 /// Solutions are ordered lexicographically by their arrays, and displayed as `{1, 3, 0, 2}`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{{{}}}", _0.iter().format(", "))]
 pub struct Solution(pub(super) Vec<u32>);
 
 impl Solution {
@@ -58,11 +57,5 @@ impl Solution {
             let image = (0..n).map(|column| flip(x[flip(column, across)] as usize, down));
             image.ge(self.0.iter().map(|&row| row as usize))
         })
-    }
-}
-
-impl fmt::Display for Solution {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{{{}}}", self.0.iter().format(", "))
     }
 }

@@ -13,7 +13,8 @@ use crate::method::color::Plan;
 use crate::run::StopCheck;
 
 /// A recorded subtotal, and where it stands.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{} line {line} has {thirds}", path.display())]
 #[non_exhaustive]
 pub struct Origin {
     /// The file.
@@ -22,12 +23,6 @@ pub struct Origin {
     pub line: u64,
     /// The subtotal, in thirds of a solution.
     pub thirds: u128,
-}
-
-impl std::fmt::Display for Origin {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} line {} has {}", self.path.display(), self.line, self.thirds)
-    }
 }
 
 pub struct Reader<'a> {

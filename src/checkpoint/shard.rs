@@ -4,13 +4,13 @@
 //! the shards do too. Each round starts at another shard, lest a shard always get the same column
 //! of the grid. Stored checkpoints depend on this rule: it must never change.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::error::Error;
 
 /// One of K equal shares of a count. It is written `I/K`, with I from 1 to K.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     index: u32,
     count: u32,
@@ -79,12 +79,6 @@ impl Shard {
         let count = u64::from(self.count);
         let place = (unit % count + count - self.turn(unit / count)) % count;
         Self { index: place as u32 + 1, ..self }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }
 

@@ -1,10 +1,10 @@
 //! A function of the caller's, to be told of an event.
 
-use std::fmt;
 use std::sync::Arc;
 
 /// By default it does nothing.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Callback")]
 pub struct Callback<Event>(Arc<dyn Fn(&Event) + Send + Sync>);
 
 impl<Event> Callback<Event> {
@@ -20,11 +20,5 @@ impl<Event> Callback<Event> {
 impl<Event> Default for Callback<Event> {
     fn default() -> Self {
         Self::new(|_| {})
-    }
-}
-
-impl<Event> fmt::Debug for Callback<Event> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Callback")
     }
 }

@@ -65,7 +65,8 @@ impl fmt::Display for Stop {
     }
 }
 
-/// Stops counts from another thread. Clones share one switch.
+/// Stops counts from another thread. Clones share one switch. One that is made `from` a flag is
+/// triggered by setting that, as a signal handler can.
 ///
 /// ```
 /// use nq_par::{Cancel, Error, Options};
@@ -74,7 +75,7 @@ impl fmt::Display for Stop {
 /// let options = Options::new().cancel(cancel.clone()).on_progress(move |_| cancel.trigger());
 /// assert!(matches!(nq_par::count(24, &options), Err(Error::Stopped(_))));
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, derive_more::From)]
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
@@ -91,12 +92,5 @@ impl Cancel {
     /// Whether it has been triggered.
     pub fn is_triggered(&self) -> bool {
         self.0.load(Ordering::Relaxed)
-    }
-}
-
-/// A switch that is triggered by setting the flag, as a signal handler can.
-impl From<Arc<AtomicBool>> for Cancel {
-    fn from(flag: Arc<AtomicBool>) -> Self {
-        Self(flag)
     }
 }

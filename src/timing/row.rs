@@ -1,6 +1,5 @@
 //! A run of a sweep: what was timed, where, and what came of it.
 
-use std::fmt;
 use std::rc::Rc;
 use std::str::FromStr;
 use std::time::Duration;
@@ -12,7 +11,8 @@ use strum::{Display, EnumString, VariantNames};
 use crate::numbers::counted;
 
 /// A method, with or without the mirror symmetry: `bitmask`, `bitmask:no-mirror`, `array:mirror`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{method}{}", mirror.map_or("", |mirror| if mirror { ":mirror" } else { ":no-mirror" }))]
 pub struct Variant {
     method: Method,
     /// `None` where it is the method's default, so that each variant has one name.
@@ -48,19 +48,13 @@ impl FromStr for Variant {
     }
 }
 
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let suffix = self.mirror.map_or("", |mirror| if mirror { ":mirror" } else { ":no-mirror" });
-        write!(f, "{}{suffix}", self.method)
-    }
-}
-
 /// What stands for the vector instructions of a solver that is not ours.
 pub const EXTERNAL: &str = "external";
 
 /// Who counts: one of our methods, or a solver of this name.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 pub enum Counter {
+    #[display("{_0}")]
     Ours(Variant, Simd),
     Theirs(Rc<str>),
 }
@@ -85,15 +79,6 @@ impl Counter {
     }
 }
 
-impl fmt::Display for Counter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Ours(variant, _) => variant.fmt(f),
-            Self::Theirs(name) => name.fmt(f),
-        }
-    }
-}
-
 /// What is timed at each size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Setting {
@@ -111,19 +96,13 @@ impl Setting {
 
 pub const MOST_REPEATS: u32 = 1000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("repeat {repeat}, n={n}, {}, {}", setting.counter, counted(setting.threads, "thread"))]
 pub struct SweepRun {
     pub n: u32,
     pub setting: Setting,
     /// From 1 to [`MOST_REPEATS`].
     pub repeat: u32,
-}
-
-impl fmt::Display for SweepRun {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { n, setting: Setting { counter, threads }, repeat } = self;
-        write!(f, "repeat {repeat}, n={n}, {counter}, {}", counted(*threads, "thread"))
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]

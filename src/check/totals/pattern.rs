@@ -1,6 +1,5 @@
 //! The text by which a user names the total.
 
-use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
@@ -8,7 +7,8 @@ use super::numbers::scan;
 use crate::check::lines::plain;
 
 /// The literal text before and after a total, which is written `kosuu = {}`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{}{{}}{}", before.trim_start(), after.trim_end())]
 pub struct TotalPattern {
     before: String,
     after: String,
@@ -23,12 +23,6 @@ impl FromStr for TotalPattern {
         let (before, after) = parts
             .ok_or("expected text with one {} in place of the total, such as \"Total: {}\"")?;
         Ok(Self { before: before.to_owned(), after: after.to_owned() })
-    }
-}
-
-impl fmt::Display for TotalPattern {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{{}}{}", self.before.trim_start(), self.after.trim_end())
     }
 }
 

@@ -29,7 +29,7 @@ pub struct FileArgs {
     #[arg(long, requires = "checkpoint", help_heading = LONG_COUNTS, hide = is_brief())]
     repair: bool,
     /// Count these units of work again, such as 7,12, after an audit found them wrong
-    #[arg(long, value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, requires = "checkpoint", help_heading = LONG_COUNTS, hide = is_brief())]
+    #[arg(long, value_name = "U", value_parser = parse::number(0, u64::MAX), value_delimiter = ',', allow_negative_numbers = true, requires = "checkpoint", help_heading = LONG_COUNTS, hide = is_brief())]
     redo: Vec<u64>,
 }
 
@@ -40,7 +40,7 @@ pub struct CheckpointArgs {
     pub file: FileArgs,
     /// Cut a new checkpoint into more and smaller units of work, so that more shards can share
     /// it. Try 10 or 30: the units grow in number with the square of CELLS
-    #[arg(long, value_name = "CELLS", value_parser = parse::positive, requires = "checkpoint", help_heading = TUNING, hide = is_brief())]
+    #[arg(long, value_name = "CELLS", value_parser = parse::number(1, 1_000_000_000u32), requires = "checkpoint", help_heading = TUNING, hide = is_brief())]
     grid: Option<u32>,
     /// Cut the count into the same units as this other checkpoint, so that the two can be merged
     #[arg(long, value_name = "FILE", requires = "checkpoint", conflicts_with = "grid", help_heading = LONG_COUNTS, hide = is_brief())]

@@ -51,7 +51,7 @@ pub struct BoardSize {
 #[derive(Args)]
 pub struct Limits {
     /// Threads to use; 0 means every CPU
-    #[arg(short, long, value_name = "T", default_value = "0", value_parser = parse::threads, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "T", default_value = "0", value_parser = parse::number(0, nq_par::MAX_THREADS), allow_negative_numbers = true)]
     threads: usize,
     /// Give up after this long, such as 300 (seconds), 5m or 1h30m
     #[arg(long, value_name = "TIME", value_parser = parse::duration, allow_hyphen_values = true)]

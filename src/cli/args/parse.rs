@@ -1,52 +1,42 @@
 //! Values as people type them. Each error says what is allowed, and clap adds the value.
 
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::{Itertools, chain};
+use nq_par::MAX_N;
 use nq_par::checkpoint::Shard;
 use nq_par::text::narrow;
-use nq_par::{MAX_N, MAX_THREADS};
 
 /// Without surrounding spaces, and with what a Japanese input method types turned into ASCII.
 pub fn plain(text: &str) -> String {
     text.trim().chars().map(narrow).collect()
 }
 
-pub fn number_in<T>(text: &str, range: RangeInclusive<T>) -> Result<T, String>
+/// Reads a whole number that is within these bounds.
+pub fn number<T>(least: T, most: T) -> impl Fn(&str) -> Result<T, String> + Copy
 where
-    T: FromStr + PartialOrd + std::fmt::Display,
+    T: Copy + FromStr + PartialOrd + std::fmt::Display,
 {
-    let number = plain(text).parse().ok().filter(|number| range.contains(number));
-    number.ok_or(format!("expected a whole number from {} to {}", range.start(), range.end()))
+    move |text| {
+        let number = plain(text).parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or(format!("expected a whole number from {least} to {most}"))
+    }
 }
 
 pub fn size(text: &str) -> Result<u32, String> {
     let is_larger = large_size(text, u32::MAX).is_ok_and(|n| n > MAX_N);
     let tip = "\n\n  tip: 'nq-par solve N' gives one solution of a larger board";
-    number_in(text, 0..=MAX_N).map_err(|error| if is_larger { error + tip } else { error })
+    number(0, MAX_N)(text).map_err(|error| if is_larger { error + tip } else { error })
 }
 
 /// A size that may be written with its thousands apart: `1,000,000` or `1_000_000`.
 pub fn large_size(text: &str, largest: u32) -> Result<u32, String> {
     let text = plain(text);
     let is_grouped = text.split([',', '_']).skip(1).all(|group| group.len() == 3);
-    number_in(&if is_grouped { text.replace([',', '_'], "") } else { text }, 0..=largest)
-}
-
-pub fn threads(text: &str) -> Result<usize, String> {
-    number_in(text, 0..=MAX_THREADS)
-}
-
-pub fn any_count(text: &str) -> Result<u64, String> {
-    number_in(text, 0..=u64::MAX)
-}
-
-pub fn positive(text: &str) -> Result<u32, String> {
-    number_in(text, 1..=1_000_000_000)
+    number(0, largest)(&if is_grouped { text.replace([',', '_'], "") } else { text })
 }
 
 /// A bare number is seconds. Units may be in either case, so that `5M` is not five months.
@@ -127,21 +117,20 @@ pub fn numbers<T: FromStr>(text: &str) -> Result<Values<T>, String> {
     if plain(text).is_empty() { Ok(Values(vec![])) } else { list(text, number).map(Values) }
 }
 
-/// The library checks it against the board.
-pub fn row(text: &str) -> Result<u32, String> {
-    number_in(text, 0..=MAX_N - 1)
-}
-
 /// Rows, of which there may be none. The library checks them against the board.
 pub fn rows(text: &str) -> Result<Values<u32>, String> {
-    if plain(text).is_empty() { Ok(Values(vec![])) } else { list(text, row).map(Values) }
+    if plain(text).is_empty() {
+        Ok(Values(vec![]))
+    } else {
+        list(text, number(0, MAX_N - 1)).map(Values)
+    }
 }
 
 /// Numbers and ranges such as `8,14-20`, in ascending order and without repeats.
-pub fn ranges(text: &str, allowed: RangeInclusive<u32>) -> Result<Values<u32>, String> {
+pub fn ranges(text: &str, most: u32) -> Result<Values<u32>, String> {
     let range = |text: &str| {
         let (first, last) = text.split_once(['-', '~']).unwrap_or((text, text));
-        let (first, last) = (number_in(first, allowed.clone())?, number_in(last, allowed.clone())?);
+        let (first, last) = (number(0, most)(first)?, number(0, most)(last)?);
         let backward = format!("the range runs backward; write {last}-{first}");
         if first <= last { Ok(first..=last) } else { Err(backward) }
     };
@@ -191,8 +180,8 @@ fn full_width_digits_are_digits_and_superscripts_are_not() {
 
 #[test]
 fn ranges_are_sorted_and_checked() {
-    assert_eq!(ranges("１４ー１６、8, 15", 0..=32), Ok(Values(vec![8, 14, 15, 16])));
+    assert_eq!(ranges("１４ー１６、8, 15", 32), Ok(Values(vec![8, 14, 15, 16])));
     for text in ["", "20-14", "14-", "8,,9", "30-33"] {
-        assert!(ranges(text, 0..=32).is_err(), "{text}");
+        assert!(ranges(text, 32).is_err(), "{text}");
     }
 }

@@ -25,13 +25,13 @@ pub struct AuditArgs {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The number of units of work to count again, chosen at random
-    #[arg(long, value_name = "M", default_value = "10", value_parser = parse::positive, allow_negative_numbers = true)]
+    #[arg(long, value_name = "M", default_value = "10", value_parser = parse::number(1, 1_000_000_000u32), allow_negative_numbers = true)]
     sample: u32,
     /// The same seed chooses the same units [default: random, or 0 with --checkpoint]
-    #[arg(long, value_parser = parse::any_count, allow_negative_numbers = true)]
+    #[arg(long, value_parser = parse::number(0, u64::MAX), allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Count these units again, such as 7,12, instead of random ones
-    #[arg(long = "unit", value_name = "U", value_parser = parse::any_count, value_delimiter = ',', allow_negative_numbers = true, conflicts_with_all = ["sample", "seed"])]
+    #[arg(long = "unit", value_name = "U", value_parser = parse::number(0, u64::MAX), value_delimiter = ',', allow_negative_numbers = true, conflicts_with_all = ["sample", "seed"])]
     units: Vec<u64>,
     /// Count every unit again
     #[arg(long, conflicts_with_all = ["sample", "seed", "units"])]

@@ -20,7 +20,7 @@ pub struct ListArgs {
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// Stop after K solutions
-    #[arg(long, value_name = "K", value_parser = parse::any_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", value_parser = parse::number(0, u64::MAX), allow_negative_numbers = true)]
     limit: Option<u64>,
     /// Leave out solutions that are rotations or reflections of an earlier one
     #[arg(long)]

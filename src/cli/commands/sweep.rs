@@ -26,11 +26,11 @@ const MOST_RUNS: usize = 500_000;
 pub struct SweepArgs {
     /// Board sizes, such as 14-20 or 8,12,16
     #[arg(long, value_name = "LIST", default_value = "12-23", allow_hyphen_values = true)]
-    #[arg(value_parser = |text: &str| parse::ranges(text, 0..=MAX_N))]
+    #[arg(value_parser = |text: &str| parse::ranges(text, MAX_N))]
     sizes: Values<u32>,
     /// Thread counts, such as 1,2,4,8 [default: 1,2,4 and so on up to the number of CPUs, and twice that number]
     #[arg(short, long, value_name = "LIST", allow_hyphen_values = true)]
-    #[arg(value_parser = |text: &str| parse::ranges(text, 0..=MAX_THREADS as u32))]
+    #[arg(value_parser = |text: &str| parse::ranges(text, MAX_THREADS as u32))]
     threads: Option<Values<u32>>,
     /// Any of array, bitmask, tightest-line, color-search, color-join, color-stars and auto. To see
     /// what the mirror symmetry saves, add array:mirror or bitmask:no-mirror. Give none to time
@@ -43,8 +43,7 @@ pub struct SweepArgs {
     #[arg(long, value_name = "TEXT", help = TOTAL_HELP, requires = "solver", allow_hyphen_values = true)]
     total: Option<TotalPattern>,
     /// How often to run each combination, up to 1000. To compare two sweeps, take four or more
-    #[arg(long, value_name = "R", default_value = "5", allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| parse::number_in(text, 1..=MOST_REPEATS))]
+    #[arg(long, value_name = "R", default_value = "5", value_parser = parse::number(1, MOST_REPEATS), allow_negative_numbers = true)]
     repeats: u32,
     /// The time allowed for one run. A method that runs out of it skips the larger boards
     #[arg(long, value_name = "TIME", default_value = "15m", value_parser = parse::duration, allow_hyphen_values = true)]

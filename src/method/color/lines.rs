@@ -1,7 +1,6 @@
 //! Sets of rows and sets of columns, as types that cannot be mixed up.
 
 use std::marker::PhantomData;
-use std::ops::BitOr;
 
 use crate::board::{Size, ones};
 
@@ -17,8 +16,8 @@ pub type Rows = Lines<Row>;
 pub type Columns = Lines<Column>;
 
 /// A set of parallel lines. Bit i is line i.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lines<Axis>(u32, PhantomData<Axis>);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::BitOr)]
+pub struct Lines<Axis>(u32, #[bitor(skip)] PhantomData<Axis>);
 
 impl<Axis> Lines<Axis> {
     pub fn from_bits(bits: u32) -> Self {
@@ -43,14 +42,6 @@ impl<Axis> Lines<Axis> {
         let mut lines: Vec<u32> = self.iter().collect();
         lines.sort_by_key(|line| (2 * line + 1).abs_diff(size.get()));
         lines
-    }
-}
-
-impl<Axis> BitOr for Lines<Axis> {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self::from_bits(self.0 | other.0)
     }
 }
 

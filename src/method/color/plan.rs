@@ -13,7 +13,8 @@ use super::{CutLayer, Order, Rows, Terms, UnitGrid};
 use crate::board::{Board, Size};
 
 /// Clones share the lists of the layers.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("n={} {:?}", self.size().get(), self.grids().collect_vec())]
 pub struct Plan {
     pub board: Board,
     pub(super) layers: Arc<[CutLayer]>,
@@ -22,12 +23,6 @@ pub struct Plan {
 impl PartialEq for Plan {
     fn eq(&self, other: &Self) -> bool {
         self.board == other.board && self.grids().eq(other.grids())
-    }
-}
-
-impl std::fmt::Debug for Plan {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "n={} {:?}", self.size().get(), self.grids().collect_vec())
     }
 }
 

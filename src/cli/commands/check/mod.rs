@@ -40,7 +40,7 @@ pub struct CheckArgs {
     solver: Vec<Solver>,
     /// The boards for each program, such as 4-9 or 8,12
     #[arg(long, value_name = "LIST", default_value = "4-10", conflicts_with = "n", allow_hyphen_values = true, help_heading = PROGRAMS)]
-    #[arg(requires = "solver", value_parser = |text: &str| parse::ranges(text, 0..=nq_par::MAX_N))]
+    #[arg(requires = "solver", value_parser = |text: &str| parse::ranges(text, nq_par::MAX_N))]
     sizes: Values<u32>,
     /// The time allowed for one run. A program that runs out of it skips the larger boards
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse::duration, allow_hyphen_values = true)]

@@ -53,7 +53,7 @@ pub struct RegressArgs {
     solver: Vec<Solver>,
     /// The boards for the solvers, such as 11-12 [default: the largest that fits the budget]
     #[arg(long, value_name = "LIST", conflicts_with = "old", allow_hyphen_values = true)]
-    #[arg(value_parser = |text: &str| parse::ranges(text, 0..=MAX_N))]
+    #[arg(value_parser = |text: &str| parse::ranges(text, MAX_N))]
     sizes: Option<Values<u32>>,
     #[arg(long, value_name = "TEXT", help = TOTAL_HELP, conflicts_with = "old", allow_hyphen_values = true)]
     total: Option<TotalPattern>,

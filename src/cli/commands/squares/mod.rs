@@ -24,7 +24,7 @@ const USUAL_WIDTH: u16 = 80;
 #[derive(clap::Args)]
 pub struct SquaresArgs {
     /// Count only this row, which is much faster on a large board; row 0 is at the top
-    #[arg(long, value_name = "R", value_parser = parse::row, allow_negative_numbers = true)]
+    #[arg(long, value_name = "R", value_parser = parse::number(0, nq_par::MAX_N - 1), allow_negative_numbers = true)]
     row: Option<u32>,
     /// Also draw the heat map in this SVG file
     #[arg(long, value_name = "FILE")]

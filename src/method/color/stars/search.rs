@@ -13,18 +13,12 @@ use crate::simd::{
 };
 
 /// Why a search gave no tallies.
-#[derive(Debug)]
+#[derive(Debug, derive_more::From)]
 pub enum SearchError {
     /// The search must be done again, on half of its seeds at a time.
     TallyTooLarge,
     /// The count is over.
     Work(WorkError),
-}
-
-impl From<WorkError> for SearchError {
-    fn from(error: WorkError) -> Self {
-        Self::Work(error)
-    }
 }
 
 pub type SearchResult<T = ()> = Result<T, SearchError>;
