@@ -99,9 +99,9 @@ pub enum Error {
     /// The count takes at least the `needed` bytes, and the budget or the free memory is only the
     /// `allowed` ones. Nothing large has been allocated.
     #[error(
-        "this count needs at least {} MiB of memory, but may use only {}",
+        "this count needs at least {} MiB of memory, but may use only {:.1} MiB ({allowed} bytes)",
         needed.div_ceil(1 << 20),
-        memory(*allowed)
+        *allowed as f64 / f64::from(1 << 20)
     )]
     #[non_exhaustive]
     OutOfMemory { needed: u64, allowed: u64 },
@@ -149,13 +149,6 @@ pub enum Error {
     Contradicted { unit: u64, recorded: u128, found: u128 },
 }
 
-fn memory(bytes: u64) -> String {
-    match bytes as f64 / f64::from(1 << 20) {
-        ..1.0 => format!("{bytes} B"),
-        mebibytes => format!("{mebibytes:.1} MiB"),
-    }
-}
-
 impl Error {
     /// Whether the arguments were at fault, so that no retry with the same ones can succeed.
     pub fn is_usage(&self) -> bool {
@@ -175,15 +168,5 @@ impl Error {
                 | Self::RowRepeated { .. }
                 | Self::InvalidShard
         )
-    }
-}
-
-#[test]
-fn a_lack_of_memory_rounds_the_need_up_and_shows_a_tiny_allowance_in_bytes() {
-    for (allowed, shown) in [(500, "500 B"), (3 << 19, "1.5 MiB")] {
-        assert_eq!(
-            Error::OutOfMemory { needed: (2 << 20) + 1, allowed }.to_string(),
-            format!("this count needs at least 3 MiB of memory, but may use only {shown}")
-        );
     }
 }

@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
 
@@ -32,6 +32,11 @@ pub fn rough_time(seconds: f64) -> String {
         value @ ..10.0 => format!("{value:.1} {unit}"),
         value => format!("{} {unit}", grouped(value.round() as u128)),
     }
+}
+
+/// A time as JSON and CSV files give it, in whole microseconds.
+pub fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
 }
 
 /// A number to so many decimals, or nothing.

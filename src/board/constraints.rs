@@ -81,8 +81,7 @@ impl Constraints {
 
     /// Whether nothing is fixed or blocked.
     pub fn is_empty(&self) -> bool {
-        let Self { queens, blocked, sums, differences } = self;
-        queens.len() + blocked.len() + sums.len() + differences.len() == 0
+        *self == Self::new()
     }
 
     /// The fixed queens, row by row.

@@ -20,7 +20,7 @@ pub(crate) enum Symmetry {
 }
 
 impl Board {
-    fn image(&self, symmetry: Symmetry, Square { row, column }: Square) -> Square {
+    pub fn image(&self, symmetry: Symmetry, Square { row, column }: Square) -> Square {
         let flip = |line| self.size().get() - 1 - line;
         match symmetry {
             Symmetry::RowMirror => Square::new(flip(row), column),

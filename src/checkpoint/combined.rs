@@ -62,14 +62,11 @@ impl<'a> Combined<'a> {
     }
 
     fn admit(&mut self, header: &Header) -> Result<(), Fault> {
-        let (found, expected) = (header.plan.size().get(), self.plan.size().get());
-        if found != expected {
-            return Err(Fault::OtherBoard { found, expected });
-        }
-        if header.plan != self.plan {
-            return Err(Fault::OtherPlan { other: self.path.to_owned() });
-        }
         self.shards = self.shards.filter(|&shards| shards == header.shard.count());
-        Ok(())
+        match header.check_board(&self.plan.board) {
+            Err(other_size @ Fault::OtherBoard { .. }) => Err(other_size),
+            _ if header.plan != self.plan => Err(Fault::OtherPlan { other: self.path.to_owned() }),
+            _ => Ok(()),
+        }
     }
 }

@@ -15,9 +15,9 @@ pub struct MethodSet(u8);
 const UNKNOWN: u8 = 1 << Method::ALL.len();
 
 impl MethodSet {
-    /// A name such as `auto` says no more than none.
+    /// The name `auto` says no more than none.
     pub fn with(self, method: Option<Method>) -> Self {
-        let known = method.filter(|&method| method.has_kernel());
+        let known = method.filter(|&method| method != Method::Auto);
         Self(self.0 | known.map_or(UNKNOWN, |method| 1 << method as u8))
     }
 

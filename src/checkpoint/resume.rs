@@ -9,7 +9,9 @@ use crate::board::Board;
 use crate::disk::Journal;
 use crate::error::{Error, Fault, InFile};
 use crate::method::color::{Plan, THIRDS};
-use crate::run::{Callback, Count, Options, SavedUnits, Setup, Supervisor, exact_quotient};
+use crate::run::{
+    Callback, Count, Options, SavedUnits, Setup, Supervisor, exact_quotient, setup_for_plan,
+};
 
 /// A file that a count is saved to and resumed from.
 ///
@@ -137,7 +139,8 @@ impl Checkpoint {
         let (given, refuse_nothing) = (given.as_ref().zip(other), &|_: &Ledger| Ok(()));
         let (mut writer, Saved { ledger, threads, .. }) =
             self.open((board, shard), given, refuse_nothing, supervisor)?;
-        supervisor.setup = supervisor.options().refined(supervisor.setup, &writer.header.plan);
+        supervisor.setup =
+            setup_for_plan(supervisor.setup, supervisor.options, &writer.header.plan);
 
         let (mut thirds, units) = (ledger.sum(), shard.share_of(writer.header.plan.units()));
         supervisor.saved.set(Some(SavedUnits { done: ledger.len(), all: units }));

@@ -28,7 +28,7 @@ pub struct Writer<'a> {
 impl Writer<'_> {
     /// Counts the units of its shard that are not `done`. Returns the sum of their subtotals.
     pub fn complete(&mut self, done: Ledger, supervisor: &mut Supervisor) -> Result<u128, Error> {
-        let (plan, options) = (&self.header.plan, supervisor.options());
+        let (plan, options) = (&self.header.plan, supervisor.options);
         let job = supervisor.prepare(|setup| Job::of_plan(plan.clone(), setup, options))?;
         let (shard, units) = (self.header.shard, plan.units());
         let rounds = shard.rounds(units);
@@ -106,7 +106,8 @@ impl Recorder for Appending<'_, '_> {
         let record = Record { unit, thirds, took, clock, core_time, run: self.run, method };
         let Writer { path, journal, header, .. } = self.writer;
         journal.append(&record.text(header)).in_file(path)?;
-        self.supervisor.saved.update(|saved| saved.map(SavedUnits::and_one_more));
+        let one_more = |saved: SavedUnits| SavedUnits { done: saved.done + 1, ..saved };
+        self.supervisor.saved.update(|saved| saved.map(one_more));
         (self.written)(finished);
         Ok(())
     }

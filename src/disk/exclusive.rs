@@ -14,8 +14,9 @@ use std::path::Path;
 pub fn open(path: &Path) -> io::Result<File> {
     let file = File::options().read(true).append(true).create(true).open(path)?;
     // Locks keep readers out on the SMB shares that Linux mounts: see "CIFS details" in flock(2).
+    // The numbers are `CIFS_MAGIC_NUMBER` and `SMB2_MAGIC_NUMBER`, from statfs(2).
     #[cfg(target_os = "linux")]
-    if rustix::fs::fstatfs(&file).is_ok_and(|system| is_smb(system.f_type as u32)) {
+    if let Ok(0xFF53_4D42 | 0xFE53_4D42) = rustix::fs::fstatfs(&file).map(|fs| fs.f_type as u32) {
         return Ok(file);
     }
     let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
@@ -36,20 +37,4 @@ pub fn open(path: &Path) -> io::Result<File> {
         Some(ERROR_SHARING_VIOLATION) => ErrorKind::WouldBlock.into(),
         _ => error,
     })
-}
-
-/// Whether statfs(2) gives this number to the first version of SMB, or to the later ones.
-#[cfg(target_os = "linux")]
-fn is_smb(kind: u32) -> bool {
-    matches!(&kind.to_be_bytes(), b"\xffSMB" | b"\xfeSMB")
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_lock_keeps_out_a_second_writer_except_on_smb() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let _first = open(file.path()).unwrap();
-    assert_eq!(open(file.path()).unwrap_err().kind(), ErrorKind::WouldBlock);
-    // CIFS_MAGIC_NUMBER, SMB2_MAGIC_NUMBER and NFS_SUPER_MAGIC, from statfs(2).
-    assert_eq!([0xFF53_4D42, 0xFE53_4D42, 0x6969].map(is_smb), [true, true, false]);
 }

@@ -168,9 +168,12 @@ impl Journal {
     fn copy(&self, ending: &str) -> Result<PathBuf, Fault> {
         let draft = self.draft()?;
         io::copy(&mut self.content()?, &mut draft.as_file()).map_err(Fault::Write)?;
-        super::sync(draft.as_file()).map_err(Fault::Write)?;
         let free = free_name(&self.target, ending);
-        put_in_place(draft, &free).map(|()| free).map_err(Fault::Write)
+        super::sync(draft.as_file())
+            .and_then(|()| put_in_place(draft, &free))
+            .map_err(Fault::Write)?;
+        sync_folder(&free);
+        Ok(free)
     }
 }
 

@@ -63,23 +63,19 @@ pub fn sync(file: &File) -> io::Result<()> {
     let synced = file.sync_all();
     // On macOS that is `F_FULLFSYNC`, which most SMB shares refuse, though they take an `fsync`.
     #[cfg(unix)]
-    let synced = unless_unsupported(synced, || {
-        unless_unsupported(rustix::fs::fsync(file).map_err(Into::into), || Ok(()))
-    });
+    if is_unsupported(&synced) {
+        let synced = rustix::fs::fsync(file).map_err(Into::into);
+        return if is_unsupported(&synced) { Ok(()) } else { synced };
+    }
     synced
 }
 
-/// The `outcome` of a call, or that of `otherwise` if the file system does not have that call.
+/// Whether a call failed only because the file system does not have it.
 #[cfg(unix)]
-fn unless_unsupported(
-    outcome: io::Result<()>,
-    otherwise: impl FnOnce() -> io::Result<()>,
-) -> io::Result<()> {
+fn is_unsupported(outcome: &io::Result<()>) -> bool {
     let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY, Errno::NOSYS];
-    match outcome.as_ref().err().and_then(Errno::from_io_error) {
-        Some(code) if refusals.contains(&code) => otherwise(),
-        _ => outcome,
-    }
+    let code = outcome.as_ref().err().and_then(Errno::from_io_error);
+    code.is_some_and(|code| refusals.contains(&code))
 }
 
 #[cfg(target_os = "linux")]
@@ -88,6 +84,6 @@ fn a_file_system_without_sync_is_no_failure_but_a_full_or_broken_one_is() {
     // Linux refuses to sync a device, as a share may refuse to sync a file.
     let device = File::open("/dev/null").unwrap();
     assert!(device.sync_all().is_err() && sync(&device).is_ok());
-    let is_passed_over = |code: Errno| unless_unsupported(Err(code.into()), || Ok(())).is_ok();
+    let is_passed_over = |code: Errno| is_unsupported(&Err(code.into()));
     assert_eq!([Errno::NOTSUP, Errno::IO, Errno::NOSPC].map(is_passed_over), [true, false, false]);
 }

@@ -51,23 +51,14 @@ impl Method {
         self.into()
     }
 
-    /// What makes the kernel of a color method. This is the one list of them: all else asks the [`Kernel`].
-    fn kernel_maker(self) -> Option<fn() -> Box<dyn Kernel>> {
+    /// The kernel of a color method. This is the one list of them: all else asks the [`Kernel`].
+    pub(crate) fn kernel(self) -> Option<Box<dyn Kernel>> {
         match self {
-            Self::ColorSearch => Some(|| Box::new(color::Search)),
-            Self::ColorJoin => Some(|| Box::new(color::Join)),
-            Self::ColorStars => Some(|| Box::new(color::Stars::default())),
+            Self::ColorSearch => Some(Box::new(color::Search)),
+            Self::ColorJoin => Some(Box::new(color::Join)),
+            Self::ColorStars => Some(Box::new(color::Stars::default())),
             Self::Auto | Self::Array | Self::Bitmask | Self::TightestLine => None,
         }
-    }
-
-    pub(crate) fn kernel(self) -> Option<Box<dyn Kernel>> {
-        self.kernel_maker().map(|make| make())
-    }
-
-    /// It makes none, so it is cheap enough to ask for each record of a checkpoint.
-    pub(crate) fn has_kernel(self) -> bool {
-        self.kernel_maker().is_some()
     }
 }
 

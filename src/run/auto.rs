@@ -1,6 +1,7 @@
 //! The rule by which `auto` chooses a method. It looks only at the board and the back end, never
 //! at a clock, so a machine always gives a board the same method.
 
+use super::{Options, Setup};
 use crate::board::Board;
 use crate::method::color::{Order, Plan};
 use crate::method::{Method, backtrack::expected_nodes};
@@ -52,10 +53,11 @@ fn smallest_for_stars(backend: Backend) -> [u32; 2] {
     }
 }
 
-/// The method for units that are given: the kernel that their order of keys was made for.
-pub(super) fn method_for_plan(plan: &Plan) -> Method {
+/// For units that are given, `auto` takes the join if their order of keys was made for that.
+pub(crate) fn setup_for_plan(setup: Setup, options: &Options, plan: &Plan) -> Setup {
     let suits_the_join = plan.grids().all(|grid| grid.order == Order::Spread);
-    if suits_the_join { Method::ColorJoin } else { Method::ColorStars }
+    let takes_the_join = options.method == Method::Auto && suits_the_join;
+    Setup { method: if takes_the_join { Method::ColorJoin } else { setup.method }, ..setup }
 }
 
 /// A rough figure for the core seconds that `auto` takes on a constrained board.

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Job, Options, Setup, Supervisor, question};
-use crate::board::{Board, SINGLE_SOURCE, Size, published_count, published_distinct};
+use super::{Job, Options, Setup, Supervisor, question, setup_for_plan};
+use crate::board::{Board, SINGLE_SOURCE, Size, Symmetry, published_count, published_distinct};
 use crate::error::Error;
 use crate::method::color::Plan;
-use crate::method::symmetric::{Symmetric, Turn};
+use crate::method::symmetric::Symmetric;
 
 /// A finished count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +98,7 @@ pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Err
         return Err(Error::SliceWithConstraints);
     }
     let plan = Plan::slice(size, mask);
-    let setup = options.refined(options.color_setup("a slice")?, &plan);
+    let setup = setup_for_plan(options.color_setup("a slice")?, options, &plan);
     let mut supervisor = Supervisor::new(options, setup);
     let job = supervisor.prepare(|setup| Job::of_plan(plan, setup, options))?;
     let solutions = supervisor.solutions(&job, 0.0)?;
@@ -107,18 +107,16 @@ pub fn count_slice(n: u32, rows: &[u32], options: &Options) -> Result<Count, Err
 }
 
 impl Count {
-    /// Checks the total of a whole board, and adds the distinct solutions if they are wanted.
+    /// Checks the total of a whole board, and adds the distinct solutions if they are wanted. The
+    /// caller has refused those unless the board is free.
     pub(crate) fn checked(
         board: &Board,
         solutions: u128,
         supervisor: &Supervisor,
     ) -> Result<Self, Error> {
         let check = verify(board, solutions)?;
-        let families = match supervisor.options().distinct {
-            false => None,
-            true if board.is_free() => Some(families(board.size(), solutions, supervisor)?),
-            true => return Err(Error::DistinctWithConstraints),
-        };
+        let families = || families(board.size(), solutions, supervisor);
+        let families = supervisor.options.distinct.then(families).transpose()?;
         let distinct = families.map(|all| all.asymmetric + all.half_turn + all.quarter_turn);
         let (elapsed, setup) = (supervisor.elapsed(), supervisor.setup);
         Ok(Self { solutions, distinct, families, check, elapsed, setup })
@@ -144,10 +142,10 @@ fn families(size: Size, solutions: u128, supervisor: &Supervisor) -> Result<Fami
     }
     let fixed_by = |turn| {
         let work = |_| Box::new(Symmetric::new(size, turn));
-        let job = Job::backtracking(supervisor.setup, supervisor.options(), work)?;
+        let job = Job::backtracking(supervisor.setup, supervisor.options, work)?;
         supervisor.solutions(&job, 0.99)
     };
-    let (quarter, half) = (fixed_by(Turn::Quarter)?, fixed_by(Turn::Half)?);
+    let (quarter, half) = (fixed_by(Symmetry::QuarterTurn)?, fixed_by(Symmetry::HalfTurn)?);
     let all = exact_quotient(solutions + 2 * quarter + half, 8)?;
     if let Some(published) = published_distinct(size.get()).filter(|&published| published != all) {
         return Err(Error::Mismatch { n: size.get(), counted: all, published });

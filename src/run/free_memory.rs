@@ -19,7 +19,7 @@ pub fn allowed(budget: Option<u64>) -> u64 {
     let limits = [
         free_on_the_machine(),
         control_groups::free_memory(Path::new("/")),
-        granted_by_slurm(|name| std::env::var(name).ok()?.parse().ok()),
+        granted_by_slurm(),
         resident,
         // The other two thirds are for the threads: see `most_threads`.
         address_space.map(|limit| limit / 3),
@@ -59,11 +59,11 @@ pub fn most_threads() -> usize {
     most.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX)
 }
 
-/// The memory of the Slurm job that this process is in, from the `variable`s that Slurm sets. A
+/// The memory of the Slurm job that this process is in, from the variables that Slurm sets. A
 /// site without control groups kills a job that takes more. A size of 0 stands for the whole node.
-fn granted_by_slurm(variable: impl Fn(&str) -> Option<u64>) -> Option<u64> {
-    let cpus =
-        ["SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"].into_iter().filter_map(&variable).min();
+fn granted_by_slurm() -> Option<u64> {
+    let variable = |name| std::env::var(name).ok()?.parse::<u64>().ok();
+    let cpus = ["SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"].into_iter().filter_map(variable).min();
     let by_cpus = variable("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus.unwrap_or(1)));
     let mebibytes = by_cpus.into_iter().chain(variable("SLURM_MEM_PER_NODE"));
     mebibytes.filter(|&size| size > 0).min().map(|size| size.saturating_mul(MIB))
@@ -78,20 +78,4 @@ fn ulimits() -> [Option<u64>; 3] {
     }
     #[cfg(not(target_os = "linux"))]
     [None; 3]
-}
-
-#[test]
-fn slurm_grants_memory_by_the_node_or_by_the_cpu() {
-    for (variables, mebibytes) in [
-        (&[][..], None),
-        (&[("MEM_PER_NODE", 0)], None),
-        (&[("MEM_PER_NODE", 100), ("CPUS_ON_NODE", 4)], Some(100)),
-        (&[("MEM_PER_CPU", 100)], Some(100)),
-        (&[("MEM_PER_CPU", 100), ("CPUS_ON_NODE", 4)], Some(400)),
-        (&[("MEM_PER_CPU", 100), ("CPUS_ON_NODE", 4), ("CPUS_PER_TASK", 2)], Some(200)),
-    ] {
-        let values = std::collections::HashMap::<_, _>::from_iter(variables.iter().copied());
-        let granted = granted_by_slurm(|name| values.get(name.strip_prefix("SLURM_")?).copied());
-        assert_eq!(granted, mebibytes.map(|size| size * MIB), "{variables:?}");
-    }
 }

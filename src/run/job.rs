@@ -1,6 +1,6 @@
 //! Turns a setup into work: the method's units, with the threads and the memory to run them.
 
-use super::{Allotment, Options, Setup, cpus, free_memory, options::color_kernel};
+use super::{Allotment, Options, Setup, cpus, free_memory};
 use crate::board::Board;
 use crate::error::Error;
 use crate::method::backtrack::{Backtrack, Tightest};
@@ -56,7 +56,7 @@ impl Job {
     /// The count of a plan's units, by one of the color methods.
     pub fn of_plan(plan: Plan, setup: Setup, options: &Options) -> Result<Self, Error> {
         let (threads, allowed) = (useful_threads(setup), free_memory::allowed(options.memory));
-        let kernel = color_kernel(setup.method, "a count by color")?;
+        let kernel = setup.method.kernel().expect("only a color method is given a plan");
         let ample = || free_memory::ample(options.memory, threads);
         let (allotment, budget) =
             Allotment::with_budget(&plan, &*kernel, (threads, cpus()), allowed, ample)?;

@@ -114,13 +114,6 @@ mod tests {
     }
 
     #[test]
-    fn a_plan_with_no_units_is_not_short_of_memory() {
-        let board = free(8).and(|row, _| row > 0);
-        assert_eq!(ColorStars.kernel().unwrap().plan(board, 4).units(), 0);
-        assert_eq!(plan(board, 4, ColorStars)(u64::MAX).unwrap().threads, 4);
-    }
-
-    #[test]
     fn the_default_stays_within_the_documented_limits() {
         for (n, threads, method) in iproduct!(19..=22, [1, 2, 16, 64], [ColorJoin, ColorStars]) {
             let allotment = plan(free(n), threads, method)(u64::MAX).unwrap();

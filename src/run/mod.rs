@@ -20,7 +20,7 @@ mod stop;
 mod supervisor;
 mod tree;
 
-pub(crate) use auto::expected_seconds;
+pub(crate) use auto::{expected_seconds, setup_for_plan};
 pub(crate) use callback::Callback;
 pub(crate) use count::exact_quotient;
 pub use count::{Check, Count, Families, count, count_slice};

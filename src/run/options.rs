@@ -9,8 +9,12 @@ use super::{Callback, Cancel, Job, MAX_THREADS, Progress, Setup, auto, cpus};
 use crate::board::{Board, Constraints, Symmetry};
 use crate::error::Error;
 use crate::method::Method;
-use crate::method::color::{Kernel, Plan};
 use crate::simd::{Backend, Simd};
+
+/// The names of the methods that have a kernel, for a message.
+static KERNELS: LazyLock<String> = LazyLock::new(|| {
+    Method::ALL.iter().rev().filter(|method| method.kernel().is_some()).join(" or ")
+});
 
 /// How to count. The defaults are the fastest method, on every CPU, with no limits.
 ///
@@ -143,14 +147,8 @@ impl Options {
     /// The setup for a `task` that only the color methods can do.
     pub(crate) fn color_setup(&self, task: &'static str) -> Result<Setup, Error> {
         let method = if self.method == Method::Auto { Method::ColorStars } else { self.method };
-        color_kernel(method, task)?;
+        method.kernel().ok_or_else(|| Error::WrongMethod { method, task, methods: &KERNELS })?;
         self.setup_with(method)
-    }
-
-    /// What a `setup` from [`color_setup`](Self::color_setup) comes to, once the plan is known.
-    pub(crate) fn refined(&self, setup: Setup, plan: &Plan) -> Setup {
-        let is_auto = self.method == Method::Auto;
-        Setup { method: if is_auto { auto::method_for_plan(plan) } else { setup.method }, ..setup }
     }
 
     /// The back end that was asked for, or the fastest.
@@ -176,14 +174,4 @@ impl Options {
             .then_some(self.mirror.unwrap_or(method == Method::Bitmask));
         Ok(Setup { method, mirror, simd, threads })
     }
-}
-
-/// The method's kernel, for a `task` that only the color methods can do.
-pub(super) fn color_kernel(method: Method, task: &'static str) -> Result<Box<dyn Kernel>, Error> {
-    static METHODS: LazyLock<String> = LazyLock::new(|| {
-        let mut names = Method::ALL.iter().rev().filter(|method| method.has_kernel());
-        let last = names.next_back().expect("there is a kernel");
-        format!("{} or {last}", names.format(", "))
-    });
-    method.kernel().ok_or_else(|| Error::WrongMethod { method, task, methods: &METHODS })
 }

@@ -6,9 +6,6 @@ use std::time::Duration;
 /// there were two more, which each differ from the mean by this share of it.
 const ASSUMED_DEVIATION: f64 = 0.5;
 
-/// The standard errors that hold 95% of Student's t distribution, from 2 degrees of freedom up.
-const STUDENT: [f64; 8] = [4.31, 3.19, 2.78, 2.58, 2.45, 2.37, 2.31, 2.27];
-
 /// The core seconds for one unit of cost, as samples show them.
 #[derive(Default)]
 pub struct Rate {
@@ -49,12 +46,12 @@ impl Rate {
     /// on a logarithmic scale, because times have a long tail of slow ones.
     pub fn margin(&self) -> f64 {
         let count = self.count.max(1) as f64;
-        let freedom = count + 1.0;
         // Where every sample is 0 this is no number, and `max` then gives the 0.
         let deviations = (self.squares / self.mean().powi(2) - count).max(0.0);
-        // Divided by one less than the freedom, since few samples tend to miss that tail.
+        // It has count + 1 degrees of freedom, but is divided by less: few samples tend to miss that tail.
         let variance = (deviations + 2.0 * ASSUMED_DEVIATION.powi(2)) / count;
-        let errors = STUDENT.get(freedom as usize - 2).copied().unwrap_or(1.96 + 2.7 / freedom);
+        // So many standard errors hold 95% of Student's t distribution, or a little more.
+        let errors = 1.96 + 2.5 / count;
         (errors * (variance / count).sqrt()).exp_m1()
     }
 }

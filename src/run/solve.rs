@@ -87,7 +87,7 @@ pub fn solve_first(n: u32, options: &Options) -> Result<Option<Solution>, Error>
 }
 
 fn any(board: Board, supervisor: &mut Supervisor) -> Result<Option<Solution>, Error> {
-    let (options, work) = (supervisor.options(), |_| Box::new(Completion::new(board)));
+    let (options, work) = (supervisor.options, |_| Box::new(Completion::new(board)));
     let mut job = supervisor.prepare(|setup| Job::backtracking(setup, options, work))?;
     while let units @ 1.. = job.work.units() {
         let total_cost = job.work.total_cost();

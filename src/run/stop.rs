@@ -37,12 +37,6 @@ pub struct SavedUnits {
     pub all: u64,
 }
 
-impl SavedUnits {
-    pub(crate) fn and_one_more(self) -> Self {
-        Self { done: self.done + 1, ..self }
-    }
-}
-
 /// What ended a count early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -59,7 +59,7 @@ pub struct Scope<I> {
 
 /// The clock and the limits of one call of the library, which may run several jobs.
 pub struct Supervisor<'a> {
-    options: &'a Options,
+    pub options: &'a Options,
     pub setup: Setup,
     start: Instant,
     /// The time that earlier runs spent on the same count.
@@ -89,10 +89,6 @@ impl<'a> Supervisor<'a> {
     pub fn new(options: &'a Options, setup: Setup) -> Self {
         let (start, saved) = (Instant::now(), Cell::new(None));
         Self { options, setup, start, earlier: Duration::ZERO, is_saving: false, saved }
-    }
-
-    pub fn options(&self) -> &'a Options {
-        self.options
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -182,14 +182,10 @@ impl Trial<'_> {
             let report = checker.read_with(text, &Options::new(), &total);
             // Left unread, it would die of a broken pipe, and that would pass for a crash.
             let _ = io::copy(&mut output, &mut io::sink());
-            Printed { report, checksum: output.1.finalize(), left_size_unread: false }
+            let left_size_unread = input.read(&mut [0; 16]).unwrap_or(0) > n.to_string().len();
+            Printed { report, checksum: output.1.finalize(), left_size_unread }
         };
-        let mut ended =
-            child::run(command, limit, read, !is_timed, keep_waiting).with_context(failure)?;
-        if let Some(Ended { output, .. }) = &mut ended {
-            output.left_size_unread = input.read(&mut [0; 16])? > n.to_string().len();
-        }
-        Ok(ended)
+        child::run(command, limit, read, !is_timed, keep_waiting).with_context(failure)
     }
 }
 

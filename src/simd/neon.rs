@@ -3,10 +3,8 @@
 //! NEON counts bits by the byte, so a block has a byte for each diagonal. One vector has the upper
 //! squares of 16 arms, and another the lower ones. A counter has 16 bits for each arm.
 
-use std::arch::aarch64::*;
-
 use fearless_simd::prelude::*;
-use fearless_simd::{Neon, kernel, u8x16, u8x32, u16x8, u16x16, u32x4, u32x8, u32x16};
+use fearless_simd::{Neon, u8x16, u8x32, u16x8, u16x16, u32x4, u32x8, u32x16};
 
 use super::blocks::{ARMS, BlockOps, Pattern, Planes, WordMask, kept_word};
 use super::portable::{byte_rows, pair_up_halves};
@@ -93,16 +91,6 @@ impl BlockOps for Neon {
         chosen: &Pattern,
         counter: Self::Words,
     ) -> Self::Words {
-        kernel!(
-            #[inline(always)]
-            fn multiply(neon: Neon, ways: uint8x16_t, factors: uint8x16_t) -> u16x16<Neon> {
-                let low = vmull_u8(vget_low_u8(ways), vget_low_u8(factors));
-                neon.combine_u16x8(
-                    low.simd_into(neon),
-                    vmull_high_u8(ways, factors).simd_into(neon),
-                )
-            }
-        );
         let mut ways = u8x16::splat(self, 0);
         for (left, right) in left.iter().zip(right) {
             ways += (left[0] & right[1]).count_ones();
@@ -117,7 +105,8 @@ impl BlockOps for Neon {
             let added = self.pairwise_widening_add_u8x16(ways & chosen);
             return self.combine_u16x8(used.saturating_add(added), unused).bitcast();
         }
-        counter.saturating_add(multiply(self, ways.into(), chosen.into())).bitcast()
+        let (low, high) = self.widening_mul_u8x16(ways, chosen);
+        counter.saturating_add(self.combine_u16x8(low, high)).bitcast()
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use nq_par::{Method, Options, Setup, Simd};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use crate::numbers::counted;
+use crate::numbers::{counted, seconds};
 
 /// A method, with or without the mirror symmetry: `bitmask`, `bitmask:no-mirror`, `array:mirror`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
@@ -144,9 +144,10 @@ pub struct Measured {
 }
 
 impl Measured {
-    pub fn new(outcome: Outcome, elapsed: Duration) -> Self {
-        let seconds = elapsed.as_secs_f64();
-        Self { outcome, solutions: None, seconds, cpu_seconds: None, peak_memory: None }
+    /// Times are whole microseconds, as `runs.csv` has them. It would refuse a zero.
+    pub fn new(outcome: Outcome, elapsed: Duration, cpu_time: Option<Duration>) -> Self {
+        let (seconds, cpu_seconds) = (seconds(elapsed).max(1e-6), cpu_time.map(seconds));
+        Self { outcome, solutions: None, seconds, cpu_seconds, peak_memory: None }
     }
 }
 

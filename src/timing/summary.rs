@@ -1,7 +1,7 @@
 //! A sweep summed up: a series for each solver, method, back end and provenance, with a point for each size
 //! and thread count.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize, Serializer};
@@ -93,11 +93,10 @@ impl Point {
         let with = |outcome| rows.iter().filter(move |row| row.is(outcome));
         let time = |row: &&RunRow| row.measured.seconds;
         // A run that timed out is done again once the limit is raised, and then only that counts.
-        let timed = with(Outcome::Ok).chain(with(Outcome::Timeout));
-        let longest = timed.map(|row| (row.run.repeat, time(row))).into_grouping_map();
-        let longest = longest.max_by(|_, a, b| a.total_cmp(b));
-        let timeouts = with(Outcome::Timeout).filter(|row| time(row) == longest[&row.run.repeat]);
-        let timeouts = sorted(timeouts.map(time));
+        let finished: HashSet<_> = with(Outcome::Ok).map(|row| row.run.repeat).collect();
+        let open = with(Outcome::Timeout).filter(|row| !finished.contains(&row.run.repeat));
+        let longest = open.map(|row| (row.run.repeat, time(row))).into_grouping_map();
+        let timeouts = sorted(longest.max_by(|_, a, b| a.total_cmp(b)).into_values());
         let times = Times::new(&sorted(with(Outcome::Ok).map(time)), &timeouts);
         let wrong = with(Outcome::Wrong).count();
         let seconds = times.median().filter(|_| wrong == 0);

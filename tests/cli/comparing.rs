@@ -87,9 +87,13 @@ fn a_timeout_counts_as_the_slowest_run() {
 
 #[test]
 fn a_timeout_that_was_run_again_under_a_longer_limit_no_longer_counts() {
-    let new = rows(1, &[-2]) + &rows(1, &[9; 5]);
-    let json = compare(&rows(1, &[10; 5]), &new, "--json").json(0);
-    assert_eq!(json["comparisons"][0]["verdict"], "faster");
+    // The second time it may end sooner than it was stopped the first time.
+    for limit in [2, 12] {
+        let new = rows(1, &[-limit]) + &rows(1, &[9; 5]);
+        let json = compare(&rows(1, &[10; 5]), &new, "--json").json(0);
+        assert_eq!(json["comparisons"][0]["verdict"], "faster");
+        assert_eq!(json["comparisons"][0]["new"]["timeouts"], 0);
+    }
 }
 
 #[test]

@@ -100,6 +100,8 @@ fn bad_input_names_the_value_and_what_is_allowed() {
     for (arguments, words) in [
         ("-1", ["'-1'", "0 to 32"]),
         ("33", ["'33'", "0 to 32"]),
+        ("2²", ["'2²'", "0 to 32"]),
+        ("sweep --sizes 0-32 -t 1-99 --repeats 99", ["1293732 runs", "limit of 500000"]),
         ("8.5", ["'8.5'", "0 to 32"]),
         ("eight", ["'eight'", "0 to 32"]),
         ("123456789012345678901234567890", ["'123456789012345678901234567890'", "0 to 32"]),
@@ -149,7 +151,7 @@ fn a_long_count_logs_plain_lines_and_suggests_a_checkpoint() {
 
 #[test]
 fn too_little_memory_is_refused_with_the_need() {
-    run("30 --memory 1M -q").says(1, &["needs at least", "MiB"]);
+    run("30 --memory 500 -q").says(1, &["needs at least", "only 0.0 MiB (500 bytes)"]);
     let refusal = run("15 --method color-stars --memory 1M -q").err;
     let need = refusal.split("at least ").nth(1).unwrap().split(' ').next().unwrap();
     assert_eq!(run(&format!("15 --method color-stars --memory {need}MiB -q")).out(0), "2279184\n");

@@ -25,7 +25,9 @@ fn a_count_that_cannot_fit_a_limit_is_refused_with_nine_tenths_of_it() {
     for limit in [
         "ulimit -d 30720",
         "ulimit -m 10240",
-        "export SLURM_MEM_PER_NODE=10",
+        "export SLURM_MEM_PER_NODE=10 SLURM_CPUS_ON_NODE=4",
+        "export SLURM_MEM_PER_NODE=0 SLURM_MEM_PER_CPU=10",
+        "export SLURM_MEM_PER_CPU=2 SLURM_CPUS_ON_NODE=9 SLURM_CPUS_PER_TASK=5",
         "export SLURM_MEM_PER_CPU=2 SLURM_CPUS_ON_NODE=5",
     ] {
         under(limit, "19 -t 1 -q").says(1, &["needs at least", "only 9.0 MiB"]);

@@ -98,7 +98,7 @@ fn a_second_process_on_the_same_file_is_refused() {
         (run_in(folder.path(), "25 --checkpoint q.nq"), run_in(folder.path(), "merge q.nq"));
     first.kill().unwrap();
     ended(first);
-    second.says(1, &["another process"]);
+    second.says(1, &["another process is writing"]);
     assert!(status.out(3).contains("incomplete"));
 }
 

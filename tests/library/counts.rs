@@ -146,11 +146,13 @@ fn estimates_are_finite_for_every_method() {
 
 #[test]
 fn a_board_with_a_closed_row_is_estimated_to_take_no_time() {
-    let row = (0..8).map(|column| nq_par::Square::new(1, column));
-    let closed = row.fold(nq_par::Constraints::new(), nq_par::Constraints::block);
-    for method in [Method::ColorSearch, Method::ColorJoin, Method::ColorStars] {
-        let options = Options::new().method(method).constraints(closed.clone());
-        assert_eq!(nq_par::estimate(8, &options).unwrap().seconds_range, 0.0..=0.0, "{method}");
+    let methods = [Method::ColorSearch, Method::ColorJoin, Method::ColorStars];
+    for (method, row) in iproduct!(methods, [0, 1]) {
+        let row = (0..8).map(|column| nq_par::Square::new(row, column));
+        let closed = row.fold(nq_par::Constraints::new(), nq_par::Constraints::block);
+        let options = Options::new().method(method).threads(4).constraints(closed);
+        let estimate = nq_par::estimate(8, &options).unwrap();
+        assert_eq!((estimate.seconds_range, estimate.threads), (0.0..=0.0, 4), "{method}");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use itertools::Itertools;
 use nq_par::grid::{self, GridError, Symbols};
 use nq_par::text::{is_garbled, narrow};
@@ -31,7 +31,7 @@ pub struct Question {
     #[arg(value_name = "N", required_unless_present = "board", value_parser = parse::size, allow_negative_numbers = true)]
     n: Option<u32>,
     #[command(flatten)]
-    flags: ConstraintArgs,
+    pub flags: ConstraintArgs,
 }
 
 impl Question {
@@ -39,15 +39,10 @@ impl Question {
         self.flags.read(self.n, MAX_N)
     }
 
-    /// The files that it is read from.
-    pub fn files(&self) -> &[PathBuf] {
-        self.flags.board.as_slice()
-    }
-
     /// Reads it within the time limit, since a board may come from a pipe that stalls.
     pub fn read_within(&self, limits: &Limits) -> anyhow::Result<(u32, Constraints)> {
         if self.flags.board.is_some() {
-            limits.start()?;
+            limits.start();
         }
         self.read()
     }
@@ -56,11 +51,11 @@ impl Question {
 #[derive(clap::Args)]
 pub struct ConstraintArgs {
     /// Fix a queen: row,column from 0 with row 0 at the top, or a chess square such as b4
-    #[arg(long, value_name = "SQUARE", value_parser = square, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
-    queen: Vec<Typed>,
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true, help_heading = CONSTRAINTS)]
+    queen: Vec<String>,
     /// Keep queens off a square. It does not stop an attack that passes over it
-    #[arg(long, value_name = "SQUARE", value_parser = square, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
-    block: Vec<Typed>,
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true, help_heading = CONSTRAINTS)]
+    block: Vec<String>,
     /// Keep queens off the diagonals where row + column has these values, such as 2,4,8
     #[arg(long, value_name = "LIST", value_parser = parse::numbers::<u32>, allow_hyphen_values = true, help_heading = CONSTRAINTS)]
     block_sums: Vec<Values<u32>>,
@@ -76,39 +71,22 @@ pub struct ConstraintArgs {
     symbols: Option<Symbols>,
 }
 
-/// A square as it was typed. Ranks count from the bottom, so their row depends on n.
-#[derive(Clone, Copy)]
-enum Typed {
-    Square(Square),
-    Chess { file: u8, rank: u32 },
-}
-
-fn square(text: &str) -> Result<Typed, &'static str> {
-    let text = parse::plain(text).to_ascii_lowercase();
+/// Ranks count from the bottom, so a chess square cannot be read before n is known.
+fn square(typed: &str, n: u32) -> anyhow::Result<Square> {
+    let text = parse::plain(typed).to_ascii_lowercase();
     let text = text.trim_matches(['(', ')', '[', ']']);
     let parts = text.split_once([',', ';']).or(text.trim().split_once([' ', '\t']));
-    let number = |text: &str| text.trim().parse().ok();
-    let typed = || match (parts, text.bytes().next()?) {
-        (Some((row, column)), _) => Some(Typed::Square(Square::new(number(row)?, number(column)?))),
-        (None, file @ b'a'..=b'z') => Some(Typed::Chess { file, rank: text[1..].parse().ok()? }),
+    let number = |text: &str| text.trim().parse::<u32>().ok();
+    let read = || match (parts, text.bytes().next()?) {
+        (Some((row, column)), _) => Some(Square::new(number(row)?, number(column)?)),
+        (None, file @ b'a'..=b'z') => {
+            let (row, column) = (n.checked_sub(number(&text[1..])?)?, u32::from(file - b'a'));
+            (row < n && column < n).then(|| Square::new(row, column))
+        }
         (None, _) => None,
     };
-    typed().ok_or("expected row,column from 0, such as 4,1, or a chess square such as b4")
-}
-
-impl Typed {
-    fn on_board(self, n: u32) -> anyhow::Result<Square> {
-        match self {
-            Self::Square(square) => Ok(square),
-            Self::Chess { file, rank } if (1..=n).contains(&rank) && u32::from(file - b'a') < n => {
-                Ok(Square::new(n - rank, u32::from(file - b'a')))
-            }
-            Self::Chess { file, rank } => Err(usage(format!(
-                "square {}{rank} is not on the board: its {n} columns have letters from a, and its {n} rows have numbers from 1",
-                char::from(file)
-            ))),
-        }
-    }
+    let forms = "give row,column from 0, such as 4,1, or a chess square from a1, such as b4";
+    read().ok_or_else(|| usage(format!("square '{typed}' is not on the board of n={n}: {forms}")))
 }
 
 fn symbols(text: &str) -> Result<Symbols, &'static str> {
@@ -126,19 +104,17 @@ impl ConstraintArgs {
             Some(path) => {
                 let (side, constraints) = self.grid(path)?;
                 let size = format!("{} has {side} rows", input::name(path));
-                if side > largest {
-                    return Err(usage(format!("{size}, but the limit is {largest}")));
-                } else if n.is_some_and(|n| n != side) {
-                    return Err(usage(format!("{size}: give that as N, or leave N out")));
-                }
+                ensure!(side <= largest, usage(format!("{size}, but the limit is {largest}")));
+                let advice = "give that as N, or leave N out";
+                ensure!(n.is_none_or(|n| n == side), usage(format!("{size}: {advice}")));
                 (side, constraints)
             }
         };
         for typed in &self.queen {
-            constraints = constraints.queen(typed.on_board(n)?);
+            constraints = constraints.queen(square(typed, n)?);
         }
         for typed in &self.block {
-            constraints = constraints.block(typed.on_board(n)?);
+            constraints = constraints.block(square(typed, n)?);
         }
         let sums = self.block_sums.iter().flat_map(|Values(sums)| sums.clone());
         let differences = self.block_differences.iter().flat_map(|Values(list)| list.clone());

@@ -23,7 +23,7 @@ pub struct FileArgs {
     #[arg(long = "checkpoint", id = "checkpoint", value_name = "FILE", help_heading = LONG_COUNTS)]
     pub path: Option<PathBuf>,
     /// Do only part I of K, such as 3/40; `nq-par merge` adds the parts up
-    #[arg(long, value_name = "I/K", value_parser = parse::shard, requires = "checkpoint", help_heading = LONG_COUNTS)]
+    #[arg(long, value_name = "I/K", value_parser = |text: &str| parse::plain(text).parse::<Shard>(), requires = "checkpoint", help_heading = LONG_COUNTS)]
     pub shard: Option<Shard>,
     /// Keep what is intact in a damaged checkpoint, and count the rest again
     #[arg(long, requires = "checkpoint", help_heading = LONG_COUNTS, hide = is_brief())]

@@ -63,16 +63,16 @@ pub struct Limits {
 
 impl Limits {
     /// Starts the time limit. A command that can be held up before it asks for its options calls this.
-    pub fn start(&self) -> std::io::Result<()> {
-        self.time_limit.into_iter().try_for_each(signals::limit_time)
+    pub fn start(&self) {
+        self.time_limit.into_iter().for_each(signals::limit_time);
     }
 
     /// Options with what is left of the time, which also stop on Ctrl-C and SIGTERM.
-    pub fn options(&self) -> anyhow::Result<Options> {
-        let options = Options::new().threads(self.threads).cancel(signals::cancel()?);
-        self.start()?;
+    pub fn options(&self) -> Options {
+        let options = Options::new().threads(self.threads).cancel(signals::cancel());
+        self.start();
         let options = signals::time_left().into_iter().fold(options, Options::time_limit);
-        Ok(self.memory.into_iter().fold(options, Options::memory))
+        self.memory.into_iter().fold(options, Options::memory)
     }
 }
 
@@ -96,9 +96,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn options(&self) -> anyhow::Result<Options> {
-        let options = self.limits.options()?.method(self.method).simd(self.simd);
-        Ok(if self.mirror || self.no_mirror { options.mirror(self.mirror) } else { options })
+    pub fn options(&self) -> Options {
+        let options = self.limits.options().method(self.method).simd(self.simd);
+        if self.mirror || self.no_mirror { options.mirror(self.mirror) } else { options }
     }
 }
 

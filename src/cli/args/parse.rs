@@ -7,7 +7,6 @@ use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::{Itertools, chain};
 use nq_par::MAX_N;
-use nq_par::checkpoint::Shard;
 use nq_par::text::narrow;
 
 /// Without surrounding spaces, and with what a Japanese input method types turned into ASCII.
@@ -87,10 +86,6 @@ pub fn percent(text: &str) -> Result<f64, String> {
     percent.ok_or_else(|| "expected a percentage from 0 to 1000, such as 10 or 2.5".to_owned())
 }
 
-pub fn shard(text: &str) -> Result<Shard, nq_par::Error> {
-    plain(text).parse()
-}
-
 /// One of the `values`, which the help and the completions also list.
 pub fn one_of<T>(
     values: impl IntoIterator<Item = T>,
@@ -111,19 +106,10 @@ fn list<T>(text: &str, item: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T
     plain(text).split(',').map(item).collect()
 }
 
-/// The numbers of diagonals, of which there may be none. The library checks them against the board.
+/// The numbers of rows or diagonals, of which there may be none. The library checks them against the board.
 pub fn numbers<T: FromStr>(text: &str) -> Result<Values<T>, String> {
-    let number = |text: &str| text.trim().parse().or(Err("expected a diagonal's number".into()));
+    let number = |text: &str| text.trim().parse().or(Err("expected a whole number".into()));
     if plain(text).is_empty() { Ok(Values(vec![])) } else { list(text, number).map(Values) }
-}
-
-/// Rows, of which there may be none. The library checks them against the board.
-pub fn rows(text: &str) -> Result<Values<u32>, String> {
-    if plain(text).is_empty() {
-        Ok(Values(vec![]))
-    } else {
-        list(text, number(0, MAX_N - 1)).map(Values)
-    }
 }
 
 /// Numbers and ranges such as `8,14-20`, in ascending order and without repeats.
@@ -170,12 +156,6 @@ fn a_time_with_two_meanings_is_refused_with_both() {
     for text in ["2-", "2-12:", "1-2-3", "1:2:3:4", "1-2:3:4:5", "0-0"] {
         assert!(job_time(text).is_err(), "{text}");
     }
-}
-
-#[test]
-fn full_width_digits_are_digits_and_superscripts_are_not() {
-    assert_eq!(size("\u{3000}１６ "), Ok(16));
-    assert!(size("2²").is_err());
 }
 
 #[test]

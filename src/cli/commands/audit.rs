@@ -51,7 +51,7 @@ pub struct AuditArgs {
 }
 
 pub fn run(args: &AuditArgs) -> Result<Status> {
-    let options = args.limits.options()?.method(args.method);
+    let options = args.limits.options().method(args.method);
     let inputs = args.files.iter().chain(&args.saved.path).cloned().collect_vec();
     let out = args.out.as_deref().map(|path| Destination::named(path, &inputs)).transpose()?;
     let (checkpoint, shard) = (args.saved.checkpoint(args.style, None), args.saved.shard);

@@ -4,8 +4,7 @@ use std::sync::{Arc, Once};
 
 use anyhow::Result;
 use nq_par::checkpoint::{Shard, Share};
-use nq_par::{Count, Error, Options, Solution};
-use serde_json::json;
+use nq_par::{Error, Options, Solution};
 
 use crate::cli::args::{CheckpointArgs, Engine, Question, Style};
 use crate::cli::exit::{Status, signals};
@@ -32,7 +31,7 @@ pub struct CountArgs {
 pub fn run(args: &CountArgs) -> Result<Status> {
     let ((n, constraints), style) = (args.question.read_within(&args.engine.limits)?, args.style);
     let is_free = constraints.is_empty();
-    let options = args.engine.options()?.distinct(args.distinct).constraints(constraints);
+    let options = args.engine.options().distinct(args.distinct).constraints(constraints);
     let checkpoint = args.saved.checkpoint(style);
     if let Some((checkpoint, shard)) = checkpoint.as_ref().zip(args.saved.file.shard) {
         let outcome = Display::new(format!("n={n} shard {shard}"), style.quiet)
@@ -62,7 +61,8 @@ pub fn run(args: &CountArgs) -> Result<Status> {
         search = nq_par::solve_first(n, &options).map(|found| first = found);
     }
     if style.json {
-        print::even_if_unread(print_json(n, &outcome, first.as_ref()))?;
+        let json = print::count_json(n, outcome.as_ref().ok(), first.as_ref());
+        print::outcome(json, outcome.as_ref().map(|count| (count.elapsed, count.setup)))?;
     }
     let count = outcome?;
     if style.is_text() && search.is_ok() && !drawn.is_completed() {
@@ -81,19 +81,6 @@ pub fn run(args: &CountArgs) -> Result<Status> {
     }
 }
 
-fn print_json(n: u32, outcome: &Result<Count, Error>, first: Option<&Solution>) -> Result<()> {
-    if let Some(json) = print::count_json(n, outcome, first) {
-        return print::json(&print::joined([json, json!(print::peak_memory_json())]));
-    }
-    // A sweep has to tell a wrong count from other failures.
-    let wrong = match *outcome {
-        Err(Error::Mismatch { counted, .. }) => counted.to_string(),
-        Err(Error::Indivisible { sum, divisor, .. }) => (sum / u128::from(divisor)).to_string(),
-        _ => return Ok(()),
-    };
-    print::json(&print::joined([print::total_json(n, None), json!({ "miscounted": wrong })]))
-}
-
 fn print_share(
     n: u32,
     shard: Shard,
@@ -101,19 +88,14 @@ fn print_share(
     is_free: bool,
     style: Style,
 ) -> Result<()> {
-    if style.json
-        && let Some(run) = print::outcome_json(&outcome, |share| (share.elapsed, share.setup))
-    {
-        let thirds = outcome.as_ref().ok().map(|share| share.thirds.to_string());
+    if style.json {
         let first = nq_par::first_solution(n)?.filter(|_| is_free);
-        let mut count = print::total_json(n, None);
-        count["first"] = json!(first.as_ref().map(Solution::rows));
-        let shard = json!({
-            "shard": shard.to_string(),
-            "shard_complete": thirds.is_some(),
-            "subtotal_thirds": thirds,
-        });
-        print::even_if_unread(print::json(&print::joined([count, run, shard])))?;
+        let mut json = print::count_json(n, None, first.as_ref());
+        json["shard"] = shard.to_string().into();
+        json["shard_complete"] = outcome.is_ok().into();
+        json["subtotal_thirds"] =
+            outcome.as_ref().map(|share| share.thirds.to_string()).ok().into();
+        print::outcome(json, outcome.as_ref().map(|share| (share.elapsed, share.setup)))?;
     }
     let Share { thirds, units, elapsed, setup, .. } = outcome?;
     if style.is_text() {

@@ -33,7 +33,7 @@ pub struct EstimateArgs {
 
 pub fn run(args: &EstimateArgs) -> anyhow::Result<Status> {
     let (n, constraints) = args.question.read_within(&args.engine.limits)?;
-    let options = args.engine.options()?.constraints(constraints);
+    let options = args.engine.options().constraints(constraints);
     if args.style.is_text() {
         let setup = if args.checkpointed { Checkpoint::setup(&options) } else { options.setup(n) };
         say!("Sampling n={n} ({})", setup?)?;

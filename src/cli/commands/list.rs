@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use nq_par::{Options, Solution};
 
 use crate::cli::args::{Question, parse};
-use crate::cli::exit::{Status, signals};
+use crate::cli::exit::Status;
 use crate::cli::print::{self, Format, Layout, OutputError, no_solution};
 
 /// Solutions that come faster than this are written in batches.
@@ -30,12 +30,11 @@ pub struct ListArgs {
 }
 
 pub fn run(args: &ListArgs) -> anyhow::Result<Status> {
-    signals::exit_at_once()?;
     let (n, constraints) = args.question.read()?;
     // What a count refuses, a list refuses.
     Options::new().constraints(constraints.clone()).distinct(args.distinct).setup(n)?;
     let mut solutions = nq_par::solutions_with(n, &constraints)?.peekable();
-    if solutions.peek().is_none() && args.layout.format == Format::Board && !args.json {
+    if solutions.peek().is_none() && args.layout.format == Format::Board {
         print::write(no_solution(n, !constraints.is_empty()))?;
     }
     let solutions = solutions.filter(|solution| !args.distinct || solution.is_smallest_of_family());
@@ -54,7 +53,7 @@ fn print(n: u32, solutions: impl Iterator<Item = Solution>, args: &ListArgs) -> 
     for (index, solution) in solutions.enumerate() {
         if args.json {
             writeln!(out, "{}", if index > 0 { "," } else { "" })?;
-            args.layout.write_json(&mut out, solution.rows().iter().copied())?;
+            args.layout.write_array(&mut out, solution.rows().iter().copied())?;
         } else {
             out.write_all(if index > 0 { gap } else { "" }.as_bytes())?;
             args.layout.write(&mut out, &solution)?;

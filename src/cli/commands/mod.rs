@@ -97,7 +97,7 @@ enum Command {
 
 pub fn run(words: &[OsString]) -> anyhow::Result<Status> {
     let cli = Cli::try_parse_from(words).map_err(|error| reword::<Cli>(error, words))?;
-    signals::survive_file_size_limit()?;
+    signals::install()?;
     match cli.command.unwrap_or(Command::Count(cli.count)) {
         Command::Count(args) => count::run(&args),
         Command::List(args) => list::run(&args),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::args::parse;
-use crate::cli::exit::{Status, signals};
+use crate::cli::exit::Status;
 use crate::cli::files::ReportFiles;
 use crate::cli::print::note;
 use crate::timing::Runs;
@@ -25,7 +25,6 @@ pub struct ReportArgs {
 }
 
 pub fn run(args: &ReportArgs) -> anyhow::Result<Status> {
-    signals::exit_at_once()?;
     let runs = open(&args.place)?;
     match &args.against {
         Some(new) => ReportFiles::compare([&runs, &open(new)?], args.json, args.fail_above)?,

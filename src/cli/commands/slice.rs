@@ -1,7 +1,6 @@
 //! `nq-par slice N --rows ...`: one piece of a count, to check against another program.
 
 use itertools::Itertools;
-use serde_json::json;
 
 use crate::cli::args::{BoardSize, Engine, Style, Values, parse};
 use crate::cli::exit::Status;
@@ -14,7 +13,7 @@ pub struct SliceArgs {
     board: BoardSize,
     /// Count the solutions in which exactly these rows have their queen where row + column is
     /// even, such as 0,3,7,8
-    #[arg(long, value_parser = parse::rows, allow_hyphen_values = true)]
+    #[arg(long, value_parser = parse::numbers::<u32>, allow_hyphen_values = true)]
     rows: Values<u32>,
     #[command(flatten)]
     style: Style,
@@ -25,14 +24,12 @@ pub struct SliceArgs {
 pub fn run(args: &SliceArgs) -> anyhow::Result<Status> {
     let (n, rows) = (args.board.n, &args.rows.0.iter().copied().sorted().collect_vec());
     let display = Display::new(format!("slice of n={n}"), args.style.quiet);
-    let options = args.engine.options()?;
+    let options = args.engine.options();
     let outcome = display.during(&options, |options| nq_par::count_slice(n, rows, options));
-    if args.style.json
-        && let Some(run) = print::outcome_json(&outcome, |count| (count.elapsed, count.setup))
-    {
-        let total = print::total_json(n, outcome.as_ref().ok().map(|count| count.solutions));
-        let slice = json!({ "n": n, "rows": rows });
-        print::even_if_unread(print::json(&print::joined([slice, total, run])))?;
+    if args.style.json {
+        let mut json = print::total_json(n, outcome.as_ref().ok().map(|count| count.solutions));
+        json["rows"] = rows.as_slice().into();
+        print::outcome(json, outcome.as_ref().map(|count| (count.elapsed, count.setup)))?;
     }
     let count = outcome?;
     if args.style.is_text() {

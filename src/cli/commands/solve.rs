@@ -6,7 +6,7 @@ use nq_par::{Error, MAX_N};
 use serde_json::json;
 
 use crate::cli::args::{ConstraintArgs, Limits, parse, usage};
-use crate::cli::exit::{Status, signals};
+use crate::cli::exit::Status;
 use crate::cli::print::{self, Display, Format, Layout, OutputError, no_solution, note};
 
 const LARGEST: u32 = 100_000_000;
@@ -35,7 +35,7 @@ pub struct SolveArgs {
 }
 
 pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
-    args.limits.start()?;
+    args.limits.start();
     let ((n, constraints), layout) = (args.flags.read(args.n, LARGEST)?, args.layout);
     let is_constrained = !constraints.is_empty();
     if is_constrained && n > MAX_N {
@@ -46,7 +46,7 @@ pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
     }
     let unsolved = |is_complete: bool| json!({ "n": n, "solution": null, "complete": is_complete });
     let solution = if is_constrained {
-        let options = args.limits.options()?.constraints(constraints);
+        let options = args.limits.options().constraints(constraints);
         let outcome = Display::new(format!("n={n}"), false)
             .during(&options, |options| nq_par::solve(n, options));
         if args.json && matches!(outcome, Err(Error::Stopped(_))) {
@@ -54,7 +54,6 @@ pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
         }
         outcome?
     } else if let Some(x) = nq_par::construct(n).filter(|_| n > LARGEST_DRAWN) {
-        signals::exit_at_once()?;
         print_undrawn(x, args).map_err(OutputError)?;
         return Ok(Status::Done);
     } else {
@@ -80,7 +79,7 @@ fn print_undrawn(
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     if args.json {
         write!(out, r#"{{"n":{},"solution":"#, x.len())?;
-        args.layout.write_json(&mut out, x)?;
+        args.layout.write_array(&mut out, x)?;
         writeln!(out, r#","complete":true}}"#)?;
     } else {
         args.layout.write_undrawn(&mut out, x)?;

@@ -72,7 +72,7 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
     let mut file = open_to_append(&args.out, &args.solver, args.total.as_ref())?;
     let report = ReportFiles::beside(&file.runs)?;
     // Until here there was nothing to wind up, so a signal ended the program at once.
-    let cancel = signals::cancel()?;
+    let cancel = signals::cancel();
     let own = own_rows(&file);
     let mut schedule = Schedule::new(round, args.repeats, args.time_limit.as_secs_f64(), &own);
     let (path, to_do) = (file.runs.path.display().to_string(), schedule.runs_left() as u64);
@@ -91,7 +91,7 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
         let (of, time) =
             schedule.time_of(&run).map_or((", time limit", args.time_limit), |time| ("", time));
         let keep_waiting =
-            watch(format!("{place}; n={}{of}", run.n), time, !io::stderr().is_terminal())?;
+            watch(format!("{place}; n={}{of}", run.n), time, !io::stderr().is_terminal());
         let is_right = |row: &RunRow| *row.counter() == run.setting.counter && row.is(Outcome::Ok);
         let has_been_right = file.runs.rows.iter().any(is_right);
         let contender = args.contender(&program, &run);
@@ -120,7 +120,7 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
         note!("stopped: {path} has every finished run, and the same command carries on from here");
         return Ok(signals::received().unwrap_or(Status::Incomplete));
     }
-    signals::exit_at_once()?;
+    signals::exit_at_once();
     report.publish(&file.runs, args.json)?;
     ending(&faults)
 }
@@ -130,16 +130,14 @@ impl SweepArgs {
     fn round(&self) -> anyhow::Result<Vec<(u32, Setting)>> {
         let (sizes, methods) = (&self.sizes.0, &self.methods.0);
         distinct_names(&self.solver)?;
-        if methods.is_empty() && self.solver.is_empty() {
-            let misuse = "--methods none leaves nothing to time: add your program with --solver";
-            return Err(usage(misuse));
-        }
+        let misuse = "--methods none leaves nothing to time: add your program with --solver";
+        ensure!(!methods.is_empty() || !self.solver.is_empty(), usage(misuse));
         let threads = self.threads.clone().map_or_else(usual_threads, |threads| threads.0);
         let or_all = |count| if count == 0 { cpus() as u32 } else { count };
         let threads = threads.into_iter().map(or_all).collect_vec();
         let counters = methods.len() + self.solver.len();
         let runs = sizes.len() * counters * threads.len() * self.repeats as usize;
-        ensure!(runs <= MOST_RUNS, "that is {runs} runs, and one file holds at most {MOST_RUNS}");
+        ensure!(runs <= MOST_RUNS, usage(format!("{runs} runs are over the limit of {MOST_RUNS}")));
         let theirs = iproduct!(sizes, &self.solver, &threads);
         let mut round = theirs.map(|(&n, solver, &count)| (n, solver.setting(count))).collect_vec();
         let wanted = threads.iter().max().map_or(1, |&most| most as usize);

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use crate::cli::args::{BoardSize, Limits, Style};
 use crate::cli::exit::Status;
-use crate::cli::print::{self, Display, say, seconds};
-use crate::numbers::grouped;
+use crate::cli::print::{self, Display, say};
+use crate::numbers::{grouped, seconds};
 
 #[derive(clap::Args)]
 pub struct TreeArgs {
@@ -26,7 +26,7 @@ pub fn run(args: &TreeArgs) -> anyhow::Result<Status> {
     let display = Display::new(format!("tree of n={n}"), args.style.quiet);
     let left_out = (n.div_ceil(2)..n).filter(|_| args.mirror).map(|row| Square::new(row, 0));
     let constraints = left_out.fold(Constraints::new(), Constraints::block);
-    let options = args.limits.options()?.constraints(constraints);
+    let options = args.limits.options().constraints(constraints);
     let tree = display.during(&options, |options| nq_par::tree(n, options))?;
     let (total, solutions) = (tree.total(), tree.nodes[n as usize]);
     if args.style.json {

@@ -22,7 +22,7 @@ const COPY_A_HEADER: &str = "If you have another shard of this count, copy the l
 const COUNT_AGAIN: &str = "The two files were begun with different constraints, --grid or \
     releases. Count the first one again into a new file, and add";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
 pub enum Status {
     Done = 0,
     Failure = 1,

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use nq_par::Cancel;
 
-pub use self::system::{exit, survive_file_size_limit};
+pub use self::system::exit;
 use super::Status;
 #[cfg(unix)]
 use super::unix as system;
@@ -33,30 +33,27 @@ pub(super) struct Flags {
 }
 
 static FLAGS: LazyLock<Flags> = LazyLock::new(Flags::default);
-static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
 static WINDS_UP: AtomicBool = AtomicBool::new(false);
 
 /// When the time limit began, and its length.
 static TIME_LIMIT: OnceLock<(Instant, Duration)> = OnceLock::new();
 
-fn install() -> io::Result<()> {
-    if IS_INSTALLED.swap(true, SeqCst) {
-        return Ok(());
-    }
+/// From here on a signal ends the program at once, until the command asks for [`cancel`].
+pub fn install() -> io::Result<()> {
     system::listen(&FLAGS)?;
     thread::Builder::new().stack_size(1 << 16).spawn(enforce).map(drop)
 }
 
 /// A switch that the signals trigger, so that a count can save and say how far it got. From here
 /// on the command gets time to wind up.
-pub fn cancel() -> io::Result<Cancel> {
+pub fn cancel() -> Cancel {
     WINDS_UP.store(true, SeqCst);
-    install().map(|()| Arc::clone(&FLAGS.cancel).into())
+    Arc::clone(&FLAGS.cancel).into()
 }
 
 /// Starts the time limit of the whole command, unless it is running already.
-pub fn limit_time(limit: Duration) -> io::Result<()> {
-    install().inspect(|()| _ = TIME_LIMIT.set((Instant::now(), limit)))
+pub fn limit_time(limit: Duration) {
+    TIME_LIMIT.get_or_init(|| (Instant::now(), limit));
 }
 
 /// `None` if there is no limit.
@@ -65,16 +62,12 @@ pub fn time_left() -> Option<Duration> {
 }
 
 pub fn received() -> Option<Status> {
-    let received = FLAGS.received.load(SeqCst);
-    [Status::Interrupted, Status::Terminated, Status::HungUp]
-        .into_iter()
-        .find(|&status| status as usize == received)
+    Status::from_repr(FLAGS.received.load(SeqCst)).filter(|&status| status != Status::Done)
 }
 
-/// Makes the signals and the time limit end the program at once, for a command that has nothing to wind up.
-pub fn exit_at_once() -> io::Result<()> {
+/// Makes the signals and the time limit end the program at once again, when nothing is left to wind up.
+pub fn exit_at_once() {
     WINDS_UP.store(false, SeqCst);
-    install()
 }
 
 /// Waits for a signal or the time limit, and ends the program if the command has nothing to wind

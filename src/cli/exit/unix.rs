@@ -22,7 +22,8 @@ pub(super) fn listen(flags: &'static Flags) -> io::Result<()> {
             flag::register(signal, Arc::clone(&flags.ctrl_c))?;
         }
     }
-    Ok(())
+    // This makes a write past `ulimit -f` fail like one to a full disk, instead of killing the program.
+    flag::register(SIGXFSZ, Arc::default()).map(drop)
 }
 
 /// Whether the program was started to ignore a signal, as under `nohup` or in the background of a
@@ -35,11 +36,6 @@ fn is_ignored(signal: i32) -> bool {
         libc::sigaction(signal, std::ptr::null(), &mut action) == 0
             && action.sa_sigaction == libc::SIG_IGN
     }
-}
-
-/// Makes a write past `ulimit -f` fail like one to a full disk, instead of killing the program.
-pub fn survive_file_size_limit() -> io::Result<()> {
-    flag::register(SIGXFSZ, Arc::default()).map(drop)
 }
 
 /// Ends the program with this status, or by the signal that it stands for. A shell ends its loop

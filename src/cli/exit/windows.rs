@@ -14,11 +14,6 @@ pub(super) fn listen(flags: &'static Flags) -> io::Result<()> {
     ctrlc::set_handler(interrupt).map_err(io::Error::other)
 }
 
-/// There is no such limit.
-pub fn survive_file_size_limit() -> io::Result<()> {
-    Ok(())
-}
-
 pub fn exit(status: Status) -> ! {
     std::process::exit(status as i32)
 }

@@ -7,5 +7,4 @@ mod sweep;
 
 pub use self::audit::{Findings, GOOD_SAMPLE, unknown_method};
 pub use self::destination::Destination;
-pub use self::input::USE_UTF8;
 pub use self::sweep::{ReportFiles, open_to_append, print_page, save_progress};

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{joined, note, say};
 use crate::cli::args::Style;
-use crate::numbers::{counted, grouped, rough_time};
+use crate::numbers::{counted, grouped, rough_time, seconds};
 
 /// Prints the total and the distinct solutions, unless the style is JSON.
 pub fn print_total(n: u32, count: &Count, style: Style) -> anyhow::Result<()> {
@@ -61,15 +61,8 @@ pub fn resuming(has_redo: bool, has_grid: bool) -> impl Fn(&Resumed) {
     }
 }
 
-/// A count as JSON, or `None` for an error other than a stop. Counts are strings, because JSON readers
-/// round integers above 2⁵³.
-pub fn count_json(
-    n: u32,
-    outcome: &Result<Count, Error>,
-    first: Option<&Solution>,
-) -> Option<Value> {
-    let (run, count) =
-        (outcome_json(outcome, |count| (count.elapsed, count.setup))?, outcome.as_ref().ok());
+/// Counts are strings, because JSON readers round integers above 2⁵³.
+pub fn count_json(n: u32, count: Option<&Count>, first: Option<&Solution>) -> Value {
     let mut json = total_json(n, count.map(|count| count.solutions));
     if let Some(&Count { distinct: Some(distinct), families: Some(families), .. }) = count {
         json["distinct"] = distinct.to_string().into();
@@ -80,7 +73,7 @@ pub fn count_json(
         });
     }
     json["first"] = json!(first.map(Solution::rows));
-    Some(joined([json, run]))
+    json
 }
 
 /// The fields with which a count begins.
@@ -89,16 +82,11 @@ pub fn total_json(n: u32, solutions: Option<u128>) -> Value {
 }
 
 /// Only on Linux, where a sweep cannot find the figure out for itself.
-pub fn peak_memory_json() -> Option<Value> {
+fn peak_memory_json() -> Option<Value> {
     let status = std::fs::read_to_string("/proc/self/status");
     let status = status.ok().filter(|_| cfg!(target_os = "linux"))?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
     Some(json!({ "peak_memory_bytes": peak.trim().parse::<u64>().ok()? << 10 }))
-}
-
-/// A time as JSON gives it, in whole microseconds.
-pub fn seconds(elapsed: Duration) -> f64 {
-    elapsed.as_micros() as f64 / 1e6
 }
 
 /// How something was counted, and for how long.
@@ -108,15 +96,16 @@ pub fn run_json(seconds: f64, Setup { method, mirror, simd, threads, .. }: Setup
     joined([json!({ "method": method.name() }), mirror, rest])
 }
 
-/// The same for a run that ended or was stopped. `None` for any other error.
-pub fn outcome_json<T>(
-    outcome: &Result<T, Error>,
-    timing: impl Fn(&T) -> (Duration, Setup),
-) -> Option<Value> {
-    let (elapsed, setup) = match outcome {
-        Ok(result) => timing(result),
-        Err(Error::Stopped(stop)) => (stop.progress.elapsed, stop.setup),
-        Err(_) => return None,
+/// Prints a `result` as JSON, with how its run ended or was stopped. A wrong count is printed too,
+/// since a sweep has to tell that from other failures.
+pub fn outcome(result: Value, run: Result<(Duration, Setup), &Error>) -> anyhow::Result<()> {
+    let miscounted = |count: u128| json!({ "miscounted": count.to_string() });
+    let run = match run {
+        Ok((elapsed, setup)) => run_json(seconds(elapsed), setup),
+        Err(Error::Stopped(stop)) => run_json(seconds(stop.progress.elapsed), stop.setup),
+        Err(&Error::Mismatch { counted, .. }) => miscounted(counted),
+        Err(&Error::Indivisible { sum, divisor, .. }) => miscounted(sum / u128::from(divisor)),
+        Err(_) => return Ok(()),
     };
-    Some(run_json(seconds(elapsed), setup))
+    super::even_if_unread(super::json(&joined([result, run, json!(peak_memory_json())])))
 }

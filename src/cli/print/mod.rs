@@ -9,8 +9,7 @@ use std::io::{self, Write};
 use serde_json::Value;
 
 pub use self::count::{
-    count_json, outcome_json, peak_memory_json, print_total, resuming, run_json, seconds, timing,
-    total_json, total_line,
+    count_json, outcome, print_total, resuming, run_json, timing, total_json, total_line,
 };
 pub use self::progress::Display;
 pub use self::solution::{Format, Layout, no_solution};

@@ -17,7 +17,7 @@ pub enum Format {
 pub struct Layout {
     /// How to print a solution: board (a drawing), array {1, 3, 0, 2}, json [1,3,0,2], plain
     /// (1 3 0 2) or grid (rows such as ..Q.)
-    #[arg(long, value_enum, default_value_t = Format::Board, hide_possible_values = true)]
+    #[arg(long, value_enum, default_value_t = Format::Board, default_value_if("json", "true", "json"), hide_possible_values = true)]
     pub format: Format,
     /// Number the rows of an array from 1
     #[arg(long)]
@@ -48,12 +48,7 @@ impl Layout {
         })
     }
 
-    /// Writes the array `x` as a value within a JSON object, which may be too large to hold.
-    pub fn write_json(self, out: &mut impl Write, x: impl Iterator<Item = u32>) -> io::Result<()> {
-        Self { format: Format::Json, ..self }.write_array(out, x)
-    }
-
-    fn write_array(self, out: &mut impl Write, x: impl Iterator<Item = u32>) -> io::Result<()> {
+    pub fn write_array(self, out: &mut impl Write, x: impl Iterator<Item = u32>) -> io::Result<()> {
         let [open, between, close] = match self.format {
             Format::Board => ["x = {", ", ", "}"],
             Format::Array => ["{", ", ", "}"],

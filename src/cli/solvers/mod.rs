@@ -3,7 +3,6 @@
 mod stopwatch;
 pub mod wording;
 
-use std::io;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
@@ -120,12 +119,12 @@ impl Trial<'_> {
 }
 
 /// Shows how much of its `time` a run has used, and tells whether to wait on for it.
-pub fn watch(label: String, time: Duration, is_hidden: bool) -> io::Result<impl FnMut() -> bool> {
-    let (start, cancel) = (Instant::now(), signals::cancel()?);
+pub fn watch(label: String, time: Duration, is_hidden: bool) -> impl FnMut() -> bool {
+    let (start, cancel) = (Instant::now(), signals::cancel());
     let mut shown = Display::new(label, is_hidden);
-    Ok(move || {
+    move || {
         let elapsed = start.elapsed();
         shown.show(elapsed.div_duration_f64(time), elapsed, time.checked_sub(elapsed));
         !cancel.is_triggered()
-    })
+    }
 }

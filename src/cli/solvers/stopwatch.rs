@@ -35,7 +35,7 @@ pub struct Timed {
 
 impl Timed {
     pub fn timeout(elapsed: Duration) -> Self {
-        let measured = Measured::new(Outcome::Timeout, elapsed);
+        let measured = Measured::new(Outcome::Timeout, elapsed, None);
         Self { measured, threads: None, shortfall: None, remark: None }
     }
 
@@ -82,8 +82,7 @@ fn measure<T>(run: &Ended<T>, shortfall: Option<Shortfall>, solutions: Option<u1
         Some(Shortfall::Wrong) => Outcome::Wrong,
         Some(_) => Outcome::Failed,
     };
-    let cpu_seconds = Some(run.cpu_time.as_secs_f64());
-    Measured { solutions, cpu_seconds, ..Measured::new(outcome, run.elapsed) }
+    Measured { solutions, ..Measured::new(outcome, run.elapsed, Some(run.cpu_time)) }
 }
 
 fn of_solver(name: &str, run: &Ended<Printed>, answer: Answer) -> Timed {

@@ -2,7 +2,7 @@
 
 use nq_par::check::{CheckError, Doubt, Invalid, Repeat, Report, Stated, Total};
 
-use crate::cli::files::{USE_UTF8, input};
+use crate::cli::files::input;
 use crate::numbers::{counted, grouped};
 
 fn signed(value: i128) -> String {
@@ -76,7 +76,7 @@ pub fn advice(error: &CheckError) -> Option<&'static str> {
     match error {
         CheckError::MixedBases { .. } => Some("To check it, choose --zero-based or --one-based."),
         CheckError::Transposed { .. } => Some("Choose --by-column or --by-row."),
-        CheckError::NotUtf8 { .. } => Some(USE_UTF8),
+        CheckError::NotUtf8 { .. } => Some(input::USE_UTF8),
         CheckError::NotUnderstood { .. } => Some(
             "Print each solution as a list such as [1, 3, 0, 2] or as rows such as \". Q . .\", and \
              the total as \"Total: 2\". Send anything else to standard error.",

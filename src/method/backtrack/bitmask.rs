@@ -61,7 +61,7 @@ fn search<S: BlockOps>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut
         if stack.top == BUNCH {
             break;
         }
-        let mut pusher = stack.pop(&mut bunch);
+        let (mut room, mut pushed) = (stack.pop(&mut bunch), 0);
         let [rows, falling, rising, untried] = &bunch;
         for first in (0..BUNCH).step_by(S::BLOCK) {
             let rows = S::Words::from_slice(simd, &rows[first..][..S::BLOCK]);
@@ -69,7 +69,7 @@ fn search<S: BlockOps>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut
             let rising = S::Words::from_slice(simd, &rising[first..][..S::BLOCK]);
             let untried = S::Words::from_slice(simd, &untried[first..][..S::BLOCK]);
             let queen = untried & (zero - untried);
-            pusher.push(simd, [rows, falling, rising, untried ^ queen]);
+            pushed += push(simd, [rows, falling, rising, untried ^ queen], &mut room, pushed);
 
             let (rows, falling, rising) =
                 (rows | queen, (falling | queen) << 1, (rising | queen) >> 1);
@@ -84,9 +84,9 @@ fn search<S: BlockOps>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut
                 safe &= open_rows;
             }
             found = rows.simd_eq(all).select(found + 1, found);
-            pusher.push(simd, [rows, falling, rising, safe]);
+            pushed += push(simd, [rows, falling, rising, safe], &mut room, pushed);
         }
-        stack.top += pusher.pushed;
+        stack.top += pushed;
     }
     found.reduce_sum()
 }
@@ -119,7 +119,7 @@ impl Stack {
 
     /// Takes the top bunch, and returns the room above what is left.
     #[inline(always)]
-    fn pop(&mut self, bunch: &mut Bunch) -> Pusher<'_> {
+    fn pop(&mut self, bunch: &mut Bunch) -> [&mut [u32]; 4] {
         let base = self.top - BUNCH;
         self.top = base.max(BUNCH);
         for (words, bunch) in self.words.iter_mut().zip(bunch) {
@@ -128,25 +128,15 @@ impl Stack {
             }
             bunch.copy_from_slice(&words[base..base + BUNCH]);
         }
-        let top = self.top;
-        let room = top..top + ROOM;
-        let [a, b, c, d] = &mut self.words;
-        let room = [&mut a[room.clone()], &mut b[room.clone()], &mut c[room.clone()], &mut d[room]];
-        Pusher { room, pushed: 0 }
+        let ([a, b, c, d], room) = (&mut self.words, self.top..self.top + ROOM);
+        [&mut a[room.clone()], &mut b[room.clone()], &mut c[room.clone()], &mut d[room]]
     }
 }
 
-struct Pusher<'a> {
-    room: [&'a mut [u32]; 4],
-    pushed: usize,
-}
-
-impl Pusher<'_> {
-    /// Pushes the nodes that have a row to try.
-    #[inline(always)]
-    fn push<S: BlockOps>(&mut self, simd: S, nodes: Nodes<S>) {
-        let ([a, b, c, d], at) = (&mut self.room, self.pushed);
-        let to = [&mut a[at..], &mut b[at..], &mut c[at..], &mut d[at..]];
-        self.pushed += simd.pack(nodes[3].simd_ne(0), nodes, [0; 4], to);
-    }
+/// Pushes the nodes that have a row to try `at` a place in the room, and counts them.
+#[inline(always)]
+fn push<S: BlockOps>(simd: S, nodes: Nodes<S>, room: &mut [&mut [u32]; 4], at: usize) -> usize {
+    let [a, b, c, d] = room;
+    let to = [&mut a[at..], &mut b[at..], &mut c[at..], &mut d[at..]];
+    simd.pack(nodes[3].simd_ne(0), nodes, [0; 4], to)
 }

@@ -7,7 +7,7 @@
 
 use itertools::Itertools;
 
-use super::{Choice, Kernel, Plan, Row, Terms};
+use super::{Choice, Kernel, Plan, Terms};
 use crate::method::{one_by_one, scatter};
 
 /// Sorts units into bundles, each in ascending order. Cheap and dear bundles come mixed.
@@ -34,31 +34,13 @@ pub fn bundles(plan: &Plan, kernel: &dyn Kernel, mut units: Vec<u64>) -> Vec<Vec
     scatter(bundles.len() as u64).map(|index| bundles[index as usize].to_vec()).collect()
 }
 
-/// The terms of all units of a bundle.
-pub struct Bundle<'a> {
-    a: Vec<Choice<Row>>,
-    /// The last unit has the largest key. So it admits every B, C and D that the others do, and
-    /// those that an earlier one does not admit have no weight with it.
-    last: Option<Terms<'a>>,
-}
-
-impl<'a> Bundle<'a> {
-    /// The units must be one of the [`bundles`].
-    pub fn new(plan: &'a Plan, units: &[u64]) -> Self {
-        let terms = units.iter().map(|&unit| plan.terms(unit)).collect_vec();
-        let choices = terms.iter().zip(0..).flat_map(|(terms, owner)| {
-            terms.iter().flat_map(|terms| terms.a).map(move |&a| Choice { owner, ..a })
-        });
-        Self { a: choices.collect(), last: terms.into_iter().flatten().last() }
-    }
-
-    /// As large as the largest bundle that this unit could be the last of. It serves to size memory.
-    pub fn like(plan: &'a Plan, kernel: &dyn Kernel, unit: u64) -> Self {
-        let choices = plan.terms(unit).map_or(1, |terms| terms.a.len());
-        Self::new(plan, &vec![unit; kernel.most_units(choices)])
-    }
-
-    pub fn terms(&self) -> Option<Terms<'_>> {
-        self.last.map(|last| Terms { a: &self.a, ..last })
-    }
+/// Lends `work` the terms of all units of one of the [`bundles`]. `None` if they have none.
+pub fn lend<T>(plan: &Plan, units: &[u64], work: impl FnOnce(Terms) -> T) -> Option<T> {
+    let terms = units.iter().map(|&unit| plan.terms(unit)).collect_vec();
+    let choices = terms.iter().zip(0..).flat_map(|(terms, owner)| {
+        terms.iter().flat_map(|terms| terms.a).map(move |&a| Choice { owner, ..a })
+    });
+    // The last unit has the largest key. So it admits every B, C and D that the others do, and
+    // those that an earlier one does not admit have no weight with it.
+    terms.iter().flatten().last().map(|&last| work(Terms { a: &choices.collect_vec(), ..last }))
 }

@@ -32,7 +32,6 @@ pub use self::kernel::{Budget, Kernel, MIB, Means};
 pub use self::{join::Join, search::Search, stars::Stars};
 pub use self::{order::Order, plan::Plan, terms::THIRDS, unit_grid::UnitGrid};
 
-use self::bundle::Bundle;
 use self::lines::{Column, Columns, Lines, Parity, Row, Rows};
 use self::subset::Subset;
 use self::terms::{Choice, Key, Terms, admitted, weight};
@@ -45,9 +44,13 @@ impl Plan {
         // Sixteen units from all over each layer stand for the rest.
         let typical = self.layers.iter().flat_map(|CutLayer { units, .. }| {
             let stride = (units.end - units.start).div_ceil(16).max(1) as usize;
-            units.clone().rev().step_by(stride).map(|unit| Bundle::like(self, kernel, unit))
+            units.clone().rev().step_by(stride)
         });
-        let needs = typical.filter_map(|bundle| Some(kernel.memory(bundle.terms()?, within)));
+        let needs = typical.filter_map(|unit| {
+            // As large as the largest bundle that this unit could be the last of.
+            let largest = vec![unit; kernel.most_units(self.terms(unit)?.a.len())];
+            bundle::lend(self, &largest, |terms| kernel.memory(terms, within))
+        });
         needs.fold(Budget::default(), |most, need| Budget {
             batch: most.batch.max(need.batch),
             thread: most.thread.max(need.thread),
@@ -103,13 +106,13 @@ impl Work for ColorSplit {
     }
 
     fn subtotals(&self, units: &[u64], tracker: Tracker) -> WorkResult<Vec<u128>> {
-        let bundle = Bundle::new(&self.plan, units);
-        let Some(terms) = bundle.terms() else { return Ok(vec![0; units.len()]) };
-        Ok(self.kernel.subtotals(terms, self.means, tracker)?[..units.len()].to_vec())
+        let count = |terms: Terms| self.kernel.subtotals(terms, self.means, tracker);
+        let sums = bundle::lend(&self.plan, units, count).unwrap_or(Ok(vec![0; units.len()]))?;
+        Ok(sums[..units.len()].to_vec())
     }
 
     fn sample(&self, units: &[u64], probe: &mut Probe) -> WorkResult<f64> {
-        let bundle = Bundle::new(&self.plan, units);
-        bundle.terms().map_or(Ok(0.0), |terms| self.kernel.sample(terms, self.means, probe))
+        let sample = |terms: Terms| self.kernel.sample(terms, self.means, probe);
+        bundle::lend(&self.plan, units, sample).unwrap_or(Ok(0.0))
     }
 }

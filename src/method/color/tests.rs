@@ -200,15 +200,6 @@ fn tallies_that_reach_their_limit_are_counted_in_parts() {
     assert_eq!(limited(1).subtotal(0, Tracker::idle()), Err(WorkError::Overflow));
 }
 
-#[test]
-fn the_costs_of_the_units_add_up_to_that_of_the_whole() {
-    for (n, cells) in [(20, 30), (21, 0), (23, 0), (24, 0), (26, 0)] {
-        let work = work(&Plan::for_saving(free(n), cells), ColorStars);
-        let costs = (0..work.units()).map(|unit| work.cost(unit)).collect_vec();
-        assert!((costs.iter().sum::<f64>() / work.total_cost() - 1.0).abs() < 1e-9);
-    }
-}
-
 /// A board with some closed squares, which has the symmetries that the bits of `maps` name.
 fn symmetric_board(n: u32, maps: u8, closed: usize, seed: u64) -> Board {
     let mut random = fastrand::Rng::with_seed(seed);

@@ -12,7 +12,7 @@ use encoding_rs::UTF_8;
 use itertools::Itertools;
 use nq_par::disk::Journal;
 
-use super::{COLUMNS, DecimalMark, Dialect, NAME, Runs, STRAY_BYTE, cell, columns};
+use super::{COLUMNS, Dialect, NAME, Runs, STRAY_BYTE, cell, columns};
 use crate::timing::row::MOST_REPEATS;
 use crate::timing::{Counter, Measured, Progress, Provenance, RunRow, Setting, SweepRun};
 
@@ -49,7 +49,7 @@ impl Appender {
 
         let mut runs = Runs::read(&path, &text, is_lossy)?;
         let mut plain = line(&runs.dialect, None, &runs.dialect.header.typed)?;
-        if !bytes.starts_with(plain.as_bytes()) || runs.dialect.mark == DecimalMark::Comma {
+        if !bytes.starts_with(plain.as_bytes()) || runs.dialect.mark == Some(',') {
             for (row, record) in runs.rows.iter().zip(runs.dialect.records(&text)) {
                 plain += &line(&runs.dialect, Some(row), &record.typed)?;
             }
@@ -84,12 +84,7 @@ impl Appender {
     }
 
     /// Saves a run, and then fails if its count is wrong.
-    pub fn append(&mut self, run: SweepRun, mut measured: Measured) -> anyhow::Result<()> {
-        // What is kept must be what is read back, or a later report would differ from the sweep's.
-        // New rows have six decimals, and a zero would be refused.
-        let rounded = |seconds: f64| (seconds * 1e6).round() / 1e6;
-        measured.seconds = rounded(measured.seconds).max(1e-6);
-        measured.cpu_seconds = measured.cpu_seconds.map(rounded);
+    pub fn append(&mut self, run: SweepRun, measured: Measured) -> anyhow::Result<()> {
         self.lines += 1;
         let provenance = Rc::clone(self.provenance(&run.setting.counter).unwrap_or(&self.ours));
         let cores = Some(nq_par::cpus() as u32);
@@ -127,18 +122,4 @@ fn line(dialect: &Dialect, row: Option<&RunRow>, typed: &StringRecord) -> anyhow
     let mut writer = csv::Writer::from_writer(vec![]);
     writer.write_record(ours.chain(added).map(Option::unwrap_or_default))?;
     Ok(String::from_utf8(writer.into_inner()?)?)
-}
-
-#[test]
-fn a_time_is_kept_as_it_reads_back() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut file = Appender::open(folder.path(), vec![]).unwrap();
-    for nanoseconds in [4_149_900, 1] {
-        let run = file.next_run(8, Setting::new(nq_par::Options::new().setup(8).unwrap()));
-        let time = std::time::Duration::from_nanos(nanoseconds);
-        file.append(run, Measured::new(super::Outcome::Failed, time)).unwrap();
-    }
-    for runs in [&file.runs, &Runs::open(folder.path()).unwrap()] {
-        assert_eq!([0, 1].map(|row| runs.rows[row].measured.seconds), [0.004_15, 1e-6]);
-    }
 }

@@ -17,30 +17,15 @@ const SPACERS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\'', '’', '_', STRAY_B
 /// What starts a formula.
 const FORMULA: [char; 4] = ['=', '+', '-', '@'];
 
-/// What a file has between the whole part and the fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DecimalMark {
-    Point,
-    Comma,
-    /// It has both, or no number that shows which.
-    Unknown,
-}
-
-impl DecimalMark {
-    /// The mark of the cells that can be read in one way only. If there is no such cell, a file
-    /// with commas between its cells has points.
-    pub fn of(cells: impl Iterator<Item = String>, delimiter: u8) -> Self {
-        let shown = |cell: String| match (read(&cell, '.'), read(&cell, ',')) {
-            (Some(_), None) => Some(Self::Point),
-            (None, Some(_)) => Some(Self::Comma),
-            _ => None,
-        };
-        match cells.filter_map(shown).dedup().at_most_one() {
-            Ok(Some(mark)) => mark,
-            Ok(None) if delimiter == b',' => Self::Point,
-            _ => Self::Unknown,
-        }
-    }
+/// What a file has between the whole part and the fraction: the mark of the cells that can be read
+/// in one way only. If there is no such cell, a file with commas between its cells has points.
+/// `None` if it has both marks, or nothing that shows which.
+pub fn decimal_mark(cells: impl Iterator<Item = String>, delimiter: u8) -> Option<char> {
+    let shown = |cell: String| {
+        ['.', ','].into_iter().filter(|&mark| read(&cell, mark).is_some()).exactly_one().ok()
+    };
+    let found = cells.filter_map(shown).dedup().at_most_one().ok()?;
+    found.or((delimiter == b',').then_some('.'))
 }
 
 /// The text as a plain number, if it is one with this decimal mark.
@@ -57,15 +42,15 @@ fn read(text: &str, mark: char) -> Option<String> {
 }
 
 /// A time, which is never negative.
-pub fn decimal(text: &str, mark: DecimalMark) -> anyhow::Result<f64> {
+pub fn decimal(text: &str, mark: Option<char>) -> anyhow::Result<f64> {
     let value = |mark| read(text, mark).and_then(|number| number.parse::<f64>().ok());
     let value = match (value('.'), value(','), mark) {
         _ if text.contains(['e', 'E']) => text.replace(',', ".").parse().ok(),
-        (Some(point), Some(comma), DecimalMark::Unknown) if point != comma => {
+        (Some(point), Some(comma), None) if point != comma => {
             let advice = "write it without a thousands separator and with four decimals";
             bail!("that could be {point} or {comma}; {advice}");
         }
-        (Some(_), Some(comma), DecimalMark::Comma) => Some(comma),
+        (Some(_), Some(comma), Some(',')) => Some(comma),
         // As 1.234567 comes back from a spreadsheet that expected a decimal comma.
         (None, Some(_), _) if text.matches('.').count() > 1 && !text.contains(',') => {
             let cause = "a spreadsheet has taken the decimal point for a thousands separator";
@@ -118,20 +103,19 @@ pub fn text(cell: &str) -> String {
 
 #[test]
 fn times_are_read_in_any_notation_or_refused() {
-    use DecimalMark::{Comma, Point, Unknown};
     for (text, mark, value) in [
-        ("0,125", Unknown, 0.125),
-        ("1,234", Comma, 1.234),
-        ("1,234", Point, 1234.0),
-        ("1.234,5", Unknown, 1234.5),
-        ("1,2E-04", Comma, 1.2e-4),
-        ("7", Unknown, 7.0),
-        (".5", Point, 0.5),
+        ("0,125", None, 0.125),
+        ("1,234", Some(','), 1.234),
+        ("1,234", Some('.'), 1234.0),
+        ("1.234,5", None, 1234.5),
+        ("1,2E-04", Some(','), 1.2e-4),
+        ("7", None, 7.0),
+        (".5", Some('.'), 0.5),
     ] {
         assert_eq!(decimal(text, mark).unwrap(), value, "{text}");
     }
     for text in ["1,234", "1.234.567", "-1", "nan", "1e999", "soon", "1,2,3", "."] {
-        assert!(decimal(text, Unknown).is_err(), "{text}");
+        assert!(decimal(text, None).is_err(), "{text}");
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
 
-use super::cell::{DecimalMark, plain};
+use super::cell::{decimal_mark, plain};
 use super::columns::{COLUMNS, DECIMAL, REQUIRED};
 use crate::timing::row::{EXTERNAL, Outcome, Variant};
 
@@ -17,7 +17,7 @@ pub struct Dialect {
     /// The name of each column, as this program spells it.
     pub columns: Vec<String>,
     pub header: CsvRecord,
-    pub mark: DecimalMark,
+    pub mark: Option<char>,
     /// Where the text after the last line ending starts.
     pub last_line: usize,
 }
@@ -100,10 +100,10 @@ impl Dialect {
         }
         let last_line = text.rfind(['\r', '\n']).map_or(0, |end| end + 1);
         let columns = header.names().collect();
-        let this = Self { delimiter, columns, header, mark: DecimalMark::Unknown, last_line };
+        let this = Self { delimiter, columns, header, mark: None, last_line };
         let whole = this.records(text).filter(|record| !this.is_torn(record, text));
         let times = whole.flat_map(|record| DECIMAL.map(|name| this.cell(&record, name).into()));
-        Ok(Self { mark: DecimalMark::of(times, delimiter), ..this })
+        Ok(Self { mark: decimal_mark(times, delimiter), ..this })
     }
 
     /// An interrupted write leaves a last line that lacks some of our columns, or a quote.

@@ -17,7 +17,7 @@ use anyhow::{Context, bail, ensure};
 use encoding_rs::UTF_8;
 
 pub use self::append::Appender;
-use self::cell::{DecimalMark, STRAY_BYTE};
+use self::cell::STRAY_BYTE;
 use self::columns::{COLUMNS, DECIMAL};
 pub use self::dialect::is_of_a_sweep;
 use self::dialect::{CsvRecord, Dialect};

@@ -19,7 +19,7 @@ impl CheckArgs {
         let (threads, limit) = (nq_par::cpus() as u32, self.time_limit);
         let (checker, is_complete) = (self.checker(n), self.complete);
         let trial = Trial { solver, n, threads, checker, total, is_complete, is_timed: false };
-        let keep_waiting = watch(format!("{} at n={n}, time limit", solver.name), limit, false)?;
+        let keep_waiting = watch(format!("{} at n={n}, time limit", solver.name), limit, false);
         let overdue = "It was still running, or waiting for more input, at the --time-limit";
         let (kind, why) = match trial.run(limit, keep_waiting) {
             Ok(Some(run)) => return Ok(trial.judge(&run, was_right)),

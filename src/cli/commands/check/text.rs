@@ -10,14 +10,13 @@ use serde_json::json;
 
 use super::CheckArgs;
 use crate::cli::args::usage;
-use crate::cli::exit::{Status, signals};
+use crate::cli::exit::Status;
 use crate::cli::files::input;
 use crate::cli::print::{self, Format, Layout, note};
 use crate::cli::solvers::wording;
 use crate::numbers::{counted, grouped};
 
 pub fn run(args: &CheckArgs, n: Option<u32>, file: &Path, place: &Total) -> Result<Status> {
-    signals::exit_at_once()?;
     if input::is_stdin(file) && args.flags.board.as_deref().is_some_and(input::is_stdin) {
         return Err(usage("the board and the solutions cannot both come from standard input"));
     }

@@ -44,7 +44,7 @@ pub struct MergeArgs {
 }
 
 pub fn run(args: &MergeArgs) -> anyhow::Result<Status> {
-    let options = args.limits.options()?.distinct(args.distinct);
+    let options = args.limits.options().distinct(args.distinct);
     let inputs = [&args.files[..], &args.audits].concat();
     let report = args.report.as_ref().map(|path| Destination::named(path, &inputs)).transpose()?;
     let inputs = inputs.iter().unique().map(|path| Input::new(path)).collect_vec();

@@ -34,19 +34,21 @@ pub struct Counted {
 }
 
 impl Counted {
-    pub fn json(&self) -> Result<Option<Value>, Error> {
-        let Self { n, ref setting, measured, count, .. } = *self;
-        let Some(count) = count else {
+    pub fn json(&self) -> Result<Value, Error> {
+        let Self { n, setting: Setting { ref counter, threads }, measured, count, .. } = *self;
+        Ok(print::joined(if let Some(count) = count {
+            let json = print::count_json(n, Some(&count), nq_par::first_solution(n)?.as_ref());
+            [json, print::run_json(measured.seconds, count.setup)]
+        } else {
             let run = json!({
                 "first": null,
-                "method": setting.counter.to_string(),
-                "simd": setting.counter.simd(),
-                "threads": setting.threads,
-                "seconds": print::seconds(Duration::from_secs_f64(measured.seconds)),
+                "method": counter.to_string(),
+                "simd": counter.simd(),
+                "threads": threads,
+                "seconds": measured.seconds,
             });
-            return Ok(Some(print::joined([print::total_json(n, measured.solutions), run])));
-        };
-        Ok(print::count_json(n, &Ok(count), nq_par::first_solution(n)?.as_ref()))
+            [print::total_json(n, measured.solutions), run]
+        }))
     }
 }
 
@@ -111,10 +113,9 @@ impl Attempt<'_> {
         let options = options.clone().time_limit(limit);
         let needed = match display.during(&options, |options| nq_par::count(n, options)) {
             Ok(count) if count.elapsed <= limit => {
-                let cpu_time = cpu_start.and_then(|start| start.try_elapsed());
-                let mut measured = Measured::new(Outcome::Ok, count.elapsed);
+                let cpu_time = cpu_start.and_then(|start| start.try_elapsed()).ok();
+                let mut measured = Measured::new(Outcome::Ok, count.elapsed, cpu_time);
                 measured.solutions = Some(count.solutions);
-                measured.cpu_seconds = cpu_time.ok().map(|time| time.as_secs_f64());
                 let setting = Setting::new(count.setup);
                 let counted = Counted { n, setting, measured, count: Some(count), remark: None };
                 return Ok(BoardOutcome::Counted(Box::new(counted)));
@@ -151,7 +152,7 @@ impl Attempt<'_> {
         if least.is_some_and(|seconds| seconds > GROWTH_ERROR * allowed) {
             return Ok(BoardOutcome::TooLong(likely));
         }
-        let keep_waiting = watch(format!("n={n}, budget"), limit, quiet)?;
+        let keep_waiting = watch(format!("n={n}, budget"), limit, quiet);
         let contender = Contender::Solver { solver, n, threads, total: self.args.pattern() };
         let Some(timed) = contender.time(limit, !earlier.is_empty(), keep_waiting)? else {
             if let Some(status) = signals::received() {

@@ -56,7 +56,7 @@ pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
         let misuse = "--total with a text is about the output of a --solver, and there is none";
         return Err(usage(misuse));
     }
-    let options = args.engine.options()?.distinct(args.distinct);
+    let options = args.engine.options().distinct(args.distinct);
     let ours = Setting::new(options.setup(args.from)?);
     let first = args.solver.as_ref().map(|solver| solver.setting(ours.threads)).unwrap_or(ours);
     let open = |folder| open_to_append(folder, args.solver.as_slice(), args.pattern());

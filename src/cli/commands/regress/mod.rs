@@ -95,7 +95,7 @@ pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
     let summary = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
     let summary = summary.map(|path| Destination::log(path.as_ref(), &inputs)).transpose()?;
 
-    let timings = Referee::new(start, args.budget, threshold)?.time_all(&choices);
+    let timings = Referee::new(start, args.budget, threshold).time_all(&choices);
     if let Some(status) = signals::received() {
         note!("stopped: interrupted before all counts were timed");
         return Ok(status);

@@ -3,7 +3,6 @@
 //! Each count first gets the fewest pairs that give an interval. What time is left goes to those
 //! that are still unclear. The interval is made to hold however often it is looked at.
 
-use std::io;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
@@ -32,14 +31,6 @@ pub struct Duel<'a> {
 /// One count on ever larger boards, of which the largest that fits is timed.
 pub type Boards<'a> = Vec<Duel<'a>>;
 
-enum Pair {
-    /// The old and the new seconds.
-    Timed(f64, f64),
-    /// The old program cannot do this count.
-    Refused(anyhow::Error),
-    OutOfTime,
-}
-
 /// A count that is being timed.
 struct Row<'a> {
     duel: &'a Duel<'a>,
@@ -60,9 +51,9 @@ pub struct Referee {
 }
 
 impl Referee {
-    pub fn new(start: Instant, budget: Duration, threshold: f64) -> io::Result<Self> {
-        let (cancel, shown) = (signals::cancel()?, Display::new("budget", false));
-        Ok(Self { start, budget, threshold, cancel, shown, has_timed_a_pair: false })
+    pub fn new(start: Instant, budget: Duration, threshold: f64) -> Self {
+        let (cancel, shown) = (signals::cancel(), Display::new("budget", false));
+        Self { start, budget, threshold, cancel, shown, has_timed_a_pair: false }
     }
 
     pub fn time_all(mut self, choices: &[Boards]) -> anyhow::Result<Vec<Timing>> {
@@ -76,16 +67,15 @@ impl Referee {
             self.shown.note(&format!("Timing count {} of {all}: {}", index + 1, duel.name));
             let timing = Timing::of(&duel.name, &[], self.threshold);
             let mut row = Row { duel, pairs: vec![], spent: Duration::ZERO, timing };
-            // This pair brings both programs into memory, so its times are not used.
-            self.run_pair(duel, 0)?;
+            self.add_pair(&mut row, true)?;
             while row.pairs.len() < FEWEST_PAIRS && self.can_decide(&row) {
-                self.add_pair(&mut row)?;
+                self.add_pair(&mut row, false)?;
             }
             rows.push(row);
         }
         let spent = |row: &&mut Row| row.spent;
         while let Some(row) = rows.iter_mut().filter(|row| self.can_decide(row)).min_by_key(spent) {
-            self.add_pair(row)?;
+            self.add_pair(row, false)?;
         }
         Ok(rows.into_iter().map(|row| row.timing).collect())
     }
@@ -124,47 +114,36 @@ impl Referee {
             && !self.cancel.is_triggered()
     }
 
-    fn add_pair(&mut self, row: &mut Row) -> anyhow::Result<()> {
-        let (begun, name) = (Instant::now(), &row.duel.name);
-        match self.run_pair(row.duel, row.pairs.len() + 1)? {
-            Pair::Timed(old, new) => {
-                row.pairs.push((old, new));
-                row.spent += begun.elapsed();
-                row.timing = Timing::of(name, &row.pairs, self.threshold);
-            }
-            Pair::Refused(error) => {
-                self.shown.note(&format!("The base cannot run it: {error}"));
-                row.timing.verdict = Verdict::Skipped;
-            }
-            Pair::OutOfTime => ensure!(
-                row.pairs.is_empty() || begun.elapsed() < row.spent.max(LEAST_HANG),
-                "a run of '{name}' seems to hang: it took longer than all before it together"
-            ),
-        }
-        Ok(())
-    }
-
     /// Each program goes first in turn, since the second of a pair finds the machine warmer. The
-    /// `number` of the pair that warms up is 0.
-    fn run_pair(&mut self, Duel { name, sides }: &Duel, number: usize) -> anyhow::Result<Pair> {
+    /// pair that `warms_up` brings both programs into memory, so its times are not used.
+    fn add_pair(&mut self, row: &mut Row, warms_up: bool) -> anyhow::Result<()> {
+        let (begun, Duel { name, sides }) = (Instant::now(), row.duel);
         let mut runs = [(0, 0.0); 2];
-        for side in if number.is_multiple_of(2) { [1, 0] } else { [0, 1] } {
+        for side in if warms_up || row.pairs.len() % 2 == 1 { [1, 0] } else { [0, 1] } {
             let (limit, has_been_right) = (self.time_left(), self.has_timed_a_pair);
             let timed = sides[side].time(limit, has_been_right, || self.keep_waiting())?;
             let Some(timed) = timed else {
-                if number == 0 && !self.cancel.is_triggered() {
+                if warms_up && !self.cancel.is_triggered() {
                     let who = ["base", "new program"][side];
                     self.shown.note(&format!("The {who} had not ended when the time was up."));
                 }
-                return Ok(Pair::OutOfTime);
+                ensure!(
+                    row.pairs.is_empty() || begun.elapsed() < row.spent.max(LEAST_HANG),
+                    "a run of '{name}' seems to hang: it took longer than all before it together"
+                );
+                return Ok(());
             };
             // The base may lack a method, which shows by the first pair that counts.
-            let may_refuse = side == 0 && number <= 1;
+            let may_refuse = side == 0 && row.pairs.is_empty();
             let failed = matches!(timed.shortfall, Some(Shortfall::Failed | Shortfall::Crashed));
             match timed.error() {
-                Some(error) if may_refuse && failed => return Ok(Pair::Refused(error)),
+                Some(error) if may_refuse && failed => {
+                    self.shown.note(&format!("The base cannot run it: {error}"));
+                    row.timing.verdict = Verdict::Skipped;
+                    return Ok(());
+                }
                 Some(error) => return Err(error),
-                None if number == 0 => timed.remark.iter().for_each(|text| self.shown.note(text)),
+                None if warms_up => timed.remark.iter().for_each(|text| self.shown.note(text)),
                 None => {}
             }
             runs[side] = (timed.measured.solutions.unwrap_or_default(), timed.measured.seconds);
@@ -172,6 +151,11 @@ impl Referee {
         let [(old_count, old), (new_count, new)] = runs;
         ensure!(old_count == new_count, "{name} gave {new_count}, but the base gave {old_count}");
         self.has_timed_a_pair = true;
-        Ok(Pair::Timed(old, new))
+        if !warms_up {
+            row.pairs.push((old, new));
+            row.spent += begun.elapsed();
+            row.timing = Timing::of(name, &row.pairs, self.threshold);
+        }
+        Ok(())
     }
 }

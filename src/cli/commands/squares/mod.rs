@@ -14,7 +14,8 @@ use self::heat_map::HeatMap;
 use crate::cli::args::{Limits, Question, Style, parse, usage};
 use crate::cli::exit::Status;
 use crate::cli::files::Destination;
-use crate::cli::print::{self, Display, note, seconds};
+use crate::cli::print::{self, Display, note};
+use crate::numbers::seconds;
 
 const ROW_ADVICE: &str = "note: this should take over ten minutes, since each square needs a count of its own. --row R counts only one row";
 
@@ -43,7 +44,7 @@ pub struct SquaresArgs {
 pub fn run(args: &SquaresArgs) -> anyhow::Result<Status> {
     let (n, constraints) = args.question.read_within(&args.limits)?;
     let file = args.out.as_ref().map(|path| picture_file(path, &args.question)).transpose()?;
-    let options = args.limits.options()?.constraints(constraints.clone());
+    let options = args.limits.options().constraints(constraints.clone());
     let mut display = Display::new(format!("squares of n={n}"), args.style.quiet);
     display.advice_if_long = args.row.is_none().then_some(ROW_ADVICE);
     let outcome = display.during(&options, |options| match args.row {
@@ -81,7 +82,7 @@ fn picture_file(path: &Path, question: &Question) -> anyhow::Result<Destination>
             path.with_extension("svg").display()
         )));
     }
-    Destination::named(path, question.files())
+    Destination::named(path, question.flags.board.as_slice())
 }
 
 /// `None` for an error other than a stop.

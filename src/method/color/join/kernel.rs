@@ -30,22 +30,10 @@ const PREFETCH_AHEAD: usize = 4;
 /// A strip for every `u16`, so that the hot loop needs no bounds check.
 type Strips = [Strip; MAX_CLASSES];
 
-/// A thread's working memory.
-struct JoinScratch {
-    /// The table at each depth of the stream's tree.
-    tables: Vec<Table>,
-    tiles: [Tile; MOST_TILES],
-    lookups: Vec<u8>,
-    strips: Vec<u8>,
-}
-
 thread_local! {
-    static SCRATCH: RefCell<Box<JoinScratch>> = RefCell::new(Box::new(JoinScratch {
-        tables: vec![],
-        tiles: Default::default(),
-        lookups: vec![0; lookups::BYTES + CACHE_LINE],
-        strips: vec![0; size_of::<Strips>() + CACHE_LINE],
-    }));
+    /// A thread's lookups and strips.
+    static SCRATCH: RefCell<[Vec<u8>; 2]> =
+        RefCell::new([lookups::BYTES, size_of::<Strips>()].map(|len| vec![0; len + CACHE_LINE]));
 }
 
 /// Counts the disjoint pairs of each lane of the table with each class of the stream that has one
@@ -58,14 +46,15 @@ pub fn join<S: BlockOps, T>(
     tracker: Tracker,
     read: impl FnOnce(&Tallies) -> T,
 ) -> WorkResult<T> {
-    SCRATCH.with_borrow_mut(|scratch| {
-        let JoinScratch { tables, tiles, lookups, strips } = &mut **scratch;
-        *tables = vec![table];
+    SCRATCH.with_borrow_mut(|[lookups, strips]| {
+        // The table at each depth of the stream's tree.
+        let mut tables = vec![table];
         let strips: &mut Strips =
             aligned(strips).as_chunks_mut().0.first_chunk_mut().expect("padded");
         strips[..stream.classes].fill([0; LANES]);
         let lookups = aligned(lookups).first_chunk_mut().expect("padded");
-        let mut pass = Pass { simd, tiles, lookups, strips, spills: Spills::default() };
+        let (tiles, spills) = Default::default();
+        let mut pass = Pass { simd, tiles, lookups, strips, spills };
 
         for step in &stream.steps {
             match *step {
@@ -80,7 +69,6 @@ pub fn join<S: BlockOps, T>(
                 }
             }
         }
-        tables.clear();
         let bytes = &pass.strips[..stream.classes];
         Ok(read(&Tallies { bytes: bytes.into(), spills: pass.spills }))
     })
@@ -89,7 +77,7 @@ pub fn join<S: BlockOps, T>(
 /// What a pass over a segment reads and writes.
 struct Pass<'a, S> {
     simd: S,
-    tiles: &'a mut [Tile; MOST_TILES],
+    tiles: [Tile; MOST_TILES],
     lookups: &'a mut [u8; lookups::BYTES],
     strips: &'a mut Strips,
     spills: Spills,

@@ -148,23 +148,13 @@ impl Kernel for Stars {
     }
 }
 
-/// Whether some terms make one batch.
-enum Fit<'a> {
-    Batch(Box<StarBatch<'a>>),
-    TooLarge { halves: [StarTerms<'a>; 2] },
-}
-
 impl Stars {
     fn sum(&self, parts: &[StarTerms], means: Means, tracker: Tracker) -> WorkResult<u128> {
         let all: f64 = parts.iter().map(StarTerms::len).sum();
-        if parts.is_empty() {
-            tracker.finish();
-        }
         let subtotal = |&terms: &StarTerms| {
             let tracker = tracker.part(terms.len() / all);
-            let batch = match self.batch(terms, means, tracker)? {
-                Fit::Batch(batch) => batch,
-                Fit::TooLarge { halves } => return self.sum(&halves, means, tracker),
+            let Some(batch) = self.batch(terms, means, tracker)? else {
+                return self.sum(&terms.halves(), means, tracker);
             };
             let subtotal = |kept: &mut [Chunk]| batch.subtotal(kept, tracker);
             self.with_kept_tallies(batch.kept_chunks(), means, tracker, subtotal)
@@ -172,19 +162,16 @@ impl Stars {
         parts.iter().map(subtotal).sum()
     }
 
-    /// The batch of these terms, or their halves if it would not fit the budget.
+    /// The batch of these terms, or `None` if they must be halved to fit the budget.
     fn batch<'a>(
         &'a self,
         terms: StarTerms<'a>,
         means: Means,
         tracker: Tracker,
-    ) -> WorkResult<Fit<'a>> {
-        let too_large = |bytes| {
-            let halves = terms.halves().filter(|_| bytes > means.budget.batch)?;
-            Some(Fit::TooLarge { halves })
-        };
-        if let Some(fit) = too_large(memory::batch_bytes(terms)) {
-            return Ok(fit);
+    ) -> WorkResult<Option<StarBatch<'a>>> {
+        let fits = |bytes| bytes <= means.budget.batch || terms.a.len() * terms.b.len() == 1;
+        if !fits(memory::batch_bytes(terms)) {
+            return Ok(None);
         }
         let searcher = Searcher {
             backend: means.backend,
@@ -196,7 +183,7 @@ impl Stars {
         // Only now are the numbers of shapes and stars known for sure.
         let stars = batch.plans.iter().flat_map(|plan| &plan.trees).map(|tree| tree.stars).sum();
         let bytes = memory::exact_bytes(terms, stars, batch.kept_chunks());
-        Ok(too_large(bytes).unwrap_or(Fit::Batch(Box::new(batch))))
+        Ok(fits(bytes).then_some(batch))
     }
 
     /// Lends `work` room for so many chunks of kept tallies.

@@ -5,7 +5,7 @@
 
 use super::batch::StarBatch;
 use super::task::{Factors, Task};
-use super::{Chunk, Fit, Means, Parity, Probe, StarTerms, Stars, Stride, WorkResult, timed};
+use super::{Chunk, Means, Parity, Probe, StarTerms, Stars, Stride, WorkResult, timed};
 
 /// The chunks of tallies that a sample keeps: 128 MiB, which is too much for a cache, as a real
 /// batch is. Merely clearing gigabytes would take longer than the sample.
@@ -26,8 +26,8 @@ pub fn seconds(
     };
     let Some(&terms) = parts.iter().find(is_hit).or(parts.first()) else { return Ok(0.0) };
     let own = match timed(|| stars.batch(terms, means, tracker))? {
-        (Fit::TooLarge { halves }, _) => seconds(stars, &halves, means, probe)?,
-        (Fit::Batch(batch), planning) => {
+        (None, _) => seconds(stars, &terms.halves(), means, probe)?,
+        (Some(batch), planning) => {
             let strips = SAMPLED_CHUNKS.div_ceil(batch.chunks());
             let groups = batch.plans.iter().flat_map(|plan| &plan.groups);
             let shared = batch.plans.iter().map(|plan| plan.len().min(strips));

@@ -75,9 +75,9 @@ impl<'a> StarTerms<'a> {
         parts
     }
 
-    /// The same terms as two parts with fewer row sets, if that can be. Sets of one key stay
+    /// The same terms as two parts with fewer row sets. A or B must have several. Sets of one key stay
     /// together where possible, since they share their shapes.
-    pub fn halves(self) -> Option<[Self; 2]> {
+    pub fn halves(self) -> [Self; 2] {
         fn halves(list: &[Choice<Row>]) -> [&[Choice<Row>]; 2] {
             let between_keys = (1..list.len()).filter(|&cut| list[cut - 1].key != list[cut].key);
             let cut = between_keys.min_by_key(|cut| cut.abs_diff(list.len() / 2));
@@ -90,9 +90,9 @@ impl<'a> StarTerms<'a> {
         };
         let cuts_a = weighted(self.a, Parity::Odd) > weighted(self.b, Parity::Even);
         if self.a.len() > 1 && (cuts_a || self.b.len() == 1) {
-            return Some(halves(self.a).map(|a| Self { a, ..self }));
+            return halves(self.a).map(|a| Self { a, ..self });
         }
-        (self.b.len() > 1).then(|| halves(self.b).map(|b| Self { b, ..self }))
+        halves(self.b).map(|b| Self { b, ..self })
     }
 
     pub fn heavier_color(&self) -> Parity {
@@ -151,8 +151,7 @@ fn splitting_and_transposing_keep_the_weights_of_a_layer() {
 
     use crate::method::Method::{ColorJoin, ColorStars};
     let thirds_in_parts = |terms: StarTerms| {
-        let parts = terms.split_by_c().into_iter();
-        let parts = parts.flat_map(|part| part.halves().map_or(vec![part], Vec::from));
+        let parts = terms.split_by_c().into_iter().flat_map(StarTerms::halves);
         let stretches = parts.flat_map(|part| {
             let pairs = iproduct!(part.c, 0..(part.a.len() * part.b.len()) as u32);
             pairs.flat_map(move |(c, pair)| part.weights(c).along_d(pair))
