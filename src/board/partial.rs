@@ -60,10 +60,6 @@ impl PartialBoard {
         self.rows == 0
     }
 
-    pub fn empty_rows(&self) -> u32 {
-        self.rows.count_ones()
-    }
-
     /// The same with one more queen, on a square that is safe.
     #[inline]
     pub fn with_queen(&self, Square { row, column }: Square) -> Self {

@@ -6,9 +6,9 @@ use super::{Board, Moves, PartialBoard, Solution, Square};
 
 pub(crate) struct Search {
     /// The queens that it began with, and then those that it is trying.
-    queens: Vec<Square>,
-    /// The board with all of those, until its moves have been listed.
-    next: Option<PartialBoard>,
+    pub queens: Vec<Square>,
+    /// The board with all of those.
+    pub partial: PartialBoard,
     /// For each queen that it is trying, the other squares of her line.
     untried: Vec<Moves>,
 }
@@ -16,18 +16,18 @@ pub(crate) struct Search {
 impl Search {
     /// The search that begins with these `queens`, which make this `partial` board.
     pub fn new(queens: Vec<Square>, partial: PartialBoard) -> Self {
-        Self { queens, next: Some(partial), untried: vec![] }
+        Self { queens, partial, untried: vec![] }
     }
 
     /// Visits up to so many nodes. It breaks with a solution, or with `None` if there is none.
     pub fn advance(&mut self, board: &Board, nodes: u64) -> ControlFlow<Option<Solution>> {
         for _ in 0..nodes {
-            let Some(partial) = self.next else { return Break(None) };
-            if partial.is_solved() {
+            if self.partial.is_solved() {
                 self.queens.sort_by_key(|queen| queen.column);
                 return Break(Some(Solution(self.queens.iter().map(|queen| queen.row).collect())));
             }
-            self.next = self.step_from(partial.moves(board));
+            let Some(next) = self.step_from(self.partial.moves(board)) else { return Break(None) };
+            self.partial = next;
         }
         Continue(())
     }

@@ -44,7 +44,7 @@ impl Solutions {
             return;
         }
         let mut untried = attacks.safe_rows(size, 0);
-        if let Some(transposed) = self.transposed.as_ref().filter(|_| empty_columns > 0) {
+        if let Some(transposed) = &self.transposed {
             if empty_columns > MOST_COLUMNS_UNPROVEN && !self.can_complete() {
                 return;
             }

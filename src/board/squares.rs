@@ -11,7 +11,8 @@ use super::{MAX_N, Size};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Board {
     size: Size,
-    open: [u32; MAX_N as usize],
+    /// The row past the last has none, so that any number of queens is an index.
+    open: [u32; MAX_N as usize + 1],
 }
 
 impl Board {
@@ -22,7 +23,7 @@ impl Board {
 
     /// The board whose open squares are those for which `is_open(row, column)` holds.
     pub fn from_fn(size: Size, is_open: impl Fn(u32, u32) -> bool) -> Self {
-        let mut open = [0; MAX_N as usize];
+        let mut open = [0; _];
         for (row, column) in iproduct!(0..size.get(), 0..size.get()) {
             open[row as usize] |= u32::from(is_open(row, column)) << column;
         }

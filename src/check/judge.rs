@@ -17,11 +17,14 @@ const AGAIN: &str =
 #[derive(Default)]
 pub struct Judge {
     notation: Notation,
+    has_numbers: bool,
     pub report: Report,
     pub seen: Seen,
     first_valid: Option<u32>,
     /// Whether the first board lacks queens, like the first step of a search.
     starts_empty: bool,
+    /// The solutions of the wrong size.
+    misshapen: u64,
     /// The solutions that would meet the constraints if they were transposed.
     valid_transposed: u64,
     /// The solution in hand as x[column] = row, and the rows and diagonals that it has taken.
@@ -31,16 +34,11 @@ pub struct Judge {
 
 impl Judge {
     pub fn new(notation: Notation, task: &Task) -> Self {
-        let is_by_row = match notation {
-            Notation::Arrays => task.checker.by_row == Some(true),
-            Notation::Pairs => task.checker.by_row != Some(false),
-            _ => notation == Notation::Pictures,
-        };
-        Self { notation, report: Report { is_by_row, ..Report::default() }, ..Self::default() }
-    }
-
-    fn has_numbers(&self) -> bool {
-        matches!(self.notation, Notation::Arrays | Notation::Pairs)
+        let has_numbers = matches!(notation, Notation::Arrays | Notation::Pairs);
+        let chosen = task.checker.by_row.filter(|_| has_numbers);
+        let is_by_row = chosen.unwrap_or(matches!(notation, Notation::Pictures | Notation::Pairs));
+        let report = Report { is_by_row, ..Report::default() };
+        Self { notation, has_numbers, report, ..Self::default() }
     }
 
     pub fn judge(&mut self, candidate: Candidate, Task { checker, options, .. }: &Task) -> Result {
@@ -50,7 +48,7 @@ impl Judge {
             self.starts_empty = matches!(array, Err(Flaw::EmptyRow(_)))
                 || array.is_ok_and(|x| x.iter().all_equal());
         }
-        let chosen = checker.one_based.filter(|_| self.has_numbers()).map(i64::from);
+        let chosen = checker.one_based.filter(|_| self.has_numbers).map(i64::from);
         let usual = self.first_valid.map(|_| i64::from(self.report.is_one_based));
         let own = || array.map_or(0, |array| base_of(array.iter().copied(), array.len()));
         let base = chosen.or(base).or(usual).unwrap_or_else(own);
@@ -75,6 +73,7 @@ impl Judge {
                 self.report.first_invalid.push(Invalid { line, flaw });
                 self.report.first_invalid.truncate(MOST_LISTED);
                 self.report.invalid += 1;
+                self.misshapen += u64::from(flaw.is_of_shape());
             }
             Ok(()) => {
                 self.report.valid += 1;
@@ -133,16 +132,14 @@ impl Judge {
     pub fn finish(&self, has_valid: bool, totals: &Totals, checker: Checker) -> Result<Report> {
         let mut report = self.report.clone();
         let (as_read, transposed) = (report.valid, self.valid_transposed);
-        if self.has_numbers() && checker.by_row.is_none() && transposed > as_read {
+        if self.has_numbers && checker.by_row.is_none() && transposed > as_read {
             let [by_column, by_row] =
                 if report.is_by_row { [transposed, as_read] } else { [as_read, transposed] };
             return Err(CheckError::Transposed { by_column, by_row });
         }
-        let misshapen = report.first_invalid.iter().filter(|invalid| invalid.flaw.is_of_shape());
         let may_be_steps = self.starts_empty && has_valid;
         let may_be_notes = has_valid && report.valid == 0 && self.notation != Notation::Pictures;
-        let is_doubtful =
-            may_be_notes || may_be_steps || 2 * misshapen.count() as u64 > report.read();
+        let is_doubtful = may_be_notes || may_be_steps || 2 * self.misshapen > report.read();
         if let Some(invalid) = report.first_invalid.first().filter(|_| is_doubtful) {
             return unclear(invalid.line, UNSURE);
         }
@@ -155,13 +152,8 @@ impl Judge {
             (report.valid, report.repeated, report.first_repeated) = (report.valid - 1, 0, vec![]);
         }
         let order = if report.is_by_row { "x[row] = column" } else { "x[column] = row" };
-        let numbers = format!("from {} ({order})", u8::from(report.is_one_based));
-        report.form = match self.notation {
-            Notation::Pictures => "grids".to_owned(),
-            Notation::Squares => "chess squares".to_owned(),
-            Notation::Pairs => format!("pairs {numbers}"),
-            Notation::Arrays => format!("arrays {numbers}"),
-        };
+        let numbers = format!(" from {} ({order})", u8::from(report.is_one_based));
+        report.form = self.notation.to_string() + if self.has_numbers { &numbers } else { "" };
         Ok(report)
     }
 }

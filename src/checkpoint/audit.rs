@@ -36,18 +36,14 @@ impl Selection {
         recompute(paths, self, None, options)
     }
 
-    /// Fails with a unit that has no record.
-    fn among(&self, ledger: &Ledger) -> Result<Vec<u64>, u64> {
+    fn among(&self, ledger: &Ledger) -> Vec<u64> {
         match *self {
             Self::Sample { units, seed } => {
                 let units = units.min(ledger.len() as usize);
-                Ok(fastrand::Rng::with_seed(seed).choose_multiple(ledger.units(), units))
+                fastrand::Rng::with_seed(seed).choose_multiple(ledger.units(), units)
             }
-            Self::Units(ref units) => match units.iter().find(|&&unit| !ledger.has(unit)) {
-                Some(&lacking) => Err(lacking),
-                None => Ok(units.iter().copied().unique().collect()),
-            },
-            Self::All => Ok(ledger.units().collect()),
+            Self::Units(ref units) => units.iter().copied().unique().collect(),
+            Self::All => ledger.units().collect(),
         }
     }
 }
@@ -164,10 +160,11 @@ fn recompute(
     options: &Options,
 ) -> Result<Audit, Error> {
     let mut supervisor = Supervisor::new(options, options.color_setup("an audit")?);
-    let Combined { plan, mut ledger, .. } = Combined::read(paths, &|| supervisor.check())?;
-    let source = paths[0].as_ref();
-    let no_record = |unit| Fault::NoRecord { unit, units: plan.units() }.at(source);
-    let mut chosen = selection.among(&ledger).map_err(no_record)?;
+    let Combined { plan, path, mut ledger, .. } = Combined::read(paths, &|| supervisor.check())?;
+    let mut chosen = selection.among(&ledger);
+    if let Some(&unit) = chosen.iter().find(|&&unit| !ledger.has(unit)) {
+        return Err(Fault::NoRecord { unit, units: plan.units() }.at(path));
+    }
     let method_for = |unit| match options.method {
         Method::Auto => second_opinion(&ledger.methods(unit)),
         named => named,
@@ -176,12 +173,12 @@ fn recompute(
         let made_by = ledger.methods(unit);
         Recomputed { unit, method: method_for(unit), made_by, thirds }
     };
-    let is_audited_in = |own: &Ledger, unit| own.method_set(unit).contains(method_for(unit));
+    let is_audited_in = |own: &Ledger, unit| own.methods(unit).contains(&method_for(unit));
     // A count's own file has units that the other files lack, or is a copy of them. A copy has their
     // methods, which an audit repeats only if it is told to.
     let refuse_a_count = |own: &Ledger| {
         let is_copied =
-            |unit| own.method_set(unit) == ledger.method_set(unit) && !is_audited_in(own, unit);
+            |unit| own.method_bits(unit) == ledger.method_bits(unit) && !is_audited_in(own, unit);
         let lacking = own.units().find(|&unit| !ledger.has(unit));
         let copied = || own.units().next().filter(|_| own.units().all(is_copied));
         lacking.or_else(copied).map_or(Ok(()), |unit| Err(Fault::NotThisAudit { unit }))
@@ -190,7 +187,7 @@ fn recompute(
     let (mut writer, mut own) = (None, Ledger::default());
     if let Some((checkpoint, shard)) = saving {
         chosen.retain(|&unit| shard.owner(unit) == shard);
-        let given = Some((&plan, source));
+        let given = Some((&plan, path));
         let (file, saved) =
             checkpoint.open((plan.board, shard), given, &refuse_a_count, &mut supervisor)?;
         (writer, own) = (Some(file), saved.ledger);
@@ -209,10 +206,13 @@ fn recompute(
         let share = |count: usize| count as f64 / chosen.len() as f64;
         let total_cost = job.work.cost_of_all(&units) / share(units.len());
         let scope = Scope { units: units.into_iter(), total_cost, done: share(recomputed.len()) };
-        let mut keep = |Finished { unit, result, .. }| recomputed.push(found(unit, result));
+        let mut keep = |Finished { unit, subtotal, .. }| recomputed.push(found(unit, subtotal));
         let outcome = match &mut writer {
             Some(writer) => writer.append(&supervisor, &job, scope, &mut keep),
-            None => supervisor.run(&job, scope, &mut keep),
+            None => supervisor.run(&job, scope, &mut |finished| {
+                finished.into_iter().for_each(&mut keep);
+                Ok(())
+            }),
         };
         if let Err(Error::Stopped(stop)) = outcome {
             stopped = Some(stop);

@@ -12,7 +12,7 @@ use crate::run::StopCheck;
 pub struct Combined<'a> {
     /// The plan of the first header, and its file.
     pub plan: Plan,
-    path: &'a Path,
+    pub path: &'a Path,
     /// The number of shards, if all headers have the same.
     pub shards: Option<u32>,
     pub ledger: Ledger,

@@ -17,8 +17,8 @@ use crate::run::{
 /// The share of an [`attempt`]'s time that goes to sampling the count. Its audits have the rest.
 const COUNT_SHARE: f64 = 0.6;
 
-/// The units of a sample that shows fewer than 1 unit in 20 to be wrong.
-const SAMPLE: usize = 59;
+/// The smallest sample of an audit that shows fewer than 1 unit in 20 to be wrong.
+pub const GOOD_SAMPLE: u64 = 59;
 
 /// Bundles of so many units cost about as much for each as full ones.
 const NEARLY_FULL: usize = 4;
@@ -37,7 +37,7 @@ pub struct Attempt {
     pub units: u64,
     /// About the size of all of its files together.
     pub file_bytes: u64,
-    /// About the time on one core that an audit of 59 random units takes for each of them.
+    /// About the time on one core that an audit of [`GOOD_SAMPLE`] random units takes for each of them.
     pub audit_seconds_per_unit: f64,
     /// About the core time of an audit of every unit. That is less for each, since they share work.
     pub full_audit_core_seconds: f64,
@@ -97,7 +97,8 @@ pub fn attempt(n: u32, options: &Options) -> Result<Attempt, Error> {
             rate => rate.map(|rate| Some(rate.mean() * audit.work.total_cost())),
         }
     };
-    let [few, all] = [SAMPLE, BUNDLED_AT_ONCE].map(|most| scatter(units).take(most).collect_vec());
+    let first = |most| scatter(units).take(most).collect_vec();
+    let (few, all) = (first(GOOD_SAMPLE as usize), first(BUNDLED_AT_ONCE));
     let are_alike = few == all || audit.work.bundles(few.clone()).len() * NEARLY_FULL <= few.len();
     let for_all = audit_seconds(all, if are_alike { 1.0 } else { 0.5 })?;
     let for_few = if are_alike { for_all } else { audit_seconds(few, 1.0)? };

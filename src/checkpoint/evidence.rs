@@ -7,24 +7,9 @@
 use crate::error::Error;
 use crate::method::Method;
 
-/// The methods that gave a subtotal, with a bit for each, and one for all that are not known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MethodSet(u8);
-
-/// This does not compile if the methods leave no bit for it.
-const UNKNOWN: u8 = 1 << Method::ALL.len();
-
-impl MethodSet {
-    /// The name `auto` says no more than none.
-    pub fn with(self, method: Option<Method>) -> Self {
-        let known = method.filter(|&method| method != Method::Auto);
-        Self(self.0 | known.map_or(UNKNOWN, |method| 1 << method as u8))
-    }
-
-    pub fn contains(self, method: Method) -> bool {
-        self.0 & 1 << method as u8 != 0
-    }
-}
+/// Each method has a bit in a subtotal's `methods`. That of `auto` stands for all that are not known.
+const UNKNOWN: u8 = 1 << Method::Auto as u8;
+const _: () = assert!(Method::ALL.len() <= u8::BITS as usize);
 
 /// How well the subtotals of some units are borne out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,7 +38,7 @@ struct Subtotal {
     /// Its unit's place in the page, by which that is sorted.
     place: u8,
     thirds: u64,
-    methods: MethodSet,
+    methods: u8,
 }
 
 /// The subtotal of each unit that has a record, and the methods that gave it.
@@ -70,12 +55,12 @@ impl Ledger {
         let page = &mut self.pages[page];
         let found = page.binary_search_by_key(&place, |subtotal| subtotal.place);
         let index = found.unwrap_or_else(|index| {
-            page.insert(index, Subtotal { place, thirds, methods: MethodSet(0) });
+            page.insert(index, Subtotal { place, thirds, methods: 0 });
             index
         });
         let known = &mut page[index];
         if known.thirds == thirds {
-            known.methods = known.methods.with(method);
+            known.methods |= 1 << method.unwrap_or(Method::Auto) as u8;
         }
         known.thirds == thirds
     }
@@ -97,12 +82,12 @@ impl Ledger {
 
     /// The methods that gave it that subtotal. Format 1 names none.
     pub fn methods(&self, unit: u64) -> Vec<Method> {
-        let methods = self.method_set(unit);
-        Method::ALL.iter().copied().filter(|&method| methods.contains(method)).collect()
+        let known = self.method_bits(unit) & !UNKNOWN;
+        Method::ALL.iter().copied().filter(|&method| known & 1 << method as u8 != 0).collect()
     }
 
-    pub(super) fn method_set(&self, unit: u64) -> MethodSet {
-        self.get(unit).map_or(MethodSet(0), |subtotal| subtotal.methods)
+    pub(super) fn method_bits(&self, unit: u64) -> u8 {
+        self.get(unit).map_or(0, |subtotal| subtotal.methods)
     }
 
     /// The units that have a record, in order.
@@ -152,12 +137,12 @@ impl Ledger {
         {
             support.recorded += 1;
             // The rule. A method that is not known may be one of the known ones again.
-            match (methods.0 & !UNKNOWN).count_ones() {
+            match (methods & !UNKNOWN).count_ones() {
                 2.. => {
                     support.confirmed += 1;
                     confirmed_thirds += u128::from(thirds);
                 }
-                1 if methods.0 & UNKNOWN != 0 => support.method_unknown += 1,
+                1 if methods & UNKNOWN != 0 => support.method_unknown += 1,
                 _ => {}
             }
         }

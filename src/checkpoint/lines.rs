@@ -23,15 +23,14 @@ pub struct LineReader<'a> {
     rest: Vec<u8>,
     /// Counted from 1.
     pub number: u64,
-    /// Its offsets in the file.
-    start: u64,
+    /// Where it ends in the file.
     end: u64,
 }
 
 impl<'a> LineReader<'a> {
     pub fn new(file: impl Read + 'a, path: &'a Path, stop: StopCheck<'a>) -> Self {
         let source = BufReader::new(Box::new(file) as _);
-        Self { source, path, stop, line: vec![], rest: vec![], number: 0, start: 0, end: 0 }
+        Self { source, path, stop, line: vec![], rest: vec![], number: 0, end: 0 }
     }
 
     fn read(&mut self) -> Result<bool, Error> {
@@ -49,7 +48,7 @@ impl<'a> LineReader<'a> {
     }
 
     pub fn advance(&mut self) -> Result<bool, Error> {
-        (self.number, self.start) = (self.number + u64::from(self.rest.is_empty()), self.end);
+        self.number += u64::from(self.rest.is_empty());
         self.read()
     }
 
@@ -64,8 +63,9 @@ impl<'a> LineReader<'a> {
 
     /// Ends the current line before `word`, if that is in it.
     pub fn split_before(&mut self, word: &str) -> bool {
-        let place = self.line.windows(word.len()).position(|part| part == word.as_bytes());
-        place.map(|place| self.put_back(place)).is_some()
+        memchr::memmem::find(&self.line, word.as_bytes())
+            .map(|place| self.put_back(place))
+            .is_some()
     }
 
     /// Leaves the current line from `place` on to be read again.
@@ -92,7 +92,7 @@ impl<'a> LineReader<'a> {
     }
 
     pub fn end_of_text(&self) -> u64 {
-        self.start + self.text().len() as u64
+        self.end - (self.line.len() - self.text().len()) as u64
     }
 
     pub fn is_ended(&self) -> bool {

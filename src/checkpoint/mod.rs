@@ -34,7 +34,7 @@ mod shard;
 mod writer;
 
 pub use audit::{Audit, Recomputed, Selection, WrongUnit, audit};
-pub use estimate::{Attempt, attempt};
+pub use estimate::{Attempt, GOOD_SAMPLE, attempt};
 pub use evidence::{Ledger, Support};
 pub(crate) use header::VERSION;
 #[doc(hidden)]

@@ -112,6 +112,7 @@ impl<'a> Reader<'a> {
     pub fn conflict(&self, record: Record, paths: &[impl AsRef<Path>]) -> Error {
         let (unit, second) = (record.unit, self.origin(record).into());
         match origins(paths, &self.header.plan, &[unit], self.lines.stop) {
+            Ok(first) if first[0].thirds == record.thirds.into() => line_is_lost(paths),
             Ok(mut first) => Error::Conflict { unit, first: first.remove(0).into(), second },
             Err(error) => error,
         }
@@ -150,7 +151,10 @@ pub fn origins(
             }
         }
     }
+    origins.into_iter().map(|origin| origin.ok_or_else(|| line_is_lost(paths))).collect()
+}
+
+fn line_is_lost(paths: &[impl AsRef<Path>]) -> Error {
     let reason = "a record is wrong or disputed, but its line cannot be named, because the file has changed or is a pipe";
-    let changed = || Fault::Read(io::Error::other(reason)).at(paths[0].as_ref());
-    origins.into_iter().map(|origin| origin.ok_or_else(changed)).collect()
+    Fault::Read(io::Error::other(reason)).at(paths[0].as_ref())
 }

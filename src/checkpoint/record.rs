@@ -69,11 +69,6 @@ pub enum Entry {
 }
 
 impl Record {
-    /// Whether it has more than [`NOT_SAID`] about what made it.
-    pub fn names_its_run(&self) -> bool {
-        !self.core_time.is_zero() || self.run != 0 || self.method.is_some()
-    }
-
     pub fn text(&self, header: &Header) -> String {
         let Self { unit, thirds, took, clock, core_time, run, method } = self;
         let [took, clock, core_time] = [took, clock, core_time].map(Duration::as_millis);
@@ -140,10 +135,7 @@ impl Note {
 impl Entry {
     /// A record or a note, or the reason why the line is neither.
     pub fn parse(line: &[u8], header: &Header) -> Result<Self, &'static str> {
-        let malformed = match header.is_format_1 {
-            true => "expected four numbers and a checksum",
-            false => "expected a record or the note of a run",
-        };
+        let malformed = "expected a record or the note of a run";
         let line = str::from_utf8(line).or(Err(malformed))?;
         let (fields, sum) = line.rsplit_once(' ').ok_or(malformed)?;
         let entry = match (header.is_format_1, fields.strip_prefix(NOTE)) {

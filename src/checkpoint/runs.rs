@@ -54,7 +54,8 @@ impl Section {
     pub fn record(&mut self, path: &Path, shard: Shard, record: Record) {
         let first = *self.first.get_or_insert(record);
         self.clock = self.clock.max(record.clock);
-        let is_named = record.names_its_run();
+        // A record that was first written in format 1 has none of these.
+        let is_named = record.run != 0 || record.method.is_some() || !record.core_time.is_zero();
         let name = if is_named { Either::Left(record.run) } else { Either::Right(first) };
         let run = self.runs.entry((shard, name)).or_insert_with(|| Run {
             path: path.to_owned(),

@@ -1,7 +1,6 @@
 //! One run on a checkpoint: counting the units that it lacks, and appending their records.
 
 use std::path::Path;
-use std::time::Duration;
 
 use cpu_time::ProcessTime;
 
@@ -10,7 +9,7 @@ use super::{Header, Ledger, Reader, Saved};
 use crate::disk::Journal;
 use crate::error::{Change, Error, Fault, InFile};
 use crate::method::scatter;
-use crate::run::{Finished, Job, Recorder, SavedUnits, Scope, StopCheck, Supervisor};
+use crate::run::{Finished, Job, SavedUnits, Scope, StopCheck, Supervisor};
 
 /// Progress is measured against the costs of at most so many units, which stand for the rest.
 const COSTED_UNITS: usize = 1 << 16;
@@ -48,7 +47,7 @@ impl Writer<'_> {
             done: if cost_of_all > 0.0 { cost_of_done / cost_of_all } else { 1.0 },
         };
         let mut thirds = 0;
-        self.append(supervisor, &job, scope, &mut |finished| thirds += finished.result)?;
+        self.append(supervisor, &job, scope, &mut |finished| thirds += finished.subtotal)?;
         Ok(thirds)
     }
 
@@ -60,18 +59,32 @@ impl Writer<'_> {
         scope: Scope<impl Iterator<Item = u64> + Send>,
         written: &mut dyn FnMut(Finished),
     ) -> Result<(), Error> {
-        let (path, started, note) = (self.path, ProcessTime::now(), Note::new(supervisor.setup));
-        if !std::mem::replace(&mut self.ends_as_ours, true) {
-            self.journal.append(&self.header.text).in_file(path)?;
+        let Self { path, journal, header, ends_as_ours } = self;
+        let (started, note) = (ProcessTime::now(), Note::new(supervisor.setup));
+        if !std::mem::replace(ends_as_ours, true) {
+            journal.append(&header.text).in_file(path)?;
         }
-        self.journal.append(&note.text(&self.header)).in_file(path)?;
+        journal.append(&note.text(header)).in_file(path)?;
 
-        let mut run = Appending { writer: self, supervisor, run: note.run, started, written };
-        let outcome = supervisor.run(job, scope, &mut run);
-        self.journal.sync().in_file(path)?;
+        let (run, method) = (note.run, Some(supervisor.setup.method));
+        let outcome = supervisor.run(job, scope, &mut |finished| {
+            let Some(finished @ Finished { unit, subtotal, took }) = finished else {
+                return journal.check().and_then(|()| journal.sync_if_due()).in_file(path);
+            };
+            let thirds = u64::try_from(subtotal).ok().filter(|&thirds| thirds < THIRDS_LIMIT);
+            let thirds = thirds.ok_or(Error::Overflow)?;
+            let (clock, core_time) = (supervisor.elapsed(), started.elapsed());
+            let record = Record { unit, thirds, took, clock, core_time, run, method };
+            journal.append(&record.text(header)).in_file(path)?;
+            let one_more = |saved: SavedUnits| SavedUnits { done: saved.done + 1, ..saved };
+            supervisor.saved.update(|saved| saved.map(one_more));
+            written(finished);
+            Ok(())
+        });
+        journal.sync().in_file(path)?;
         // Neither a result nor a stop may claim that the work is saved, unless it is.
         if matches!(outcome, Ok(()) | Err(Error::Stopped(_))) {
-            self.journal.check().in_file(path)?;
+            journal.check().in_file(path)?;
         }
         outcome
     }
@@ -84,36 +97,5 @@ impl Writer<'_> {
         let is_intact = is_ours && is_whole(Saved::read(reader, false, &[])?.ledger);
         let overwritten = Fault::Changed { change: Change::Overwritten, rescued: None };
         is_intact.then_some(()).ok_or(overwritten).in_file(self.path)
-    }
-}
-
-/// A run that appends each finished unit to the file.
-struct Appending<'a, 'file> {
-    writer: &'a mut Writer<'file>,
-    supervisor: &'a Supervisor<'a>,
-    /// The number in its note.
-    run: u32,
-    started: ProcessTime,
-    written: &'a mut dyn FnMut(Finished),
-}
-
-impl Recorder for Appending<'_, '_> {
-    fn record(&mut self, finished: Finished, clock: Duration) -> Result<(), Error> {
-        let Finished { unit, result, took } = finished;
-        let thirds = u64::try_from(result).ok().filter(|&thirds| thirds < THIRDS_LIMIT);
-        let thirds = thirds.ok_or(Error::Overflow)?;
-        let (core_time, method) = (self.started.elapsed(), Some(self.supervisor.setup.method));
-        let record = Record { unit, thirds, took, clock, core_time, run: self.run, method };
-        let Writer { path, journal, header, .. } = self.writer;
-        journal.append(&record.text(header)).in_file(path)?;
-        let one_more = |saved: SavedUnits| SavedUnits { done: saved.done + 1, ..saved };
-        self.supervisor.saved.update(|saved| saved.map(one_more));
-        (self.written)(finished);
-        Ok(())
-    }
-
-    fn tick(&mut self) -> Result<(), Error> {
-        let Writer { path, journal, .. } = self.writer;
-        journal.check().and_then(|()| journal.sync_if_due()).in_file(path)
     }
 }

@@ -27,7 +27,11 @@ pub enum Fault {
     ReadOnlyFolder { folder: PathBuf },
 
     /// Something else changed it during the count. If it lost its name, `rescued` is a copy of it.
-    #[error("{change} while it was in use; {}", change.way_on(rescued.as_deref()))]
+    #[error("{change} while it was in use; {}", match (rescued, change) {
+        (Some(copy), _) => format!("all of its records are kept in {}", copy.display()),
+        (None, Change::Extended) => "run the same command again once that process has ended".into(),
+        (None, _) => "run the same command again to redo what was lost".into(),
+    })]
     #[non_exhaustive]
     Changed { change: Change, rescued: Option<PathBuf> },
 
@@ -122,19 +126,6 @@ pub enum Change {
     /// It no longer reads as it was written.
     #[error("it was overwritten")]
     Overwritten,
-}
-
-impl Change {
-    /// What the user can do about it.
-    fn way_on(self, rescued: Option<&Path>) -> String {
-        match rescued {
-            Some(copy) => format!("all of its records are kept in {}", copy.display()),
-            None if self == Self::Extended => {
-                "run the same command again once that process has ended".into()
-            }
-            None => "run the same command again to redo what was lost".into(),
-        }
-    }
 }
 
 impl Fault {

@@ -80,11 +80,6 @@ pub(crate) trait Work: Sync {
         (0..self.units()).map(|unit| self.cost(unit)).sum()
     }
 
-    /// Whether a cost is about the unit's seconds on one core.
-    fn costs_seconds(&self) -> bool {
-        false
-    }
-
     /// A unit's subtotal. Unless it fails, it has reported all of `tracker` as done.
     fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128>;
 

@@ -12,9 +12,7 @@ pub fn scatter(len: u64) -> impl Iterator<Item = u64> {
     }
     // A jump with no factor in common with `len` visits every number before it repeats.
     let jump = ((len as f64 * GOLDEN) as u64..len).find(|&jump| gcd(len, jump) == 1).unwrap_or(1);
-    std::iter::successors(Some(0), move |last| (last + jump).checked_rem(len))
-        .skip(1)
-        .take(len as usize)
+    (1..=len).map(move |step| (u128::from(step) * u128::from(jump) % u128::from(len)) as u64)
 }
 
 #[test]

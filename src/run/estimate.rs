@@ -4,16 +4,16 @@
 //! share. So a poor cost model widens the range, but does not bias the estimate.
 
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
 use super::{Allotment, MoreMemory, Pace, Rate};
-use super::{Finished, Job, Options, Setup, StopCause, Supervisor, cpus, question};
+use super::{Job, Options, Setup, StopCause, Supervisor, cpus, question};
 use crate::board::{MAX_N, Size};
 use crate::error::Error;
-use crate::method::{BUNDLED_AT_ONCE, GOLDEN, Method, Probe, Tracker, WorkError};
+use crate::method::{BUNDLED_AT_ONCE, GOLDEN, Method, Probe, Tracker, WorkError, lock};
 
 /// Sampling ends once the margin of error is this small a share of the mean.
 const PRECISE: f64 = 0.04;
@@ -153,29 +153,27 @@ pub fn sampled_rate(
     let allotment = Allotment { threads, units_at_once: threads, ..job.allotment };
 
     // Samples in flight get time to end, so that few are cut off.
-    let (mut rate, mut cut_off, enough) = (Rate::default(), vec![], AtomicBool::new(false));
+    let (rate, cut_off) = (Mutex::new(Rate::default()), Mutex::new(vec![]));
     let draws = (0..draws).take_while(|&draw| {
-        draw == 0 || !enough.load(Ordering::Relaxed) && start.elapsed() < limit * 3 / 4
+        let (rate, spent) = (lock(&rate), start.elapsed());
+        let outlasts_the_count = spent.as_secs_f64() > 4.0 * rate.mean() * total_cost;
+        let is_settled = outlasts_the_count || rate.margin() < PRECISE;
+        let is_enough = rate.finished >= FEWEST_SAMPLES && is_settled;
+        draw == 0 || !is_enough && spent < limit * 3 / 4
     });
-    let mut record = |Finished { result, took, .. }| {
-        let Some(sample) = result else { return cut_off.push(took) };
-        rate.add(sample, took);
-        let outlasts_the_count = start.elapsed().as_secs_f64() > 4.0 * rate.mean() * total_cost;
-        if rate.finished >= FEWEST_SAMPLES && (outlasts_the_count || rate.margin() < PRECISE) {
-            enough.store(true, Ordering::Relaxed);
-        }
-    };
     let sample = |draw: &[u64], tracker: Tracker| {
         let point = (0.5 + draw[0] as f64 * GOLDEN).fract() * all;
         let bundle = &bundles[ends.partition_point(|&end| end < point)];
-        let random = fastrand::Rng::with_seed(draw[0]);
+        let (random, begun) = (fastrand::Rng::with_seed(draw[0]), Instant::now());
         match work.sample(bundle, &mut Probe { random, tracker: tracker.part(0.0) }) {
-            Err(WorkError::CalledOff) => Ok(vec![None]),
-            seconds => Ok(vec![Some(seconds? / work.cost_of_all(bundle))]),
+            Err(WorkError::CalledOff) => lock(&cut_off).push(begun.elapsed()),
+            seconds => lock(&rate).add(seconds? / work.cost_of_all(bundle), begun.elapsed()),
         }
+        Ok(vec![0])
     };
     let draws = draws.map(|draw| vec![draw]);
-    let outcome = supervisor.perform(sample, allotment, draws, Pace::default(), &mut record);
+    let outcome = supervisor.perform(sample, allotment, draws, Pace::default(), &mut |_| Ok(()));
+    let (mut rate, cut_off) = (std::mem::take(&mut *lock(&rate)), lock(&cut_off).clone());
     match outcome.and_then(|()| if cut_off.is_empty() { Ok(()) } else { supervisor.check() }) {
         Err(Error::Stopped(stop)) if stop.cause == StopCause::TimeLimit && rate.finished > 0 => {}
         outcome => outcome?,

@@ -19,6 +19,8 @@ pub struct Job<W: Work + ?Sized = dyn Work> {
     pub allotment: Allotment,
     /// The subtotals add up to so many times the number of solutions.
     pub scale: u32,
+    /// Whether a cost is about the unit's seconds on one core.
+    pub costs_seconds: bool,
 }
 
 /// The threads worth starting. See [`Options::threads`].
@@ -35,7 +37,7 @@ impl<W: Work + ?Sized> Job<W> {
     ) -> Result<Self, Error> {
         let allowed = options.memory.unwrap_or(u64::MAX);
         let allotment = Allotment::per_thread(BACKTRACKING_BYTES, useful_threads(setup), allowed)?;
-        Ok(Self { work: work(allotment.threads), allotment, scale: 1 })
+        Ok(Self { work: work(allotment.threads), allotment, scale: 1, costs_seconds: false })
     }
 }
 
@@ -61,6 +63,6 @@ impl Job {
         let (allotment, budget) =
             Allotment::with_budget(&plan, &*kernel, (threads, cpus()), allowed, ample)?;
         let work = ColorSplit::new(plan, kernel, Means { backend: options.backend()?, budget });
-        Ok(Self { work: Box::new(work), allotment, scale: THIRDS })
+        Ok(Self { work: Box::new(work), allotment, scale: THIRDS, costs_seconds: true })
     }
 }

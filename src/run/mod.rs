@@ -36,7 +36,7 @@ pub use solve::{first_solution, solutions, solutions_with, solve, solve_first};
 pub use squares::{Squares, squares, squares_in_row};
 pub(crate) use stop::StopCheck;
 pub use stop::{Cancel, SavedUnits, Stop, StopCause};
-pub(crate) use supervisor::{Finished, Recorder, Scope, Supervisor};
+pub(crate) use supervisor::{Finished, Scope, Supervisor};
 pub use tree::{Tree, tree};
 
 use self::{memory::Allotment, progress::Pace, rate::Rate};

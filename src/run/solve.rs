@@ -89,11 +89,12 @@ pub fn solve_first(n: u32, options: &Options) -> Result<Option<Solution>, Error>
 fn any(board: Board, supervisor: &mut Supervisor) -> Result<Option<Solution>, Error> {
     let (options, work) = (supervisor.options, |_| Box::new(Completion::new(board)));
     let mut job = supervisor.prepare(|setup| Job::backtracking(setup, options, work))?;
+    // Progress is the share of all subtrees that have been searched to their end.
+    let total_cost = job.work.total_cost();
     while let units @ 1.. = job.work.units() {
-        let total_cost = job.work.total_cost();
         // In their order, because a solution ends only the units after its own.
         let scope = Scope { units: 0..units, total_cost, done: 1.0 - units as f64 / total_cost };
-        supervisor.run(&job, scope, &mut |_| {})?;
+        supervisor.run(&job, scope, &mut |_| Ok(()))?;
         if let Some(solution) = job.work.end_round() {
             return Ok(Some(solution));
         }

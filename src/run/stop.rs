@@ -1,6 +1,5 @@
 //! Asking a count to stop, and where it stopped.
 
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -12,7 +11,13 @@ use crate::error::Error;
 pub type StopCheck<'a> = &'a dyn Fn() -> Result<(), Error>;
 
 /// A count that ended early. It has no partial sum, which could be taken for a result.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, derive_more::Display)]
+// The share is rounded down, so that an unfinished count never reads as 100%.
+#[display(
+    "{cause} after {:.1} s, {:.2}% done",
+    progress.elapsed.as_secs_f64(),
+    (progress.fraction * 1e4).floor().min(9999.0) / 100.0
+)]
 #[non_exhaustive]
 pub struct Stop {
     /// What ended it.
@@ -38,25 +43,15 @@ pub struct SavedUnits {
 }
 
 /// What ended a count early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum StopCause {
     /// Its [`Cancel`] was triggered.
+    #[display("interrupted")]
     Cancelled,
     /// Its time limit passed.
+    #[display("time limit reached")]
     TimeLimit,
-}
-
-impl fmt::Display for Stop {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cause = match self.cause {
-            StopCause::Cancelled => "interrupted",
-            StopCause::TimeLimit => "time limit reached",
-        };
-        // Rounded down, so that an unfinished count never reads as 100%.
-        let percent = (self.progress.fraction * 1e4).floor().min(9999.0) / 100.0;
-        write!(f, "{cause} after {:.1} s, {percent:.2}% done", self.progress.elapsed.as_secs_f64())
-    }
 }
 
 /// Stops counts from another thread. Clones share one switch. One that is made `from` a flag is

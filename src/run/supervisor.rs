@@ -8,6 +8,7 @@ use std::{cell::Cell, io};
 
 use itertools::Itertools;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use scopeguard::defer_on_unwind;
 
 use super::{Allotment, Job, Options, Pace, Progress, SavedUnits, Setup, Stop, StopCause};
 use super::{cpus, exact_quotient};
@@ -21,32 +22,18 @@ const POLL: Duration = Duration::from_millis(20);
 /// The time between two reports of progress.
 const REPORT: Duration = Duration::from_millis(100);
 
-/// A unit that is done. Its result is a subtotal, except in an estimate.
+/// A unit that is done.
 #[derive(Clone, Copy, Debug)]
-pub struct Finished<T = u128> {
+pub struct Finished {
     pub unit: u64,
-    pub result: T,
+    pub subtotal: u128,
     /// The units of a bundle have equal shares of its time.
     pub took: Duration,
 }
 
-/// Where results go. It is called on the supervising thread only.
-pub trait Recorder<T = u128> {
-    /// `elapsed` is the time of the whole count so far.
-    fn record(&mut self, finished: Finished<T>, elapsed: Duration) -> Result<(), Error>;
-
-    /// Called several times a second.
-    fn tick(&mut self) -> Result<(), Error> {
-        Ok(())
-    }
-}
-
-impl<T, F: FnMut(Finished<T>)> Recorder<T> for F {
-    fn record(&mut self, finished: Finished<T>, _: Duration) -> Result<(), Error> {
-        self(finished);
-        Ok(())
-    }
-}
+/// Where subtotals go. It is called on the supervising thread only: with each unit that is done,
+/// and several times a second with `None`.
+type Recorder<'a> = &'a mut dyn FnMut(Option<Finished>) -> Result<(), Error>;
 
 /// The units to run, and what progress is measured against.
 pub struct Scope<I> {
@@ -67,17 +54,6 @@ pub struct Supervisor<'a> {
     /// Whether a checkpoint has the finished units.
     pub is_saving: bool,
     pub saved: Cell<Option<SavedUnits>>,
-}
-
-/// Stops the other threads if the one that holds it panics.
-struct StopOnPanic<'a>(&'a TrackerState);
-
-impl Drop for StopOnPanic<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.stop();
-        }
-    }
 }
 
 fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
@@ -108,7 +84,10 @@ impl<'a> Supervisor<'a> {
         let total_cost = job.work.total_cost() / (1.0 - done);
         let mut sum = 0;
         let scope = Scope { units: scatter(job.work.units()), total_cost, done };
-        self.run(job, scope, &mut |finished: Finished| sum += finished.result)?;
+        self.run(job, scope, &mut |finished| {
+            sum += finished.map_or(0, |finished| finished.subtotal);
+            Ok(())
+        })?;
         exact_quotient(sum, job.scale)
     }
 
@@ -117,12 +96,12 @@ impl<'a> Supervisor<'a> {
         &self,
         job: &Job<W>,
         scope: Scope<impl Iterator<Item = u64> + Send>,
-        recorder: &mut impl Recorder,
+        record: Recorder,
     ) -> Result<(), Error> {
         self.options.on_start.call(&());
         let (work, Scope { mut units, total_cost, done }) = (&*job.work, scope);
         let cores = job.allotment.threads.min(cpus()) as f64;
-        let predicted = work.costs_seconds().then_some(total_cost / cores);
+        let predicted = job.costs_seconds.then_some(total_cost / cores);
         let bundles = std::iter::repeat_with(|| units.by_ref().take(BUNDLED_AT_ONCE).collect_vec())
             .take_while(|units| !units.is_empty())
             .flat_map(|units| work.bundles(units));
@@ -130,18 +109,18 @@ impl<'a> Supervisor<'a> {
             work.subtotals(bundle, tracker.part(work.cost_of_all(bundle) / total_cost))
         };
         let pace = Pace { before: done, predicted, ..Pace::default() };
-        self.perform(subtotals, job.allotment, bundles, pace, recorder)
+        self.perform(subtotals, job.allotment, bundles, pace, record)
     }
 
-    /// Calls `task` for each bundle, with a tracker on the whole run. The task gives a result for
+    /// Calls `task` for each bundle, with a tracker on the whole run. The task gives a subtotal for
     /// each unit. The `pace` has what is known of the run before it begins.
-    pub(super) fn perform<T: Send>(
+    pub(super) fn perform(
         &self,
-        task: impl Fn(&[u64], Tracker) -> WorkResult<Vec<T>> + Sync,
+        task: impl Fn(&[u64], Tracker) -> WorkResult<Vec<u128>> + Sync,
         allotment: Allotment,
         bundles: impl Iterator<Item = Vec<u64>> + Send,
         pace: Pace,
-        recorder: &mut impl Recorder<T>,
+        record: Recorder,
     ) -> Result<(), Error> {
         let (state, bundles, task) = (&TrackerState::default(), &Mutex::new(bundles), &task);
         let begun = Instant::now();
@@ -154,15 +133,15 @@ impl<'a> Supervisor<'a> {
 
         thread_pool(allotment.threads)?.in_place_scope(|pool| {
             // Some threads each see one bundle after another through. The rest, and these once the
-            // bundles run out, steal from those in progress.
+            // bundles run out, steal from those in progress. A thread that panics stops the others.
             pool.spawn_broadcast(move |_, thread| {
-                let _guard = StopOnPanic(state);
+                defer_on_unwind! { state.stop() }
                 let takes_bundles = thread.index() < allotment.units_at_once;
                 while takes_bundles && let Some(bundle) = next_bundle() {
                     let (start, tracker) = (Instant::now(), state.tracker(1.0));
                     let outcome = tracker.check().and_then(|()| task(&bundle, tracker));
                     let took = start.elapsed() / bundle.len() as u32;
-                    let each = move |(unit, result)| Finished { unit, result, took };
+                    let each = move |(unit, subtotal)| Finished { unit, subtotal, took };
                     let finished = outcome.map(|all| bundle.into_iter().zip_eq(all).map(each));
                     let has_failed = finished.is_err();
                     if sender.send(finished).is_err() || has_failed {
@@ -171,16 +150,12 @@ impl<'a> Supervisor<'a> {
                 }
             });
 
-            let _guard = StopOnPanic(state);
+            defer_on_unwind! { state.stop() }
             let (mut cause, mut is_whole, mut reported) = (None, true, begun);
             let mut supervise = || loop {
-                if cause.is_none() {
-                    cause = self.stop_cause().inspect(|_| state.stop());
-                }
+                cause = cause.or_else(|| self.stop_cause().inspect(|_| state.stop()));
                 match results.recv_timeout(POLL) {
-                    Ok(Ok(mut finished)) => {
-                        finished.try_for_each(|unit| recorder.record(unit, self.elapsed()))?;
-                    }
+                    Ok(Ok(mut finished)) => finished.try_for_each(|unit| record(Some(unit)))?,
                     Ok(Err(WorkError::CalledOff)) => is_whole = false,
                     Ok(Err(WorkError::Overflow)) => return Err(Error::Overflow),
                     Err(RecvTimeoutError::Timeout) => {}
@@ -188,7 +163,7 @@ impl<'a> Supervisor<'a> {
                 }
                 if reported.elapsed() >= REPORT {
                     reported = Instant::now();
-                    recorder.tick()?;
+                    record(None)?;
                     self.options.on_progress.call(&progress());
                 }
             };
@@ -243,7 +218,7 @@ mod tests {
     fn a_full_counter_stops_every_thread_and_fails_the_count() {
         let options = Options::new();
         let allotment = Allotment::per_thread(1, 4, u64::MAX).unwrap();
-        let job = Job { work: Box::new(Overflowing), allotment, scale: 1 };
+        let job = Job { work: Box::new(Overflowing), allotment, scale: 1, costs_seconds: false };
         let outcome = Supervisor::new(&options, options.setup(8).unwrap()).solutions(&job, 0.0);
         assert!(matches!(outcome, Err(Error::Overflow)), "{outcome:?}");
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Job, Options, Setup, Supervisor, count::verify};
+use crate::board::Symmetry;
 use crate::error::Error;
 use crate::method::{Method, backtrack::NodeCount, lock};
 use crate::simd::Simd;
@@ -39,7 +40,8 @@ impl Tree {
 /// As for [`count`](crate::count).
 pub fn tree(n: u32, options: &Options) -> Result<Tree, Error> {
     let board = options.board(n)?;
-    let setup = Setup { simd: Simd::Portable, ..options.setup_with(Method::Bitmask)? };
+    let mirror = Some(board.has(Symmetry::RowMirror));
+    let setup = Setup { mirror, simd: Simd::Portable, ..options.setup_with(Method::Bitmask)? };
     let mut supervisor = Supervisor::new(options, setup);
     let work = |threads| Box::new(NodeCount::new(board, threads));
     let job = supervisor.prepare(|setup| Job::backtracking(setup, options, work))?;

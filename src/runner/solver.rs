@@ -58,6 +58,10 @@ impl<R: Read> Read for Summed<R> {
     }
 }
 
+fn filled(word: &str, n: u32, threads: u32) -> String {
+    word.replace("{n}", &n.to_string()).replace("{threads}", &threads.to_string())
+}
+
 /// The files that a word of a command may stand for. Java and Python leave out a file's ending.
 fn files_named(word: String) -> impl Iterator<Item = PathBuf> {
     let program = program::file(&word).filter(|file| !is_same_file(file, word.as_ref()));
@@ -132,13 +136,12 @@ impl Solver {
 
     /// The files that the command may name. Most of them do not exist.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        // `sh -c` has its command in one word, and a program may be built for each size.
+        // `sh -c` has its command in one word, and a program may be built for each size or thread count.
         let gaps = [' ', '=', '<', '|', '&', ';'];
         let names = self.words.iter().flat_map(move |word| word.split(gaps).chain([word.as_str()]));
-        // The size alone is no file, and a search of the PATH for each is slow on Windows.
-        let names = names.filter(|&name| name != "{n}");
-        let names =
-            names.flat_map(|name| (0..=MAX_N).map(|n| name.replace("{n}", &n.to_string())).dedup());
+        // A number alone is no file, and a search of the PATH for each is slow on Windows.
+        let names = names.filter(|&name| name != "{n}" && name != "{threads}");
+        let names = names.flat_map(|name| (0..=MAX_N).map(|any| filled(name, any, any)).dedup());
         names.flat_map(files_named)
     }
 
@@ -163,9 +166,7 @@ impl Trial<'_> {
         keep_waiting: impl FnMut() -> bool,
     ) -> anyhow::Result<Option<Ended<Printed>>> {
         let Self { solver, n, threads, checker, is_timed, .. } = *self;
-        let filled = |word: &String| {
-            word.replace("{n}", &n.to_string()).replace("{threads}", &threads.to_string())
-        };
+        let filled = |word: &String| filled(word, n, threads);
         let (mut input, mut typed) = io::pipe()?;
         if !solver.has("{n}") {
             writeln!(typed, "{n}")?;

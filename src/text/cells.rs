@@ -6,7 +6,7 @@ pub const QUEENS: [char; 5] = ['Q', 'q', '♛', '♕', '👑'];
 /// Those that are an empty square, unless a picture shows otherwise.
 pub const EMPTY: [char; 5] = ['.', '_', '-', '0', '·'];
 
-const BARS: [char; 4] = ['|', '│', '┃', '║'];
+pub const BARS: [char; 4] = ['|', '│', '┃', '║'];
 
 /// Whether a character stands between squares or around them, and is not one itself.
 pub fn is_frame(character: char) -> bool {
@@ -32,11 +32,6 @@ pub fn fields(line: &str) -> Option<Vec<&str>> {
 /// The words of a text, without the frame.
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_frame).filter(|word| !word.is_empty())
-}
-
-/// The stretches of a line that a row cannot reach across: a label, a bar or a bracket ends each.
-pub fn stretches(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c| BARS.contains(&c) || "]});:=?>/".contains(c))
 }
 
 /// A whole number, also as NumPy and spreadsheets write one: `3.`, `3.0` or `3.000e+00`.

@@ -6,8 +6,6 @@
 //! # Ok::<(), nq_par::grid::GridError>(())
 //! ```
 
-use std::borrow::Cow;
-
 use itertools::{Itertools, iproduct};
 
 use super::cells::{self, is_frame};
@@ -86,13 +84,13 @@ pub enum GridError {
 }
 
 /// The line with `1` for `1.0`, as NumPy and spreadsheets write it, if it has several words.
-fn without_decimals(line: &str) -> Cow<'_, str> {
+fn without_decimals(line: &str) -> String {
     let whole = |word: &str| cells::whole_number(word).filter(|_| word.contains(['.', 'e', 'E']));
     let words = cells::words(line);
     if words.clone().nth(1).is_none() || words.clone().all(|word| whole(word).is_none()) {
         return line.into();
     }
-    words.map(|word| whole(word).map_or(word.to_owned(), |n| n.to_string())).join(" ").into()
+    words.map(|word| whole(word).map_or(word.to_owned(), |n| n.to_string())).join(" ")
 }
 
 struct GridRow {

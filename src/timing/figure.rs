@@ -53,7 +53,8 @@ impl Shape {
 }
 
 pub struct Mark {
-    pub threads: u32,
+    /// The thread count whose panel it is in, if each has one.
+    pub panel: Option<u32>,
     pub x: u32,
     /// The bottom of its bar, its value, and the top of its bar.
     pub ys: [f64; 3],
@@ -62,8 +63,7 @@ pub struct Mark {
 
 pub struct Figure {
     pub title: &'static str,
-    /// Whether x is the thread count. Otherwise it is n, and each thread count has a panel.
-    pub is_over_threads: bool,
+    pub x_name: &'static str,
     pub y_name: &'static str,
     pub is_logarithmic: bool,
     /// The label and the marks of each.
@@ -83,18 +83,15 @@ fn color(line: usize) -> RGBAColor {
 impl Figure {
     /// The threads of each panel, or `None` for one that has all marks.
     fn panels(&self) -> Vec<Option<u32>> {
-        if self.is_over_threads {
-            return vec![None];
-        }
         let marks = self.lines.iter().flat_map(|(_, marks)| marks);
-        let all = marks.map(|mark| Some(mark.threads)).unique().sorted().collect_vec();
+        let all = marks.map(|mark| mark.panel).unique().sorted().collect_vec();
         let shown = all.len().min(MOST_PANELS);
         (0..shown).map(|index| all[index * (all.len() - 1) / (shown - 1).max(1)]).collect()
     }
 
     pub fn svg(&self) -> anyhow::Result<String> {
         let panels = self.panels();
-        let is_shown = |mark: &&Mark| self.is_over_threads || panels.contains(&Some(mark.threads));
+        let is_shown = |mark: &&Mark| panels.contains(&mark.panel);
         let marks = self.lines.iter().take(MOST_LINES).flat_map(|(_, line)| line).filter(is_shown);
         let (first, last) =
             marks.clone().map(|mark| mark.x).minmax().into_option().unwrap_or((0, 1));
@@ -164,7 +161,7 @@ impl Figure {
             .y_labels(9)
             .x_label_formatter(&|x| x.to_string())
             .y_label_formatter(&|&y| (y as f32).to_string())
-            .x_desc(if self.is_over_threads { "threads" } else { "n" })
+            .x_desc(self.x_name)
             .y_desc(self.y_name)
             .label_style((FONT, 16))
             .draw()?;
@@ -173,7 +170,7 @@ impl Figure {
             axes.draw_series(LineSeries::new(places, GRAY.stroke_width(2)))?;
         }
         for (line, (_, marks)) in self.lines.iter().take(MOST_LINES).enumerate() {
-            let marks = marks.iter().filter(|mark| panel.is_none_or(|count| count == mark.threads));
+            let marks = marks.iter().filter(|mark| mark.panel == panel);
             // Lines stand a little apart, so that their bars do not hide each other.
             let lines = self.lines.len().min(MOST_LINES) as f64;
             let shift = 0.2 * ((line as f64 + 0.5) / lines - 0.5);

@@ -9,7 +9,7 @@ use super::{Comparison, Figure, Point, Series, Summary};
 /// The mark of a point at its size. Its values are bounded, so that no file can overflow an axis.
 fn mark(point: &Point, ys: [f64; 3]) -> Mark {
     let shape = if point.is_oversubscribed() { Shape::Ring } else { Shape::Dot };
-    Mark { threads: point.threads, x: point.n, ys: ys.map(|y| y.clamp(1e-6, 1e12)), shape }
+    Mark { panel: Some(point.threads), x: point.n, ys: ys.map(|y| y.clamp(1e-6, 1e12)), shape }
 }
 
 /// The fastest run, the median and the slowest. For a timeout that is when it was stopped.
@@ -26,7 +26,7 @@ pub fn time(summary: &Summary) -> Figure {
         |series: &Series| (series.label.clone(), series.points.iter().flat_map(marks).collect());
     Figure {
         title: "Median time, with bars from the fastest run to the slowest",
-        is_over_threads: false,
+        x_name: "n",
         y_name: "seconds (log scale)",
         is_logarithmic: true,
         lines: summary.series.iter().map(line).collect(),
@@ -39,7 +39,7 @@ pub fn speed_up(summary: &Summary) -> Figure {
     let mark = |point: &Point| {
         let ([fastest, median, slowest], speed_up) = (times(point)?, point.speed_up?);
         let ys = [slowest, median, fastest].map(|seconds| speed_up * (median / seconds));
-        Some(Mark { x: point.threads, ..mark(point, ys) })
+        Some(Mark { panel: None, x: point.threads, ..mark(point, ys) })
     };
     let line = |series: &Series| {
         let size = series.sizes().max_by_key(|size| size.iter().filter_map(mark).count())?;
@@ -50,7 +50,7 @@ pub fn speed_up(summary: &Summary) -> Figure {
     let cores = summary.points().filter_map(|(_, point)| point.cores).max().unwrap_or(u32::MAX);
     Figure {
         title: "Speed-up, with bars from the slowest run to the fastest",
-        is_over_threads: true,
+        x_name: "threads",
         y_name: "speed-up",
         is_logarithmic: false,
         lines: varied.filter_map(line).collect(),
@@ -68,7 +68,7 @@ pub fn ratios(comparison: &Comparison) -> Figure {
     let line = |pairs: &[Pair]| (pairs[0].label(), pairs.iter().filter_map(mark).collect());
     Figure {
         title: "New time over old, with bars for the intervals",
-        is_over_threads: false,
+        x_name: "n",
         y_name: "ratio (above 1 is slower)",
         is_logarithmic: false,
         lines: comparison.sections().map(line).collect(),

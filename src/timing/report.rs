@@ -1,13 +1,13 @@
 //! The report of one sweep, as a page and as JSON.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use super::csv::cell;
-use super::{Outcome, Page, Point, Push, RunRow, Runs, Series, Summary, Unfinished};
+use super::{Page, Point, Push, RunRow, Series, Summary, Unfinished};
 use crate::numbers::{counted, fixed, grouped, memory, percent};
 
 /// The series beyond so many are left out of the table that sets them side by side.
@@ -137,19 +137,6 @@ pub fn machines(rows: &[RunRow]) -> String {
     let cores = listed("Cores", rows.iter().filter_map(|row| row.cores));
     let versions = listed("Version", ours.filter_map(|row| row.provenance.version.as_ref()));
     chain!(cpus, cores, versions).join(" ")
-}
-
-/// A warning if a run is in the file more than once, as after pasting two files together.
-pub fn repeated_runs(runs: &Runs) -> Option<String> {
-    let mut seen = HashSet::new();
-    let finished = runs.rows.iter().filter(|row| row.is(Outcome::Ok));
-    let mut repeated = finished.filter(|row| !seen.insert((&row.run, &row.provenance)));
-    let RunRow { line, run, .. } = repeated.next()?;
-    let (path, more) = (runs.path.display(), repeated.count());
-    let more = if more > 0 { format!("; later lines have {more} more") } else { String::new() };
-    Some(format!(
-        "{path}: line {line} has a run that an earlier line has too, and both count: {run}{more}"
-    ))
 }
 
 /// The median, or the reason why there is none.

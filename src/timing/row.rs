@@ -153,8 +153,6 @@ impl Measured {
 
 #[derive(Clone, Debug)]
 pub struct RunRow {
-    /// Its line in the file, counted from 1.
-    pub line: u32,
     pub run: SweepRun,
     pub measured: Measured,
     pub cores: Option<u32>,

@@ -59,6 +59,15 @@ fn what_is_not_understood_has_its_own_status_and_says_what_to_do() {
     fed("check 4", "\nnothing").says(2, &["line 2", "no solution", "[1, 3, 0, 2]"]);
     fed("check 4", "1 3 0 2\n3 1 4 2").says(2, &["line 1", "line 2", "--one-based"]);
     fed("check 4 --queen 0,1", "1 3 0 2").says(2, &["--by-row"]);
+    let solutions = run("list 10 --format json").out(0);
+    for lines in [20, 500] {
+        // Without its 0 or its 9, an array would be one of a smaller board.
+        let arrays = solutions.lines().filter(|array| !["0]", "9]"].contains(&&array[19..]));
+        let mut arrays = arrays.take(lines);
+        let whole = arrays.next().unwrap();
+        let short = String::from_iter(arrays.map(|array| format!("{}]\n", &array[..18])));
+        fed("check 10", format!("{whole}\n{short}")).says(2, &["line 2", "not understood"]);
+    }
 }
 
 #[test]

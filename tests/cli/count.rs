@@ -205,6 +205,9 @@ fn a_full_disk_is_an_error() {
 fn a_slice_is_counted_or_is_zero() {
     assert_eq!(run("slice 12 --rows 1,2,4,7,9,10 -q").out(0), "45\n");
     assert_eq!(run("slice 12 --rows 0,2,4 --json --method color-search").json(0)["solutions"], "0");
+    let fields = |arguments| run(arguments).json(0).as_object().unwrap().clone();
+    let (count, slice) = (fields("13 --json"), fields("slice 13 --rows 0 --json"));
+    assert!(count.keys().all(|field| field == "first" || slice.contains_key(field)), "{slice:?}");
 }
 
 #[test]

@@ -52,6 +52,16 @@ fn a_wrong_record_fails_the_audit_and_later_merges_even_if_nobody_reads() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_conflict_with_a_record_in_a_pipe_does_not_name_one_line_twice() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("right.nq"), FINISHED).unwrap();
+    fs::write(folder.path().join("wrong.nq"), falsified(FINISHED, 11)).unwrap();
+    in_shell(folder.path(), r#"cat right.nq | "$0" merge /dev/stdin wrong.nq"#)
+        .says(1, &["wrong or disputed", "is a pipe"]);
+}
+
 #[test]
 fn an_audit_says_what_it_shows_and_whether_it_is_a_second_opinion() {
     let folder = tempdir().unwrap();

@@ -85,6 +85,9 @@ fn a_shard_begun_on_another_grid_is_explained() {
     run("14 --shard 2/2 --checkpoint 2.nq --grid 20").says(0, &["keeps its own grid"]);
     run("merge 1.nq 2.nq")
         .says(1, &["2.nq: its plan differs", "new file, and add --plan-from 1.nq"]);
+    fs::write(folder.path().join("empty.nq"), "").unwrap();
+    run("14 --shard 1/2 --checkpoint other.nq").out(0);
+    run("audit empty.nq 1.nq --shard 1/2 --checkpoint other.nq").says(1, &["--plan-from 1.nq"]);
     run("14 --shard 2/2 --checkpoint new.nq --plan-from 1.nq").out(0);
     assert_eq!(run("merge 1.nq new.nq -q").out(0), "365596\n");
 }

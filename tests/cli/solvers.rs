@@ -279,10 +279,12 @@ fn a_sweep_notices_a_change_to_any_file_that_the_command_names() {
         ("queens.py", "-m queens"),
         ("code", "--file=code"),
         ("code6", "code{n}"),
+        ("code1", "code{threads}"),
     ] {
         let folder = with_solver("echo 4");
-        let sweep =
-            format!("sweep --sizes 6 --repeats 1 --methods none --solver './solver 1 {words}'");
+        let sweep = format!(
+            "sweep --sizes 6 --repeats 1 --methods none -t 1 --solver './solver 1 {words}'"
+        );
         for (text, to_do) in [("old", "1 run "), ("old", "0 runs"), ("new", "1 run ")] {
             fs::write(folder.path().join(file), text).unwrap();
             nq_par(&folder, &sweep).says(0, &[&format!("Up to {to_do}")]);

@@ -179,6 +179,15 @@ fn a_timeout_is_recorded_and_larger_boards_are_skipped() {
             .out(0);
         assert_eq!(runs_in(folder.path()), ["24 array portable 1 1 timeout"]);
     }
+    // The row has the limit, however long the sweep was paused.
+    let runs = fs::read_to_string(folder.path().join("results/runs.csv")).unwrap();
+    assert!(runs.contains(",timeout,,0.200000,"), "{runs}");
+}
+
+#[test]
+fn a_run_that_is_in_the_file_twice_gets_a_warning() {
+    let twice = format!("{RUNS}{}\n", RUNS.lines().last().unwrap());
+    report(twice).says(0, &["warning", "has 1 run twice"]);
 }
 
 #[test]

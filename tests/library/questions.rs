@@ -178,6 +178,7 @@ fn the_mirror_is_used_only_where_the_board_has_it() {
         for (blocked, expected) in [("-", 352), ("0,0", 324), ("0,0 8,0", 296), ("4,0", 298)] {
             let options = with(squares("-", blocked)).method(method).mirror(mirror);
             assert_eq!(count(9, &options).unwrap().solutions, expected, "{options:?}");
+            assert_eq!(nq_par::tree(9, &options).unwrap().setup.mirror, Some(blocked != "0,0"));
         }
     }
 }

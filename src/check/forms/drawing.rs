@@ -60,7 +60,8 @@ impl CellBorder {
         let is_label = |c: char| c.is_ascii_alphanumeric();
         let text = if is_numbered { text.trim_start().trim_start_matches(is_label) } else { text };
         let characters = |text| str::split_inclusive(text, |_| true).map(str::trim);
-        let stretches = cells::stretches(text);
+        // A row cannot reach across a label, a bar or a bracket.
+        let stretches = text.split(|c| cells::BARS.contains(&c) || "]});:=?>/".contains(c));
         match self {
             Self::Characters => {
                 let words = stretches.flat_map(cells::words).filter(|word| !has_decimals(word));

@@ -15,10 +15,13 @@ use self::pictures::Pictures;
 use super::{Flaw, Line};
 
 /// How solutions are written.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Notation {
+    #[strum(to_string = "grids")]
     Pictures,
     Pairs,
+    #[strum(to_string = "chess squares")]
     Squares,
     #[default]
     Arrays,
@@ -56,10 +59,7 @@ pub fn base_of(mut numbers: impl Iterator<Item = i64> + Clone, n: usize) -> i64 
 /// Whether an array has each line of its board once.
 fn is_orderly(array: &[i64]) -> bool {
     let base = base_of(array.iter().copied(), array.len());
-    let mut is_free = vec![true; array.len()];
-    array.iter().all(|number| {
-        is_free.get_mut(number.wrapping_sub(base) as usize).is_some_and(std::mem::take)
-    })
+    itertools::sorted_unstable(array.iter().copied()).eq((base..).take(array.len()))
 }
 
 /// How well a reader does on the sample: by its orderly boards, then by those of the right size, and

@@ -11,14 +11,7 @@ const WITH_ONE_DIAGONAL: [i128; 13] =
 /// The mistake that gives the `stated` total of a free board in place of the `right` one.
 pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&'static str> {
     let factorial = (1..=n.into()).try_fold(1, i128::checked_mul);
-    // The solutions that begin in the middle row. They are counted only if they may explain the total.
-    let middle = || {
-        if n.is_multiple_of(2) || !(right / 3..2 * right).contains(&stated) {
-            return None;
-        }
-        let options = options.clone().constraints(Constraints::new().queen(Square::new(n / 2, 0)));
-        total(n, &options, false).ok().flatten().map(|count| count as i128)
-    };
+    let in_middle = Constraints::new().queen(Square::new(n / 2, 0));
     Some(match stated {
         _ if !options.constraints.is_empty() || stated == 0 || stated == right => return None,
         1 if right > 1 => "the search stops at its first solution",
@@ -38,7 +31,9 @@ pub fn explain(n: u32, stated: i128, right: i128, options: &Options) -> Option<&
         _ if WITH_ONE_DIAGONAL.get(n as usize) == Some(&stated) => {
             "only one of the two diagonals is checked"
         }
-        _ => match middle()? {
+        // Those that begin in the middle row are counted only if they may explain the total.
+        _ if n.is_multiple_of(2) || !(right / 3..2 * right).contains(&stated) => return None,
+        _ => match total(n, &options.clone().constraints(in_middle), false).ok()?? as i128 {
             middle if right + middle == stated => {
                 "the middle row is doubled, though it is its own mirror image"
             }

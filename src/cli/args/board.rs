@@ -99,7 +99,7 @@ fn symbols(text: &str) -> Result<Symbols, &'static str> {
 impl ConstraintArgs {
     /// The size of the board, which may be up to `largest`, and its constraints.
     pub fn read(&self, n: Option<u32>, largest: u32) -> anyhow::Result<(u32, Constraints)> {
-        let (n, mut constraints) = match &self.board {
+        let (n, constraints) = match &self.board {
             None => (n.ok_or_else(|| usage("N is required without --board"))?, Constraints::new()),
             Some(path) => {
                 let (side, constraints) = self.grid(path)?;
@@ -110,12 +110,9 @@ impl ConstraintArgs {
                 (side, constraints)
             }
         };
-        for typed in &self.queen {
-            constraints = constraints.queen(square(typed, n)?);
-        }
-        for typed in &self.block {
-            constraints = constraints.block(square(typed, n)?);
-        }
+        let read = |typed: &String| square(typed, n);
+        let constraints = self.queen.iter().map(read).fold_ok(constraints, Constraints::queen)?;
+        let constraints = self.block.iter().map(read).fold_ok(constraints, Constraints::block)?;
         let sums = self.block_sums.iter().flat_map(|Values(sums)| sums.clone());
         let differences = self.block_differences.iter().flat_map(|Values(list)| list.clone());
         let constraints = sums.fold(constraints, Constraints::block_sum);

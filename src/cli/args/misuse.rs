@@ -28,10 +28,13 @@ pub fn reword<Cli: Parser>(mut error: clap::Error, words: &[OsString]) -> clap::
     let Some(first) = words.get(1).filter(|first| error.use_stderr() && !is_command(first)) else {
         return error;
     };
-    let stray = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string);
+    let told = |error: &clap::Error, kind| error.get(kind).map(ToString::to_string);
+    let stray = told(&error, ContextKind::InvalidSubcommand);
     // Clap reports a stray word even if the N before it is bad too.
     let before_stray = words.iter().take_while(|word| word.to_str() != stray.as_deref());
-    let size = Cli::try_parse_from(before_stray).err().as_ref().and_then(bad_size);
+    let is_of_n = |error: &_| told(error, ContextKind::InvalidArg).as_deref() == Some("[N]");
+    let size = Cli::try_parse_from(before_stray).err().filter(is_of_n);
+    let size = size.and_then(|error| told(&error, ContextKind::InvalidValue));
     // Otherwise a command's name may be the value of an option, as in `--checkpoint list`.
     let is_out_of_place =
         stray.is_some() || size.is_some() || error.kind() == ErrorKind::UnknownArgument;
@@ -53,12 +56,6 @@ pub fn reword<Cli: Parser>(mut error: clap::Error, words: &[OsString]) -> clap::
 pub fn has_single_quotes(words: &[OsString]) -> bool {
     let line = words.iter().map(|word| word.display()).join(" ");
     line.contains(" '") || line.contains("='")
-}
-
-/// What was given as N, if that is the error.
-fn bad_size(error: &clap::Error) -> Option<String> {
-    let value = error.get(ContextKind::InvalidValue)?;
-    (error.get(ContextKind::InvalidArg)?.to_string() == "[N]").then(|| value.to_string())
 }
 
 fn misplaced<Cli: Parser>(words: &[OsString], at: usize) -> String {

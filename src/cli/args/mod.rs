@@ -40,13 +40,6 @@ pub fn distinct_names(solvers: &[Solver]) -> anyhow::Result<()> {
     })
 }
 
-#[derive(Args)]
-pub struct BoardSize {
-    /// The size of the board, from 0 to 32
-    #[arg(value_name = "N", value_parser = parse::size, allow_negative_numbers = true)]
-    pub n: u32,
-}
-
 /// What a run may take.
 #[derive(Args)]
 pub struct Limits {

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use nq_par::Estimate;
-use nq_par::checkpoint::{self, Attempt, Checkpoint};
+use nq_par::checkpoint::{self, Attempt, Checkpoint, GOOD_SAMPLE};
 use serde_json::json;
 
 use crate::cli::args::{Engine, Question, Style, parse};
 use crate::cli::exit::Status;
-use crate::cli::files::GOOD_SAMPLE;
 use crate::cli::print::{self, say};
 use crate::numbers::{counted, grouped, memory, rough_time};
 

@@ -20,8 +20,8 @@ pub struct ListArgs {
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// Stop after K solutions
-    #[arg(long, value_name = "K", value_parser = parse::number(0, u64::MAX), allow_negative_numbers = true)]
-    limit: Option<u64>,
+    #[arg(long, value_name = "K", value_parser = parse::number(0, usize::MAX), allow_negative_numbers = true)]
+    limit: Option<usize>,
     /// Leave out solutions that are rotations or reflections of an earlier one
     #[arg(long)]
     distinct: bool,
@@ -38,8 +38,7 @@ pub fn run(args: &ListArgs) -> anyhow::Result<Status> {
         print::write(no_solution(n, !constraints.is_empty()))?;
     }
     let solutions = solutions.filter(|solution| !args.distinct || solution.is_smallest_of_family());
-    let limit = args.limit.and_then(|limit| usize::try_from(limit).ok());
-    print(n, solutions.take(limit.unwrap_or(usize::MAX)), args).map_err(OutputError)?;
+    print(n, solutions.take(args.limit.unwrap_or(usize::MAX)), args).map_err(OutputError)?;
     Ok(Status::Done)
 }
 

@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 
-use crate::cli::args::{BoardSize, Engine, Style, Values, parse};
+use crate::cli::args::{Engine, Style, Values, parse};
 use crate::cli::exit::Status;
 use crate::cli::print::{self, Display, say, timing};
 use crate::numbers::grouped;
 
 #[derive(clap::Args)]
 pub struct SliceArgs {
-    #[command(flatten)]
-    board: BoardSize,
+    /// The size of the board, from 0 to 32
+    #[arg(value_name = "N", value_parser = parse::size, allow_negative_numbers = true)]
+    n: u32,
     /// Count the solutions in which exactly these rows have their queen where row + column is
     /// even, such as 0,3,7,8
     #[arg(long, value_parser = parse::numbers::<u32>, allow_hyphen_values = true)]
@@ -22,7 +23,7 @@ pub struct SliceArgs {
 }
 
 pub fn run(args: &SliceArgs) -> anyhow::Result<Status> {
-    let (n, rows) = (args.board.n, &args.rows.0.iter().copied().sorted().collect_vec());
+    let (n, rows) = (args.n, &args.rows.0.iter().copied().sorted().collect_vec());
     let display = Display::new(format!("slice of n={n}"), args.style.quiet);
     let options = args.engine.options();
     let outcome = display.during(&options, |options| nq_par::count_slice(n, rows, options));

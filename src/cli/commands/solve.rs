@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use anyhow::ensure;
 use nq_par::{Error, MAX_N};
 use serde_json::json;
 
@@ -38,12 +39,10 @@ pub fn run(args: &SolveArgs) -> anyhow::Result<Status> {
     args.limits.start();
     let ((n, constraints), layout) = (args.flags.read(args.n, LARGEST)?, args.layout);
     let is_constrained = !constraints.is_empty();
-    if is_constrained && n > MAX_N {
-        return Err(usage(format!("n={n} is too large for constraints: the limit is {MAX_N}")));
-    }
-    if layout.format == Format::Grid && n > LARGEST_GRID {
-        return Err(usage(format!("n={n} is too large for a grid: the limit is {LARGEST_GRID}")));
-    }
+    let too_large =
+        |what, most| usage(format!("n={n} is too large for {what}: the limit is {most}"));
+    ensure!(!is_constrained || n <= MAX_N, too_large("constraints", MAX_N));
+    ensure!(layout.format != Format::Grid || n <= LARGEST_GRID, too_large("a grid", LARGEST_GRID));
     let unsolved = |is_complete: bool| json!({ "n": n, "solution": null, "complete": is_complete });
     let solution = if is_constrained {
         let options = args.limits.options().constraints(constraints);

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use itertools::{Itertools, iproduct};
@@ -12,8 +12,8 @@ use nq_par::{MAX_N, MAX_THREADS, Simd, cpus};
 use crate::cli::args::{TOTAL_HELP, TUNING, Values, distinct_names, parse, solver_help, usage};
 use crate::cli::exit::{Status, signals};
 use crate::cli::files::{self, ReportFiles, open_to_append};
-use crate::cli::print::note;
-use crate::cli::solvers::{Contender, Shortfall, Timed, watch};
+use crate::cli::print::{Display, note};
+use crate::cli::solvers::{Contender, Shortfall, Timed};
 use crate::numbers::counted;
 use crate::runner::solver::Solver;
 use crate::timing::row::{MOST_REPEATS, Variant};
@@ -83,24 +83,23 @@ pub fn run(args: &SweepArgs) -> anyhow::Result<Status> {
         note!("That will take {time}.");
     }
 
+    let is_logged = !io::stderr().is_terminal();
     save_progress(&mut file, &schedule);
     while let (left, Some(mut run)) = (schedule.time_left(), schedule.take_next()) {
         let left = left.map_or(String::new(), |time| format!(", {time} left"));
         let place = format!("run {} of {}{left}", schedule.done, schedule.planned());
-        let start = Instant::now();
         let (of, time) =
             schedule.time_of(&run).map_or((", time limit", args.time_limit), |time| ("", time));
-        let keep_waiting =
-            watch(format!("{place}; n={}{of}", run.n), time, !io::stderr().is_terminal());
+        let mut shown = Display::new(format!("{place}; n={}{of}", run.n), is_logged);
         let is_right = |row: &RunRow| *row.counter() == run.setting.counter && row.is(Outcome::Ok);
         let has_been_right = file.runs.rows.iter().any(is_right);
         let contender = args.contender(&program, &run);
-        let timed = contender.time(args.time_limit, has_been_right, keep_waiting)?;
+        let timed = contender.time(args.time_limit, has_been_right, move || shown.watch(time))?;
         let Timed { measured, threads, shortfall, remark } = match timed {
             // The signal may have reached the run too, as it does under Slurm.
             Some(timed) if timed.shortfall.is_none() => timed,
             _ if cancel.is_triggered() => break,
-            timed => timed.unwrap_or(Timed::timeout(start.elapsed())),
+            timed => timed.unwrap_or(Timed::timeout(args.time_limit)),
         };
         if let Some(remark) = remark.filter(|_| shortfall.is_some() || run.repeat == 1) {
             note!("{remark}");

@@ -3,15 +3,16 @@
 use nq_par::{Constraints, Square};
 use serde_json::json;
 
-use crate::cli::args::{BoardSize, Limits, Style};
+use crate::cli::args::{Limits, Style, parse};
 use crate::cli::exit::Status;
 use crate::cli::print::{self, Display, say};
 use crate::numbers::{grouped, seconds};
 
 #[derive(clap::Args)]
 pub struct TreeArgs {
-    #[command(flatten)]
-    board: BoardSize,
+    /// The size of the board, from 0 to 32
+    #[arg(value_name = "N", value_parser = parse::size, allow_negative_numbers = true)]
+    n: u32,
     /// Try only the upper half of the first column; on an odd board that includes the middle row
     #[arg(long)]
     mirror: bool,
@@ -22,7 +23,7 @@ pub struct TreeArgs {
 }
 
 pub fn run(args: &TreeArgs) -> anyhow::Result<Status> {
-    let n = args.board.n;
+    let n = args.n;
     let display = Display::new(format!("tree of n={n}"), args.style.quiet);
     let left_out = (n.div_ceil(2)..n).filter(|_| args.mirror).map(|row| Square::new(row, 0));
     let constraints = left_out.fold(Constraints::new(), Constraints::block);

@@ -1,10 +1,9 @@
 //! How the program ends: its exit statuses, and what a signal or each kind of error comes to.
 
 pub mod signals;
-#[cfg(unix)]
-mod unix;
-#[cfg(windows)]
-mod windows;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 
 use std::path::Path;
 

@@ -10,12 +10,8 @@ use std::time::{Duration, Instant};
 
 use nq_par::Cancel;
 
-pub use self::system::exit;
-use super::Status;
-#[cfg(unix)]
-use super::unix as system;
-#[cfg(windows)]
-use super::windows as system;
+pub use super::system::exit;
+use super::{Status, system};
 use crate::cli::print::note;
 
 /// The time that a command gets to wind up. It may be stuck in a pipe or on a dead file server.

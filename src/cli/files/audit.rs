@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
 use itertools::Itertools;
-use nq_par::checkpoint::{Audit, Merged, Shard, Support, WrongUnit};
+use nq_par::checkpoint::{Audit, GOOD_SAMPLE, Merged, Shard, Support, WrongUnit};
 use serde::{Deserialize, Serialize};
 
 use super::input;
@@ -15,9 +15,6 @@ use crate::numbers::{counted, date, grouped};
 
 /// The chance that a sample finds nothing although its bound is false.
 const DOUBT: f64 = 0.05;
-
-/// The smallest sample that shows fewer than 1 unit in 20 to be wrong.
-pub const GOOD_SAMPLE: u64 = 59;
 
 /// If one unit in this many were wrong, a sample of this size would very likely have met one. The
 /// draws are taken as independent, which understates what a sample without repeats shows.

@@ -26,9 +26,11 @@ const LARGEST_RESULT: u64 = 1 << 28;
 const MOST_LINKS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+pub enum Kind {
     Named,
+    /// A page or a plot whose name the program chose. It replaces only an earlier one of ours.
     Chosen,
+    /// Like a named file, but the text is added to what it holds.
     Log,
 }
 
@@ -45,17 +47,7 @@ impl Destination {
         Self::new(path, inputs, Kind::Named)
     }
 
-    /// A page or a plot whose name the program chose. It replaces only an earlier one of ours.
-    pub fn chosen(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<Self> {
-        Self::new(path, inputs, Kind::Chosen)
-    }
-
-    /// Like a named file, but the text is added to what it holds.
-    pub fn log(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<Self> {
-        Self::new(path, inputs, Kind::Log)
-    }
-
-    fn new(path: &Path, inputs: &[PathBuf], kind: Kind) -> anyhow::Result<Self> {
+    pub fn new(path: &Path, inputs: &[PathBuf], kind: Kind) -> anyhow::Result<Self> {
         let this = Self { path: path.to_owned(), inputs: inputs.to_vec(), kind };
         let check = || match this.target()? {
             Target::File(path) => draft_for(&path).map(drop),

@@ -5,6 +5,6 @@ mod destination;
 pub mod input;
 mod sweep;
 
-pub use self::audit::{Findings, GOOD_SAMPLE, unknown_method};
-pub use self::destination::Destination;
+pub use self::audit::{Findings, unknown_method};
+pub use self::destination::{Destination, Kind};
 pub use self::sweep::{ReportFiles, open_to_append, print_page, save_progress};

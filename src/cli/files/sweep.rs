@@ -6,7 +6,7 @@ use itertools::Itertools;
 use nq_par::check::TotalPattern;
 use serde_json::Value;
 
-use super::Destination;
+use super::{Destination, Kind};
 use crate::cli::print::{self, note};
 use crate::runner::solver::Solver;
 use crate::timing::{Appender, Comparison, Figure, Page, Progress, Runs, Summary, plot, report};
@@ -37,32 +37,28 @@ pub fn print_page(write: impl Fn(&mut Page), json: Option<Value>) -> anyhow::Res
     print::even_if_unread(print::write(json.map_or_else(page, |json| format!("{json}\n"))))
 }
 
-/// The name of a plot's file, and what the page calls it.
-type Plot = (&'static str, &'static str);
-
 /// A page and its plots, beside the runs of the last sweep that they are about.
 pub struct ReportFiles {
     page: Destination,
-    plots: Vec<(Destination, Plot)>,
+    plots: Vec<(&'static str, Destination)>,
 }
 
 impl ReportFiles {
-    fn new(sweeps: &[&Runs], page: &str, plots: &[Plot]) -> anyhow::Result<Self> {
+    fn new(sweeps: &[&Runs], page: &str, plots: &[&'static str]) -> anyhow::Result<Self> {
         let inputs = sweeps.iter().map(|runs| runs.path.clone()).collect_vec();
         let last = &inputs[inputs.len() - 1];
-        let file = |name| Destination::chosen(&last.with_file_name(name), &inputs);
-        let plots = plots.iter().map(|&plot @ (name, _)| file(name).map(|file| (file, plot)));
+        let file = |name| Destination::new(&last.with_file_name(name), &inputs, Kind::Chosen);
+        let plots = plots.iter().map(|&name| file(name).map(|file| (name, file)));
         Ok(Self { page: file(page)?, plots: plots.try_collect()? })
     }
 
     pub fn beside(runs: &Runs) -> anyhow::Result<Self> {
-        let plots = [("time.svg", "Time against n"), ("speedup.svg", "Speed-up against threads")];
-        Self::new(&[runs], "report.md", &plots)
+        Self::new(&[runs], "report.md", &["time.svg", "speedup.svg"])
     }
 
     /// Saves and prints the report of one sweep.
     pub fn publish(&self, runs: &Runs, as_json: bool) -> anyhow::Result<()> {
-        let summary = summarize(runs);
+        let summary = Summary::of(runs);
         let mut plots = vec![plot::time(&summary)];
         if summary.series.iter().any(|series| series.varies_threads()) {
             plots.push(plot::speed_up(&summary));
@@ -73,8 +69,8 @@ impl ReportFiles {
 
     /// Saves and prints the comparison of two sweeps, and checks it against a slowdown in percent.
     pub fn compare(sweeps: [&Runs; 2], as_json: bool, limit: Option<f64>) -> anyhow::Result<()> {
-        let files = Self::new(&sweeps, "compare.md", &[("compare.svg", "New time over old")])?;
-        let [old, new] = sweeps.map(summarize);
+        let files = Self::new(&sweeps, "compare.md", &["compare.svg"])?;
+        let [old, new] = sweeps.map(Summary::of);
         let comparison = Comparison::of(&old, &new);
         let json = as_json.then(|| comparison.json());
         files.save(|page| comparison.write(page), &[plot::ratios(&comparison)], json)?;
@@ -91,18 +87,13 @@ impl ReportFiles {
         let (drawn, left_over) = self.plots.split_at(plots.len());
         self.page.write(&Page::render(None, |page| {
             write(page);
-            drawn.iter().for_each(|(_, (name, description))| page.image(description, name));
+            drawn.iter().zip(plots).for_each(|((name, _), plot)| page.image(plot.title, name));
         }))?;
-        drawn.iter().zip(plots).try_for_each(|((file, _), plot)| file.write(&plot.svg()?))?;
-        left_over.iter().try_for_each(|(file, _)| file.delete())?;
+        drawn.iter().zip(plots).try_for_each(|((_, file), plot)| file.write(&plot.svg()?))?;
+        left_over.iter().try_for_each(|(_, file)| file.delete())?;
         print_page(write, json)?;
-        let names = drawn.iter().map(|(_, (name, _))| name).join(" and ");
+        let names = drawn.iter().map(|(name, _)| name).join(" and ");
         note!("\nSaved {}, with {names}", self.page.path().display());
         Ok(())
     }
-}
-
-fn summarize(runs: &Runs) -> Summary<'_> {
-    report::repeated_runs(runs).iter().for_each(|warning| note!("warning: {warning}"));
-    Summary::of(runs)
 }

@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use nq_par::{Options, Progress};
 
 use super::note;
+use crate::cli::exit::signals;
 use crate::numbers::rough_time;
 
 /// A run shows no bar until it has lasted this long.
@@ -51,12 +52,19 @@ impl Display {
         run(&options.clone().on_progress(show))
     }
 
+    /// Shows how much of its `time` a run has used, and tells whether to wait on for it.
+    pub fn watch(&mut self, time: Duration) -> bool {
+        let elapsed = self.start.elapsed();
+        self.show(elapsed.div_duration_f64(time), elapsed, time.checked_sub(elapsed));
+        !signals::cancel().is_triggered()
+    }
+
     /// Prints a line above the bar.
     pub fn note(&self, line: &str) {
         self.bar.as_ref().unwrap_or(&ProgressBar::hidden()).suspend(|| note!("{line}"));
     }
 
-    pub fn show(&mut self, fraction: f64, elapsed: Duration, remaining: Option<Duration>) {
+    fn show(&mut self, fraction: f64, elapsed: Duration, remaining: Option<Duration>) {
         let running = self.start.elapsed();
         if self.is_hidden || running < BAR_AFTER {
             return;

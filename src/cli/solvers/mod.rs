@@ -3,16 +3,12 @@
 mod stopwatch;
 pub mod wording;
 
-use std::time::{Duration, Instant};
-
 use anyhow::anyhow;
 use nq_par::check::{Report, Total};
 
 pub use self::stopwatch::{Contender, Timed};
 use crate::cli::args::usage;
-use crate::cli::exit::signals;
 use crate::cli::files::input;
-use crate::cli::print::Display;
 use crate::runner::child::Ended;
 use crate::runner::solver::{Printed, Trial};
 use crate::timing::csv::cell;
@@ -115,16 +111,5 @@ impl Trial<'_> {
             " It got the size as an argument. If it reads the size from standard input, leave {n} out of its command."
         };
         Answer { shortfall: Some(kind), why: Some(why + hint), hint, ..answer }
-    }
-}
-
-/// Shows how much of its `time` a run has used, and tells whether to wait on for it.
-pub fn watch(label: String, time: Duration, is_hidden: bool) -> impl FnMut() -> bool {
-    let (start, cancel) = (Instant::now(), signals::cancel());
-    let mut shown = Display::new(label, is_hidden);
-    move || {
-        let elapsed = start.elapsed();
-        shown.show(elapsed.div_duration_f64(time), elapsed, time.checked_sub(elapsed));
-        !cancel.is_triggered()
     }
 }

@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::board::{Attacks, Board, MAX_N, Size};
+use crate::board::{Attacks, Board, Size};
 use crate::method::{Tracker, WorkResult};
 use crate::simd::{Backend, BlockOps, WIDEST_BLOCK, vectorized};
 
@@ -16,9 +16,6 @@ const BUNCH: usize = 64;
 
 /// Passes between polls. A lane counts at most 8 solutions a pass, so no `u32` here can wrap.
 const PASSES_PER_POLL: usize = 4096;
-
-/// The open rows of each column, and none for the column past the last.
-type OpenRows = [u32; MAX_N as usize + 1];
 
 /// The solutions that complete a board on which the queens so far make these attacks.
 pub fn count(
@@ -31,12 +28,9 @@ pub fn count(
     if attacks.rows == size.all_lines() {
         return Ok(1);
     }
-    let open = (!board.is_free()).then(|| {
-        let transposed = board.transposed();
-        let open_rows = |column| if column < MAX_N { transposed.open_columns(column) } else { 0 };
-        std::array::from_fn(|column| open_rows(column as u32))
-    });
-    let first = open.map_or(u32::MAX, |open: OpenRows| open[attacks.rows.count_ones() as usize]);
+    // The open rows of a column are the open columns of that row of the transposed board.
+    let open = (!board.is_free()).then(|| board.transposed());
+    let first = open.map_or(u32::MAX, |open| open.open_columns(attacks.rows.count_ones()));
     let untried = attacks.safe_rows(size, 0) & first;
     let mut stack = Stack::new(attacks, untried);
     let mut solutions = 0;
@@ -53,7 +47,7 @@ pub fn count(
 
 /// Advances the search by some passes, and returns the solutions found.
 #[inline(always)]
-fn search<S: BlockOps>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut Stack) -> u32 {
+fn search<S: BlockOps>(simd: S, size: Size, open: Option<&Board>, stack: &mut Stack) -> u32 {
     let all = S::Words::splat(simd, size.all_lines());
     let zero = S::Words::splat(simd, 0);
     let (mut found, mut bunch) = (zero, [[0; BUNCH]; 4]);
@@ -79,7 +73,7 @@ fn search<S: BlockOps>(simd: S, size: Size, open: Option<&OpenRows>, stack: &mut
                 // A node's column is the number of its queens.
                 let mut open_rows = rows;
                 for word in open_rows.as_mut_slice() {
-                    *word = open[word.count_ones() as usize];
+                    *word = open.open_columns(word.count_ones());
                 }
                 safe &= open_rows;
             }

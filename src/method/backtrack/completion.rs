@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow::Break;
 use std::sync::Mutex;
 
-use super::tightest::{Start, Tightest};
+use super::tightest::Tightest;
 use crate::board::{Board, Search, Solution};
 use crate::method::{Tracker, Work, WorkResult, lock};
 
@@ -18,12 +18,11 @@ const NODES_PER_STEP: u64 = 2000;
 /// The tree is cut as for so many threads, whatever their real number is.
 const THREADS_OF_THE_CUT: usize = 2;
 
-/// Each unit is one subtree's turn in the current round.
+/// Each unit is one subtree's turn in the current round. It is done once the subtree is.
 pub struct Completion {
     board: Board,
     /// `None` for a subtree that has been searched to its end in this round.
     searches: Vec<Mutex<Option<Search>>>,
-    subtrees: usize,
     steps: u64,
     /// The solutions of this round, by their units.
     found: Mutex<BTreeMap<u64, Solution>>,
@@ -32,9 +31,8 @@ pub struct Completion {
 impl Completion {
     pub fn new(board: Board) -> Self {
         let Tightest { board, starts } = Tightest::new(board, THREADS_OF_THE_CUT);
-        let search = |Start { queens, partial }| Mutex::new(Some(Search::new(queens, partial)));
-        let (subtrees, searches) = (starts.len(), starts.into_iter().map(search).collect());
-        Self { board, searches, subtrees, steps: 1, found: Mutex::default() }
+        let searches = starts.into_iter().map(Some).map(Mutex::new).collect();
+        Self { board, searches, steps: 1, found: Mutex::default() }
     }
 
     /// Ends a round, and gives the solution that it found. Without one, the units that are left
@@ -49,11 +47,6 @@ impl Completion {
 impl Work for Completion {
     fn units(&self) -> u64 {
         self.searches.len() as u64
-    }
-
-    /// Progress is the share of all subtrees that have been searched to their end.
-    fn total_cost(&self) -> f64 {
-        self.subtrees as f64
     }
 
     fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {

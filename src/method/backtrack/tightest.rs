@@ -4,7 +4,7 @@
 //! fewer of them. [`PartialBoard`] chooses the line. This file cuts its tree into units.
 
 use super::{ENOUGH_UNITS, UNITS_PER_THREAD};
-use crate::board::{Board, Moves, PartialBoard, Square};
+use crate::board::{Board, Moves, PartialBoard, Search};
 use crate::method::{Probe, Tracker, Work, WorkResult, timed};
 
 /// A subtree with so few empty rows takes microseconds, and is not worth cutting.
@@ -16,28 +16,22 @@ const SAMPLE_ROWS: u32 = 13;
 /// The random paths behind [`expected_nodes`]. They take about a millisecond.
 const PATHS: u32 = 400;
 
-/// The root of a subtree.
-pub(super) struct Start {
-    pub queens: Vec<Square>,
-    pub partial: PartialBoard,
-}
-
 /// A whole count. Subtotals are numbers of solutions.
 pub struct Tightest {
     pub(super) board: Board,
-    pub(super) starts: Vec<Start>,
+    /// The root of each subtree, as a search that has not begun.
+    pub(super) starts: Vec<Search>,
 }
 
 impl Tightest {
     pub fn new(board: Board, threads: usize) -> Self {
         let board = board.without_useless_squares();
         let wanted = (threads * UNITS_PER_THREAD).min(ENOUGH_UNITS);
-        let children = |Start { queens, partial }: Start| {
-            let child =
-                move |(queen, partial)| Start { queens: [&queens[..], &[queen]].concat(), partial };
+        let children = |Search { queens, partial, .. }| {
+            let child = move |(queen, next)| Search::new([&queens[..], &[queen]].concat(), next);
             partial.moves(&board).map(child)
         };
-        let mut starts = vec![Start { queens: vec![], partial: PartialBoard::empty(board.size()) }];
+        let mut starts = vec![Search::new(vec![], PartialBoard::empty(board.size()))];
         for _ in FEWEST_ROWS..board.size().get() {
             if starts.len() < wanted {
                 starts = starts.into_iter().flat_map(children).collect();
@@ -67,7 +61,7 @@ impl Work for Tightest {
     fn sample(&self, bundle: &[u64], probe: &mut Probe) -> WorkResult<f64> {
         let mut partial = self.starts[bundle[0] as usize].partial;
         let (mut branches, mut seconds) = (1.0, 0.0);
-        while partial.empty_rows() > SAMPLE_ROWS {
+        while partial.rows.count_ones() > SAMPLE_ROWS {
             // On a tight board most branches end up here, so these nodes are timed too.
             let (drawn, took) = timed(|| Ok(draw(partial.moves(&self.board), &mut probe.random)))?;
             seconds += took * branches;

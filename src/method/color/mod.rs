@@ -93,10 +93,6 @@ impl Work for ColorSplit {
         self.plan.layer_terms().enumerate().map(|(layer, terms)| self.cost_of(terms, layer)).sum()
     }
 
-    fn costs_seconds(&self) -> bool {
-        true
-    }
-
     fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128> {
         Ok(self.subtotals(&[unit], tracker)?[0])
     }

@@ -84,12 +84,6 @@ pub fn weight<Axis: Copy, Other>(
     a.factor * c.factor / (1 + ties as u32)
 }
 
-/// The color to which A and B give more queens. The other one, the lighter, has at most 16.
-pub fn heavier_color(a: &Choice<Row>, b: &Choice<Row>) -> Parity {
-    let queens = |color| a.lines(color).len() + b.lines(color).len();
-    if queens(Parity::Even) > queens(Parity::Odd) { Parity::Even } else { Parity::Odd }
-}
-
 /// Every term that takes one choice from each list. No list is empty, and keys ascend in each.
 #[derive(Clone, Copy, Debug)]
 pub struct Terms<'a> {
@@ -134,8 +128,10 @@ impl<'a> Terms<'a> {
         self.a[0].lines(color).len() + self.b[0].lines(color).len()
     }
 
+    /// The color to which A and B give more queens. The other one, the lighter, has at most 16.
     pub fn heavier_color(&self) -> Parity {
-        heavier_color(&self.a[0], &self.b[0])
+        let (even, odd) = (self.queens(Parity::Even), self.queens(Parity::Odd));
+        if even > odd { Parity::Even } else { Parity::Odd }
     }
 
     /// The number of terms that have a weight.

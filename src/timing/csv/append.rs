@@ -19,8 +19,6 @@ use crate::timing::{Counter, Measured, Progress, Provenance, RunRow, Setting, Sw
 pub struct Appender {
     pub runs: Runs,
     journal: Journal,
-    /// The lines in the file.
-    lines: u32,
     /// That of the new runs of our methods, and of each solver by its name.
     ours: Rc<Provenance>,
     solvers: HashMap<String, Rc<Provenance>>,
@@ -70,12 +68,11 @@ impl Appender {
         let whole = &bytes[..last_line.unwrap_or(bytes.len())];
         let length = whole.iter().rposition(|byte| !is_ending(byte)).map_or(0, |last| last + 1);
         journal.continue_after(length as u64).context(name)?;
-        let lines = bytes[..length].split(|&byte| byte == b'\n').count() as u32;
 
         let cpu = Some(cell::text(&nq_par::cpu_model()));
         let of = |version| Rc::new(Provenance { cpu: cpu.clone(), version: Some(version) });
         let solvers = solvers.into_iter().map(|(name, version)| (name, of(version))).collect();
-        Ok(Self { runs, journal, lines, ours: of(env!("CARGO_PKG_VERSION").to_owned()), solvers })
+        Ok(Self { runs, journal, ours: of(env!("CARGO_PKG_VERSION").to_owned()), solvers })
     }
 
     /// That of its new runs. `None` for a solver that is not being timed.
@@ -85,15 +82,14 @@ impl Appender {
 
     /// Saves a run, and then fails if its count is wrong.
     pub fn append(&mut self, run: SweepRun, measured: Measured) -> anyhow::Result<()> {
-        self.lines += 1;
         let provenance = Rc::clone(self.provenance(&run.setting.counter).unwrap_or(&self.ours));
         let cores = Some(nq_par::cpus() as u32);
-        let row = RunRow { line: self.lines, run, measured, cores, provenance };
+        let row = RunRow { run, measured, cores, provenance };
         let line = line(&self.runs.dialect, Some(&row), &StringRecord::new())?;
         let name = self.runs.path.display().to_string();
         self.journal.append(&line).and_then(|()| self.journal.sync()).context(name.clone())?;
         self.check()?;
-        super::refuse_wrong_count(&row).with_context(|| format!("{name}: line {}", row.line))?;
+        super::refuse_wrong_count(&row).with_context(|| format!("{name}: its last line"))?;
         self.runs.rows.push(row);
         Ok(())
     }

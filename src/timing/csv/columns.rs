@@ -69,7 +69,6 @@ pub fn read(record: &CsvRecord, dialect: &Dialect) -> anyhow::Result<RunRow> {
         .then(|| whole("solutions", 0..=u128::MAX, nq_par::published_count(n)));
     let bytes = filled("peak_memory_bytes").map(|column| whole(column, 0..=u64::MAX.into(), None));
     Ok(RunRow {
-        line: record.line,
         run: SweepRun { n, setting, repeat: small("repeat", 1, MOST_REPEATS)? },
         measured: Measured {
             outcome,

@@ -15,6 +15,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, bail, ensure};
 use encoding_rs::UTF_8;
+use itertools::Itertools;
 
 pub use self::append::Appender;
 use self::cell::STRAY_BYTE;
@@ -22,6 +23,7 @@ use self::columns::{COLUMNS, DECIMAL};
 pub use self::dialect::is_of_a_sweep;
 use self::dialect::{CsvRecord, Dialect};
 use super::{Outcome, Progress, RunRow};
+use crate::numbers::counted;
 
 const NAME: &str = "runs.csv";
 
@@ -98,6 +100,13 @@ impl Runs {
             row.provenance = Rc::clone(provenances.get(&row.provenance).unwrap_or(&row.provenance));
             provenances.insert(Rc::clone(&row.provenance));
             rows.push(row);
+        }
+        // As after pasting two files together.
+        let finished = rows.iter().filter(|row| row.is(Outcome::Ok));
+        let twice = finished.duplicates_by(|&row| (&row.run, &row.provenance)).collect_vec();
+        if let [RunRow { run, .. }, ..] = twice[..] {
+            let (path, runs) = (path.display(), counted(twice.len() as u64, "run"));
+            warnings.push(format!("{path} has {runs} twice, and both count. The first is {run}"));
         }
         Ok(Self { path: path.into(), rows, progress, warnings, dialect, is_torn })
     }

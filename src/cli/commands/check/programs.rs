@@ -9,31 +9,31 @@ use serde_json::json;
 use super::CheckArgs;
 use crate::cli::args::distinct_names;
 use crate::cli::exit::{Status, signals};
-use crate::cli::print::{self, note, say};
-use crate::cli::solvers::{Answer, Shortfall, watch};
+use crate::cli::print::{self, Display, note, say};
+use crate::cli::solvers::{Answer, Shortfall};
 use crate::numbers::ranges;
 use crate::runner::solver::{Solver, Trial};
 
 impl CheckArgs {
-    fn ask(&self, solver: &Solver, n: u32, total: &Total, was_right: bool) -> Result<Answer> {
+    fn ask(&self, solver: &Solver, n: u32, total: &Total, was_right: bool) -> Answer {
         let (threads, limit) = (nq_par::cpus() as u32, self.time_limit);
         let (checker, is_complete) = (self.checker(n), self.complete);
         let trial = Trial { solver, n, threads, checker, total, is_complete, is_timed: false };
-        let keep_waiting = watch(format!("{} at n={n}, time limit", solver.name), limit, false);
+        let mut shown = Display::new(format!("{} at n={n}, time limit", solver.name), false);
         let overdue = "It was still running, or waiting for more input, at the --time-limit";
-        let (kind, why) = match trial.run(limit, keep_waiting) {
-            Ok(Some(run)) => return Ok(trial.judge(&run, was_right)),
+        let (kind, why) = match trial.run(limit, move || shown.watch(limit)) {
+            Ok(Some(run)) => return trial.judge(&run, was_right),
             Ok(None) => (Shortfall::Timeout, format!("{overdue} of {}.", format_duration(limit))),
             Err(error) => (Shortfall::Failed, format!("nq-par {error:#}.")),
         };
-        Ok(Answer { n, shortfall: Some(kind), why: Some(why), ..Answer::default() })
+        Answer { n, shortfall: Some(kind), why: Some(why), ..Answer::default() }
     }
 
-    fn answers(&self, solver: &Solver, sizes: &[u32], total: &Total) -> Result<Vec<Answer>> {
+    fn answers(&self, solver: &Solver, sizes: &[u32], total: &Total) -> Vec<Answer> {
         let mut answers = Vec::<Answer>::new();
         for &n in sizes {
             let was_right = answers.iter().any(|answer| answer.shortfall.is_none());
-            answers.push(self.ask(solver, n, total, was_right)?);
+            answers.push(self.ask(solver, n, total, was_right));
             // It did not start or did not end, and would do no better on a larger board.
             if answers.last().is_some_and(|answer| answer.checksum.is_none()) {
                 break;
@@ -48,13 +48,13 @@ impl CheckArgs {
             let total = Total::Named(one);
             let is_unclear = |answer: &Answer| answer.shortfall == Some(Shortfall::Unclear);
             for answer in answers.iter_mut().filter(|answer| is_unclear(answer)) {
-                let again = self.ask(solver, answer.n, &total, true)?;
+                let again = self.ask(solver, answer.n, &total, true);
                 if !is_unclear(&again) {
                     *answer = again;
                 }
             }
         }
-        Ok(answers)
+        answers
     }
 }
 
@@ -68,7 +68,7 @@ pub fn run(args: &CheckArgs, sizes: &[u32], total: &Total) -> Result<Status> {
     row("program", "verdict", "at", "why")?;
     let (mut gravest, mut programs) = (None, vec![]);
     for solver in &args.solver {
-        let answers = args.answers(solver, sizes, total)?;
+        let answers = args.answers(solver, sizes, total);
         if let Some(status) = signals::received() {
             note!("stopped: {} was interrupted", solver.name);
             return Ok(status);

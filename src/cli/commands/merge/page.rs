@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use itertools::{Itertools, chain};
-use nq_par::checkpoint::{Merged, Run, Support};
+use nq_par::checkpoint::{GOOD_SAMPLE, Merged, Run, Support};
 
 use super::{Input, summary};
-use crate::cli::files::{Findings, GOOD_SAMPLE, input, unknown_method};
+use crate::cli::files::{Findings, input, unknown_method};
 use crate::numbers::{counted, date, grouped, percent_at_least, rough_time};
 use crate::timing::page::Page;
 

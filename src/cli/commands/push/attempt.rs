@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::PushArgs;
 use crate::cli::exit::{Status, signals};
 use crate::cli::print::{self, Display, note};
-use crate::cli::solvers::{Contender, watch};
+use crate::cli::solvers::Contender;
 use crate::runner::solver::Solver;
 use crate::timing::{Measured, Outcome, Setting};
 
@@ -152,9 +152,10 @@ impl Attempt<'_> {
         if least.is_some_and(|seconds| seconds > GROWTH_ERROR * allowed) {
             return Ok(BoardOutcome::TooLong(likely));
         }
-        let keep_waiting = watch(format!("n={n}, budget"), limit, quiet);
+        let mut shown = Display::new(format!("n={n}, budget"), quiet);
         let contender = Contender::Solver { solver, n, threads, total: self.args.pattern() };
-        let Some(timed) = contender.time(limit, !earlier.is_empty(), keep_waiting)? else {
+        let timed = contender.time(limit, !earlier.is_empty(), move || shown.watch(limit))?;
+        let Some(timed) = timed else {
             if let Some(status) = signals::received() {
                 note!("stopped: n={n} was interrupted");
                 return Ok(BoardOutcome::Stopped(status));

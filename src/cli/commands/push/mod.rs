@@ -52,10 +52,8 @@ fn pattern_or_nothing(text: &str) -> Result<Option<TotalPattern>, &'static str> 
 }
 
 pub fn run(args: &PushArgs) -> anyhow::Result<Status> {
-    if args.pattern().is_some() && args.solver.is_none() {
-        let misuse = "--total with a text is about the output of a --solver, and there is none";
-        return Err(usage(misuse));
-    }
+    let misuse = "--total with a text is about the output of a --solver, and there is none";
+    anyhow::ensure!(args.pattern().is_none() || args.solver.is_some(), usage(misuse));
     let options = args.engine.options().distinct(args.distinct);
     let ours = Setting::new(options.setup(args.from)?);
     let first = args.solver.as_ref().map(|solver| solver.setting(ours.threads)).unwrap_or(ours);

@@ -16,7 +16,7 @@ use self::pairs::{Boards, Duel, Referee};
 use self::verdict::Timing;
 use crate::cli::args::{TOTAL_HELP, Values, parse, solver_help, usage};
 use crate::cli::exit::{Status, signals};
-use crate::cli::files::{Destination, print_page};
+use crate::cli::files::{Destination, Kind, print_page};
 use crate::cli::print::note;
 use crate::cli::solvers::Contender;
 use crate::numbers::rough_time;
@@ -93,7 +93,8 @@ pub fn run(args: &RegressArgs) -> anyhow::Result<Status> {
     let inputs = inputs(args, &new);
     let out = args.out.as_deref().map(|path| Destination::named(path, &inputs)).transpose()?;
     let summary = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
-    let summary = summary.map(|path| Destination::log(path.as_ref(), &inputs)).transpose()?;
+    let summary = summary.map(|path| Destination::new(path.as_ref(), &inputs, Kind::Log));
+    let summary = summary.transpose()?;
 
     let timings = Referee::new(start, args.budget, threshold).time_all(&choices);
     if let Some(status) = signals::received() {

@@ -84,18 +84,12 @@ impl Referee {
         self.budget.saturating_sub(self.start.elapsed())
     }
 
-    fn keep_waiting(&mut self) -> bool {
-        let elapsed = self.start.elapsed();
-        self.shown.show(elapsed.div_duration_f64(self.budget), elapsed, Some(self.time_left()));
-        !self.cancel.is_triggered()
-    }
-
     /// The place of the largest board on which a run of the old program takes no longer than this, or
     /// else 0. The new one has no say, or it would escape the very boards on which it is slow.
     fn largest_within(&mut self, boards: &Boards, most: Duration) -> anyhow::Result<usize> {
         for (place, Duel { sides: [old, _], .. }) in boards.iter().enumerate().skip(1) {
             // One run may be slow for reasons of its own, so a board gets two chances.
-            let mut runs = (0..2).map(|_| old.time(most, true, || self.keep_waiting()));
+            let mut runs = (0..2).map(|_| old.time(most, true, || self.shown.watch(self.budget)));
             match runs.find_map(Result::transpose).transpose()? {
                 None => return Ok(place - 1),
                 Some(timed) if timed.shortfall.is_some() => return Ok(place),
@@ -121,7 +115,8 @@ impl Referee {
         let mut runs = [(0, 0.0); 2];
         for side in if warms_up || row.pairs.len() % 2 == 1 { [1, 0] } else { [0, 1] } {
             let (limit, has_been_right) = (self.time_left(), self.has_timed_a_pair);
-            let timed = sides[side].time(limit, has_been_right, || self.keep_waiting())?;
+            let timed =
+                sides[side].time(limit, has_been_right, || self.shown.watch(self.budget))?;
             let Some(timed) = timed else {
                 if warms_up && !self.cancel.is_triggered() {
                     let who = ["base", "new program"][side];

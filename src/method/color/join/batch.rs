@@ -12,67 +12,51 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::joiner::{Joiner, Lanes, Subtotals, add, partners};
-use super::memory::{self, even_chunks};
-use super::{Means, Tallies, Terms, Tracker, WorkResult, admitted, scatter};
+use super::{Budget, Means, Tallies, Terms, Tracker, WorkResult, admitted, memory, scatter};
 use crate::method::color::order::spread;
-use crate::simd::Backend;
 
-pub struct JoinBatch<'a> {
-    backend: Backend,
-    terms: Terms<'a>,
-    pub sub_batches: Vec<Terms<'a>>,
-    /// The choices of C for one table after another. Cheap and dear sets are mixed, so that
-    /// progress is steady.
-    ///
-    /// A table takes as many tiles as its longest lane needs, so classes of like size should share
-    /// one. The choices that every A admits are sorted for that. The rest stay in the order of their
-    /// keys, so that an A with a small key can skip whole tables of them.
-    pub lane_sets: Vec<Box<Lanes>>,
+/// The choices of C for one table after another. Cheap and dear sets are mixed, so that progress is
+/// steady.
+///
+/// A table takes as many tiles as its longest lane needs, so classes of like size should share one.
+/// The choices that every A admits are sorted for that. The rest stay in the order of their keys, so
+/// that an A with a small key can skip whole tables of them.
+pub fn lane_sets(budget: Budget, terms: Terms) -> Vec<Box<Lanes>> {
+    let (mut columns, heavier) = (terms.c.to_vec(), terms.heavier_color());
+    let for_every_a = admitted(&terms.a[0], terms.c).len();
+    columns[..for_every_a].sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
+    let sets = columns.chunks(memory::lanes(budget, terms)).collect_vec();
+    scatter(sets.len() as u64).map(|index| sets[index as usize].into()).collect()
 }
 
-impl<'a> JoinBatch<'a> {
-    pub fn new(terms: Terms<'a>, Means { backend, budget }: Means) -> Self {
-        let heavier = terms.heavier_color();
-        let tables = even_chunks(terms.rows_for_c(heavier), memory::sub_batch(budget, terms));
-        let sub_batches = tables.map(|rows| terms.with_rows_for_c(heavier, rows)).collect();
-        let mut columns = terms.c.to_vec();
-        let for_every_a = admitted(&terms.a[0], terms.c).len();
-        columns[..for_every_a].sort_by_cached_key(|c| spread(c.lines(heavier).bits()));
-        let sets = columns.chunks(memory::lanes(budget, terms)).collect_vec();
-        let lane_sets = scatter(sets.len() as u64).map(|index| sets[index as usize].into());
-        Self { backend, terms, sub_batches, lane_sets: lane_sets.collect() }
-    }
+/// The weighted sum of each unit's terms, in thirds. Idle threads share the work.
+pub fn subtotals(terms: Terms, means: Means, tracker: Tracker) -> WorkResult<Subtotals> {
+    let (color, lane_sets) = (terms.heavier_color(), &lane_sets(means.budget, terms));
+    // Progress is measured in the slices that each table takes part in.
+    let slices = |rows, lanes: &Lanes| partners(terms, color, rows, lanes).len();
+    let tables = terms.rows_for_c(color).iter().cartesian_product(lane_sets);
+    let tracker = tracker.one_of(tables.map(|(rows, lanes)| slices(rows, lanes)).sum());
 
-    /// The weighted sum of each unit's terms, in thirds. Idle threads share the work.
-    pub fn subtotals(&self, tracker: Tracker) -> WorkResult<Subtotals> {
-        let Self { backend, terms, ref sub_batches, ref lane_sets } = *self;
-        let color = terms.heavier_color();
-        // Progress is measured in the slices that each table takes part in.
-        let slices = |rows, lanes: &Lanes| partners(terms, color, rows, lanes).len();
-        let tables = terms.rows_for_c(color).iter().cartesian_product(lane_sets);
-        let tracker = tracker.one_of(tables.map(|(rows, lanes)| slices(rows, lanes)).sum());
-
-        let heavier = Joiner::new(backend, terms, color, tracker)?;
-        let mut kept = terms.rows_for_d(color).iter().map(|_| Tallies::default()).collect_vec();
-        let mut sum = Subtotals::default();
-        for &sub_batch in sub_batches {
-            let lighter = Joiner::new(backend, sub_batch, color.other(), tracker)?;
-            for lanes in lane_sets {
-                // First all of the lighter color's tallies, and then the products.
-                let tables = kept.par_iter_mut().zip(sub_batch.rows_for_d(color)).with_max_len(1);
-                tables.try_for_each(|(tallies, rows)| {
-                    lighter.tally(rows, lanes, tracker, |fresh| tallies.keep(fresh))
-                })?;
-                let tables = sub_batch.rows_for_c(color).par_iter().enumerate().with_max_len(1);
-                let sums = tables.map(|(place, rows)| {
-                    let weigh = |ours: &Tallies| heavier.weigh(rows, lanes, ours, &kept, place);
-                    let sum = heavier.tally(rows, lanes, tracker, weigh)?;
-                    tracker.part(slices(rows, lanes) as f64).finish();
-                    Ok(sum)
-                });
-                sum = add(sum, sums.try_reduce(Subtotals::default, |a, b| Ok(add(a, b)))?);
-            }
+    let heavier = Joiner::new(means.backend, terms, color, tracker)?;
+    let mut kept = terms.rows_for_d(color).iter().map(|_| Tallies::default()).collect_vec();
+    let mut sum = Subtotals::default();
+    for sub_batch in memory::sub_batches(means.budget, terms) {
+        let lighter = Joiner::new(means.backend, sub_batch, color.other(), tracker)?;
+        for lanes in lane_sets {
+            // First all of the lighter color's tallies, and then the products.
+            let tables = kept.par_iter_mut().zip(sub_batch.rows_for_d(color)).with_max_len(1);
+            tables.try_for_each(|(tallies, rows)| {
+                lighter.tally(rows, lanes, tracker, |fresh| tallies.keep(fresh))
+            })?;
+            let tables = sub_batch.rows_for_c(color).par_iter().enumerate().with_max_len(1);
+            let sums = tables.map(|(place, rows)| {
+                let weigh = |ours: &Tallies| heavier.weigh(rows, lanes, ours, &kept, place);
+                let sum = heavier.tally(rows, lanes, tracker, weigh)?;
+                tracker.part(slices(rows, lanes) as f64).finish();
+                Ok(sum)
+            });
+            sum = add(sum, sums.try_reduce(Subtotals::default, |a, b| Ok(add(a, b)))?);
         }
-        Ok(sum)
     }
+    Ok(sum)
 }

@@ -38,15 +38,16 @@ impl<'a> Lister<'a> {
         /// Placements extended between two checks of the room and of the tracker.
         const AT_ONCE: usize = 4096;
         assert_eq!(rows.len(), columns.len());
+        let Geometry { board, squares, .. } = self.geometry;
         if self.rows.0 != rows {
-            self.rows = (rows, rows.central_first(self.geometry.board.size()));
+            self.rows = (rows, rows.central_first(board.size()));
         }
 
         self.shorter.resize(self.shorter.len().max(1), Unfinished::default());
         self.shorter[0] = Unfinished { diagonals: Diagonals(0), free_columns: columns.bits() };
         let mut len = 1;
         for (&row, choices) in self.rows.1.iter().zip((1..=rows.len() as usize).rev()) {
-            let (squares, open) = (self.geometry.row(row), self.geometry.board.open_columns(row));
+            let (squares, open) = (&squares[row as usize], board.open_columns(row));
             let mut end = 0;
             for bunch in self.shorter[..len].chunks(AT_ONCE) {
                 tracker.check()?;

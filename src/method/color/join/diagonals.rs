@@ -29,7 +29,7 @@ impl Diagonals {
 pub struct Geometry {
     pub board: Board,
     /// The two diagonals through each square, by row and column.
-    squares: [[Diagonals; 32]; 32],
+    pub squares: [[Diagonals; 32]; 32],
     /// The number of squares on each diagonal.
     pub lengths: [u32; 64],
 }
@@ -56,10 +56,5 @@ impl Geometry {
             }
         }
         geometry
-    }
-
-    /// The diagonals through each square of a row.
-    pub fn row(&self, row: u32) -> &[Diagonals; 32] {
-        &self.squares[row as usize]
     }
 }

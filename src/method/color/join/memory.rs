@@ -66,13 +66,15 @@ pub fn batches(budget: Budget, terms: Terms) -> Vec<Terms> {
     }
 }
 
-/// The most tables of the heavier color in a sub-batch of this batch.
-pub fn sub_batch(budget: Budget, batch: Terms) -> usize {
-    let (sizes, width) = (Sizes::of(batch), batch.d.len());
+/// Cuts a batch into sub-batches, each with as many tables of the heavier color as fit.
+pub fn sub_batches(budget: Budget, batch: Terms) -> Vec<Terms> {
+    let (sizes, color, width) = (Sizes::of(batch), batch.heavier_color(), batch.d.len());
     let fits = |&sub_batch: &usize| {
         sizes.kept_bytes(sizes.stream_sets * width, width, sub_batch) <= budget.batch as f64
     };
-    (1..=sizes.table_sets.min(MAX_CLASSES / width)).rfind(fits).unwrap_or(1)
+    let most = (1..=sizes.table_sets.min(MAX_CLASSES / width)).rfind(fits).unwrap_or(1);
+    let tables = even_chunks(batch.rows_for_c(color), most);
+    tables.map(|rows| batch.with_rows_for_c(color, rows)).collect()
 }
 
 /// The lanes of a table: all of them, unless memory is very short.
@@ -83,7 +85,7 @@ pub fn lanes(budget: Budget, terms: Terms) -> usize {
 }
 
 /// Chunks of at most `most`, as nearly equal as `chunks` makes them.
-pub fn even_chunks<T>(list: &[T], most: usize) -> std::slice::Chunks<'_, T> {
+fn even_chunks<T>(list: &[T], most: usize) -> std::slice::Chunks<'_, T> {
     list.chunks(list.len().div_ceil(list.len().div_ceil(most)))
 }
 

@@ -54,7 +54,6 @@ mod table;
 mod tally;
 mod tile;
 
-use self::batch::JoinBatch;
 use self::class::Lister;
 use self::diagonals::{Diagonals, FIELDS, Geometry};
 use self::joiner::{Subtotals, add};
@@ -83,7 +82,7 @@ impl Kernel for Join {
         let (mut sums, all) = (Subtotals::default(), terms.count() as f64);
         for batch in memory::batches(means.budget, terms) {
             let tracker = tracker.part(batch.count() as f64 / all);
-            sums = add(sums, JoinBatch::new(batch, means).subtotals(tracker)?);
+            sums = add(sums, batch::subtotals(batch, means, tracker)?);
         }
         Ok(sums.into())
     }

@@ -1,14 +1,15 @@
 //! Tells the time of some terms from one sub-batch and a few tables of each color.
 
 use super::joiner::Joiner;
-use super::{JoinBatch, Means, Probe, Tallies, Terms, WorkResult, memory, timed};
+use super::{Means, Probe, Tallies, Terms, WorkResult, batch, memory, timed};
 
 const TABLES: usize = 12;
 
 pub fn seconds(terms: Terms, means: Means, probe: &mut Probe) -> WorkResult<f64> {
     let (batches, tracker) = (memory::batches(means.budget, terms), probe.tracker);
     let Some(&terms) = probe.random.choice(&batches) else { return Ok(0.0) };
-    let JoinBatch { sub_batches, lane_sets, .. } = JoinBatch::new(terms, means);
+    let sub_batches = memory::sub_batches(means.budget, terms);
+    let lane_sets = batch::lane_sets(means.budget, terms);
     let sub_batch = sub_batches[probe.random.usize(..sub_batches.len())];
     let (heavier, mut seconds) = (terms.heavier_color(), 0.0);
     let streams = [(terms, heavier, 1), (sub_batch, heavier.other(), sub_batches.len())];

@@ -162,7 +162,7 @@ impl Group<'_> {
     fn steps(self, geometry: &Geometry, tracker: Tracker) -> WorkResult<Vec<Step>> {
         tracker.check()?;
         let (mut steps, is_large) = (vec![], self.members.len() > SHARED_ABOVE);
-        if let Some(pivot) = self.best_pivot(geometry).filter(|_| is_large) {
+        if is_large && let Some(pivot) = self.best_pivot(geometry) {
             let narrow = Step::Narrow { depth: self.depth, pivot };
             let (rest, takers) = self.split(pivot);
             let steps_of = |group: Self| group.steps(geometry, tracker);

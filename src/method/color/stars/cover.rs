@@ -36,116 +36,94 @@ pub type Alive<'a> = &'a dyn Fn(Subset) -> f32;
 /// Hubs among which each of the sets is found exactly once. All sets have the same size, of two or
 /// more. More `rounds` give a cheaper cover: ten save about 8%, and hundreds another 3%.
 pub fn cover(sets: &[Subset], alive: Alive, has_narrow_stars: bool, rounds: usize) -> Vec<Hub> {
-    let mut cover = Cover::new(sets, alive);
-    cover.pick_greedily();
-    cover.anneal(if has_narrow_stars { NARROW_STAR } else { 1.0 }, rounds);
-    let by_hub = (0..sets.len()).sorted_by_key(|&set| cover.picks[set]).collect_vec();
-    let hub = |sets: &[usize]| Hub { rows: cover.hubs[cover.picks[sets[0]]], sets: sets.to_vec() };
-    by_hub.chunk_by(|&one, &next| cover.picks[one] == cover.picks[next]).map(hub).collect()
-}
-
-/// Hubs and sets go by their index here.
-struct Cover {
-    hubs: Vec<Subset>,
-    /// For each hub, its placements.
-    placements: Vec<f32>,
-    /// Set after set, the hubs that it contains. Each set has `options_per_set`.
-    options: Vec<u16>,
-    options_per_set: usize,
-    /// For each set, its hub.
-    picks: Vec<usize>,
-    /// For each hub, how many sets have picked it.
-    crowds: Vec<usize>,
-}
-
-impl Cover {
-    fn new(sets: &[Subset], alive: Alive) -> Self {
-        let largest = sets.iter().map(|set| usize::from(set.0)).max().unwrap_or(0);
-        let (mut numbers, mut hubs, mut options) = (vec![None; largest + 1], vec![], vec![]);
-        for set in sets {
-            for [one, other] in set.pairs() {
-                let hub = set.without(one).without(other);
-                options.push(*numbers[usize::from(hub.0)].get_or_insert_with(|| {
-                    hubs.push(hub);
-                    hubs.len() as u16 - 1 // 16 rows have at most 12,870 subsets of one size.
-                }));
-            }
-        }
-        Self {
-            placements: hubs.iter().copied().map(alive).collect(),
-            options_per_set: options.len() / sets.len(),
-            picks: vec![usize::MAX; sets.len()],
-            crowds: vec![0; hubs.len()],
-            hubs,
-            options,
+    // Hubs and sets go by their index from here on. A set's options are the hubs that it contains.
+    let largest = sets.iter().map(|set| usize::from(set.0)).max().unwrap_or(0);
+    let (mut numbers, mut hubs, mut options) = (vec![None; largest + 1], vec![], vec![]);
+    for set in sets {
+        for [one, other] in set.pairs() {
+            let hub = set.without(one).without(other);
+            options.push(*numbers[usize::from(hub.0)].get_or_insert_with(|| {
+                hubs.push(hub);
+                hubs.len() as u16 - 1 // 16 rows have at most 12,870 subsets of one size.
+            }));
         }
     }
+    let options = options.chunks(options.len() / sets.len()).collect_vec();
+    let placements = hubs.iter().copied().map(alive).collect_vec();
+    let narrow_star = if has_narrow_stars { NARROW_STAR } else { 1.0 };
+    let picks = anneal(&options, &placements, narrow_star, rounds);
+    let by_hub = (0..sets.len()).sorted_by_key(|&set| picks[set]).collect_vec();
+    let hub = |sets: &[usize]| Hub { rows: hubs[picks[sets[0]]], sets: sets.to_vec() };
+    by_hub.chunk_by(|&one, &next| picks[one] == picks[next]).map(hub).collect()
+}
 
-    /// Again and again, the hub that has the most sets left for its placements takes them all.
-    fn pick_greedily(&mut self) {
-        let options = self.options.chunks(self.options_per_set).collect_vec();
-        let mut members = vec![vec![]; self.hubs.len()];
-        for (set, hubs) in options.iter().enumerate() {
-            hubs.iter().for_each(|&hub| members[usize::from(hub)].push(set));
+/// Again and again, the hub that has the most sets left for its placements takes them all.
+fn pick_greedily(options: &[&[u16]], placements: &[f32]) -> Vec<usize> {
+    let mut picks = vec![usize::MAX; options.len()];
+    let mut members = vec![vec![]; placements.len()];
+    for (set, hubs) in options.iter().enumerate() {
+        hubs.iter().for_each(|&hub| members[usize::from(hub)].push(set));
+    }
+    let mut left = members.iter().map(Vec::len).collect_vec();
+    // Positive floats are in the order of their bits. A worth only falls, so it is enough to bring
+    // it up to date when it comes to the front.
+    let worth = |hub: usize, left: usize| ((left as f32 / placements[hub]).to_bits(), hub);
+    let mut queue: BinaryHeap<_> = (0..left.len()).map(|hub| worth(hub, left[hub])).collect();
+    while let Some(best @ (_, hub)) = queue.pop() {
+        if best != worth(hub, left[hub]) {
+            queue.extend((left[hub] > 0).then(|| worth(hub, left[hub])));
+            continue;
         }
-        let mut left = members.iter().map(Vec::len).collect_vec();
-        // Positive floats are in the order of their bits. A worth only falls, so it is enough to bring
-        // it up to date when it comes to the front.
-        let worth = |hub: usize, left: usize| ((left as f32 / self.placements[hub]).to_bits(), hub);
-        let mut queue: BinaryHeap<_> = (0..left.len()).map(|hub| worth(hub, left[hub])).collect();
-        while let Some(best @ (_, hub)) = queue.pop() {
-            if best != worth(hub, left[hub]) {
-                queue.extend((left[hub] > 0).then(|| worth(hub, left[hub])));
-                continue;
-            }
-            self.crowds[hub] = left[hub];
-            for &set in &members[hub] {
-                if self.picks[set] == usize::MAX {
-                    self.picks[set] = hub;
-                    options[set].iter().for_each(|&hub| left[usize::from(hub)] -= 1);
-                }
+        for &set in &members[hub] {
+            if picks[set] == usize::MAX {
+                picks[set] = hub;
+                options[set].iter().for_each(|&hub| left[usize::from(hub)] -= 1);
             }
         }
     }
+    picks
+}
 
-    /// In each round, every set moves to the hub whose price it raises least, give or take some chance.
-    ///
-    /// The true price rises in steps, so it gives a set no reason to leave a hub that might be given
-    /// up. The rounds therefore begin with a smooth price, and end with the true one and no chance.
-    fn anneal(&mut self, narrow_star: f32, rounds: usize) {
-        let true_price = |sets: usize| {
-            let last = match sets % ARMS {
-                0 => 0.0,
-                1..=NARROW_ARMS => narrow_star,
-                _ => 1.0,
-            };
-            let stars = (sets / ARMS) as f32 + last;
-            if sets == 0 { 0.0 } else { (FILLING + stars) / (FILLING + 1.0) }
+/// The hub that each set picks. They begin with the greedy choice, and in each round every set moves
+/// to the hub whose price it raises least, give or take some chance.
+///
+/// The true price rises in steps, so it gives a set no reason to leave a hub that might be given
+/// up. The rounds therefore begin with a smooth price, and end with the true one and no chance.
+fn anneal(options: &[&[u16]], placements: &[f32], narrow_star: f32, rounds: usize) -> Vec<usize> {
+    let (mut picks, mut crowds) = (pick_greedily(options, placements), vec![0; placements.len()]);
+    picks.iter().for_each(|&hub| crowds[hub] += 1);
+    let true_price = |sets: usize| {
+        let last = match sets % ARMS {
+            0 => 0.0,
+            1..=NARROW_ARMS => narrow_star,
+            _ => 1.0,
         };
-        let smooth_price = |sets: usize| (sets as f32 / ARMS as f32).sqrt();
-        let mut random = fastrand::Rng::with_seed(0);
-        // Each set reads a random stretch of these, which is faster than drawing its own.
-        let chances = [(); 4 * PAIRS].map(|()| MOST_CHANCE * (random.f32() - random.f32()));
-        for round in 1..=rounds {
-            let heat = 1.0 - round as f32 / rounds as f32;
-            let price = |sets| heat * smooth_price(sets) + (1.0 - heat) * true_price(sets);
-            let rises: [f32; PAIRS] = std::array::from_fn(|sets| price(sets + 1) - price(sets));
-            for (pick, hubs) in self.picks.iter_mut().zip(self.options.chunks(self.options_per_set))
-            {
-                self.crowds[*pick] -= 1;
-                let scale = heat * self.placements[*pick];
-                let mut lowest = f32::MAX;
-                for (&hub, chance) in hubs.iter().zip(&chances[random.usize(..3 * PAIRS)..]) {
-                    let hub = usize::from(hub);
-                    let rise = self.placements[hub] * rises[self.crowds[hub]] + scale * chance;
-                    if rise < lowest {
-                        (lowest, *pick) = (rise, hub);
-                    }
+        let stars = (sets / ARMS) as f32 + last;
+        if sets == 0 { 0.0 } else { (FILLING + stars) / (FILLING + 1.0) }
+    };
+    let smooth_price = |sets: usize| (sets as f32 / ARMS as f32).sqrt();
+    let mut random = fastrand::Rng::with_seed(0);
+    // Each set reads a random stretch of these, which is faster than drawing its own.
+    let chances = [(); 4 * PAIRS].map(|()| MOST_CHANCE * (random.f32() - random.f32()));
+    for round in 1..=rounds {
+        let heat = 1.0 - round as f32 / rounds as f32;
+        let price = |sets| heat * smooth_price(sets) + (1.0 - heat) * true_price(sets);
+        let rises: [f32; PAIRS] = std::array::from_fn(|sets| price(sets + 1) - price(sets));
+        for (pick, hubs) in picks.iter_mut().zip(options) {
+            crowds[*pick] -= 1;
+            let scale = heat * placements[*pick];
+            let mut lowest = f32::MAX;
+            for (&hub, chance) in hubs.iter().zip(&chances[random.usize(..3 * PAIRS)..]) {
+                let hub = usize::from(hub);
+                let rise = placements[hub] * rises[crowds[hub]] + scale * chance;
+                if rise < lowest {
+                    (lowest, *pick) = (rise, hub);
                 }
-                self.crowds[*pick] += 1;
             }
+            crowds[*pick] += 1;
         }
     }
+    picks
 }
 
 #[cfg(test)]

@@ -30,8 +30,7 @@ fn shapes_per_pair(terms: StarTerms) -> f64 {
     if !terms.is_transposed || size.is_odd() || !terms.board.is_free() {
         return 1.0;
     }
-    let heavier = terms.heavier_color();
-    ((f64::from(2 * terms.a[0].lines(heavier).len()) + 0.25) / f64::from(size.get())).min(1.0)
+    ((f64::from(2 * terms.a[0].lines(terms.heavier).len()) + 0.25) / f64::from(size.get())).min(1.0)
 }
 
 /// The expected bytes of a batch. Up to n=28, its trees have two or three stars for each set of rows.

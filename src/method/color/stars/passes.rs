@@ -44,7 +44,7 @@ impl<'a> ColumnPass<'a> {
             let (kept_color, c) = match other {
                 Some(other) if lines(other).bits() < lines(c).bits() => return None,
                 Some(other) if lines(other) != lines(c) => (shared, vec![c, other]),
-                _ => (terms.heavier_color().other(), vec![c]),
+                _ => (terms.heavier.other(), vec![c]),
             };
             Some(Self { kept_color, is_joint: c.len() == 2 && terms.board.is_free(), c })
         };

@@ -32,20 +32,16 @@ pub fn seconds(
             let groups = batch.plans.iter().flat_map(|plan| &plan.groups);
             let shared = batch.plans.iter().map(|plan| plan.len().min(strips));
             let most = shared.chain(groups.map(|group| group.strips.len())).max().unwrap_or(0);
-            let sample = |kept: &mut [Chunk]| searching(&batch, kept, strips, probe);
+            let sample = |kept: &mut [Chunk]| searching(&batch, kept, probe);
             planning + stars.with_kept_tallies(most * batch.chunks(), means, tracker, sample)?
         }
     };
     Ok(own * all / terms.len())
 }
 
-/// The seconds of all searches of a batch, whose shapes share so many `strips`.
-fn searching(
-    batch: &StarBatch,
-    kept: &mut [Chunk],
-    strips: usize,
-    probe: &mut Probe,
-) -> WorkResult<f64> {
+/// The seconds of all searches of a batch, whose shapes share the strips of `kept`.
+fn searching(batch: &StarBatch, kept: &mut [Chunk], probe: &mut Probe) -> WorkResult<f64> {
+    let strips = kept.len() / batch.chunks();
     let fold = |own: &[u32]| Vec::from_iter(own.iter().map(|strip| strip % strips as u32));
     let folded = batch.plans.each_ref().map(|plan| fold(&plan.strips));
     // On large boards one search takes long, and more batches tell more than more searches.
@@ -68,7 +64,7 @@ fn searching(
         };
 
         let (task, stands_for) = drawn(pass.kept_color);
-        let first = task.group.strips.start % (kept.len() / len - task.group.strips.len() + 1);
+        let first = task.group.strips.start % (strips - task.group.strips.len() + 1);
         let own = &mut kept[first * len..][..task.group.strips.len() * len];
         // A tally that is too large spoils no time. Only a stop ends the sample.
         let keep = || task.keep(Stride::ALL, own).or_else(|_| tracker.check());

@@ -95,31 +95,29 @@ impl Searcher<'_> {
     ) -> SearchResult {
         SCRATCH.with_borrow_mut(|StarScratch { levels, ends, counters, strips }| {
             strips.resize(ARMS * columns.chunks(), Chunk::default());
-            let mut walk = Walk {
-                searcher: self,
-                tree,
-                columns,
-                tracker,
-                sink,
-                ends: ends.first_chunk_mut().expect("of that size"),
-                counters: aligned(counters).first_chunk_mut().expect("padded"),
-                planes: [Planes::EMPTY; TRANSPOSED_AHEAD],
-                strips,
-            };
             levels.iter_mut().for_each(Level::tighten);
             seeds.in_bunches(tracker, |seeds| {
                 let seeds = &Vec::from_iter(seeds.iter().map(|seed| seed.for_rows_of(tree.parity)));
-                match tree.queens() {
-                    0 | 1 => walk.without_stars(seeds),
-                    _ => vectorized!(self.backend, simd => walk.start(simd, seeds, levels)),
-                }
+                vectorized!(self.backend, simd => Walk {
+                    simd,
+                    searcher: self,
+                    tree,
+                    columns,
+                    tracker,
+                    sink,
+                    ends: ends.first_chunk_mut().expect("of that size"),
+                    counters: aligned(counters).first_chunk_mut().expect("padded"),
+                    planes: [Planes::EMPTY; TRANSPOSED_AHEAD],
+                    strips,
+                }.start(seeds, levels))
             })
         })
     }
 }
 
 /// A search on its way down the tree, depth first.
-struct Walk<'a, 'b> {
+struct Walk<'a, 'b, S> {
+    simd: S,
     searcher: Searcher<'a>,
     tree: &'a RowTree,
     columns: &'a ColumnSets,
@@ -131,60 +129,51 @@ struct Walk<'a, 'b> {
     strips: &'a mut [Chunk],
 }
 
-impl Walk<'_, '_> {
+impl<S: BlockOps> Walk<'_, '_, S> {
     #[inline(always)]
-    fn start<S: BlockOps>(
-        &mut self,
-        simd: S,
-        seeds: &[Placement],
-        levels: &mut [Level; 16],
-    ) -> SearchResult {
+    fn start(&mut self, seeds: &[Placement], levels: &mut [Level; 16]) -> SearchResult {
+        if self.tree.queens() < 2 {
+            return self.without_stars(seeds);
+        }
         // The kernel counts every set of columns, and empties only the counters that are wanted. So
         // those that an earlier search did not want still hold its numbers.
         for &counter in self.columns.counters.as_flattened() {
-            kernel::take(simd, self.counters, counter);
+            kernel::take(self.simd, self.counters, counter);
         }
         let [top, deeper @ ..] = levels;
-        top.start_with(simd, seeds, self.ends);
-        self.visit(simd, &self.tree.root, (top.filled(), 0), deeper)
+        top.start_with(self.simd, seeds, self.ends);
+        self.visit(&self.tree.root, top.filled(), deeper)
     }
 
-    /// Serves all stars at and below a node, from its placements and their number of queens.
-    fn visit<S: BlockOps>(
-        &mut self,
-        simd: S,
-        node: &RowNode,
-        (placements, queens): (FilledLevel, usize),
-        deeper: &mut [Level],
-    ) -> SearchResult {
-        if placements.doubles.is_empty() && placements.singles.is_empty() {
+    /// Serves all stars at and below a node, `from` its placements.
+    fn visit(&mut self, node: &RowNode, from: FilledLevel, deeper: &mut [Level]) -> SearchResult {
+        if from.doubles.is_empty() && from.singles.is_empty() {
             return Ok(());
         }
         self.tracker.check()?;
         for star in &node.stars {
             if S::HAS_NARROW_STARS && star.arms.len() <= NARROW_ARMS {
-                self.finish::<S, true>(simd, star, (placements, queens))?;
+                self.finish::<true>(star, from)?;
             } else {
-                self.finish::<S, false>(simd, star, (placements, queens))?;
+                self.finish::<false>(star, from)?;
             }
         }
         for child in &node.children {
-            self.descend(simd, child, (placements, queens), Stride::ALL, deeper)?;
+            self.descend(child, from, Stride::ALL, deeper)?;
         }
         Ok(())
     }
 
     /// Fills a child's level from a part of the blocks, and visits it. Tallies add up, so a level
     /// that outgrows its memory is simply done in halves.
-    fn descend<S: BlockOps>(
+    fn descend(
         &mut self,
-        simd: S,
-        child: &(u32, RowNode),
-        (from, queens): (FilledLevel, usize),
+        child @ (row, node): &(u32, RowNode),
+        from: FilledLevel,
         part: Stride,
         levels: &mut [Level],
     ) -> SearchResult {
-        let (row, node) = child;
+        let (simd, queens) = (self.simd, node.rows.len() as usize - 1);
         let row = NextRow { number: *row, open: self.tree.open[*row as usize] };
         let Searcher { bins, level_words: most_words, .. } = self.searcher;
         let (table, next_bins) = (bins.table(queens), bins.table(queens + 1).bins);
@@ -196,23 +185,22 @@ impl Walk<'_, '_> {
             let to = outlined!(simd, level.open(next_bins, excess, most_words, ends));
             outlined!(simd, kernel::fill(simd, (from, part), table, row, to, ends));
             if outlined!(simd, level.close(simd, ends)) {
-                return self.visit(simd, node, (level.filled(), queens + 1), deeper);
+                return self.visit(node, level.filled(), deeper);
             }
             if level.wants_more_than(most_words) {
                 let [one, other] = part.halves()?;
-                self.descend(simd, child, (from, queens), one, levels)?;
-                return self.descend(simd, child, (from, queens), other, levels);
+                self.descend(child, from, one, levels)?;
+                return self.descend(child, from, other, levels);
             }
         }
     }
 
-    fn finish<S: BlockOps, const NARROW: bool>(
+    fn finish<const NARROW: bool>(
         &mut self,
-        simd: S,
         star: &EncodedStar,
-        (from, queens): (FilledLevel, usize),
+        from: FilledLevel,
     ) -> SearchResult {
-        let table = self.searcher.bins.table(queens);
+        let (simd, table) = (self.simd, self.searcher.bins.table(self.tree.queens() as usize - 2));
         let Self { counters, planes, strips, columns, .. } = self;
         // A level has at most 2¹⁸ blocks, and each adds to a counter once. So by the promise of
         // `BlockOps::count`, a tally is exact or seen to be too large.

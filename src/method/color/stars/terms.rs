@@ -11,7 +11,6 @@
 use std::ops::Range;
 
 use super::{Board, Choice, Column, Parity, Row, Terms, admitted, weight};
-use crate::method::color::terms::heavier_color;
 
 /// Choices of C share their search plans, at the price of some work on terms with no weight. Their
 /// numbers of terms may differ by this share, divided by the choices of D: the more of those a
@@ -28,6 +27,8 @@ pub struct StarTerms<'a> {
     pub board: &'a Board,
     /// If so, C has the largest key of a term. Otherwise A has.
     pub is_transposed: bool,
+    /// The color with more queens, which transposing does not change.
+    pub heavier: Parity,
     pub a: &'a [Choice<Row>],
     pub b: &'a [Choice<Row>],
     pub c: &'a [Choice<Column>],
@@ -37,14 +38,14 @@ pub struct StarTerms<'a> {
 impl<'a> StarTerms<'a> {
     /// Lends `work` the terms of a unit, transposed if they should be.
     pub fn lend<T>(terms: Terms, work: impl FnOnce(StarTerms) -> T) -> T {
-        let Terms { board, a, b, c, d, .. } = terms;
+        let (Terms { board, a, b, c, d, .. }, heavier) = (terms, terms.heavier_color());
         if !terms.keeps_shapes_together {
-            return work(StarTerms { board, is_transposed: false, a, b, c, d });
+            return work(StarTerms { board, is_transposed: false, heavier, a, b, c, d });
         }
         let rows = [c, d].map(|list| Vec::from_iter(list.iter().map(Choice::transposed)));
         let columns = [a, b].map(|list| Vec::from_iter(list.iter().map(Choice::transposed)));
         let ([a, b], [c, d]) = (&rows, &columns);
-        work(StarTerms { board: &board.transposed(), is_transposed: true, a, b, c, d })
+        work(StarTerms { board: &board.transposed(), is_transposed: true, heavier, a, b, c, d })
     }
 
     /// The terms with or without a weight.
@@ -93,10 +94,6 @@ impl<'a> StarTerms<'a> {
             return halves(self.a).map(|a| Self { a, ..self });
         }
         halves(self.b).map(|b| Self { b, ..self })
-    }
-
-    pub fn heavier_color(&self) -> Parity {
-        heavier_color(&self.a[0], &self.b[0])
     }
 
     /// Whether all squares of a color are open, so that its tallies depend on shapes alone.

@@ -17,9 +17,10 @@ pub struct RowTree {
     pub stars: usize,
 }
 
-/// At a node, every row on the way from the root has a queen.
+/// At a node, each of the `rows` on the way from the root has a queen.
 #[derive(Default)]
 pub struct RowNode {
+    pub rows: Subset,
     /// The stars that have just those rows in common.
     pub stars: Vec<EncodedStar>,
     /// Each with the row that it fills.
@@ -47,17 +48,16 @@ impl RowTree {
             let has_narrow_stars = vectorized!(backend, simd => has_narrow_stars(simd));
             let hubs = cover(&tree.sets, placements, has_narrow_stars, rounds);
             tree.stars = hubs.iter().map(|hub| hub.sets.len().div_ceil(ARMS)).sum();
-            let (all, open) = (&tree.sets[..], &tree.open);
             let leaf = |Hub { rows, sets }| {
-                let star = |arms| vectorized!(backend, simd => EncodedStar::new(simd, all, open, rows, arms));
-                let stars = sets.chunks(ARMS).map(star).collect();
-                (rows, RowNode { stars, children: vec![] })
+                let star =
+                    |arms| vectorized!(backend, simd => EncodedStar::new(simd, &tree, rows, arms));
+                RowNode { rows, stars: sets.chunks(ARMS).map(star).collect(), children: vec![] }
             };
             let mut nodes = hubs.into_iter().map(leaf).collect_vec();
-            while nodes[0].0.len() > 0 {
+            while nodes[0].rows.len() > 0 {
                 nodes = parents(nodes, placements);
             }
-            tree.root = nodes.swap_remove(0).1;
+            tree.root = nodes.swap_remove(0);
         }
         tree
     }
@@ -100,10 +100,10 @@ fn has_narrow_stars<S: BlockOps>(_: S) -> bool {
 /// A parent's placements are read once for each child, and making them costs about as much again. So
 /// the best parent has few placements and many children. It takes those children, and so on until
 /// none is left.
-fn parents(children: Vec<(Subset, RowNode)>, placements: Alive) -> Vec<(Subset, RowNode)> {
+fn parents(children: Vec<RowNode>, placements: Alive) -> Vec<RowNode> {
     let options = |rows: Subset| rows.iter().map(move |row| rows.without(row));
     // A child counts for as much as its cheapest parent has placements.
-    let links = children.iter().enumerate().flat_map(|(child, &(rows, _))| {
+    let links = children.iter().enumerate().flat_map(|(child, &RowNode { rows, .. })| {
         let least = options(rows).map(placements).fold(f32::MAX, f32::min);
         options(rows).map(move |parent| (parent, (child, least)))
     });
@@ -118,8 +118,8 @@ fn parents(children: Vec<(Subset, RowNode)>, placements: Alive) -> Vec<(Subset, 
         let Some(best) = worths.position_max_by(f32::total_cmp) else { return parents };
         let (rows, _, links) = candidates.swap_remove(best);
         let children = links.iter().filter_map(|&(child, _)| orphans[child].take());
-        let children = children.map(|(longer, node)| ((longer.0 ^ rows.0).trailing_zeros(), node));
-        parents.push((rows, RowNode { stars: vec![], children: children.collect() }));
+        let children = children.map(|node| ((node.rows.0 ^ rows.0).trailing_zeros(), node));
+        parents.push(RowNode { rows, stars: vec![], children: children.collect() });
         candidates.retain_mut(|(_, _, links)| {
             links.retain(|&(child, _)| orphans[child].is_some());
             !links.is_empty()
