@@ -80,7 +80,7 @@ pub(crate) trait Work: Sync {
         (0..self.units()).map(|unit| self.cost(unit)).sum()
     }
 
-    /// A unit's subtotal. Unless it fails, it has reported all of `tracker` as done.
+    /// A unit's subtotal. A unit that runs to its end reports all of `tracker` as done.
     fn subtotal(&self, unit: u64, tracker: Tracker) -> WorkResult<u128>;
 
     /// Sorts units into *bundles*, which cost less together than apart. For most work each unit is

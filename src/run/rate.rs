@@ -48,7 +48,8 @@ impl Rate {
         let count = self.count.max(1) as f64;
         // Where every sample is 0 this is no number, and `max` then gives the 0.
         let deviations = (self.squares / self.mean().powi(2) - count).max(0.0);
-        // It has count + 1 degrees of freedom, but is divided by less: few samples tend to miss that tail.
+        // With the two assumed samples, the usual divisor would be count + 1. A smaller one widens
+        // the interval, because a few samples tend to miss the slow ones.
         let variance = (deviations + 2.0 * ASSUMED_DEVIATION.powi(2)) / count;
         // So many standard errors hold 95% of Student's t distribution, or a little more.
         let errors = 1.96 + 2.5 / count;

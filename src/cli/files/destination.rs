@@ -47,6 +47,7 @@ impl Destination {
         Self::new(path, inputs, Kind::Named)
     }
 
+    /// Fails now, before any work is done, if the file cannot or must not be written.
     pub fn new(path: &Path, inputs: &[PathBuf], kind: Kind) -> anyhow::Result<Self> {
         let this = Self { path: path.to_owned(), inputs: inputs.to_vec(), kind };
         let check = || match this.target()? {
