@@ -4,12 +4,19 @@
 //! saved audit is such evidence, and so is each finding of any other audit. All go into one
 //! [`Ledger`], which takes only equal subtotals for a unit, and notes who gave them.
 
+use std::sync::LazyLock;
+
 use crate::error::Error;
 use crate::method::Method;
 
 /// Each method has a bit in a subtotal's `methods`. That of `auto` stands for all that are not known.
 const UNKNOWN: u8 = 1 << Method::Auto as u8;
 const _: () = assert!(Method::ALL.len() <= u8::BITS as usize);
+
+/// The bits of the methods that can count a unit. Any other name says no more than none.
+static KNOWN: LazyLock<u8> = LazyLock::new(|| {
+    Method::ALL.iter().map(|&method| u8::from(method.kernel().is_some()) << method as u8).sum()
+});
 
 /// How well the subtotals of some units are borne out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,7 +67,8 @@ impl Ledger {
         });
         let known = &mut page[index];
         if known.thirds == thirds {
-            known.methods |= 1 << method.unwrap_or(Method::Auto) as u8;
+            let bit = method.map_or(0, |method| 1 << method as u8) & *KNOWN;
+            known.methods |= if bit == 0 { UNKNOWN } else { bit };
         }
         known.thirds == thirds
     }
@@ -165,6 +173,7 @@ fn only_two_known_methods_confirm_a_subtotal() {
         (&[None, None], 0, 0),
         (&[None, stars], 0, 1),
         (&[Some(Method::Auto), stars], 0, 1),
+        (&[Some(Method::Array), stars], 0, 1),
         (&[stars, join], 1, 0),
         (&[None, stars, join], 1, 0),
     ] {
