@@ -96,3 +96,16 @@ fn repeats_take_no_memory() {
         assert!(in_shell(Path::new("."), &script).out(1).contains("99,999 repeated"));
     }
 }
+
+#[test]
+fn the_total_of_a_solver_that_checks_one_diagonal_is_known_as_such() {
+    fn ways(n: u32, rows: u32, diagonals: u32) -> u32 {
+        let safe = (0..n).map(|row| 1 << row).filter(|queen| (rows | diagonals) & queen == 0);
+        let below = safe.map(|queen| ways(n, rows | queen, (diagonals | queen) << 1));
+        u32::from(rows.count_ones() == n) + below.sum::<u32>()
+    }
+    for n in 4..=12 {
+        let verdict = fed(&format!("check {n}"), format!("total: {}", ways(n, 0, 0))).out(1);
+        assert!(verdict.contains("only one of the two diagonals"), "n={n}: {verdict}");
+    }
+}
