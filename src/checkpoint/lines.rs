@@ -63,9 +63,9 @@ impl<'a> LineReader<'a> {
 
     /// Ends the current line before `word`, if that is in it.
     pub fn split_before(&mut self, word: &str) -> bool {
-        memchr::memmem::find(&self.line, word.as_bytes())
-            .map(|place| self.put_back(place))
-            .is_some()
+        let Some(place) = memchr::memmem::find(&self.line, word.as_bytes()) else { return false };
+        self.put_back(place);
+        true
     }
 
     /// Leaves the current line from `place` on to be read again.

@@ -168,10 +168,9 @@ impl Journal {
     fn copy(&self, ending: &str) -> Result<PathBuf, Fault> {
         let draft = self.draft()?;
         io::copy(&mut self.content()?, &mut draft.as_file()).map_err(Fault::Write)?;
+        super::sync(draft.as_file()).map_err(Fault::Write)?;
         let free = free_name(&self.target, ending);
-        super::sync(draft.as_file())
-            .and_then(|()| put_in_place(draft, &free))
-            .map_err(Fault::Write)?;
+        put_in_place(draft, &free).map_err(Fault::Write)?;
         sync_folder(&free);
         Ok(free)
     }
