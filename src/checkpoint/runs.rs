@@ -1,10 +1,10 @@
 //! Who computed what: the runs behind the records of many files.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use hashbrown::HashMap;
 use itertools::{Either, Itertools};
 
 use super::{Note, Record, Shard};
